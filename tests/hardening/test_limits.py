@@ -25,10 +25,13 @@ CONSTANTS = {
     "A settings file": "settings.loading:_MAX_BYTES",
     "A mode's file": "modes.files:MAX_BYTES",
     "A client's configuration": "clients.files:_MAX_BYTES",
+    "Your own catalogue of servers": "catalog.user_catalog:_MAX_BYTES",
     "Changed files in `changes`": "workspace.changes.change_set:MOST_FILES",
     "Changed text in `changes`": "workspace.changes.change_set:MOST_BYTES",
     "Items in an argument": "runner.arguments:_MOST_ITEMS",
     "A command's standard input": "cli.options:_MOST_INPUT_BYTES",
+    "A hook's event": "cli.hook_event:_MOST_EVENT_BYTES",
+    "A message on the standard input of `serve`": "server.incoming:_MOST_MESSAGE_BYTES",
     "An HTTP body": "server.http:MAX_BODY_BYTES",
     "`@` words in a question": "workspace.mentions:_MOST_MENTIONS",
     "Search terms": "index.query:_MAX_TERMS",
@@ -173,3 +176,25 @@ def test_a_client_that_vanishes_in_a_call_leaves_nothing_running(small, gemini):
 def test_too_much_standard_input_is_refused(small):
     done = small.cli("ask", "-", input="y" * (source("cli.options:_MOST_INPUT_BYTES") + 1))
     assert (done.returncode, "over 16 MiB" in done.stderr) == (2, True)
+
+
+def test_a_huge_event_does_not_stop_the_agent(small):
+    done = small.cli("hook", "claude-code", input=" " * (source("cli.hook_event:_MOST_EVENT_BYTES") + 2**20))
+    assert (done.returncode, done.stdout, "over 64 MiB" in done.stderr) == (0, "", True)
+
+
+def test_a_huge_catalogue_is_refused_by_name(small, tmp_path, monkeypatch):
+    make_huge(tmp_path / "servers.json")
+    monkeypatch.setenv("WIDEREAD_CATALOG", str(tmp_path / "servers.json"))
+    error = small.error("load_servers", serverIds=["postgres"], client="codex")
+    assert re.search(r"servers.json: it is over [\d,]+ bytes", error["message"])
+
+
+def test_a_huge_message_is_refused_and_the_next_is_answered(small):
+    huge = "y" * (source("server.incoming:_MOST_MESSAGE_BYTES") + 2**20)
+    piped = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([COMMAND, "serve"], cwd=small.root, **piped) as server:
+        print(huge, json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), sep="\n", file=server.stdin)
+        server.stdin.flush()
+        refusal, answer = (json.loads(server.stdout.readline()) for _ in range(2))
+    assert (refusal["id"], refusal["error"]["message"], answer["id"]) == (None, "Invalid request", 1)

@@ -4,6 +4,7 @@ import queue
 import subprocess
 import threading
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import anyio
 import pytest
@@ -110,6 +111,71 @@ def test_priority_and_the_bounds(call, gate, gemini, monkeypatch):
     gate.set()
     assert call("results", id=jobs["low"]["id"])["status"] == "completed"
     assert [request.user.split()[-1] for request in gemini.requests] == ["first", "high", "normal", "low"]
+
+
+@pytest.fixture
+def refuse_threads(monkeypatch):
+    """After the next `allowed` threads, the system starts none for the runner."""
+
+    def refuse(allowed=0):
+        left = iter(range(allowed))
+
+        class Refused(threading.Thread):
+            def start(self):
+                if next(left, None) is None:
+                    raise RuntimeError("can't start new thread")
+                super().start()
+
+        monkeypatch.setattr(
+            "wideread.runner.jobs.threading", SimpleNamespace(**vars(threading) | {"Thread": Refused})
+        )
+
+    return refuse
+
+
+def test_queued_jobs_need_no_threads_of_their_own(call, gate, refuse_threads, monkeypatch):
+    monkeypatch.setenv("WIDEREAD_MAX_JOBS", "1")
+    refuse_threads(allowed=2)
+    started = [call("ask", question=f"q{n}", mode="async") for n in range(4)]
+    assert call("results", id=started.pop()["id"], action="cancel")["status"] == "cancelled"
+    gate.set()
+    assert [call("results", id=job["id"])["status"] for job in started] == ["completed"] * 3
+
+
+@pytest.mark.parametrize("allowed", [0, 1], ids=["to watch", "to work"])
+def test_a_refused_thread_refuses_the_call_and_leaves_no_job(call, refuse_threads, monkeypatch, allowed):
+    monkeypatch.setenv("WIDEREAD_MAX_JOBS", "1")
+    refuse_threads(allowed)
+    with pytest.raises(WidereadError, match="refused another thread") as raised:
+        call("ask", question="q", mode="async")
+    assert (raised.value.cause, raised.value.recoverable) == ("QUEUE_FULL", True)
+    assert call("results")["results"] == []
+    refuse_threads(allowed=2)
+    assert call("ask", question="q", mode="async")["status"] == "in_progress"
+
+
+def no_thread(*_):
+    raise RuntimeError("can't start new thread")
+
+
+@pytest.mark.parametrize("place", ["redaction.redactor.Redactor.warm_up", "tools.call.take_snapshot"])
+def test_a_thread_refused_to_a_stage_is_no_bug_and_frees_the_place(call, monkeypatch, place):
+    monkeypatch.setenv("WIDEREAD_MAX_JOBS", "1")
+    with monkeypatch.context() as patch:
+        patch.setattr(f"wideread.{place}", no_thread)
+        with pytest.raises(WidereadError, match="refused another thread"):
+            call("ask", question="q")
+    assert call("ask", question="q", mode="async")["status"] == "in_progress"
+
+
+@pytest.mark.anyio
+async def test_a_server_that_is_refused_a_thread_says_so_and_goes_on(project, monkeypatch):
+    async with Client(project.server()) as client:
+        with monkeypatch.context() as patch:
+            patch.setattr(threading.Thread, "start", no_thread)
+            refused = await client.call_tool("ping", {})
+        assert json.loads(refused.content[0].text)["error"]["type"] == "QUEUE_FULL"
+        assert not (await client.call_tool("ping", {})).is_error
 
 
 def test_in_a_sweep_the_timeout_is_for_each_request(call, gemini, project):

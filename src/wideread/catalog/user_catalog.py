@@ -16,6 +16,8 @@ from wideread.domain.servers import Server
 from wideread.redaction.redactor import Redactor
 from wideread.workspace.decode import decode
 
+_MAX_BYTES = 16 * 1024 * 1024
+
 
 class _Entry(BaseModel):
     command: str = ""
@@ -74,7 +76,11 @@ def _entries(file: Path) -> dict[str, Any]:
     try:
         if file.exists() and not file.is_file():
             raise ValueError("it is not a file")
-        decoded = decode(file.read_bytes())
+        with file.open("rb") as stream:
+            data = stream.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
+            raise ValueError(f"it is over {_MAX_BYTES:,} bytes")
+        decoded = decode(data)
         if decoded is None or not decoded.text.strip():
             raise ValueError("it is empty" if decoded else "it is binary")
         document = json.loads(decoded.text, object_pairs_hook=_without_repeats)

@@ -7,6 +7,9 @@ import sys
 from wideread.domain.design_pattern import DEFAULT_PATTERN, is_design
 
 COMMAND_CLIENTS = ("claude-code", "cursor")
+# An event can hold a whole written file several times over.
+_MOST_EVENT_BYTES = 64 * 1024 * 1024
+_MOST_DISCARDED_MEBIBYTES = 1024
 
 
 def usual_arguments(words: list[str]) -> tuple[str, str, bool] | None:
@@ -41,9 +44,15 @@ def _read_event() -> dict[str, object]:
         raise ValueError(
             "The client runs this, and gives the event on standard input. Try wideread recommend."
         )
+    data = sys.stdin.buffer.read(_MOST_EVENT_BYTES + 1)
+    if len(data) > _MOST_EVENT_BYTES:
+        # A client that cannot finish writing may take that for a failure. But the input may never end.
+        for _ in range(_MOST_DISCARDED_MEBIBYTES):
+            sys.stdin.buffer.read(1 << 20)
+        raise ValueError(f"The event on standard input is over {_MOST_EVENT_BYTES >> 20} MiB.")
     try:
         # From bytes, json detects a BOM and UTF-16, which PowerShell's pipes add.
-        event = json.loads(sys.stdin.buffer.read())
+        event = json.loads(data)
     except ValueError as error:
         raise ValueError(f"The event on standard input is not JSON: {error}") from None
     if not isinstance(event, dict):

@@ -4,7 +4,6 @@ import threading
 from itertools import count
 
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.progress import Progress
 
 Ticket = tuple[int, int]
 
@@ -13,14 +12,14 @@ _RANKS = {"high": 0, "normal": 1, "low": 2}
 
 class JobQueue:
     def __init__(self) -> None:
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
         self._numbers = count()
         self._waiting: set[Ticket] = set()
         self._running: set[Ticket] = set()
         self._max_running = 1
 
     def join(self, priority: str, max_running: int, max_waiting: int) -> Ticket:
-        with self._changed:
+        with self._lock:
             self._max_running = max_running
             if len(self._running) >= max_running and len(self._waiting) >= max_waiting:
                 raise WidereadError(
@@ -38,14 +37,12 @@ class JobQueue:
     def is_running(self, ticket: Ticket) -> bool:
         return ticket in self._running
 
-    def wait_for_turn(self, ticket: Ticket, progress: Progress) -> None:
-        with self._changed:
-            while ticket not in self._running:
-                progress.report(f"Queued, with {sum(other < ticket for other in self._waiting)} ahead")
-                self._changed.wait(0.1)
+    def ahead_of(self, ticket: Ticket) -> int:
+        with self._lock:
+            return sum(other < ticket for other in self._waiting)
 
     def leave(self, ticket: Ticket) -> None:
-        with self._changed:
+        with self._lock:
             self._waiting.discard(ticket)
             self._running.discard(ticket)
             self._promote()
@@ -55,4 +52,3 @@ class JobQueue:
             first = min(self._waiting)
             self._waiting.remove(first)
             self._running.add(first)
-        self._changed.notify_all()

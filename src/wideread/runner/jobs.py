@@ -1,5 +1,6 @@
-"""A call that runs in its own thread, with its state in the store, where any process can read or cancel it."""
+"""A call that runs in the background, with its state in the store, where any process can read or cancel it."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -11,7 +12,10 @@ from wideread.domain.errors import Cancelled, Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.runner.entry import Entry
 from wideread.runner.job_queue import JobQueue, Ticket
+from wideread.runner.threads import out_of_threads
 from wideread.store.results import Status, interrupted
+
+log = logging.getLogger(__name__)
 
 Body = dict[str, Any]
 
@@ -20,9 +24,14 @@ _STOP_SECONDS = 5
 
 
 class Job:
-    def __init__(self, entry: Entry, progress: Progress, queue: JobQueue, ticket: Ticket | None) -> None:
+    def __init__(
+        self, entry: Entry, work: Callable[[Progress], Body], queue: JobQueue, ticket: Ticket | None
+    ) -> None:
         """A job with no ticket need not queue."""
-        self.entry, self.progress = entry, progress
+        self.entry, self.progress = entry, Progress()
+        self._work, self._context = work, copy_context()
+        self._taken = threading.Lock()
+        self._last_saved: tuple[Status, Body] | None = None
         self._queue, self._ticket = queue, ticket
         self._alive = entry.store.job_lock(entry.id)
         self._saving = threading.Lock()
@@ -40,14 +49,17 @@ class Job:
     def state(self) -> Body:
         return {"progress": self.progress.percent, "progressMessage": self.progress.message}
 
-    def start(self, work: Callable[[], Body]) -> None:
+    @property
+    def is_due(self) -> bool:
+        """Its turn has come, and no thread has it yet."""
+        return self.status == "in_progress" and not self._taken.locked()
+
+    def announce(self) -> None:
         # Without a store the work can still be done, for a caller who waits.
         with suppress(WidereadError):
             self._alive.acquire()
             self.entry.save(self.status, self.state, with_subject=False)
             self.is_saved = True
-        threading.Thread(target=copy_context().run, args=(self._run, work), daemon=True).start()
-        threading.Thread(target=self._watch, daemon=True).start()
 
     def wait(self, seconds: float, waiter: Progress) -> bool:
         """Whether it ended in time. If the waiter is cancelled or interrupted, so is the job."""
@@ -65,16 +77,51 @@ class Job:
         self._why_stopped = why or self._why_stopped
         self.progress.cancel()
 
-    def _run(self, work: Callable[[], Body]) -> None:
+    def run(self) -> None:
+        """Does nothing if another thread has the job."""
+        if self._taken.acquire(blocking=False):
+            self._context.run(self._run)
+
+    def refuse(self, why: WidereadError) -> None:
+        """End it unstarted. Does nothing if a thread has the job."""
+        if self._taken.acquire(blocking=False):
+            self.error = why
+            self._end()
+
+    def look_after(self) -> None:
+        """Keep the store up to date, and notice a request to stop."""
+        # A job that is saving its result must not hold up the others.
+        if self.is_saved and self._saving.acquire(blocking=False):
+            try:
+                with suppress(WidereadError):
+                    self._exchange_with_store()
+            finally:
+                self._saving.release()
+        if self._ticket and self.status == "queued" and not self._taken.locked():
+            try:
+                self.progress.report(f"Queued, with {self._queue.ahead_of(self._ticket)} ahead")
+            except Cancelled:
+                self.refuse(self._why_stopped)
+
+    def _exchange_with_store(self) -> None:
+        current = (self.status, self.state)
+        if current != self._last_saved and not self.ended.is_set():
+            self.entry.save(*current)
+            self._last_saved = current
+        if self.entry.store.is_asked_to_stop(self.entry.id):
+            self.stop()
+
+    def _run(self) -> None:
         try:
-            if self._ticket:
-                self._queue.wait_for_turn(self._ticket, self.progress)
-            self.body = work()
+            self.progress.check()
+            self.body = self._work(self.progress)
         except WidereadError as error:
             self.error = error
         except Cancelled:
             self.error = self._why_stopped
         finally:
+            if not (self.body or self.error):
+                self.error = WidereadError(Cause.INTERNAL_ERROR, "The job's thread ended with no result.")
             self._end()
 
     def _end(self) -> None:
@@ -92,30 +139,31 @@ class Job:
                 self._alive.release()
                 self.ended.set()
 
-    def _watch(self) -> None:
-        saved = None
-        while self.is_saved and not self.ended.wait(_WATCH_SECONDS):
-            with self._saving, suppress(WidereadError):
-                current = (self.status, self.state)
-                if current != saved and not self.ended.is_set():
-                    self.entry.save(*current)
-                    saved = current
-                if self.entry.store.is_asked_to_stop(self.entry.id):
-                    self.stop()
-
 
 class Jobs:
-    """Those of one process."""
+    """Those of one process. A queued job has no thread: it gets that of the job whose place it takes."""
 
     def __init__(self) -> None:
         self.queue = JobQueue()
         self._started: list[Job] = []
+        self._is_watching = False
         self._lock = threading.Lock()
 
-    def start(self, job: Job, work: Callable[[], Body]) -> None:
-        with self._lock:
-            self._started = [*(each for each in self._started if not each.ended.is_set()), job]
-        job.start(work)
+    def start(self, job: Job) -> None:
+        try:
+            job.announce()
+            with self._lock:
+                if not self._is_watching:
+                    threading.Thread(target=self._watch, daemon=True).start()
+                    self._is_watching = True
+                self._started = [*self._started, job]
+        except RuntimeError:
+            job.refuse(out_of_threads())
+        except BaseException:
+            # Otherwise it would keep its place in the queue, and look alive, for ever.
+            job.refuse(interrupted())
+            raise
+        self._launch_if_due(job)
 
     def interrupt(self) -> None:
         """The process is about to end."""
@@ -124,3 +172,31 @@ class Jobs:
         deadline = time.monotonic() + _STOP_SECONDS
         for job in self._started:
             job.ended.wait(max(0, deadline - time.monotonic()))
+
+    def _launch_if_due(self, job: Job) -> None:
+        if job.is_due:
+            try:
+                threading.Thread(target=self._work_from, args=(job,), daemon=True).start()
+            except RuntimeError:
+                job.refuse(out_of_threads())
+
+    def _work_from(self, job: Job | None) -> None:
+        while job:
+            job.run()
+            job = next((each for each in self._started if each.is_due), None)
+
+    def _watch(self) -> None:
+        while self._keep_watching():
+            time.sleep(_WATCH_SECONDS)
+            for job in self._started:
+                try:
+                    job.look_after()
+                    self._launch_if_due(job)
+                except Exception:
+                    log.exception("Failed to look after the job %s", job.entry.id)
+
+    def _keep_watching(self) -> bool:
+        with self._lock:
+            self._started = [each for each in self._started if not each.ended.is_set()]
+            self._is_watching = bool(self._started)
+            return self._is_watching

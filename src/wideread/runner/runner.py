@@ -19,6 +19,7 @@ from wideread.redaction.redactor import Redactor
 from wideread.runner.arguments import parse_arguments
 from wideread.runner.entry import Entry
 from wideread.runner.jobs import Body, Job, Jobs
+from wideread.runner.threads import is_refused_thread, out_of_threads
 from wideread.settings import default_settings, load_settings
 from wideread.store.results import Filters
 from wideread.tools.call import Call, Caller
@@ -114,13 +115,14 @@ class Runner:
 
     def _as_job(self, tool: Tool[Any, Any], request: Slow, call: Call) -> Body:
         settings, queue = call.settings, self.jobs.queue
+        entry = Entry(tool, request, call)
         ticket = (
             queue.join(request.priority, settings.max_jobs, settings.max_queued_jobs)
             if request.queues
             else None
         )
-        job = Job(Entry(tool, request, call), Progress(), queue, ticket)
-        self.jobs.start(job, partial(self._work, tool, request, call, job.progress))
+        job = Job(entry, partial(self._work, tool, request, call), queue, ticket)
+        self.jobs.start(job)
 
         patience = {"auto": settings.job_wait, "async": 0}.get(request.mode, math.inf)
         if not job.wait(
@@ -152,6 +154,9 @@ class Runner:
             log.info("Failed: %s", error.cause)
             raise error.scrubbed(self.scrub) from None
         except Exception as error:
+            if is_refused_thread(error):
+                log.warning("The system refused a thread")
+                raise out_of_threads() from None
             log.exception("Failed unexpectedly")
             message = f"wideread hit a bug ({type(error).__name__}). Its log has the trace, under {call_id}."
             raise WidereadError(Cause.INTERNAL_ERROR, message) from error

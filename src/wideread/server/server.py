@@ -1,12 +1,14 @@
 """The MCP server: the tool records as MCP tools, for both protocol eras."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
 from typing import Any
 
 import anyio
-import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -17,6 +19,8 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import to_json, valid_unicode
 from wideread.runner.runner import Runner
+from wideread.runner.threads import out_of_threads, spare_address_space
+from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
 from wideread.tools.call import Caller
 from wideread.tools.record import Tool
@@ -42,6 +46,7 @@ PROGRESS_SECONDS = 5.0
 _TEXT_ONLY_CLIENTS = ("codex-mcp-client",)
 
 Context = ServerRequestContext[Any]
+Outcome = dict[str, Any] | WidereadError
 
 
 def build_server(runner: Runner) -> Server[Any]:
@@ -64,6 +69,7 @@ def build_server(runner: Runner) -> Server[Any]:
 
 
 def serve_on(transport: Callable[[Server[Any]], Awaitable[None]], runner: Runner) -> None:
+    spare_address_space()
     try:
         anyio.run(transport, build_server(runner))
     finally:
@@ -72,8 +78,9 @@ def serve_on(transport: Callable[[Server[Any]], Awaitable[None]], runner: Runner
 
 async def standard_streams(server: Server[Any]) -> None:
     """Serve until standard input ends."""
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    with incoming_messages() as messages:
+        async with stdio_server(messages) as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def _instructions(toolbox: Toolbox) -> str:
@@ -108,16 +115,25 @@ async def _call_tool(
     try:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_report_progress, context, caller.progress)
-            # Calls mostly wait, so none may hold up another, as in anyio's shared pool they would.
-            body = await anyio.to_thread.run_sync(
-                call, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1)
-            )
+            body = await _in_own_thread(call)
             tasks.cancel_scope.cancel()
     finally:
         caller.progress.cancel()
     toolbox = runner.toolbox
     tool = toolbox.listed.get(params.name) or toolbox.offered.get(params.name)
     return _failure(body, tool) if isinstance(body, WidereadError) else _success(body, tool, caller)
+
+
+async def _in_own_thread(call: Callable[[], Outcome]) -> Outcome:
+    """In anyio's pool a call could hold up another, or take the thread that writes the replies."""
+    thread = ThreadPoolExecutor(1)
+    try:
+        outcome = thread.submit(copy_context().run, call)
+    except RuntimeError:
+        return out_of_threads()
+    finally:
+        thread.shutdown(wait=False)
+    return await asyncio.wrap_future(outcome)
 
 
 def _failure(error: WidereadError, tool: Tool[Any, Any] | None) -> types.CallToolResult:
@@ -142,9 +158,7 @@ def _success(body: dict[str, Any], tool: Tool[Any, Any] | None, caller: Caller) 
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=json.loads(text))
 
 
-def _outcome(
-    runner: Runner, name: str, arguments: dict[str, Any], caller: Caller
-) -> dict[str, Any] | WidereadError:
+def _outcome(runner: Runner, name: str, arguments: dict[str, Any], caller: Caller) -> Outcome:
     try:
         return runner.call(name, arguments, caller)
     except WidereadError as error:
