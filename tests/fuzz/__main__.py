@@ -44,6 +44,8 @@ def main(patterns="*", seconds="20"):
 
 def _in_a_child(name, target, seconds):
     """libFuzzer runs once in a process, and ends it."""
+    # A target that is itself broken would otherwise seem to have found something.
+    target.check(target.seeds[0].encode())
     folder = _WORK / name
     (folder / "corpus").mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate([*map(str.encode, target.seeds), *target.public_seeds()]):

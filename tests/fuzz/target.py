@@ -39,6 +39,9 @@ class Finder:
     def find(self, text, path=""):
         return [Secret(*found.span(), "test") for found in re.finditer(SECRET, text)]
 
+    def find_in_all(self, texts, *_):
+        return {path: self.find(text) for path, text in texts.items()}
+
 
 def text_of(data):
     return data.decode("utf-8", "replace")
