@@ -2,6 +2,7 @@ import pytest
 
 from wideread.runner.arguments import parse_arguments
 from wideread.tools.ask import AskRequest
+from wideread.tools.catalog import TOOLS
 
 
 @pytest.mark.parametrize(
@@ -9,6 +10,7 @@ from wideread.tools.ask import AskRequest
     [
         ({"budget": "5000"}, {"budget": 5000}),
         ({"budget": 5000.0}, {"budget": 5000}),
+        ({"depth": "Deep", "priority": "HIGH"}, {"depth": "deep", "priority": "high"}),
         ({"fresh": "true"}, {"fresh": True}),
         ({"includePatterns": '["a", "b"]'}, {"includePatterns": ["a", "b"]}),
         ({"includePatterns": "*.py"}, {"includePatterns": ["*.py"]}),
@@ -51,3 +53,40 @@ def test_a_bad_argument_is_named(project, arguments, told):
 
 def test_an_unknown_tool_names_the_nearest(project):
     assert project.error("locat")["suggestion"] == "Did you mean locate?"
+
+
+def test_a_client_and_the_words_of_a_list_may_come_in_any_case(project):
+    assert project.cli("load", "postgres", "--client", "Claude-Code").returncode == 0
+    assert (project.root / ".mcp.json").exists()
+    request = parse_arguments(TOOLS["security_scan"].request, {"scanTypes": ["Injection", "XSS"]})
+    assert request.scan_types == ["injection", "xss"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "has_patterns"),
+    [
+        ("locate", {"question": "q", "target": "*.py"}, True),
+        ("use_tool", {"name": "locate", "arguments": {"question": "q", "target": "*.py"}}, True),
+        ("recommend_servers", {"designPath": "gone.md"}, False),
+        ("insight", {"question": "q", "projectPath": "gone"}, False),
+    ],
+)
+def test_a_missing_path_suggests_patterns_only_where_there_are_any(project, tool, arguments, has_patterns):
+    assert project.error(tool, **arguments)["suggestion"].count("includePatterns") == has_patterns
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "named"),
+    [
+        ("ask", {"question": "q"}, ["target", "depth", "budget"]),
+        ("create_analysis_mode", {"expertiseHint": "Tax", "withAi": True}, ["budget"]),
+        ("brainstorm", {"prompt": "q"}, []),
+    ],
+)
+def test_a_spending_limit_names_only_the_tools_own_arguments(
+    project, gemini, monkeypatch, tool, arguments, named
+):
+    monkeypatch.setenv("WIDEREAD_MAX_CALL_TOKENS", "1")
+    error = project.write({"a.py": "x = 1\n"}).error(tool, **arguments)
+    assert error["type"] == "SPEND_LIMIT"
+    assert [name for name in ("target", "depth", "budget") if name in error["suggestion"]] == named

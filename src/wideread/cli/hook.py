@@ -16,7 +16,7 @@ class _NeverBlocking(click.Command):
 
 
 @click.command(cls=_NeverBlocking)
-@click.argument("client", type=click.Choice(COMMAND_CLIENTS))
+@click.argument("client", type=click.Choice(COMMAND_CLIENTS, case_sensitive=False))
 @click.option(
     "--pattern", default=DEFAULT_PATTERN, metavar="GLOB", help=f"The designs. Default: {DEFAULT_PATTERN}"
 )

@@ -22,13 +22,18 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
     formats = ["markdown", "json", *report.formats]
 
     @click.command(tool.command, help=tool.summary, params=parameters_for(tool.request, tool.main_argument))
-    @click.option("--format", "form", type=click.Choice(formats), help="Print a report to share or to parse.")
+    @click.option(
+        "--format",
+        "form",
+        type=click.Choice(formats, case_sensitive=False),
+        help="Print a report to share or to parse.",
+    )
     @click.option(
         "-o", "--output", metavar="FILE", help=f"Write it to a file instead. {report.output_help}".strip()
     )
     @click.option(
         "--fail-on",
-        type=click.Choice(report.severities),
+        type=click.Choice(report.severities, case_sensitive=False),
         help="Exit with 1 if there is a finding this severe or worse, and 3 if a check could not run.",
     )
     @json_option

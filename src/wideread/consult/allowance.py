@@ -6,7 +6,7 @@ import uuid
 from collections import Counter
 from typing import NamedTuple
 
-from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.errors import LOWER_BUDGET, NARROW_TARGET, Cause, WidereadError
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.text import digest_of
 from wideread.models.failures import Quota
@@ -154,7 +154,7 @@ def _over(setting: str, cap: int, spent: int, tokens: int) -> WidereadError:
     return WidereadError(
         Cause.SPEND_LIMIT,
         f"This needs {tokens:,} input tokens{already}, but {setting} is {cap:,}.",
-        suggestion=f"Set {setting} to {spent + tokens} or more, or narrow the target, depth or budget.",
+        suggestion=f"Set {setting} to {spent + tokens} or more.",
         details={"setting": setting, "cap": cap, "needed": spent + tokens},
         recoverable="DAY" in setting and tokens <= cap,
-    )
+    ).advising(**NARROW_TARGET, depth="Or ask for less depth.", **LOWER_BUDGET)

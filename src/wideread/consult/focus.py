@@ -111,7 +111,8 @@ class Focus:
         paths = some_of([path[:200] for path in needs])
         wanted = f"The model still wanted {paths} after {_FURTHER_ROUNDS} further rounds"
         if not reply.strip():
-            suggestion = "Raise the budget or the depth, or narrow the request."
-            raise WidereadError(Cause.EMPTY_REPLY, f"{wanted}, and gave no answer.", suggestion=suggestion)
+            raise WidereadError(
+                Cause.EMPTY_REPLY, f"{wanted}, and gave no answer.", suggestion="Narrow the request."
+            ).advising(budget="Or raise the budget.", depth="Or raise the depth.")
         inquiry.shortfalls.append("the model wanted more files than it could be sent")
         inquiry.note(f"{wanted}.")

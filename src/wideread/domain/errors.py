@@ -1,6 +1,6 @@
 """The one error type that callers see, and its causes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from enum import StrEnum, auto
 from typing import Any, Self
@@ -56,6 +56,9 @@ _FAMILIES = {
     Cause.INTERNAL_ERROR: "INTERNAL_ERROR",
 }
 
+LOWER_BUDGET = {"budget": "Or lower the budget."}
+NARROW_TARGET = {"target": "Or narrow the target."}
+
 
 class WidereadError(Exception):
     """An expected failure. `recoverable` says that the same call may work later, unchanged."""
@@ -79,10 +82,22 @@ class WidereadError(Exception):
         self.recoverable = recoverable
         self.retry_after = retry_after
         self.code = code or _FAMILIES.get(cause, "SERVICE_UNAVAILABLE")
+        self._advice_by_argument: dict[str, str] = {}
 
     @property
     def is_bad_input(self) -> bool:
         return self.code in ("VALIDATION_ERROR", "NOT_FOUND")
+
+    def advising(self, **by_argument: str) -> Self:
+        """More for the suggestion: each sentence only for a tool that has that argument, by its wire name."""
+        self._advice_by_argument |= by_argument
+        return self
+
+    def for_tool_with(self, arguments: Collection[str]) -> Self:
+        advice = [sentence for name, sentence in self._advice_by_argument.items() if name in arguments]
+        self.suggestion = " ".join(filter(None, [self.suggestion, *advice])) or None
+        self._advice_by_argument = {}
+        return self
 
     def scrubbed(self, scrub: Callable[[str], str]) -> Self:
         """A message may quote an argument or a service, and either may hold a secret."""

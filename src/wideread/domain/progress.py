@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from wideread.domain.errors import Cancelled, Cause, WidereadError
+from wideread.domain.errors import LOWER_BUDGET, Cancelled, Cause, WidereadError
 
 _POLL_SECONDS = 0.05
 
@@ -48,9 +48,9 @@ class Progress:
             raise WidereadError(
                 Cause.ANALYSIS_TIMEOUT,
                 f"Timed out after {self._allowed:g} seconds, at: {self.message}.",
-                suggestion="Try again, raise timeout, or lower the budget.",
+                suggestion="Try again, or raise timeout.",
                 recoverable=True,
-            )
+            ).advising(**LOWER_BUDGET)
 
     def pause(self, seconds: float = _POLL_SECONDS) -> None:
         end = time.monotonic() + seconds

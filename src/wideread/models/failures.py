@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.errors import LOWER_BUDGET, NARROW_TARGET, Cause, WidereadError
 from wideread.models.interface import Reply
 
 _LONGEST_WAIT = 300
@@ -70,8 +70,8 @@ def out_of_quota(message: str, delay: float | None = None, *, renews: bool = Tru
 
 def too_large(message: str, size: int, limit: int | None, counted: int | None = None) -> ModelFailure:
     """`size` is our estimate of the prompt; `limit` and `counted` are the service's figures, if it gave them."""
-    failure = ModelFailure(
-        Cause.CONTEXT_TOO_LARGE, message, suggestion="Lower the budget, or narrow the target."
+    failure = ModelFailure(Cause.CONTEXT_TOO_LARGE, message, suggestion="Ask about less at a time.").advising(
+        **LOWER_BUDGET, **NARROW_TARGET
     )
     if limit and counted and counted > size:
         limit = limit * size // counted
@@ -117,7 +117,7 @@ def stalled(timeout: WidereadError) -> WidereadError:
     """Later calls do not pass over the model: they may be more patient."""
     failure = ModelFailure(timeout.cause, timeout.message, suggestion=timeout.suggestion, recoverable=True)
     failure.remedy = Remedy.NEXT_MODEL
-    return failure
+    return failure.advising(**LOWER_BUDGET)
 
 
 def bad_key(message: str, suggestion: str) -> WidereadError:
@@ -135,9 +135,10 @@ def refused(message: str) -> WidereadError:
 
 
 def blocked(model: str, what: str, reason: str) -> WidereadError:
-    suggestion = "Reword the request, or narrow the target."
     message = f"{model} blocked {what} ({reason})."
-    return WidereadError(Cause.CONTENT_BLOCKED, message, suggestion=suggestion, details={"reason": reason})
+    return WidereadError(
+        Cause.CONTENT_BLOCKED, message, suggestion="Reword the request.", details={"reason": reason}
+    ).advising(**NARROW_TARGET)
 
 
 def empty(model: str) -> WidereadError:

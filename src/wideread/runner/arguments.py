@@ -1,4 +1,4 @@
-"""A client's arguments as a request. Clients are sloppy about types, but a wrong name is an error."""
+"""A client's arguments as a request. Clients are sloppy about types and case, but a wrong name is an error."""
 
 import json
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ def parse_arguments(request: type[In], arguments: Mapping[str, Any]) -> In:
         if name in required and isinstance(value, str) and not value.strip():
             raise _invalid([(name, "It must not be empty")])
         if name in required or value not in _NOT_GIVEN:
-            values[name] = value
+            values[name] = _as_listed(value, properties[name])
     try:
         return request.model_validate(values)
     except ValidationError as error:
@@ -54,6 +54,18 @@ def _decoded(value: Any, wanted: str) -> Any:
     if wanted == "array" and not isinstance(parsed, list):
         return [parsed if isinstance(parsed, str) else value]
     return _decoded(parsed, "string")
+
+
+def _as_listed(value: Any, schema: Mapping[str, Any]) -> Any:
+    """One of a fixed set of words may come in any case."""
+    if isinstance(value, list):
+        return [
+            _as_listed(item, schema.get("items", {})) if isinstance(item, str) else item for item in value
+        ]
+    words = schema.get("enum", [])
+    if not isinstance(value, str) or value in words:
+        return value
+    return next((word for word in words if str(word).lower() == value.lower()), value)
 
 
 def _unknown(name: str, known: list[str]) -> WidereadError:

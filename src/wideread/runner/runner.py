@@ -24,7 +24,7 @@ from wideread.settings import default_settings, load_settings
 from wideread.store.results import Filters
 from wideread.tools.call import Call, Caller
 from wideread.tools.pack import PackRequest, pack
-from wideread.tools.record import Tool
+from wideread.tools.record import Tool, input_schema
 from wideread.tools.requests import Request, Slow
 from wideread.tools.results import job_state
 from wideread.tools.toolbox import Toolbox
@@ -51,19 +51,21 @@ class Runner:
             request = parse_arguments(tool.request, arguments)
             if tool.writes(request):
                 self._require_leave_to_write(tool, caller)
-            call = self._begin(call_id, request, caller)
-            if isinstance(request, Slow):
-                return self._as_job(tool, request, call)
-            body = self._run(tool, request, call)
-            is_saved = tool.saved and Entry(tool, request, call).save_result(body)
-            return _first_page(body, call) if is_saved else body
+            with _advice_for(request):
+                call = self._begin(call_id, request, caller)
+                if isinstance(request, Slow):
+                    return self._as_job(tool, request, call)
+                body = self._run(tool, request, call)
+                is_saved = tool.saved and Entry(tool, request, call).save_result(body)
+                return _first_page(body, call) if is_saved else body
 
     def pack(self, arguments: Mapping[str, Any], caller: Caller, write: Callable[[str], None]) -> Receipt:
         call_id = secrets.token_hex(6)
         with self._logged(call_id, "pack", caller), self._typed_errors(call_id):
             request = parse_arguments(PackRequest, arguments)
-            call = self._begin(call_id, request, caller)
-            return _finish(pack(request, call, write), call)
+            with _advice_for(request):
+                call = self._begin(call_id, request, caller)
+                return _finish(pack(request, call, write), call)
 
     def scrub(self, text: str) -> str:
         """Mask keys in a log line or an error, even when the settings are what is wrong."""
@@ -138,7 +140,7 @@ class Runner:
 
     def _work(self, tool: Tool[Any, Any], request: Slow, call: Call, progress: Progress) -> Body:
         call.progress = progress.within(request.seconds_for_all)
-        with self._typed_errors(call.id):
+        with self._typed_errors(call.id), _advice_for(request):
             return self._run(tool, request, call)
 
     def _logged(self, call_id: str, name: str, caller: Caller) -> AbstractContextManager[None]:
@@ -160,6 +162,15 @@ class Runner:
             log.exception("Failed unexpectedly")
             message = f"wideread hit a bug ({type(error).__name__}). Its log has the trace, under {call_id}."
             raise WidereadError(Cause.INTERNAL_ERROR, message) from error
+
+
+@contextmanager
+def _advice_for(request: Request) -> Iterator[None]:
+    try:
+        yield
+    except WidereadError as error:
+        error.for_tool_with(input_schema(type(request))["properties"])
+        raise
 
 
 def _first_page(body: Body, call: Call) -> Body:

@@ -58,8 +58,10 @@ class Roots:
             suggestion = "Name a path inside it, or allow another folder with --root."
             raise self._error(f"The target {target} is outside {self._described}.", suggestion)
         message = f"The target {target} does not exist in {self._described}."
-        suggestion = "A target is a file or folder, relative to the root. A glob goes in includePatterns."
-        raise self._error(message, suggestion, code="NOT_FOUND")
+        missing = self._error(message, "Give its path relative to the root.", code="NOT_FOUND")
+        raise missing.advising(
+            includePatterns="A target is a file or folder; a glob goes in includePatterns."
+        )
 
     def _refuse_accidental_root(self) -> None:
         root = self.folders[0]
