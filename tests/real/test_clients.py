@@ -8,7 +8,7 @@ import pytest
 from tests.fake_secrets import made_up
 from tests.project import COMMAND
 from tests.real import clients_setup, gemini_cli_setup
-from tests.real.machine import Machine
+from tests.real.machine import DEADLINE, Machine
 from tests.real.writing_model import WritingModel
 
 SCOPES = pytest.mark.parametrize("scope", [[], ["--user"]], ids=["project", "user"])
@@ -61,5 +61,10 @@ def test_gemini_cli_connects(machine, scope):
     machine.write(".gemini/trustedFolders.json", json.dumps({str(machine.project.root): "TRUST_FOLDER"}))
     machine.variables |= {"GEMINI_API_KEY": made_up("google"), "GOOGLE_GEMINI_BASE_URL": "http://127.0.0.1:9"}
     machine.run(COMMAND, "setup", "gemini-cli", *scope)
+    # `mcp list` gives a server 5 s unless its entry says otherwise: too little on a busy machine.
+    file = (machine.home if scope else machine.project.root) / ".gemini/settings.json"
+    settings = json.loads(file.read_bytes())
+    settings["mcpServers"]["wideread"]["timeout"] = DEADLINE * 1000 // 2
+    file.write_text(json.dumps(settings), encoding="utf-8")
     ran = machine.run(gemini_cli_setup.BIN / "gemini", "mcp", "list")
     assert re.search(r"wideread: .* serve.* - Connected", ran.stdout + ran.stderr), ran.stdout + ran.stderr
