@@ -41,6 +41,14 @@ def exact_elements(machine: Machine, value: Value) -> list[Value] | None:
     return exact_items(machine, value)
 
 
+def as_key(machine: Machine, value: Value) -> Value:
+    """A tuple of constants is a constant key."""
+    items = exact_items(machine, value)
+    if items and machine.things(value)[0].kind == "tuple" and all(item.known for item in items):
+        return Value(tuple(item.const for item in items))
+    return value
+
+
 def emptiness(machine: Machine, value: Value) -> Proofs:
     """What follows if the container is empty."""
     return (len(value.refs) == 1 and machine.state.thing(value.refs[0]).if_empty) or NO_PROOFS
@@ -251,11 +259,12 @@ def _keyed_read(machine: Machine, value: Value, method: str, arguments: Argument
         if default is given[0] and all(taint.origin[-1] == EACH for taint in default.taints):
             # `escapes.get(character, character)`
             default = default.labelled(f"no:{key}" for key in thing.items)
-        found = item_of(machine, value, given[0], default)
+        key = as_key(machine, given[0])
+        found = item_of(machine, value, key, default)
         if method == "setdefault":
-            update(machine, value, lambda each: with_item(each, given[0], found))
+            update(machine, value, lambda each: with_item(each, key, found))
         elif method == "pop":
-            update(machine, value, lambda each: without(each, given[0]))
+            update(machine, value, lambda each: without(each, key))
         return found
     if method not in ("keys", "values", "items", "entries") or len(value.refs) > 1:
         return None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from wideread.facts.security.flow.containers import (
     ADDERS,
+    as_key,
     element_of,
     emptiness,
     exact_elements,
@@ -205,7 +206,7 @@ def _dict(machine: Machine, node: Node) -> Value:
         if key is None:
             thing = with_entries(machine, thing, machine.evaluate(value))
         else:
-            thing = with_item(thing, machine.evaluate(key), machine.evaluate(value))
+            thing = with_item(thing, as_key(machine, machine.evaluate(key)), machine.evaluate(value))
     return machine.new(thing)
 
 
@@ -289,7 +290,7 @@ def _index(machine: Machine, node: Node) -> Value:
         return machine.call(getter, Arguments([key], {}))
     if key.string and value.name in machine.rules.carried:
         return attribute(machine, value, key.string)
-    return item_of(machine, value, key)
+    return item_of(machine, value, as_key(machine, key))
 
 
 EXPRESSIONS: dict[str, Callable[[Machine, Node], Value]] = {

@@ -78,7 +78,12 @@ class Expressions:
     def on_subscript(self, node: "Syntax") -> Node:
         value, keys = self.field(node, "value"), node.children_by_field_name("subscript")
         if len(keys) != 1:
-            return ["index", value, UNKNOWN]
+            is_tuple = all(key.type != "slice" for key in keys)
+            return [
+                "index",
+                value,
+                ["tuple", [self.expression(key) for key in keys]] if is_tuple else UNKNOWN,
+            ]
         if keys[0].type != "slice":
             return ["index", value, self.expression(keys[0])]
         bounds: list[Node | None] = [None]

@@ -146,6 +146,38 @@ def _url_with(call: Call) -> Value:
 
 
 @model
+def _escape_markup(call: Call) -> Value:
+    """Unless its second argument says otherwise, only `html.escape` escapes quotes."""
+    quotes = call.arguments.get(1, "quote") or call.arguments.keywords.get("entities")
+    escapes_quotes = quotes.truth is not False if quotes else call.name == "html.escape"
+    data = call.machine.whole(call(0))
+    escaped = call.machine.part(data, "escape()" if escapes_quotes else "escape(False)")
+    return escaped.labelled(["encoded:html" if escapes_quotes else "no:<"])._replace(secret=data.secret)
+
+
+@model
+def _record_type(call: Call) -> Value | None:
+    """`namedtuple` gives `_record`, with the names of the fields as its first argument."""
+    given = call.arguments.get(1, "field_names") or CLEAN
+    names = [each.string or "" for each in exact_items(call.machine, given) or [given]]
+    if not all(names) or call.arguments.keywords.keys() & {"rename", "defaults"}:
+        return None
+    fields = Value(" ".join(names).replace(",", " "))
+    return call.machine.new(Thing("partial", {0: Value(name="collections.namedtuple.make"), 1: fields}))
+
+
+@model
+def _record(call: Call) -> Value | None:
+    if call.arguments.more:
+        return None
+    names = (call(0).string or "").split()
+    items: dict[int | str, Value] = {}
+    for at, name in enumerate(names):
+        items |= dict.fromkeys((name, at, at - len(names)), call.arguments.get(at + 1, name) or CLEAN)
+    return call.machine.new(Thing("instance", items))
+
+
+@model
 def _copy(call: Call) -> Value:
     things = call.machine.things(call(0))
     return any_of(call.machine.new(each, call(0).name) for each in things) if things else call(0)

@@ -146,10 +146,11 @@ class Sink:
     when: list[Condition] = field(default_factory=list)
     """One must hold, if there are any."""
     unless: list[Condition] = field(default_factory=list)
-    reads: Literal["all", "text", "first", "argv", "program", "words", "query"] = "all"
+    reads: Literal["all", "text", "first", "argv", "program", "words", "query", "stdin"] = "all"
     """`text` skips containers; `first` takes a list's first item; `argv` takes the program, and a shell's script;
     `program` is the same where the list of arguments comes second, and `words` where the call's own
-    arguments are that list; `query` takes what may be a structure, and all under an operator that runs code."""
+    arguments are that list; `query` takes what may be a structure, and all under an operator that runs code;
+    `stdin` counts only if the call starts a shell or an interpreter with no script."""
     keys: list[str] = field(default_factory=list)
     """If given, only these members of an object count. A member's member is written `a.b`."""
     passes: bool = False

@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.facts.security.flow.containers import item_of
+from wideread.facts.security.flow.containers import exact_items, item_of
 from wideread.facts.security.flow.machine import Machine
 from wideread.facts.security.flow.rulebook import Condition, FlowRule, Place, Sink, matches
 from wideread.facts.security.flow.values import CLEAN, Arguments, Value, mixed
@@ -13,6 +13,7 @@ _INTERPRETER = re.compile(
     re.I,
 )
 _SCRIPT_FLAG = re.compile(r"-[a-z]{0,3}c|/[ck]|-e|-r|-command", re.I)
+_PLAIN_FLAG = re.compile(r"-(?![a-z]*[cmnp])[a-z]{0,4}|--(?:no\w+|login)?")
 _MARKS = re.compile(r"<(?:html|plain)>|#\d+|<(\w+)>")
 _CODE_OPERATORS = ("$where", "$regex", "$function", "$accumulator", "$expr")
 _TYPE_KEYS = ("content-type", "content_type", "mimetype", "media_type")
@@ -101,6 +102,8 @@ def _members(machine: Machine, value: Value, path: str) -> list[Value]:
 
 def _read(machine: Machine, sink: Sink, value: Value, arguments: Arguments) -> Value:
     things = machine.things(value)
+    if sink.reads == "stdin" and not _runs_its_input(machine, arguments):
+        return CLEAN
     if sink.keys:
         return mixed([value, *(each for key in sink.keys for each in _members(machine, value, key))])
     if sink.reads == "program":
@@ -119,6 +122,17 @@ def _read(machine: Machine, sink: Sink, value: Value, arguments: Arguments) -> V
         return machine.whole(value.data, program)
     scripts = [_script(thing.values()) for thing in things]
     return machine.whole(value.data, program, *scripts)
+
+
+def _runs_its_input(machine: Machine, arguments: Arguments) -> bool:
+    command, more = arguments.get(0, "args") or CLEAN, arguments.get(1)
+    words = exact_items(machine, command) or [Value(word) for word in (command.string or "").split()]
+    if more and not any(thing.kind == "dict" for thing in machine.things(more)):
+        listed = exact_items(machine, more)
+        words += [CLEAN] if listed is None else listed
+    if not words or not _INTERPRETER.search(words[0].outline):
+        return False
+    return all(_PLAIN_FLAG.fullmatch(word.outline) for word in words[1:])
 
 
 def _script(words: list[Value]) -> Value:

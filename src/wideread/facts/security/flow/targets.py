@@ -1,6 +1,7 @@
 """Assigns to variables, attributes, items and patterns."""
 
 from wideread.facts.security.flow.containers import (
+    as_key,
     blurred,
     element_of,
     exact_items,
@@ -65,7 +66,7 @@ def _store(machine: Machine, target: Node, value: Value) -> None:
     if owner.refs:
         if key.const in BODY_KEYS and is_attribute and machine.things(owner)[0].kind == "response":
             key = Value("body")
-        update(machine, owner, lambda thing: with_item(thing, key, value))
+        update(machine, owner, lambda thing: with_item(thing, as_key(machine, key), value))
     elif not owner.code and target[1][0] in ("name", "attr", "index"):
         # From here on, an object of unknown origin is tracked.
         tracked = machine.new(with_item(Thing("store", {}), key, value))

@@ -1,5 +1,7 @@
 """Declarations of variables, and control flow."""
 
+from typing import NamedTuple
+
 from tree_sitter import Node as Syntax
 
 from wideread.facts.security.flow.ir import UNKNOWN, Node
@@ -74,29 +76,67 @@ def _for_each(lowering: Lowering, node: Syntax) -> list[Node]:
         return [["for", line_of(node), target(lowering, left), items, _body(lowering, node), []]]
 
 
+class _Case(NamedTuple):
+    """Statements, with the labels that lead straight to them."""
+
+    line: int
+    tests: list[Node]
+    is_default: bool
+    body: list[Node]
+
+
 def _switch(lowering: Lowering, node: Syntax) -> list[Node]:
-    """A block of `if`s with the default last. A variable remembers that a case ran on into the next."""
-    line, subject, fell = line_of(node), lowering.field(node, "value"), lowering.fresh()
-    lowered: list[Node] = [["assign", line, fell, ["const", False]]]
+    """A block with an `if` for each run of cases that fall into one another. The default's run comes last."""
+    runs: list[list[_Case]] = []
+    for case in _cases(lowering, node):
+        if not runs or _ends_in_a_jump(runs[-1][-1].body):
+            runs.append([])
+        runs[-1].append(case)
+    lowered: list[Node] = []
     default: list[Node] = []
-    tests: list[Node] = []
-    is_default = False
+    for run in runs:
+        if any(case.is_default for case in run):
+            default = _falling_through(run)
+        else:
+            body = [*_falling_through(run), ["break", run[-1].line]]
+            lowered.append(["if", run[0].line, _enters(run), body, []])
+    return [["block", line_of(node), [*lowered, *default]]]
+
+
+def _cases(lowering: Lowering, node: Syntax) -> list[_Case]:
+    subject = lowering.field(node, "value")
+    cases: list[_Case] = []
     with lowering.block():
-        for case in parts(node.child_by_field_name("body")):
-            if case.type == "switch_default":
-                is_default = True
+        for label in parts(node.child_by_field_name("body")):
+            if not cases or cases[-1].body:
+                cases.append(_Case(line_of(label), [], False, []))
+            if label.type == "switch_default":
+                cases[-1] = cases[-1]._replace(is_default=True)
             else:
-                tests.append(comparison(lowering, case, "==", subject, lowering.field(case, "value")))
-            if not (body := lowering.sequence(case.children_by_field_name("body"))):
-                continue
-            if is_default:
-                default, tests, is_default = body, [], False
-                continue
-            runs_on = body[-1][0] not in _JUMPS
-            body += [["assign", line, fell, ["const", True]]] * runs_on
-            lowered.append(["if", line_of(case), _any_of(tests), body, []])
-            tests = [fell] * runs_on
-    return [["block", line, [*lowered, *default]]]
+                cases[-1].tests.append(
+                    comparison(lowering, label, "==", subject, lowering.field(label, "value"))
+                )
+            cases[-1].body.extend(lowering.sequence(label.children_by_field_name("body")))
+    return cases
+
+
+def _ends_in_a_jump(body: list[Node]) -> bool:
+    if body and body[-1][0] == "if":
+        return _ends_in_a_jump(body[-1][3]) and _ends_in_a_jump(body[-1][4])
+    return bool(body) and body[-1][0] in _JUMPS
+
+
+def _falling_through(run: list[_Case]) -> list[Node]:
+    """Each case is nested in the next, so that every path through an earlier one also takes the later."""
+    body = run[0].body
+    for at, case in enumerate(run[1:], 1):
+        entered_earlier = _enters(run[:at]) if case.is_default else ["not", _enters([case])]
+        body = [["if", case.line, entered_earlier, body, []], *case.body]
+    return body
+
+
+def _enters(cases: list[_Case]) -> Node:
+    return _any_of([test for case in cases for test in case.tests] or [UNKNOWN])
 
 
 def _any_of(tests: list[Node]) -> Node:
