@@ -176,3 +176,13 @@ def test_no_reply_breaks_the_check_or_verifies_a_wrong_place(project, gemini):
     assert placed
     for citation in placed:
         assert citation["quote"] in "\n".join(APP.split("\n")[citation["line"] - 1 : citation["endLine"]])
+
+
+@pytest.mark.parametrize("quote", ["`" * 20_000 + "x", f"&#{'9' * 5000};"], ids=["backticks", "entity"])
+def test_a_quote_that_repeats_one_character_is_unverified(checked, quote):
+    assert checked(f'<cite path="src/db.py">{quote}</cite>')[1] == [("src/db.py", None, None, "unverified")]
+
+
+def test_an_escape_in_a_path_gives_no_lone_surrogate(checked):
+    answer, _ = checked(r'<cite path="a\\\ud800">invented</cite>')
+    assert answer == "`a\\\ufffd` [unverified]"

@@ -3,6 +3,7 @@
 import html
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from itertools import accumulate, islice
 
 from wideread.domain.source import Place, SourceFile
@@ -10,7 +11,7 @@ from wideread.domain.source import Place, SourceFile
 _MAX_PLACES = 20
 _TOKEN = re.compile(r"\w+|\S")
 _INSIDE_A_WORD = re.compile(r"(?<=\w)\w|(?<=\d)\.\d|(?<=\d\.)\d", re.A)
-_WRAPPED = re.compile(r"(`+)(?:\w*\n)?(.*?)\1", re.S)
+_LANGUAGE = re.compile(r"\A\w*\n")
 
 
 class Quote:
@@ -18,9 +19,9 @@ class Quote:
 
     def __init__(self, written: str) -> None:
         text = written.strip()
-        wrapped = _WRAPPED.fullmatch(text)
-        spellings = [text, wrapped[2].strip()] if wrapped else [text]
-        spellings += [html.unescape(spelling) for spelling in spellings]
+        spellings = [text, _without_backticks(text)]
+        with suppress(ValueError):  # An entity's number may be too long to convert.
+            spellings += [html.unescape(spelling) for spelling in spellings]
         self._spellings = [spelling for spelling in dict.fromkeys(spellings) if spelling.strip()]
         self._probes = [max(_TOKEN.findall(spelling), key=len) for spelling in self._spellings]
 
@@ -37,6 +38,11 @@ class Quote:
                 }
                 return list(found.items())
         return []
+
+
+def _without_backticks(text: str) -> str:
+    ticks = len(text) - max(len(text.lstrip("`")), len(text.rstrip("`")))
+    return _LANGUAGE.sub("", text[ticks:-ticks]).strip() if ticks else text
 
 
 def _spans(quote: str, text: str) -> list[tuple[int, int]]:

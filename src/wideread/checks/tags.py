@@ -4,6 +4,7 @@ import json
 import re
 
 from wideread.domain.markdown import FENCED_BLOCK
+from wideread.domain.text import valid_unicode
 
 PATH_ATTRIBUTE = (
     r"\s(?:[^<>]{0,80}?\s)?path\s*=\s*"
@@ -18,7 +19,7 @@ _OUR_ESCAPES = re.compile(r'\\["\\]|\\u00[0-9a-f]{2}|\\n(?=.*/)|/.*\\n')
 def written_path(tag: re.Match[str]) -> str:
     path: str = tag["double"] or tag["single"] or tag["bare"] or ""
     try:
-        return str(json.loads(f'"{path}"')) if _OUR_ESCAPES.search(path) else path
+        return valid_unicode(json.loads(f'"{path}"')) if _OUR_ESCAPES.search(path) else path
     except ValueError:
         return path
 
