@@ -133,3 +133,26 @@ def test_removing_a_toml_table_keeps_the_comment_of_the_next():
     document = TomlDocument('a = 1\n\n[s.w]\nb = 2\n\n# on x\n[x]\n\n[s."w".env]\nc = 3\n')
     document.remove(["s", "w"])
     assert document.text == "a = 1\n\n# on x\n[x]\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [(TomlDocument, "a." * 600 + "a = 1"), (JsonDocument, '{"a":' * 600 + "1" + "}" * 600)],
+    ids=["toml", "json"],
+)
+def test_what_parses_but_is_too_deep_to_copy_is_malformed(kind, text):
+    with pytest.raises(Malformed, match="nests too deeply"):
+        kind(text)
+
+
+def test_toml_with_a_nan_can_be_edited():
+    document = TomlDocument("a = nan\nb = [-nan, 1.5]\n")
+    assert document.insert_member(["s"], "w", ENTRY)
+    assert document.remove(["s", "w"])
+    assert document.text == "a = nan\nb = [-nan, 1.5]\n"
+
+
+def test_only_a_line_feed_ends_a_toml_comment():
+    document = TomlDocument("[s.w]\nb = 2\n# on\u2028x\n[x]\n")
+    document.remove(["s", "w"])
+    assert document.text == "# on\u2028x\n[x]\n"

@@ -6,6 +6,9 @@ from typing import Any, Literal, NamedTuple
 Place = Sequence[str | int]
 """The keys and indexes that lead to a value."""
 
+# Copying, comparing and printing a value all recurse, with less room than its parser had.
+_DEEPEST = 200
+
 
 class Malformed(ValueError):
     """Its message says what is wrong and where, and quotes no value of the file."""
@@ -21,6 +24,7 @@ class Document:
         self.pieces = [Piece("kept", text)]
         self.newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
         self.value = self._parse(text)
+        _require_shallow(self.value)
 
     @property
     def text(self) -> str:
@@ -81,6 +85,15 @@ class Document:
             after.append(Piece(fate, text[high:]))
             offset += len(text)
         self.pieces = [piece for piece in (*before, Piece("added", new), *after) if piece.text]
+
+
+def _require_shallow(value: dict[str, Any]) -> None:
+    level: list[Any] = [value]
+    for _ in range(_DEEPEST):
+        children = (child for each in level for child in (each.values() if isinstance(each, dict) else each))
+        level = [child for child in children if isinstance(child, dict | list)]
+    if level:
+        raise Malformed("it nests too deeply")
 
 
 def nested(place: Sequence[str], value: Any) -> Any:

@@ -5,6 +5,7 @@ table above. Instead the likely edits are tried in turn, and one is taken only i
 """
 
 import copy
+import math
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +19,7 @@ Spans = list[tuple[int, int, str]]
 
 _HEADER = re.compile(r"^[ \t]*\[.*", re.M)
 _CLOSING = re.compile(r"\}(?:[ \t]*,[ \t]?)?")
+_LINE = re.compile(r".*\n|.+")
 _MOST_TRIES = 50
 
 
@@ -45,7 +47,7 @@ class TomlDocument(Document):
 
     def _parse(self, text: str) -> dict[str, Any]:
         try:
-            return tomllib.loads(text)
+            return tomllib.loads(text, parse_float=_number)
         except (ValueError, RecursionError) as error:
             where = re.search(r"\(at [\w ,]+\)$", str(error))
             raise Malformed(f"it is not valid TOML {where[0] if where else ''}".strip()) from None
@@ -83,7 +85,7 @@ class TomlDocument(Document):
         for (start, table), end in zip(headers, [*(at for at, _ in headers[1:]), len(text)], strict=False):
             with suppress(KeyError, TypeError):
                 _at(table, place)
-                lines = text[start:end].splitlines(keepends=True)
+                lines = _LINE.findall(text, start, end)
                 while lines[-1].strip()[:1] in ("", "#"):
                     lines.pop()
                 gap = len(self.newline) * text.endswith("\n" + self.newline, 0, start)
@@ -104,14 +106,22 @@ class TomlDocument(Document):
 
 def _parsed(text: str) -> dict[str, Any] | None:
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text, parse_float=_number)
+    except (ValueError, RecursionError):
         return None
+
+
+def _number(written: str) -> float:
+    """Lists and dictionaries that hold a NaN are equal only if it is the same object."""
+    return math.nan if written.endswith("nan") else float(written)
 
 
 def _same(found: dict[str, Any] | None, wanted: dict[str, Any]) -> bool:
     """A table that no header names goes with its last entry."""
-    return found is not None and all(found.get(key, {}) == wanted.get(key, {}) for key in {*found, *wanted})
+    if found is None:
+        return False
+    empty: dict[str, Any] = {key: {} for key in (*found, *wanted)}
+    return empty | found == empty | wanted
 
 
 def _at(value: Any, place: Place) -> Any:
