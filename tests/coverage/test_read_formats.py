@@ -224,3 +224,9 @@ def test_json_is_called_cut_off_only_if_it_is(write):
 def test_a_summary_names_the_reporter_to_add():
     with pytest.raises(BadReport, match="`lcov` reporter"):
         parse('{"total": {"lines": {"total": 4, "covered": 2}}}')
+
+
+@pytest.mark.parametrize(("end", "kept"), [(-1, None), (2, None), (3, 3)])
+def test_a_function_never_ends_before_it_starts(end, kept):
+    files = parse(f"SF:a.py\nFNL:0,3,{end}\nDA:3,1\nend_of_record\n").files()
+    assert [(each.line, each.end_line) for each in files["a.py"].functions] == [(3, kept)]

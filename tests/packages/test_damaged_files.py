@@ -92,6 +92,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("pnpm-lock.yaml", BOMB, "aliases"),
         ("pom.xml", '<!DOCTYPE p [<!ENTITY a "b">]><project>&a;</project>', "entities"),
         ("package.json", '{"dependencies": ["a"]}', "should be a table"),
+        ("package.json", '{"dependencies": {"": "1.0.0"}}', "has no name"),
+        ("yarn.lock", '"":\n  version "1.0.0"\n', "line 1 has no name"),
         ("package-lock.json", "{}", "no `lockfileVersion`"),
         ("package-lock.json", b"\0\1\2\3" * 9, "not text"),
         ("requirements.txt", "a==1\nb==", "line 2"),
@@ -106,6 +108,20 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
 def test_the_cause_is_named(project, path, text, cause):
     [problem] = inventory_of(project.write({path: text}).root).problems
     assert (problem.file, cause in problem.cause) == (path, True)
+
+
+@pytest.mark.parametrize("pattern", ["\ud800/*", "*/" * 1500], ids=["surrogate", "deep"])
+def test_an_impossible_workspace_pattern_is_named_and_costs_no_package(project, pattern):
+    manifest = json.dumps({"workspaces": [pattern], "dependencies": {"a": "1.0.0"}})
+    inventory = inventory_of(project.write({"package.json": manifest}).root)
+    assert [package.name for package in inventory.packages] == ["a"]
+    assert ["`workspaces`" in problem.cause for problem in inventory.problems] == [True]
+
+
+@pytest.mark.parametrize("size", ["-1", "true", "9" * 400], ids=lambda size: size[:4])
+def test_an_impossible_size_is_unknown(project, size):
+    project.write({"pylock.toml": f'[[packages]]\nname = "a"\nwheels = [{{size = {size}}}]\n'})
+    assert [package.size for package in inventory_of(project.root).packages] == [None]
 
 
 def test_a_file_beyond_the_size_limit_of_source_files_is_read(project, monkeypatch):

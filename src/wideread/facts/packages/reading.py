@@ -154,4 +154,6 @@ def parse(kind: Format, source: Source) -> Parsed:
             return Parsed(says_nothing=True, notes=["it is empty"] * (kind is REQUIREMENTS))
         raise Malformed("it is empty")
     parsed: Parsed = import_module(f"{formats.__name__}.{kind.module}").parse(source)
+    if nameless := [entry for entry in parsed.entries.values() if not entry.own and not entry.name.strip()]:
+        raise Malformed(f"the package at line {nameless[0].line} has no name")
     return parsed

@@ -60,6 +60,8 @@ class Record:
 
     def add_function(self, name: str, line: int, hits: int, end_line: int | None = None) -> None:
         if line > 0:
+            # A source map can put the end before the start, and it is then unknown.
+            end_line = end_line if end_line and end_line >= line else None
             self.functions.append(Function(printable(name), line, hits, end_line))
 
     def add_branch(self, line: int, *, taken: bool) -> None:

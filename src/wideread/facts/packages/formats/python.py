@@ -53,7 +53,8 @@ def origin_in(record: object) -> Origin:
 def download_size(record: object) -> int | None:
     """Which wheel is installed depends on the machine, so this is the middle one."""
     for files in (items(record, "wheels"), [table(record, "sdist")]):
-        if sizes := sorted(size for file in files if isinstance(size := table(file).get("size"), int)):
+        written = (table(file).get("size") for file in files)
+        if sizes := sorted(size for size in written if type(size) is int and 0 <= size < 2**63):
             return sizes[len(sizes) // 2]
     return None
 
