@@ -44,3 +44,14 @@ def test_random_rules_hide_what_git_would_ignore(project, monkeypatch, seed):
 def test_many_wildcards_do_not_backtrack_for_ever():
     assert not parse_rule("*a" * 40 + "b").matches("a" * 200, False)
     assert not parse_rule("**/a/" * 30 + "b").matches("a/" * 100 + "c", False)
+
+
+@pytest.mark.parametrize(
+    "rule", ["[a-[:alpha:]]", "[[::]]", "[[:a b:]]", "[[:a]", "[a-\\]", "**\\/a", "b/**\\/a"]
+)
+def test_odd_classes_and_escaped_slashes_match_as_in_git(project, rule):
+    paths = ["a", "a]", "l]", "[]", "[", "b/a", "b/c/a"]
+    project.write({".gitignore": rule}).git("init", "-q")
+    project.write(dict.fromkeys(paths, ""))
+    by_git = set(project.git("ls-files", "-zo", "--exclude-standard").decode().split("\0"))
+    assert {path for path in paths if parse_rule(rule).matches(path, False)} == set(paths) - by_git

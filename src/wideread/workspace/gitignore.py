@@ -9,8 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 _NEVER = "(?!)"
-_TOKEN = re.compile(r"\\.|\[[!^]?+(?:\]|\[:\w+:\]|\\.|[^\]])(?:\[:\w+:\]|\\.|[^\]])*+\]|\*+|.", re.S)
-_CLASS_ITEM = re.compile(r"\[:(\w+):\]|(?:\\(.)|(.))(?:-(?:\\(.)|(.)))?", re.S)
+_CLASS_ITEM = re.compile(r"(\[:[^\]]*:\])|(\\.|[^\\])(?:-(\\.|[^\]\\]))?", re.S)
+_CLASS = re.compile(rf"\[[!^]?+(?>{_CLASS_ITEM.pattern})(?:(?!\])(?>{_CLASS_ITEM.pattern}))*+\]", re.S)
+# After a class that is never closed, nothing can match.
+_TOKEN = re.compile(rf"\\.|{_CLASS.pattern}|\[.*|\*+|.", re.S)
 _NAMED_CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -81,7 +83,10 @@ def _without_trailing_spaces(line: str) -> str:
 
 def _path_regex(pattern: str) -> str:
     segments: list[list[str]] = [[]]
-    for token in _TOKEN.findall(pattern):
+    for token in (found[0] for found in _TOKEN.finditer(pattern)):
+        if token == "\\/" and _is_any_depth(segments[-1]):
+            # Before an escaped slash, it stands for at least one folder.
+            segments.insert(-1, ["*"])
         if token in ("/", "\\/"):
             segments.append([])
         else:
@@ -90,11 +95,15 @@ def _path_regex(pattern: str) -> str:
     stretches = [""]
     for position, segment in enumerate(segments, 1):
         is_last = position == len(segments)
-        if len(segment) == 1 and segment[0].startswith("**"):
+        if _is_any_depth(segment):
             stretches.append("[^/]+" if is_last else "")
         else:
             stretches[-1] += _segment_regex(segment) + ("" if is_last else "/")
     return _joined(stretches, "(?:[^/]+/)*")
+
+
+def _is_any_depth(segment: list[str]) -> bool:
+    return len(segment) == 1 and segment[0].startswith("**")
 
 
 def _segment_regex(tokens: list[str]) -> str:
@@ -118,19 +127,19 @@ def _joined(stretches: list[str], wildcard: str) -> str:
 def _character_regex(token: str) -> str:
     if token == "?":
         return "[^/]"
-    if token in ("[", "\\"):
-        return _NEVER
-    return _class_regex(token[1:-1]) if token.startswith("[") else re.escape(token[-1])
+    if token.startswith("["):
+        return _class_regex(token[1:-1]) if _CLASS.fullmatch(token) else _NEVER
+    return _NEVER if token == "\\" else re.escape(token[-1])
 
 
 def _class_regex(body: str) -> str:
     negated = body[0] in "!^"
     members = ""
-    for name, escaped, plain, escaped_end, plain_end in _CLASS_ITEM.findall(body[negated:]):
-        if name and name not in _NAMED_CLASSES:
+    for named, start, end in _CLASS_ITEM.findall(body[negated:]):
+        name, first, last = named[2:-2], start[-1:], end[-1:]
+        if named and name not in _NAMED_CLASSES:
             return _NEVER
-        first, last = escaped or plain, escaped_end or plain_end
-        members += _NAMED_CLASSES[name] if name else re.escape(first)
+        members += _NAMED_CLASSES[name] if named else re.escape(first)
         if last > first:
             members += "-" + re.escape(last)
     return f"(?!/)[{'^' if negated else ''}{members}]"
