@@ -25,6 +25,9 @@ from wideread.workspace.changes.unified import unified
 from wideread.workspace.gitignore import RuleStack, parse_rules
 from wideread.workspace.notebook import notebook_text
 
+# git matches bytes, not characters, so only ASCII is compared. Line ends are dealt with before rules are parsed.
+# Against its manual, git 2.39 lets the stars of `a**/b` cross folders.
+_NOT_COMPARED = re.compile(rb"[\0\r]|[^/*\n]\*\*")
 _EMPTY_REPOSITORY = {".git/HEAD": "ref: refs/heads/main\n", ".git/objects/a": "", ".git/refs/a": ""}
 
 
@@ -40,8 +43,7 @@ def gitignore(data):
     stack = RuleStack().extended("", parse_rules(rules.split("\n")))
     paths = [path for path in names.split("\n")[:20] if _is_a_path(path)]
     ours = {path for path in paths if _is_ignored(path, stack)}
-    # git matches bytes where we match characters, and line ends are dealt with before the rules are parsed.
-    if paths and data.isascii() and not re.search(b"[\0\r]", data):
+    if paths and data.isascii() and not _NOT_COMPARED.search(data):
         assert ours == _ignored_by_git(rules, paths)
 
 

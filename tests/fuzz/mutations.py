@@ -48,10 +48,11 @@ def _lost_line(data, _, chance):
     return b"\n".join(lines)
 
 
-def _repetition(data, _, chance):
+def _repetition(data, words, chance):
     """This is what shows backtracking and deep recursion."""
     at, size = chance.randint(0, len(data)), chance.choice([1, 1, 2, 3, 5, 8, 20])
-    return data[:at] + data[at : at + size] * (chance.choice([40, 40, 400, 4000]) // size) + data[at:]
+    piece = (chance.choice(words) if words and chance.random() < 0.3 else data[at : at + size]) or b" "
+    return data[:at] + piece * (chance.choice([40, 400, 4000]) // len(piece)) + data[at:]
 
 
 def _swapped(data, pattern, choices, chance):
