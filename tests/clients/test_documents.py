@@ -156,3 +156,11 @@ def test_only_a_line_feed_ends_a_toml_comment():
     document = TomlDocument("[s.w]\nb = 2\n# on\u2028x\n[x]\n")
     document.remove(["s", "w"])
     assert document.text == "# on\u2028x\n[x]\n"
+
+
+def test_a_removal_never_turns_text_in_a_toml_string_into_a_table():
+    text = '[s.w]\na = """\n[x]\n[s.w]\n"""\n'
+    document = TomlDocument(text)
+    with pytest.raises(Malformed, match="cannot be edited"):
+        document.remove(["s", "w"])
+    assert document.text == text

@@ -30,7 +30,7 @@ class TomlDocument(Document):
             return False
         wanted = copy.deepcopy(self.value)
         _at(wanted, place[:depth]).update(nested(place[depth:], {name: value}))
-        self._become(wanted, self._insertions(place, name, value))
+        self._become(wanted, place, self._insertions(place, name, value))
         return True
 
     def remove(self, place: Place) -> bool:
@@ -38,7 +38,7 @@ class TomlDocument(Document):
             return False
         wanted = copy.deepcopy(self.value)
         del _at(wanted, place[:-1])[place[-1]]
-        self._become(wanted, chain([self._tables_under(place)], self._inline_cuts(str(place[-1]))))
+        self._become(wanted, place, chain([self._tables_under(place)], self._inline_cuts(str(place[-1]))))
         return True
 
     def remove_if_empty(self, place: Place) -> bool:
@@ -52,12 +52,14 @@ class TomlDocument(Document):
             where = re.search(r"\(at [\w ,]+\)$", str(error))
             raise Malformed(f"it is not valid TOML {where[0] if where else ''}".strip()) from None
 
-    def _become(self, wanted: dict[str, Any], edits: Iterable[Spans]) -> None:
+    def _become(self, wanted: dict[str, Any], place: Place, edits: Iterable[Spans]) -> None:
+        # A table that no header names goes with its last entry.
+        emptied: dict[Any, Any] = {key: {} for key in place[:1]}
         for spans in islice(edits, _MOST_TRIES):
             text = self.text
             for start, end, new in reversed(spans):
                 text = text[:start] + new + text[end:]
-            if _same(_parsed(text), wanted):
+            if (found := _parsed(text)) is not None and emptied | found == emptied | wanted:
                 self.replace(*spans)
                 return
         raise Malformed("its dotted keys or inline tables cannot be edited without rewriting other entries")
@@ -114,14 +116,6 @@ def _parsed(text: str) -> dict[str, Any] | None:
 def _number(written: str) -> float:
     """Lists and dictionaries that hold a NaN are equal only if it is the same object."""
     return math.nan if written.endswith("nan") else float(written)
-
-
-def _same(found: dict[str, Any] | None, wanted: dict[str, Any]) -> bool:
-    """A table that no header names goes with its last entry."""
-    if found is None:
-        return False
-    empty: dict[str, Any] = {key: {} for key in (*found, *wanted)}
-    return empty | found == empty | wanted
 
 
 def _at(value: Any, place: Place) -> Any:
