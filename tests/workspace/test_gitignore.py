@@ -47,7 +47,7 @@ def test_many_wildcards_do_not_backtrack_for_ever():
 
 
 @pytest.mark.parametrize(
-    "rule", ["[a-[:alpha:]]", "[[::]]", "[[:a b:]]", "[[:a]", "[a-\\]", "**\\/a", "b/**\\/a"]
+    "rule", ["[a-[:alpha:]]", "[[::]]", "[[:a b:]]", "[[:a]", "[:[::]:/]", "[a-\\]", "**\\/a", "b/**\\/a"]
 )
 def test_odd_classes_and_escaped_slashes_match_as_in_git(project, rule):
     paths = ["a", "a]", "l]", "[]", "[", "b/a", "b/c/a"]

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 
 _NEVER = "(?!)"
 _CLASS_ITEM = re.compile(r"(\[:[^\]]*:\])|(\\.|[^\\])(?:-(\\.|[^\]\\]))?", re.S)
-_CLASS = re.compile(rf"\[[!^]?+(?>{_CLASS_ITEM.pattern})(?:(?!\])(?>{_CLASS_ITEM.pattern}))*+\]", re.S)
+# The same without captures, which inside a possessive repeat can make `re` raise SystemError.
+_WHOLE_ITEM = r"(?>\[:[^\]]*:\]|(?:\\.|[^\\])(?:-(?:\\.|[^\]\\]))?)"
+_CLASS = re.compile(rf"\[[!^]?+{_WHOLE_ITEM}(?:(?!\]){_WHOLE_ITEM})*+\]", re.S)
 # After a class that is never closed, nothing can match.
 _TOKEN = re.compile(rf"\\.|{_CLASS.pattern}|\[.*|\*+|.", re.S)
 _NAMED_CLASSES = {
@@ -83,7 +85,7 @@ def _without_trailing_spaces(line: str) -> str:
 
 def _path_regex(pattern: str) -> str:
     segments: list[list[str]] = [[]]
-    for token in (found[0] for found in _TOKEN.finditer(pattern)):
+    for token in _TOKEN.findall(pattern):
         if token == "\\/" and _is_any_depth(segments[-1]):
             # Before an escaped slash, it stands for at least one folder.
             segments.insert(-1, ["*"])
