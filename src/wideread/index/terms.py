@@ -1,9 +1,9 @@
 """Text as search terms. `parseHTTPDate` and `parse_http_date` both give each word, and the words joined."""
 
 import re
-from functools import lru_cache
 
 _LONGEST_WORD = 80
+_MOST_REMEMBERED = 100_000
 _SEPARATORS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256)
 )
@@ -14,14 +14,26 @@ _RUN = re.compile(f"([{_UNSPACED_SCRIPTS}]+)|([^\\W{_UNSPACED_SCRIPTS}]+)")
 
 def terms_of(text: str) -> bytes:
     """The terms in order, separated by spaces. It works on bytes, which is several times faster."""
-    return b" ".join(map(_expand, text.encode().translate(_SEPARATORS).split()))
+    return b" ".join(map(_known.__getitem__, text.encode().translate(_SEPARATORS).split()))
 
 
 def term_list(text: str) -> list[str]:
     return terms_of(text).decode().split()
 
 
-@lru_cache(maxsize=1 << 16)
+class _Expansions(dict[bytes, bytes]):
+    """Twice as quick as `lru_cache`, which wraps each key in a tuple."""
+
+    def __missing__(self, word: bytes) -> bytes:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[word] = terms = _expand(word)
+        return terms
+
+
+_known = _Expansions()
+
+
 def _expand(word: bytes) -> bytes:
     if not word.isascii():
         return b" ".join(_expand_run(*run) for run in _RUN.findall(word.decode()))

@@ -17,5 +17,9 @@ def find_symbols(path: str, text: str) -> list[Symbol]:
         return []
     language, source = found
     rules: Rules = import_module(f"wideread.index.syntax.rules.{language.rules}").RULES
+    if rules.abridge and (abridged := rules.abridge(source)) != source:
+        root = parse_source(language, abridged).root_node
+        if not root.has_error:
+            return Walk(abridged, rules).run(root)
     tree = parse_source(language, rules.simplify(source) if rules.simplify else source)
     return Walk(source, rules).run(tree.root_node)

@@ -39,6 +39,8 @@ class Rules(NamedTuple):
     """The name that makes a method a constructor."""
     simplify: Callable[[bytes], bytes] | None = None
     """Rewrites what the grammar cannot read, keeping every name and line end at its offset."""
+    abridge: Callable[[bytes], bytes] | None = None
+    """Leaves out what defines nothing, keeping every line's number. It is not used if that breaks the syntax."""
 
 
 class Walk:

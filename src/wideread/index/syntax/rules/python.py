@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from wideread.index.syntax.python_bodies import without_bodies
 from wideread.index.syntax.walk import Rules, Scope, Walk, containers, definition
 
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"})
@@ -61,4 +62,5 @@ RULES = Rules(
         "type_alias_statement": _type_alias,
     },
     constructor="__init__",
+    abridge=without_bodies,
 )
