@@ -3,10 +3,7 @@
 usage: .venv/bin/python -m benchmarks.startup [ROUNDS]
 """
 
-import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -14,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.corpus import release
 from benchmarks.measure import WIDEREAD
+from benchmarks.stdio import serving
 
 BARE = """
 from mcp.server import MCPServer
@@ -23,30 +21,13 @@ def echo(text: str) -> str:
     return text
 server.run()
 """
-_HELLO = {
-    "protocolVersion": "2025-11-25",
-    "capabilities": {},
-    "clientInfo": {"name": "benchmark", "version": "1"},
-}
-_MESSAGES = [
-    {"id": 1, "method": "initialize", "params": _HELLO},
-    {"method": "notifications/initialized"},
-    {"id": 2, "method": "tools/list"},
-]
 
 
 def seconds_to_list(command: list[str], folder: Path, home: str) -> float:
-    environment = {"PATH": os.environ["PATH"], "HOME": home, "WIDEREAD_OFFLINE": "1"}
     started = time.perf_counter()
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True) as server:
-        for message in _MESSAGES:
-            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
-            reply = json.loads(server.stdout.readline()) if "id" in message else None
-        seconds = time.perf_counter() - started
-        server.stdin.close()
-    assert reply["result"]["tools"]
-    return seconds
+    with serving(command, folder, {"HOME": home}) as request:
+        assert request("tools/list", {})["tools"]
+        return time.perf_counter() - started
 
 
 def main() -> None:
