@@ -1,9 +1,12 @@
 """Where secrets are in a text, and how they are masked."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 MASK = "[REDACTED]"
+
+Run = Callable[[Callable[[Any], Any], Any], Any]
+"""Calls a function with one argument, here or in another process."""
 
 
 class Secret(NamedTuple):
@@ -21,6 +24,9 @@ class SecretFinder(Protocol):
 
     def find(self, text: str, path: str = "") -> list[Secret]:
         """The secrets in `text`, in order and not overlapping. `path` hints at the syntax."""
+
+    def find_in_all(self, texts: Mapping[str, str], run: Run) -> dict[str, list[Secret]]:
+        """As `find`, for texts by path. `run` is given the part of the work that suits another process."""
 
 
 def mask(text: str, secrets: Iterable[Secret]) -> str:

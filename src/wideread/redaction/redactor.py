@@ -3,10 +3,10 @@
 import functools
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from wideread.domain.secrets import MASK, Secret, mask
+from wideread.domain.secrets import MASK, Run, Secret, mask
 from wideread.redaction import kingfisher
 from wideread.redaction.assignments import find_assignments
 from wideread.redaction.logins import find_logins
@@ -53,10 +53,12 @@ class Redactor:
 
     def find(self, text: str, path: str = "") -> list[Secret]:
         """The secrets in `text`, in order and not overlapping. Raises if the scan fails."""
-        found = self._find_without_kingfisher(text, path)
-        if text and kingfisher.installed_version():
-            found += narrow_to_key_bodies(text, kingfisher.find_secrets(text, self._cache_dir))
-        return _tidy(text, found)
+        return self._with_kingfisher(text, self._find_without_kingfisher(text, path))
+
+    def find_in_all(self, texts: Mapping[str, str], run: Run) -> dict[str, list[Secret]]:
+        """Our own rules hold the GIL. Kingfisher frees it, and would cost each process a second and 70 MiB."""
+        ours = run(self._find_all_without_kingfisher, texts)
+        return {path: self._with_kingfisher(text, ours[path]) for path, text in texts.items()}
 
     def redact(self, text: str) -> str:
         return mask(text, self.find(text))
@@ -64,6 +66,14 @@ class Redactor:
     def scrub(self, text: str) -> str:
         """Like `redact` but without Kingfisher, so that a log line never waits for it to load."""
         return mask(text, _tidy(text, self._find_without_kingfisher(text, "")))
+
+    def _with_kingfisher(self, text: str, found: list[Secret]) -> list[Secret]:
+        if text and kingfisher.installed_version():
+            found += narrow_to_key_bodies(text, kingfisher.find_secrets(text, self._cache_dir))
+        return _tidy(text, found)
+
+    def _find_all_without_kingfisher(self, texts: Mapping[str, str]) -> dict[str, list[Secret]]:
+        return {path: self._find_without_kingfisher(text, path) for path, text in texts.items()}
 
     def _find_without_kingfisher(self, text: str, path: str) -> list[Secret]:
         # One byte for each character keeps offsets true; str.lower() would not ("İ" becomes two).

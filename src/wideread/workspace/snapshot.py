@@ -28,9 +28,8 @@ from wideread.workspace.walk import Listing, walk
 
 _BATCH = 128
 _MOST_PATTERN_NOTES = 5
-# Each worker loads the secret rules for itself, which takes half a second and 70 MiB.
-_FILES_WORTH_A_WORKER = 1500
-_MAX_WORKERS = 2
+_FILES_WORTH_A_WORKER = 500
+_MAX_WORKERS = 3
 _CHANGED_NOTE = "Some files changed during the call, and were used as they were when last read."
 
 
@@ -188,17 +187,16 @@ def _unmatched_note(kind: str, pattern: str, listing: Listing, scope: Scope) -> 
 
 
 def _scan(paths: list[str], reader: Reader, target: Target, progress: Progress) -> dict[str, Scan]:
-    scan_all = partial(reader.scan_all, named=target.name)
-
     def scan_batch(worker: Worker | None, batch: list[str]) -> dict[str, Scan]:
         with suppress(WorkerFailed):
             if worker:
-                return worker.run(scan_all, batch)
-        return scan_all(batch)
+                return reader.scan_all(batch, target.name, worker.run)
+        return reader.scan_all(batch, target.name)
 
     batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
     scans: dict[str, Scan] = {}
-    with Pool(min(_MAX_WORKERS, CORES - 1, len(paths) // _FILES_WORTH_A_WORKER), here=True) as pool:
+    workers = min(_MAX_WORKERS, CORES, len(paths) // _FILES_WORTH_A_WORKER)
+    with Pool(workers, here=not workers) as pool:
         for scanned in pool.map(scan_batch, batches, ahead=len(batches)):
             scans |= scanned
             progress.report(
