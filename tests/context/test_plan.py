@@ -46,6 +46,13 @@ def test_the_best_files_go_whole_and_the_rest_in_a_map(large, gemini):
     assert accounted(receipt) == 61
 
 
+def test_a_large_budget_goes_to_code_and_not_to_a_longer_map(project):
+    packed = project.write({f"pkg/m{n:03}.py": module(f"thing{n}") for n in range(600)}).pack(
+        question="thing"
+    )
+    assert 30_000 < len(packed[packed.index("<map-") :]) < 40_000
+
+
 def test_a_relevant_file_that_is_too_big_goes_as_marked_parts(project, gemini):
     text = module("plain", 3000) + "def reconcile_ledger():\n    pass\n\n\n" + module("other", 3000)
     receipt = project.write({"big.py": text, "small.py": "x = 1\n"}).ask("reconcile ledger", budget=3000)[

@@ -147,3 +147,11 @@ def test_words_that_are_close_together_beat_the_same_words_apart(project):
 
     project.write({"a.py": code("refund, x", "late, y"), "b.py": code("refund, late", "x, y")})
     assert project.located("late refund") == ["b.py", "a.py"]
+
+
+def test_a_report_about_templates_does_not_ask_for_them(project):
+    project.write(
+        {"render.py": "draw(template, invoice)\n", "page.html": "{{ template }} {{ invoice }} total\n"}
+    )
+    assert project.located("Which template has the invoice total?\nI need its name.")[0] == "page.html"
+    assert project.located("Template invoice crashes\nIt has no total.")[0] == "render.py"

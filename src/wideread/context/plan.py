@@ -16,6 +16,8 @@ from wideread.index.roles import Role, role_of
 from wideread.workspace.snapshot import Snapshot
 
 _MAP_SHARE = 0.12
+# Enough to outline the next few dozen files and name hundreds. Past that, code is worth more.
+_MOST_MAP_TOKENS = 12_000
 _DIFF_SHARE = 0.6
 # No file may crowd out the others, unless it was asked for or is the best match.
 _ONE_FILE_SHARE = 0.4
@@ -107,7 +109,7 @@ class _Selection:
         plan = self._plan
         names = sum(tokens_for(len(path.encode()) + 1) for path in self._order)
         # A short list of files needs only a small map, outlines and all.
-        for_files = tokens - min(int(tokens * _MAP_SHARE), 20 * names + tags_cost("map"))
+        for_files = tokens - min(int(tokens * _MAP_SHARE), _MOST_MAP_TOKENS, 20 * names + tags_cost("map"))
         if (pinned := sum(self._costs[path] for path in self._pinned)) <= tokens:
             for_files = max(for_files, pinned)
         room = for_files

@@ -35,6 +35,8 @@ class Query:
     """Whatever is written like a path or a module."""
     identifiers: dict[str, float]
     """Whatever is written like a name in code. Those of the first line weigh 1, and the rest half."""
+    is_report: bool
+    """Whether it is a heading with more below, and not a question."""
 
 
 def parse_query(question: str) -> Query:
@@ -51,7 +53,9 @@ def parse_query(question: str) -> Query:
     words = (word for word in question.split() if len(word) < 300)
     names = dict.fromkeys(name for word in words for name in _DOTTED_OR_SLASHED.findall(word))
     identifiers = dict.fromkeys(_identifiers(question), 0.5) | dict.fromkeys(_identifiers(first_line), 1.0)
-    return Query({term: weights[term] for term in strongest}, title, tuple(names)[:_MAX_TERMS], identifiers)
+    is_report = "\n" in question and "?" not in first_line
+    terms = {term: weights[term] for term in strongest}
+    return Query(terms, title, tuple(names)[:_MAX_TERMS], identifiers, is_report)
 
 
 def _identifiers(text: str) -> list[str]:

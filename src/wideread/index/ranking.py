@@ -14,7 +14,9 @@ from wideread.workspace.snapshot import Snapshot
 
 _FIELD_WEIGHTS: dict[Field, float] = {"body": 1.0, "definitions": 0.5, "path": 0.7}
 # Tests and docs repeat a question's words more than the code that answers it does.
-_SUPPORTING_ROLE_WEIGHT = 0.4
+_SUPPORTING_ROLE_WEIGHT = 0.25
+# A report headed "Template crashes" names its subject, and does not ask for templates.
+_REPORTED_ROLE_WEIGHT = 0.5
 _ASKS_FOR = {
     Role.TEST: {"test", "tests", "tested", "spec", "specs", "fixture", "fixtures"},
     Role.DOCS: {"doc", "docs", "documentation", "documented", "readme", "changelog", "tutorial", "guide"},
@@ -72,7 +74,11 @@ def _text_scores(
 
 def role_weight(path: str, query: Query) -> float:
     role = role_of(path)
-    return 1.0 if role is Role.SOURCE or query.title & _ASKS_FOR[role] else _SUPPORTING_ROLE_WEIGHT
+    if role is Role.SOURCE:
+        return 1.0
+    if query.title & _ASKS_FOR[role]:
+        return _REPORTED_ROLE_WEIGHT if query.is_report else 1.0
+    return _SUPPORTING_ROLE_WEIGHT
 
 
 def _named_files(names: Iterable[str], paths: Iterable[str]) -> dict[str, float]:
