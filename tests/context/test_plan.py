@@ -50,7 +50,7 @@ def test_a_large_budget_goes_to_code_and_not_to_a_longer_map(project):
     packed = project.write({f"pkg/m{n:03}.py": module(f"thing{n}") for n in range(600)}).pack(
         question="thing"
     )
-    assert 30_000 < len(packed[packed.index("<map-") :]) < 40_000
+    assert 15_000 < len(packed[packed.index("<map-") :]) < 25_000
 
 
 def test_a_relevant_file_that_is_too_big_goes_as_marked_parts(project, gemini):
