@@ -4,6 +4,7 @@
 so a project's own `socket.py` would be run.
 """
 
+import atexit
 import os
 import pickle
 import signal
@@ -15,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
 In = TypeVar("In")
@@ -24,10 +25,44 @@ Out = TypeVar("Out")
 COMMAND = (sys.executable, "-P", "-m", "wideread.workers")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _TASK_SECONDS = 60
+_MOST_SPARES = 1
+# After more, a process holds too much memory to be kept.
+_MOST_TASKS_OF_A_SPARE = 3
 
 
 class WorkerFailed(Exception):
     """The function raised, or its process crashed, hung or could not be started."""
+
+
+class _Spares:
+    """Idle processes for the next call: starting one takes longer than parsing a few changed files."""
+
+    def __init__(self) -> None:
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._lock = threading.Lock()
+
+    def take(self) -> subprocess.Popen[bytes] | None:
+        with self._lock:
+            while self._idle:
+                process = self._idle.pop()
+                if process.args == COMMAND and process.poll() is None:
+                    return process
+                _end(process)
+        return None
+
+    def keep(self, process: subprocess.Popen[bytes]) -> None:
+        with self._lock:
+            self._idle.append(process)
+        self.trim(_MOST_SPARES)
+
+    def trim(self, count: int) -> None:
+        with self._lock:
+            while len(self._idle) > count:
+                _end(self._idle.pop(0))
+
+
+_spares = _Spares()
+atexit.register(_spares.trim, 0)
 
 
 class Worker:
@@ -36,51 +71,48 @@ class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
+        self._begun = self._finished = 0
         self._closed = False
 
     def run(self, function: Callable[[In], Out], argument: In) -> Out:
         try:
-            result: Out = _exchange(self._running(), (function, argument))
+            result: Out = _exchange(self._begin(), (function, argument))
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
-            self._stop()
+            self._release(_end)
             if self._closed:
                 raise
             raise WorkerFailed from error
+        self._finished += 1
         return result
 
     def close(self) -> None:
-        self._closed = True
-        self._stop()
+        with self._lock:
+            self._closed = True
+        self._release(_spares.keep if self._begun == self._finished <= _MOST_TASKS_OF_A_SPARE else _end)
 
-    def _running(self) -> subprocess.Popen[bytes]:
+    def _begin(self) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._closed:
                 raise EOFError
-            self._process = self._process or subprocess.Popen(
-                COMMAND,
-                # A relative PYTHONPATH must not lead into the project either.
-                cwd=Path(__file__).parents[1],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            self._begun += 1
+            self._process = self._process or _spares.take() or _start()
             return self._process
 
-    def _stop(self) -> None:
+    def _release(self, to: Callable[[subprocess.Popen[bytes]], None]) -> None:
         with self._lock:
             process, self._process = self._process, None
         if process:
-            with suppress(OSError), process:
-                process.kill()
+            to(process)
 
 
 class Pool:
-    """`processes` workers, and with `here` one more place, in this process, that is given as None."""
+    """Workers, each driven by a thread. With none, jobs run in turn and are given None."""
 
-    def __init__(self, processes: int, *, here: bool = False) -> None:
+    def __init__(self, processes: int) -> None:
         self._workers = [Worker() for _ in range(processes)]
-        self._idle: SimpleQueue[Worker | None] = SimpleQueue()
-        for worker in [None] * here + [*self._workers]:
+        # The last one used is used again, so that a small job starts one process.
+        self._idle: LifoQueue[Worker | None] = LifoQueue()
+        for worker in [*self._workers] or [None]:
             self._idle.put(worker)
         self._size = self._idle.qsize()
         self._threads = ThreadPoolExecutor(self._size)
@@ -110,6 +142,22 @@ class Pool:
             return job(worker, item)
         finally:
             self._idle.put(worker)
+
+
+def _start() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        COMMAND,
+        # A relative PYTHONPATH must not lead into the project either.
+        cwd=Path(__file__).parents[1],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        process.kill()
 
 
 def _exchange(process: subprocess.Popen[bytes], task: object) -> Any:

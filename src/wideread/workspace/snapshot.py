@@ -195,8 +195,7 @@ def _scan(paths: list[str], reader: Reader, target: Target, progress: Progress) 
 
     batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
     scans: dict[str, Scan] = {}
-    workers = min(_MAX_WORKERS, CORES, len(paths) // _FILES_WORTH_A_WORKER)
-    with Pool(workers, here=not workers) as pool:
+    with Pool(min(_MAX_WORKERS, CORES, len(paths) // _FILES_WORTH_A_WORKER)) as pool:
         for scanned in pool.map(scan_batch, batches, ahead=len(batches)):
             scans |= scanned
             progress.report(
