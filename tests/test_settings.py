@@ -71,6 +71,11 @@ def test_a_broken_file_is_named_with_its_line(project):
     assert "line 2" in message
 
 
+def test_a_number_too_long_for_python_is_a_bad_setting(project):
+    project.write({".wideread.toml": "max_file_bytes = " + "1" * 4400})
+    assert ".wideread.toml" in project.error("ping")["message"]
+
+
 def test_a_misspelt_key_is_reported(project):
     write_config('modles = "none"')
     assert "Did you mean models?" in project.call("ping")["receipt"]["notes"][0]

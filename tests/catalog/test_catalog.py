@@ -203,6 +203,7 @@ def test_a_url_with_a_secret_is_left_out_with_a_note(load, url):
         ({"acme": {"command": "uvx", "args": "sesame"}}, "'args' of the server 'acme'"),
         ({"acme": {**PLAIN, "env": {"A B": "c"}}}, "not the name of a variable"),
         ({"a b": PLAIN, "a-b": PLAIN}, "two servers"),
+        (rb'{"servers": {"acme": {"url": "http://\ud800"}}}', "half of a character"),
         ({"": PLAIN}, "letter or digit"),
     ],
 )

@@ -121,6 +121,10 @@ def test_a_bad_event_is_reported_and_never_blocks(project, event):
     assert ran.stderr.startswith(b"wideread hook: ")
 
 
+def test_a_root_that_is_no_path_is_named(project):
+    assert b"workspace_roots must be" in run(project, {"file_path": "a", "workspace_roots": [{}]}).stderr
+
+
 def test_bad_arguments_never_give_the_status_that_blocks(project):
     ran = run(project, {}, "claude-code", "--unheard-of", program=[COMMAND])
     assert ran.returncode == 1

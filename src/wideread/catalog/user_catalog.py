@@ -13,6 +13,7 @@ from wideread.catalog.user_secrets import Variables
 from wideread.catalog.user_signals import with_signals
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.servers import Server
+from wideread.domain.text import valid_unicode
 from wideread.redaction.redactor import Redactor
 from wideread.workspace.decode import decode
 
@@ -117,6 +118,8 @@ def _checked(name: str, raw: Any) -> _Entry:
     where = f"the server {name[:60]!r}"
     if not isinstance(raw, dict):
         raise ValueError(f"{where} is not an object")
+    if valid_unicode(text := json.dumps(raw, ensure_ascii=False)) != text:
+        raise ValueError(f"{where} has an escape for half of a character")
     try:
         entry = _Entry.model_validate({key: value for key, value in raw.items() if value is not None})
     except ValidationError as error:

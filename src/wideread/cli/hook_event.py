@@ -80,6 +80,8 @@ def _written_file(event: dict[str, object]) -> list[tuple[str, str]]:
 
 def _roots(event: dict[str, object]) -> list[str]:
     if isinstance(named := event.get("workspace_roots"), list) and named:
+        if not all(isinstance(root, str) for root in named):
+            raise ValueError("workspace_roots must be a list of paths")
         return named
     # The event's cwd follows the agent into subfolders.
     return [os.environ.get("CLAUDE_PROJECT_DIR") or str(event.get("cwd") or os.getcwd())]

@@ -28,8 +28,8 @@ class Budget:
             return tokens - fixed
         if input_limit >= needed:
             message = f"A budget of {tokens:,} tokens leaves no room for code: the rest takes {fixed:,}."
-            raise WidereadError(
-                Cause.INVALID_ARGUMENT, message, suggestion=f"Set budget to {needed} or more."
+            raise WidereadError(Cause.INVALID_ARGUMENT, message).advising(
+                budget=f"Set budget to {needed} or more."
             )
         failure = ModelFailure(
             Cause.CONTEXT_TOO_LARGE,

@@ -133,7 +133,7 @@ def _read_toml(file: Path) -> dict[str, Any]:
         data = file.read_bytes()
         is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         return tomllib.loads(data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
-    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise WidereadError(Cause.INVALID_SETTING, f"Cannot read {file}: {error}") from error
 
 

@@ -10,6 +10,9 @@ from wideread.domain.text import digest_of, digest_of_bytes
 from wideread.workspace.reader import read_bytes
 from wideread.writes.file_change import FileChange, spliced
 
+# Far above any file that is read. One that has grown so large is not the one expected.
+_MAX_BYTES = 256 * 2**20
+
 
 class NotAsExpected(Exception):
     def __init__(self, path: str) -> None:
@@ -24,7 +27,7 @@ def read_expecting(root: Path, path: str, digest: str | None) -> bytes:
         raise NotAsExpected(path)
     if digest is None and not os.path.lexists(file):
         return b""
-    data = read_bytes(file, sys.maxsize)
+    data = read_bytes(file, _MAX_BYTES)
     if not isinstance(data, bytes) or digest_of_bytes(data) != digest:
         raise NotAsExpected(path)
     return data

@@ -48,7 +48,9 @@ def compare(ecosystem: str, left: str, right: str) -> int | None:
 @lru_cache(maxsize=16_384)
 def release_key(ecosystem: str, version: str) -> Key | None:
     """A version's place among a package's releases. A branch has none."""
-    return _key(ecosystem, composer.normalised(version) if ecosystem == "Packagist" else version)
+    if ecosystem == "Packagist" and len(version) <= _MAX_LENGTH:
+        version = composer.normalised(version)
+    return _key(ecosystem, version)
 
 
 def is_newer(ecosystem: str, current: str, latest: str) -> bool | None:

@@ -49,7 +49,7 @@ class Git:
         raise WidereadError(
             Cause.INVALID_TARGET,
             f"There are no changes to read, because {path} is not in a git repository.",
-            suggestion="Leave out changes, or name a repository as the target.",
+            suggestion="Name a folder in a repository, or do not ask for changes.",
         )
 
     def output(self, *arguments: str, given: bytes = b"") -> bytes:
@@ -105,7 +105,7 @@ class Git:
         if command is None:
             message = "Reading changes needs git, which is not on PATH."
             raise WidereadError(
-                Cause.CLI_NOT_INSTALLED, message, suggestion="Install git, or leave out changes."
+                Cause.CLI_NOT_INSTALLED, message, suggestion="Install git, or do not ask for changes."
             )
         try:
             return subprocess.run(
