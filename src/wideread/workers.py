@@ -106,16 +106,15 @@ class Worker:
 
 
 class Pool:
-    """Workers, each driven by a thread. With none, jobs run in turn and are given None."""
+    """Workers, each driven by a thread."""
 
     def __init__(self, processes: int) -> None:
         self._workers = [Worker() for _ in range(processes)]
         # The last one used is used again, so that a small job starts one process.
-        self._idle: LifoQueue[Worker | None] = LifoQueue()
-        for worker in [*self._workers] or [None]:
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in self._workers:
             self._idle.put(worker)
-        self._size = self._idle.qsize()
-        self._threads = ThreadPoolExecutor(self._size)
+        self._threads = ThreadPoolExecutor(processes)
 
     def __enter__(self) -> Self:
         return self
@@ -126,17 +125,17 @@ class Pool:
             worker.close()
         self._threads.shutdown()
 
-    def map(self, job: Callable[[Any, In], Out], items: Iterable[In], ahead: int) -> Iterator[Out]:
+    def map(self, job: Callable[[Worker, In], Out], items: Iterable[In], ahead: int) -> Iterator[Out]:
         """`job(worker, item)` for each item, in order, with at most `ahead` results waiting."""
         pending: deque[Future[Out]] = deque()
         for item in items:
             pending.append(self._threads.submit(self._with_a_worker, job, item))
-            if len(pending) > self._size + ahead:
+            if len(pending) > len(self._workers) + ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
 
-    def _with_a_worker(self, job: Callable[[Any, In], Out], item: In) -> Out:
+    def _with_a_worker(self, job: Callable[[Worker, In], Out], item: In) -> Out:
         worker = self._idle.get()
         try:
             return job(worker, item)

@@ -7,10 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from wideread.domain.progress import Progress
 from wideread.domain.secrets import Secret
 from wideread.workspace.reader import Reader
 from wideread.workspace.roots import Target as Place
-from wideread.workspace.snapshot import Scope, Snapshot
+from wideread.workspace.scanning import scan_files
+from wideread.workspace.scope import Scope
+from wideread.workspace.snapshot import Snapshot
 
 DIVIDER = "\n=====\n"
 SECRET = "hush-1234"
@@ -83,7 +86,7 @@ def snapshot_of(files):
     """With no walk and no store, which would take most of the time."""
     with folder_of(files) as root:
         reader = Reader(root, Finder(), 2**20)
-        scans = reader.scan_all(sorted(files), "")
+        scans = scan_files(sorted(files), reader, "", Progress())
         read = {path: scan for path, scan in scans.items() if not scan.omission}
         omitted = {path: scan.omission for path, scan in scans.items() if scan.omission}
         yield Snapshot(

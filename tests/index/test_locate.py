@@ -6,7 +6,10 @@ import pytest
 
 from tests.fake_secrets import made_up
 from wideread import workers
-from wideread.workspace import reader, snapshot
+from wideread.domain.errors import Cancelled
+from wideread.domain.progress import Progress
+from wideread.tools.call import Caller
+from wideread.workspace import reader, scanning
 
 LIMITER = """import time
 
@@ -123,9 +126,19 @@ def test_a_parser_that_crashes_costs_only_the_symbols(shop, monkeypatch):
 @pytest.mark.parametrize("command", [workers.COMMAND, ("no-such-python",)])
 def test_files_read_by_workers_are_redacted_alike(project, monkeypatch, command):
     monkeypatch.setattr(workers, "COMMAND", command)
-    monkeypatch.setattr(snapshot, "CORES", 2)
+    monkeypatch.setattr(scanning, "CORES", 2)
     project.write({f"f{n}.py": f"use({made_up('github', n)!r})\n" for n in range(1600)})
     assert project.pack(all=True).count("use('[REDACTED]')") == 1600
+
+
+def test_a_call_can_stop_between_two_large_files(project, monkeypatch):
+    read, to_scan = [], reader.Reader.to_scan
+    monkeypatch.setattr(reader.Reader, "to_scan", lambda *a, **k: read.append(a[1]) or to_scan(*a, **k))
+    progress = Progress(lambda message: message.endswith("%") and progress.cancel())
+    project.write({f"f{n}.txt": "word\n" * 110_000 for n in range(10)})
+    with pytest.raises(Cancelled):
+        project.runner.pack({"all": True}, Caller("test", progress), print)
+    assert read == ["f0.txt", "f1.txt"]
 
 
 def test_the_project_s_modules_are_never_imported(project):

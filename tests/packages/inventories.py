@@ -10,7 +10,8 @@ from wideread.redaction.redactor import Redactor
 from wideread.settings import load_settings
 from wideread.store.project_cache import project_cache
 from wideread.workspace.roots import Roots
-from wideread.workspace.snapshot import Scope, take_snapshot
+from wideread.workspace.scope import Scope
+from wideread.workspace.snapshot import take_snapshot
 
 SAMPLES = Path(__file__).parents[3] / "shared/samples/lockfiles"
 

@@ -13,7 +13,8 @@ from wideread.redaction.redactor import Redactor
 from wideread.settings import load_settings
 from wideread.store.project_cache import project_cache
 from wideread.workspace.roots import Roots
-from wideread.workspace.snapshot import Scope, take_snapshot
+from wideread.workspace.scope import Scope
+from wideread.workspace.snapshot import take_snapshot
 
 HASHING = "import hashlib\n\nhashlib.md5(data)\n"
 

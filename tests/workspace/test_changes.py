@@ -17,7 +17,8 @@ from wideread.store.project_cache import project_cache
 from wideread.workspace.changes import change_set, read_changes
 from wideread.workspace.changes.matching import matching_lines
 from wideread.workspace.roots import Roots
-from wideread.workspace.snapshot import Scope, take_snapshot
+from wideread.workspace.scope import Scope
+from wideread.workspace.snapshot import take_snapshot
 
 
 def changes(project, spec=".", target=".", include=(), exclude=()):

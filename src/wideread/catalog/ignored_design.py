@@ -4,7 +4,9 @@ from pathlib import PurePosixPath
 
 from wideread.domain.source import Omission
 from wideread.workspace.folders import FolderRules
-from wideread.workspace.snapshot import Snapshot, drop_secret_names
+from wideread.workspace.scanning import scan_file
+from wideread.workspace.scope import drop_secret_names
+from wideread.workspace.snapshot import Snapshot
 from wideread.workspace.walk import Walk
 
 
@@ -25,7 +27,8 @@ def admit_kiro_design(snapshot: Snapshot) -> None:
         return
     listing = _WalkDespiteGit(snapshot.target, snapshot.own_paths).run()
     drop_secret_names(listing)
-    scans = snapshot.reader.scan_all(snapshot.narrow(listing, snapshot.scope), named=name)
+    paths = snapshot.narrow(listing, snapshot.scope)
+    scans = {each: scan_file(each, snapshot.reader, keep_generated=True) for each in paths}
     snapshot.files = {each: scan for each, scan in scans.items() if not scan.omission}
     snapshot.omitted = listing.omitted | {
         each: scan.omission for each, scan in scans.items() if scan.omission

@@ -15,14 +15,14 @@ _REUSED = (
 
 def consult(inquiry: Inquiry) -> str:
     """The model's reply, not yet checked."""
-    reply = _method(inquiry).run()
+    reply = _reading(inquiry).run()
     inquiry.progress.report("Checking the reply", 92)
     return reply
 
 
 def rehearse(inquiry: Inquiry) -> int:
     """Plan, with no request made, and estimate the input tokens."""
-    return _method(inquiry).rehearse()
+    return _reading(inquiry).rehearse()
 
 
 def dry_run(inquiry: Inquiry) -> Receipt:
@@ -59,5 +59,5 @@ def incomplete(shortfalls: list[str]) -> str:
     return f"INCOMPLETE: {'; '.join(shortfalls)}." if shortfalls else ""
 
 
-def _method(inquiry: Inquiry) -> Focus | Sweep:
+def _reading(inquiry: Inquiry) -> Focus | Sweep:
     return Sweep(inquiry) if inquiry.budget.depth == "comprehensive" else Focus(inquiry)

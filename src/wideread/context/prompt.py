@@ -55,6 +55,11 @@ class Task:
     facts: str = ""
 
     @property
+    def changed_paths(self) -> list[str]:
+        """A block with no path says what was compared."""
+        return [each.path for each in self.diffs if each.path]
+
+    @property
     def search_text(self) -> str:
         return f"{self.request}\n{self.earlier.subjects}".strip()
 

@@ -56,7 +56,8 @@ class Redactor:
         return self._with_kingfisher(text, self._find_without_kingfisher(text, path))
 
     def find_in_all(self, texts: Mapping[str, str], run: Run) -> dict[str, list[Secret]]:
-        """Our own rules hold the GIL. Kingfisher frees it, and would cost each process a second and 70 MiB."""
+        """As `find`, for texts by path. `run` gets our own rules, which hold the GIL."""
+        # Kingfisher frees the GIL, and would cost each further process a second and 70 MiB.
         ours = run(self._find_all_without_kingfisher, texts)
         return {path: self._with_kingfisher(text, ours[path]) for path, text in texts.items()}
 

@@ -52,11 +52,12 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
     chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
     with call.read(request) as index:
         task = briefed(task_for(call.redact(request.question), method), request, call, index)
-        if not index.snapshot.files and len(task.diffs) < 2:
+        if not index.snapshot.files and not task.changed_paths:
             reason = nothing_to_read(index.snapshot)
             receipt = receipt_for(index.snapshot, notes=[reason])
             return Answer(answer=f"{reason} No model was used.", receipt=receipt)
-        if len(task.diffs) == 1 and (request.analysis_mode or call.settings.analysis_mode) == "review":
+        is_review = (request.analysis_mode or call.settings.analysis_mode) == "review"
+        if is_review and task.diffs and not task.changed_paths:
             return Answer(answer=_NO_CHANGES, receipt=receipt_for(index.snapshot))
         inquiry = call.inquiry(request, index, task, chain)
         inquiry.requester.uses_cache = not for_ideas
@@ -91,7 +92,7 @@ def _best_passages(index: Index, task: Task, advice: str) -> Answer:
     excerpts = excerpts[:_PASSAGES_WITHOUT_A_MODEL]
     found = "these are the passages that best match" if excerpts else "no passage matches"
     opening = f"No model was used, and {found} the question. {advice}"
-    if changed := [code_span(each.path) for each in task.diffs if each.path]:
+    if changed := list(map(code_span, task.changed_paths)):
         opening += f"\n\nChanged: {some_of(changed, 50)}."
     return Answer(
         answer="\n\n".join([opening, *map(show_excerpt, excerpts)]),

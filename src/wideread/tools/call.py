@@ -26,7 +26,8 @@ from wideread.tools.earlier import earlier_results
 from wideread.tools.requests import Consulting, Modelled, Reading
 from wideread.tools.toolbox import Toolbox
 from wideread.workspace.roots import Roots, Target
-from wideread.workspace.snapshot import Scope, take_snapshot
+from wideread.workspace.scope import Scope
+from wideread.workspace.snapshot import take_snapshot
 
 
 @dataclass(frozen=True)

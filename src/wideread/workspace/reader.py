@@ -1,17 +1,17 @@
 """Reading one file: open it safely, decode it, redact it."""
 
-import operator
 import os
 import stat
 import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from wideread import __version__
-from wideread.domain.secrets import Run, Secret, SecretFinder, mask
+from wideread.domain.secrets import Secret, SecretFinder, mask
 from wideread.domain.source import Omission, SourceFile
-from wideread.domain.text import digest_of, digest_of_bytes
+from wideread.domain.text import digest_of
 from wideread.store.scans import Scan
 from wideread.workspace.decode import declared_encoding, decode
 from wideread.workspace.kinds import looks_generated
@@ -23,7 +23,6 @@ OPEN_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NOFOLLOW", "O_
 _NOTEBOOK_ALLOWANCE = 16
 # File times are coarse: a file this fresh could change again and keep its stamp.
 _SETTLE_NANOSECONDS = 2_000_000_000
-_CHARACTERS_AT_ONCE = 2**20
 
 
 def read_bytes(file: str | Path, limit: int) -> bytes | Omission:
@@ -38,6 +37,11 @@ def read_bytes(file: str | Path, limit: int) -> bytes | Omission:
             return Omission.OVERSIZED if status.st_size > limit else stream.readall()
     except OSError:
         return Omission.UNREADABLE
+
+
+class Unscanned(NamedTuple):
+    stamp: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -58,30 +62,15 @@ class Reader:
             return ""
         return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}:{self._rules}"
 
-    def scan_all(self, paths: list[str], named: str, run: Run = operator.call) -> dict[str, Scan]:
-        """The file that was `named` as the target is kept even if it is generated."""
-        scans: dict[str, Scan] = {}
-        texts: dict[str, str] = {}
-        waiting = 0
-        for path in paths:
-            scans[path], text = self._first_look(path, keep_generated=path == named)
-            if not scans[path].omission:
-                texts[path] = text
-                waiting += len(text)
-            if waiting > _CHARACTERS_AT_ONCE or path == paths[-1]:
-                for found_in, secrets in self.finder.find_in_all(texts, run).items():
-                    scans[found_in] = _scan_of(texts[found_in], secrets, scans[found_in].stamp)
-                texts, waiting = {}, 0
-        return scans
-
-    def _first_look(self, path: str, *, keep_generated: bool) -> tuple[Scan, str]:
+    def to_scan(self, path: str, *, keep_generated: bool) -> Unscanned | Scan:
+        """The text that must be searched for secrets, or the scan of a file that is left out."""
         stamp = self.stamp(path)
         plain = self._plain(path)
         if isinstance(plain, Omission):
-            return Scan("" if plain is Omission.UNREADABLE else stamp, plain), ""
+            return Scan("" if plain is Omission.UNREADABLE else stamp, plain)
         if looks_generated(path, plain.text):
-            return Scan("") if keep_generated else Scan(stamp, Omission.GENERATED), plain.text
-        return Scan(stamp), plain.text
+            return Unscanned("", plain.text) if keep_generated else Scan(stamp, Omission.GENERATED)
+        return Unscanned(stamp, plain.text)
 
     def load(self, path: str, scan: Scan) -> tuple[SourceFile, bool]:
         """The redacted file, and whether it is still as it was scanned."""
@@ -132,11 +121,6 @@ class Reader:
 
 def _is_notebook(path: str) -> bool:
     return path.lower().endswith(".ipynb")
-
-
-def _scan_of(text: str, secrets: list[Secret], stamp: str) -> Scan:
-    redacted = mask(text, secrets).encode()
-    return Scan(stamp, None, digest_of_bytes(redacted), len(redacted), tuple(secrets))
 
 
 def _masked(plain: SourceFile, secrets: tuple[Secret, ...]) -> SourceFile:

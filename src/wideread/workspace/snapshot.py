@@ -6,38 +6,24 @@ with the repository. Text is loaded when needed and compared with that digest.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from wideread.domain.progress import Progress
-from wideread.domain.secrets import MASK, SecretFinder
+from wideread.domain.secrets import SecretFinder
 from wideread.domain.source import Omission, SourceFile
-from wideread.domain.text import counted
-from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.settings import Settings
 from wideread.store.project_cache import ProjectCache
 from wideread.store.scans import Scan
-from wideread.workers import CORES, Pool, Worker, WorkerFailed
 from wideread.workspace.original import Original
-from wideread.workspace.patterns import select
 from wideread.workspace.reader import Reader
 from wideread.workspace.roots import Target
+from wideread.workspace.scanning import scan_files
+from wideread.workspace.scope import Scope, drop_secret_names, narrow
 from wideread.workspace.walk import Listing, walk
 
-_BATCH = 128
-_MOST_PATTERN_NOTES = 5
-_FILES_WORTH_A_WORKER = 500
-_MAX_WORKERS = 3
 _CHANGED_NOTE = "Some files changed during the call, and were used as they were when last read."
-
-
-@dataclass(frozen=True)
-class Scope:
-    target: Target
-    include: Sequence[str] = ()
-    exclude: Sequence[str] = ()
 
 
 @dataclass
@@ -130,7 +116,7 @@ def take_snapshot(
         for path in paths
         if path == target.name or path not in known or known[path].stamp != (reader.stamp(path) or None)
     ]
-    scanned = _scan(stale, reader, target, progress)
+    scanned = scan_files(stale, reader, target.name, progress)
     if scanned or gone:
         cache.scans.update(scanned, gone)
 
@@ -140,66 +126,3 @@ def take_snapshot(
     take = partial(take_snapshot, settings=settings, finder=finder, cache=cache, progress=progress)
     narrowed = partial(narrow, settings=settings)
     return Snapshot(scope, files, omitted, listing.notes, reader, settings.own_paths, narrowed, take)
-
-
-def narrow(listing: Listing, scope: Scope, settings: Settings) -> list[str]:
-    """Apply the patterns, recording in `listing` what they leave out and which of them did nothing."""
-    kept = set(listing.files)
-    if scope.include:
-        # A list of negations alone means "everything but these".
-        everything = ["**"] if all(pattern.startswith("!") for pattern in scope.include) else []
-        kept, unmatched = select([*everything, *scope.include], listing.files, scope.target)
-        listing.notes += _unmatched_notes("include", unmatched, listing, scope)
-    excluded, unmatched = select(scope.exclude, listing.files, scope.target)
-    listing.notes += _unmatched_notes("exclude", unmatched, listing, scope)
-    kept -= excluded
-    root = scope.target.root
-    for folder, patterns in ((root, settings.exclude_patterns), *settings.project_excludes):
-        prefix = "" if folder == root else root.relative_to(folder).as_posix() + "/"
-        chosen, _ = select(patterns, (prefix + path for path in kept), Target(folder, folder))
-        kept -= {path.removeprefix(prefix) for path in chosen}
-    listing.omitted |= {path: Omission.EXCLUDED for path in listing.files if path not in kept}
-    return [path for path in listing.files if path in kept]
-
-
-def _unmatched_notes(kind: str, patterns: list[str], listing: Listing, scope: Scope) -> list[str]:
-    notes = [_unmatched_note(kind, pattern, listing, scope) for pattern in patterns[:_MOST_PATTERN_NOTES]]
-    more = len(patterns) - len(notes)
-    return [*notes, f"Neither did {more:,} more {kind} patterns."] if more else notes
-
-
-def drop_secret_names(listing: Listing) -> None:
-    """A path goes everywhere that its file does, and cannot be masked."""
-    every_name = " ".join(listing.files)
-    for start, end, _ in find_provider_tokens(every_name, every_name.encode("ascii", "replace")):
-        token = every_name[start:end]
-        listing.omitted |= {
-            path.replace(token, MASK): Omission.PRIVATE for path in listing.files if token in path
-        }
-        listing.files = [path for path in listing.files if token not in path]
-
-
-def _unmatched_note(kind: str, pattern: str, listing: Listing, scope: Scope) -> str:
-    left_out, _ = select([pattern.removeprefix("!")], listing.omitted, scope.target)
-    reasons = ", ".join(sorted({listing.omitted[path] for path in left_out}))
-    matched = f"only files that are left out anyway ({reasons})" if reasons else "nothing"
-    return f"The {kind} pattern {pattern} matched {matched}."
-
-
-def _scan(paths: list[str], reader: Reader, target: Target, progress: Progress) -> dict[str, Scan]:
-    def scan_batch(worker: Worker | None, batch: list[str]) -> dict[str, Scan]:
-        with suppress(WorkerFailed):
-            if worker:
-                return reader.scan_all(batch, target.name, worker.run)
-        return reader.scan_all(batch, target.name)
-
-    batches = [paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH)]
-    scans: dict[str, Scan] = {}
-    with Pool(min(_MAX_WORKERS, CORES, len(paths) // _FILES_WORTH_A_WORKER)) as pool:
-        for scanned in pool.map(scan_batch, batches, ahead=len(batches)):
-            scans |= scanned
-            progress.report(
-                f"Reading {counted(len(paths), 'file')}: {len(scans) / len(paths):.0%}",
-                5 + 15 * len(scans) / len(paths),
-            )
-    return scans

@@ -13,6 +13,7 @@ from wideread.domain.source import Omission
 from wideread.index.imports.statements import Source
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.workspace.roots import Target
+from wideread.workspace.scanning import scan_file
 from wideread.workspace.snapshot import Snapshot
 from wideread.workspace.walk import walk
 
@@ -63,7 +64,8 @@ class Project:
     def sources_of(self, paths: Iterable[str]) -> dict[str, Source]:
         """Also of files beyond the snapshot, which are then read as it would have read them."""
         wanted = list(paths)
-        scans = self._snapshot.reader.scan_all([p for p in wanted if p not in self._snapshot.files], "")
+        unread = [path for path in wanted if path not in self._snapshot.files]
+        scans = {path: scan_file(path, self._snapshot.reader, keep_generated=False) for path in unread}
         files = {path: scan for path, scan in scans.items() if not scan.omission}
         beyond = self._read_sources(replace(self._snapshot, files=files, notes=[])) if files else {}
         return {path: source for path in wanted if (source := self.sources.get(path) or beyond.get(path))}
@@ -96,7 +98,7 @@ class Project:
         if path in self._snapshot.files:
             return self._snapshot.load(path).text
         reader = self._snapshot.reader
-        scan = reader.scan_all([path], path)[path]
+        scan = scan_file(path, reader, keep_generated=True)
         return "" if scan.omission else reader.load(path, scan)[0].text
 
 

@@ -13,7 +13,7 @@ from wideread.workspace.decode import decode
 from wideread.workspace.folders import HIDE_FILES, RULE_FILES, FolderRules, also_meant
 from wideread.workspace.gitignore import RuleStack, parse_rules
 from wideread.workspace.roots import Target
-from wideread.workspace.snapshot import Scope, drop_secret_names, narrow
+from wideread.workspace.scope import Scope, drop_secret_names, narrow
 from wideread.workspace.walk import Folder, Listing, Walk, folder_omission
 
 BARRED = (Omission.HIDDEN, Omission.PRIVATE, Omission.GITIGNORED)

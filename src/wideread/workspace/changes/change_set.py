@@ -16,7 +16,8 @@ from wideread.workspace.changes.renames import Deleted
 from wideread.workspace.changes.revisions import Span, describe, resolve
 from wideread.workspace.changes.unified import unified
 from wideread.workspace.changes.worktree import read_uncommitted
-from wideread.workspace.snapshot import Scope, Snapshot
+from wideread.workspace.scope import Scope
+from wideread.workspace.snapshot import Snapshot
 
 # Either is more than a context window holds.
 MOST_FILES = 2_000

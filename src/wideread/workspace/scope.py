@@ -1,0 +1,65 @@
+"""Which of the listed files a call is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wideread.domain.secrets import MASK
+from wideread.domain.source import Omission
+from wideread.redaction.provider_tokens import find_provider_tokens
+from wideread.settings import Settings
+from wideread.workspace.patterns import select
+from wideread.workspace.roots import Target
+from wideread.workspace.walk import Listing
+
+_MOST_PATTERN_NOTES = 5
+
+
+@dataclass(frozen=True)
+class Scope:
+    target: Target
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+
+def drop_secret_names(listing: Listing) -> None:
+    """A path goes everywhere that its file does, and cannot be masked."""
+    every_name = " ".join(listing.files)
+    for start, end, _ in find_provider_tokens(every_name, every_name.encode("ascii", "replace")):
+        token = every_name[start:end]
+        listing.omitted |= {
+            path.replace(token, MASK): Omission.PRIVATE for path in listing.files if token in path
+        }
+        listing.files = [path for path in listing.files if token not in path]
+
+
+def narrow(listing: Listing, scope: Scope, settings: Settings) -> list[str]:
+    """Apply the patterns, recording in `listing` what they leave out and which of them did nothing."""
+    kept = set(listing.files)
+    if scope.include:
+        # A list of negations alone means "everything but these".
+        everything = ["**"] if all(pattern.startswith("!") for pattern in scope.include) else []
+        kept, unmatched = select([*everything, *scope.include], listing.files, scope.target)
+        listing.notes += _unmatched_notes("include", unmatched, listing, scope)
+    excluded, unmatched = select(scope.exclude, listing.files, scope.target)
+    listing.notes += _unmatched_notes("exclude", unmatched, listing, scope)
+    kept -= excluded
+    root = scope.target.root
+    for folder, patterns in ((root, settings.exclude_patterns), *settings.project_excludes):
+        prefix = "" if folder == root else root.relative_to(folder).as_posix() + "/"
+        chosen, _ = select(patterns, (prefix + path for path in kept), Target(folder, folder))
+        kept -= {path.removeprefix(prefix) for path in chosen}
+    listing.omitted |= {path: Omission.EXCLUDED for path in listing.files if path not in kept}
+    return [path for path in listing.files if path in kept]
+
+
+def _unmatched_notes(kind: str, patterns: list[str], listing: Listing, scope: Scope) -> list[str]:
+    notes = [_unmatched_note(kind, pattern, listing, scope) for pattern in patterns[:_MOST_PATTERN_NOTES]]
+    more = len(patterns) - len(notes)
+    return [*notes, f"Neither did {more:,} more {kind} patterns."] if more else notes
+
+
+def _unmatched_note(kind: str, pattern: str, listing: Listing, scope: Scope) -> str:
+    left_out, _ = select([pattern.removeprefix("!")], listing.omitted, scope.target)
+    reasons = ", ".join(sorted({listing.omitted[path] for path in left_out}))
+    matched = f"only files that are left out anyway ({reasons})" if reasons else "nothing"
+    return f"The {kind} pattern {pattern} matched {matched}."
