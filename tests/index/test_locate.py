@@ -168,3 +168,42 @@ def test_a_report_about_templates_does_not_ask_for_them(project):
     )
     assert project.located("Which template has the invoice total?\nI need its name.")[0] == "page.html"
     assert project.located("Template invoice crashes\nIt has no total.")[0] == "render.py"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "shop/throttle.py:13",
+        "why is `throttle.py:13` slow?",
+        'Traceback (most recent call last):\n  File "/srv/shop/throttle.py", line 13, in f\nLimitError: size',
+        'File "C:\\app\\shop\\throttle.py", line 13',
+        "size\n    at f (/srv/shop/throttle.py:13:5)",
+        "size\n    at shop.Bucket.run(throttle.py:13)",
+        "size in /srv/shop/throttle.py:line 13",
+        "https://example.test/blob/main/shop/throttle.py#L13",
+        "shop/throttle.py(13,2): size",
+    ],
+)
+def test_the_line_that_a_question_names_comes_first(shop, question):
+    files = {file["path"]: file for file in shop.call("locate", question=question)["files"]}
+    assert files["shop/throttle.py"]["passages"][0]["symbol"] == "Bucket.reset"
+
+
+def test_a_traceback_is_about_its_error_and_not_about_tracebacks(project):
+    project.write(
+        {"debug.py": "def traceback(most_recent_call):\n    last()\n", "pay.py": "raise Declined\n"}
+    )
+    question = 'Traceback (most recent call last):\n  File "other.py", line 1, in f\nDeclined'
+    assert project.located(question)[0] == "pay.py"
+
+
+@pytest.mark.parametrize(
+    ("question", "code"),
+    [
+        ("where is rate limiting done?", "class Throttle: ..."),
+        ("what throttles calls?", "def rate_limit(): ..."),
+    ],
+)
+def test_the_code_may_use_another_word(project, question, code):
+    project.write({"a.py": "def mix(limit, of, rates): ...\n", "b.py": code})
+    assert "b.py" in project.located(question)

@@ -5,18 +5,18 @@ from dataclasses import replace
 from wideread.context.blocks import Block
 from wideread.domain.source import SourceFile
 from wideread.domain.symbols import Symbol
-from wideread.index.passages import Passage, best_passages
+from wideread.index.passages import Passage, best_passages, named_first
+from wideread.index.ranking import Ranking
 
 _LARGEST_PASSAGE = 3000
 _SMALLEST_PASSAGE = 200
 
 
-def best_parts(
-    file: SourceFile, symbols: list[Symbol], weights: dict[str, float], tokens: int
-) -> list[Block]:
+def best_parts(file: SourceFile, symbols: list[Symbol], ranking: Ranking, tokens: int) -> list[Block]:
     size = max(_SMALLEST_PASSAGE, min(_LARGEST_PASSAGE, tokens // 2))
     chosen = []
-    for passage in best_passages(file, symbols, weights, size):
+    passages = best_passages(file, symbols, ranking.weights, size)
+    for passage in named_first(passages, ranking.lines.get(file.path, ())):
         if (cost := _block(file, passage).tokens) <= tokens:
             chosen.append(passage)
             tokens -= cost

@@ -142,7 +142,7 @@ class _Selection:
         if not is_relevant or tokens < _FEWEST_PART_TOKENS:
             return 0
         file = self._index.snapshot.hold(path)
-        parts = best_parts(file, self._index.symbols(path), self._ranking.weights, tokens)
+        parts = best_parts(file, self._index.symbols(path), self._ranking, tokens)
         self._plan.blocks += parts
         self._plan.in_parts += [path] if parts else []
         return sum(part.tokens for part in parts)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -40,6 +40,11 @@ def best_passages(
         for at, each in enumerate(passages)
     ]
     return sorted(scored, key=lambda passage: -passage.score)
+
+
+def named_first(passages: list[Passage], lines: Collection[int]) -> list[Passage]:
+    """Those that hold one of `lines` go before the rest, whatever their words."""
+    return sorted(passages, key=lambda each: not any(each.line <= line <= each.end_line for line in lines))
 
 
 def _substance(passage: Passage, has_definitions: bool) -> float:

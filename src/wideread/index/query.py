@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from wideread.domain.secrets import MASK
+from wideread.index.synonyms import synonyms_in
 from wideread.index.terms import term_list
 
 _MAX_TERMS = 150
 _TITLE_WEIGHT = 3.0
+_SYNONYM_WEIGHT = 2.0
 _TITLE_CHARACTERS = 200
 _STOP_WORDS = frozenset(
     "a about above after again all also am an and any are as at be because been before being below "
@@ -21,6 +23,12 @@ _STOP_WORDS = frozenset(
     "your".split()
 )
 _DOTTED_OR_SLASHED = re.compile(r"[\w\-@()\[\]]+(?:(?:[./\\]|::)[\w\-@()\[\]]+)+|(?<!\S)\.\w[\w.]*")
+# As Python, C#, GitHub, MSBuild and all the rest write it.
+_LINE_OF_A_FILE = re.compile(
+    r"(?<!\S)(\S{1,300}?\.\w{1,10})(?:\", line |:line |#L|\((?=\d+[,)])|:)(\d{1,7})\b"
+)
+_TRACEBACK_HEADING = "Traceback (most recent call last):"
+_UNINDENTED_LINE = re.compile(r"^\S.*", re.M)
 _WORD = re.compile(r"\b\w{3,80}\b")
 # In snake or camel case, called, dotted, in backticks, or with a capital in the middle of a sentence.
 _WRITTEN_AS_CODE = re.compile(r"\w*_|\w+[A-Z]|\w+(?:[(`]|\.\w)|(?<=[.`])|(?<=[a-z,] )[A-Z]")
@@ -33,6 +41,8 @@ class Query:
     """The terms of its first line, which says best what it is about."""
     names: tuple[str, ...]
     """Whatever is written like a path or a module."""
+    lines: tuple[tuple[str, int], ...]
+    """Whatever is written like a path with a line number."""
     identifiers: dict[str, float]
     """Whatever is written like a name in code. Those of the first line weigh 1, and the rest half."""
     is_report: bool
@@ -40,7 +50,7 @@ class Query:
 
 
 def parse_query(question: str) -> Query:
-    question = question.replace(MASK, " ").strip()
+    question = _without_traceback_headings(question.replace(MASK, " ").strip())
     every_term = term_list(question)
     counts = Counter([term for term in every_term if len(term) > 1 and term not in _STOP_WORDS] or every_term)
     first_line = question.partition("\n")[0][:_TITLE_CHARACTERS]
@@ -49,13 +59,22 @@ def parse_query(question: str) -> Query:
         term: (1 + math.log(count) / 2) * (_TITLE_WEIGHT if term in title else 1)
         for term, count in counts.items()
     }
+    weights = dict.fromkeys(synonyms_in(term_list(first_line)), _SYNONYM_WEIGHT) | weights
     strongest = sorted(weights, key=lambda term: -weights[term])[:_MAX_TERMS]
     words = (word for word in question.split() if len(word) < 300)
     names = dict.fromkeys(name for word in words for name in _DOTTED_OR_SLASHED.findall(word))
     identifiers = dict.fromkeys(_identifiers(question), 0.5) | dict.fromkeys(_identifiers(first_line), 1.0)
     is_report = "\n" in question and "?" not in first_line
     terms = {term: weights[term] for term in strongest}
-    return Query(terms, title, tuple(names)[:_MAX_TERMS], identifiers, is_report)
+    lines = dict.fromkeys((name, int(line)) for name, line in _LINE_OF_A_FILE.findall(question))
+    return Query(terms, title, tuple(names)[:_MAX_TERMS], tuple(lines)[:_MAX_TERMS], identifiers, is_report)
+
+
+def _without_traceback_headings(question: str) -> str:
+    """A question that is just a traceback is headed by its error instead."""
+    rest = question.replace(_TRACEBACK_HEADING, "")
+    error = _UNINDENTED_LINE.search(rest) if question.startswith(_TRACEBACK_HEADING) else None
+    return (f"{error[0]}\n{rest[: error.start()]}{rest[error.end() :]}" if error else rest).strip()
 
 
 def _identifiers(text: str) -> list[str]:

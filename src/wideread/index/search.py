@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wideread.domain.source import Place
 from wideread.index.index import Index
-from wideread.index.passages import best_passages
+from wideread.index.passages import best_passages, named_first
 from wideread.index.second_look import PASSAGE_CHARACTERS
 
 _PASSAGES_PER_FILE = 2
@@ -38,6 +38,7 @@ def search(index: Index, question: str, first: Collection[str] = ()) -> Iterator
         passages = ranking.passages.get(path) or best_passages(
             file, index.symbols(path), ranking.weights, PASSAGE_CHARACTERS
         )
+        passages = named_first(passages, ranking.lines.get(path, ()))
         excerpts = [
             Excerpt(file.place(each.line, each.end_line), each.symbol, file.text[each.start : each.end])
             for position, each in enumerate(passages[:_PASSAGES_PER_FILE])
