@@ -1,5 +1,6 @@
 import os
 
+import platformdirs
 import pytest
 
 from tests.fake_gemini import FakeGemini
@@ -29,6 +30,8 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in ("GOOGLE_GEMINI_BASE_URL", "WIDEREAD_OSV_URL", "WIDEREAD_DEPSDEV_URL"):
         monkeypatch.setenv(name, _DISCARD_PORT)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(user / "config"))
+    # A test that moves HOME would spend ten seconds on compiling the secret rules again.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(platformdirs.user_cache_path()))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
 

@@ -3,11 +3,16 @@
 import os
 import subprocess
 import sys
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 
+from wideread import logs
+from wideread.cli.main import wideread
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Clock
 from wideread.runner.runner import Runner
@@ -92,6 +97,14 @@ class Project:
 
     def sent(self, **arguments):
         return {path for path, fate in self.fates(**arguments).items() if fate == "sent"}
+
+    def command(self, *arguments, **options):
+        """As `cli`, but in this process, which is ten times as quick. It suits flags, output and statuses."""
+        with chdir(self.root), patch.object(logs, "configure"):
+            done = CliRunner().invoke(
+                wideread, arguments, catch_exceptions=False, prog_name="wideread", **options
+            )
+        return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
 
     def cli(self, *arguments, **options):
         return subprocess.run(

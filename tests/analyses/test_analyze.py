@@ -119,14 +119,14 @@ def test_languages_that_are_not_covered_are_named(project):
 
 
 def test_reports_and_exit_statuses(shop):
-    shared = shop.cli("analyze", "--format", "markdown", "--fail-on", "error")
+    shared = shop.command("analyze", "--format", "markdown", "--fail-on", "error")
     assert shared.returncode == 0
     assert "`prices.py:1`" in shared.stdout
     assert "## Receipt" in shared.stdout
-    failed = shop.cli("analyze", "-o", "report.json", "--fail-on", "warning")
+    failed = shop.command("analyze", "-o", "report.json", "--fail-on", "warning")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert json.loads((shop.root / "report.json").read_text())["findingCounts"]["warning"] == 1
-    assert shop.cli("analyze", "README.md", "--fail-on", "critical").returncode == 3
+    assert shop.command("analyze", "README.md", "--fail-on", "critical").returncode == 3
 
 
 def test_copied_libraries_and_a_tools_output_are_not_judged(project):

@@ -203,14 +203,14 @@ def test_a_model_describes_components_and_changes_no_fact(project, gemini):
 
 
 def test_the_command_fails_on_a_cycle(project):
-    done = project.write(CYCLE).cli("map", "--fail-on", "high")
+    done = project.write(CYCLE).command("map", "--fail-on", "high")
     assert done.returncode == 1
     assert "`a.py:2`: `import b`" in done.stdout
-    assert project.write({"c.py": ""}).cli("map", "--fail-on", "low").returncode == 0
+    assert project.write({"c.py": ""}).command("map", "--fail-on", "low").returncode == 0
 
 
 def test_a_file_name_chooses_the_format(project):
-    assert project.write(APP).cli("map", "-o", "map.puml").returncode == 0
+    assert project.write(APP).command("map", "-o", "map.puml").returncode == 0
     written = (project.root / "map.puml").read_text(encoding="utf-8")
     assert written.startswith("@startuml\n")
     assert "\ncaption 4 components" in written
@@ -226,7 +226,7 @@ def test_a_file_name_chooses_the_format(project):
     ],
 )
 def test_a_file_that_cannot_be_made_is_an_error(project, arguments, said):
-    done = project.write(APP).cli("map", *arguments, env=os.environ | {"PATH": ""})
+    done = project.write(APP).command("map", *arguments, env=os.environ | {"PATH": ""})
     assert done.returncode > 1
     assert said in done.stderr
     assert not list(project.root.glob("out.*"))
@@ -272,4 +272,4 @@ def test_unresolved_imports_are_placed_and_the_legend_is_of_what_is_drawn(projec
 
 def test_a_models_explanation_stays_markdown(project, gemini):
     gemini.replies(json.dumps({"summary": 'See <cite path="app/web.py">import flask</cite>.'}))
-    assert "See `app/web.py:2`." in project.write(APP).cli("map").stdout
+    assert "See `app/web.py:2`." in project.write(APP).command("map").stdout

@@ -5,7 +5,6 @@ import re
 import shlex
 import subprocess
 
-import platformdirs
 import pytest
 from click.testing import CliRunner
 
@@ -22,8 +21,6 @@ THEIRS = """{
 @pytest.fixture
 def setup(project, tmp_path, monkeypatch):
     monkeypatch.chdir(project.root)
-    # The compiled secret rules stay where they are, as making them takes seconds.
-    monkeypatch.setenv("XDG_CACHE_HOME", str(platformdirs.user_cache_path()))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     for name in ("CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR"):
         monkeypatch.delenv(name, raising=False)
@@ -89,7 +86,7 @@ def test_other_hooks_survive_and_undo_reverts(project, setup):
     undo_id = json.loads(setup("claude-code", "--hook", "--json").stdout)["id"]
     text = (project.root / ".claude/settings.json").read_text()
     assert all(piece in text for piece in ("// theirs", "fmt 'a", "hook claude-code"))
-    assert project.cli("undo", undo_id).returncode == 0
+    assert project.command("undo", undo_id).returncode == 0
     assert files(project) == before
 
 

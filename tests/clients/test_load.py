@@ -158,4 +158,4 @@ def test_the_command_takes_several_ids(project):
     done = project.cli("load", "github", "redis", "--client", "cursor")
     assert TOKEN in done.stdout
     assert list(entries(project, "cursor")) == ["github", "redis"]
-    assert project.cli("load", "nothing", "--client", "cursor").returncode == 2
+    assert project.command("load", "nothing", "--client", "cursor").returncode == 2

@@ -210,7 +210,7 @@ def test_a_broken_report_among_several_is_named(measured, project):
 
 def test_fail_on_tells_a_miss_from_a_check_that_could_not_run(assess, project):
     def status(*more):
-        return project.cli("coverage", "--fail-on", "high", *more).returncode
+        return project.command("coverage", "--fail-on", "high", *more).returncode
 
     assert (status(), status("--analysis-types", "quality")) == (3, 0)
     project.write({"lcov.info": REPORT})

@@ -120,7 +120,7 @@ def test_a_broken_lockfile_is_never_no_dependencies(project, deps, osv):
 def test_exit_status(project, osv, arguments, status):
     project.write(APP)
     osv.records.append(flaw())
-    assert project.cli("deps", "--analysis-types", "security", *arguments).returncode == status
+    assert project.command("deps", "--analysis-types", "security", *arguments).returncode == status
 
 
 def test_a_model_adds_checked_findings_and_changes_no_number(project, deps, osv, gemini):

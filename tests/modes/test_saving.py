@@ -79,13 +79,13 @@ def test_only_saving_counts_as_a_write():
 def test_create_list_delete_and_undo_on_the_command_line(shop):
     shop.write({".mcp/analysis_modes/old.md": f"# Old \x1b[2J {made_up('github')}\nMore."})
     options = ["--save-as", "money", "--return-format", "prompt_only"]
-    assert shop.cli("mode", "create", "-", *options, input="Count *cents*.").stdout == "Count *cents*.\n"
+    assert shop.command("mode", "create", "-", *options, input="Count *cents*.").stdout == "Count *cents*.\n"
 
-    rows = [row.split(maxsplit=1) for row in shop.cli("mode", "list").stdout.splitlines()]
+    rows = [row.split(maxsplit=1) for row in shop.command("mode", "list").stdout.splitlines()]
     assert [name for name, _ in rows] == [*BUILT_IN, "money", "custom:old"]
     assert rows[-1][1] == r"Old \x1b[2J [REDACTED] (.mcp/analysis_modes/old.md)"
 
-    deleted = json.loads(shop.cli("mode", "delete", "money", "--json").stdout)
+    deleted = json.loads(shop.command("mode", "delete", "money", "--json").stdout)
     assert deleted["deletedPath"] == PATH
     assert not (shop.root / PATH).exists()
     shop.call("undo", id=deleted["id"])
@@ -94,6 +94,6 @@ def test_create_list_delete_and_undo_on_the_command_line(shop):
 
 @pytest.mark.parametrize(("name", "cause"), [("review", "built in"), ("../../docs/a", "There is no mode")])
 def test_only_a_saved_mode_can_be_deleted(shop, name, cause):
-    ran = shop.write({PATH: "A."}).cli("mode", "delete", name)
+    ran = shop.write({PATH: "A."}).command("mode", "delete", name)
     assert (ran.returncode, cause in ran.stderr) == (2, True)
     assert (shop.root / "docs/a.md").exists()

@@ -200,7 +200,7 @@ def test_a_missing_target(project, target):
 
 def test_a_home_folder_is_a_root_only_when_named(project):
     project.write({"a.py": "a"})
-    at_home = os.environ | {"HOME": str(project.root), "XDG_CACHE_HOME": os.path.expanduser("~/.cache")}
+    at_home = os.environ | {"HOME": str(project.root)}
     refused = project.cli("pack", env=at_home)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "--root" in refused.stderr
