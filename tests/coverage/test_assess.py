@@ -215,6 +215,7 @@ def test_fail_on_tells_a_miss_from_a_check_that_could_not_run(assess, project):
     assert (status(), status("--analysis-types", "quality")) == (3, 0)
     project.write({"lcov.info": REPORT})
     assert (status(), status("--target-coverage", "40")) == (1, 0)
+    assert project.cli("coverage", "--fail-on", "high").returncode == 1
 
 
 def test_a_model_adds_examples_and_checked_findings_and_changes_no_number(measured, gemini):
