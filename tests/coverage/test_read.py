@@ -75,7 +75,12 @@ def test_hidden_files_and_secrets_in_a_report_are_not_named(project):
     report = lcov(dict.fromkeys(["closed/a.py", "closed/gone.py", "/ci/closed/b.py", f"{key}/c.py"], HALF))
     rules = {".widereadignore": "closed/\n", ".gitignore": "closed/\n"}
     coverage = read(with_code(project, "closed/a.py closed/b.py", {"lcov.info": report} | rules))
-    assert (coverage.lines_total, coverage.out_of_scope) == (8, 3)
+    assert (coverage.lines_total, coverage.files, len(coverage.unmapped), coverage.ambiguous) == (
+        8,
+        {},
+        1,
+        {},
+    )
     assert "closed" not in repr(coverage)
     assert key not in repr(coverage)
 
@@ -114,7 +119,7 @@ def test_a_target_below_its_report_takes_only_its_own_files(project):
         with_code(project, "one/util.py two/util.py", {"coverage/lcov.info": report}), target="one"
     )
     assert {path: file.lines for path, file in coverage.files.items()} == {"one/util.py": HALF}
-    assert (coverage.lines_total, coverage.out_of_scope, coverage.unmapped) == (4, 1, [])
+    assert (coverage.lines_total, coverage.ambiguous, coverage.unmapped) == (4, {}, [])
 
 
 @pytest.mark.parametrize(

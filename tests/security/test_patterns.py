@@ -2,7 +2,7 @@
 
 import pytest
 
-from wideread.facts.security.patterns.matcher import BOOKS, match_file
+from wideread.facts.security.patterns.matcher import CODE_BOOKS, match_file
 from wideread.facts.security.patterns.rulebook import patterns_of
 from wideread.index.syntax.parse import parse
 
@@ -22,6 +22,7 @@ PATHS = {
     "actions": [".github/workflows/a.yml"],
 }
 OPENINGS = {"go": "package a\n", "php": "<?php\n"}
+BOOKS = (*CODE_BOOKS, "dockerfile", "compose", "actions")
 RULES = [pytest.param(book, each, id=each.rule.id) for book in BOOKS for each in patterns_of(book)]
 
 

@@ -124,8 +124,6 @@ class Coverage:
     unmapped: list[str] = field(default_factory=list)
     ambiguous: dict[str, list[str]] = field(default_factory=dict)
     """A report's path, and some of the files that it may mean."""
-    out_of_scope: int = 0
-    """How many measured files are the project's, but outside the target or left out of the snapshot."""
     stale: list[str] = field(default_factory=list)
     """Those of `files` that changed after a report that measures them."""
     problems: list[Problem] = field(default_factory=list)

@@ -103,8 +103,6 @@ class _Reading:
             coverage.lines_covered += file.lines_covered
         coverage.files = {path: merger.mapped[path] for path in self._snapshot.files if path in merger.mapped}
         self._list_strays()
-        listed = len(coverage.files) + len(coverage.unmapped) + len(coverage.ambiguous)
-        coverage.out_of_scope = len(merger.mapped) + len(merger.strays) - listed
         if lost := len(coverage.unmapped) + len(coverage.ambiguous):
             coverage.warnings.append(
                 f"No single file here fits {counted(lost, 'path')} in the reports. "

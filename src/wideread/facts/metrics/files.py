@@ -1,6 +1,6 @@
 """The lines and the functions of each file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wideread.domain.text import split_lines
@@ -10,8 +10,6 @@ from wideread.index.syntax.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
-
-    from wideread.index.index import Index
 
 ANONYMOUS = "(anonymous)"
 
@@ -66,10 +64,3 @@ def _count_lines(path: str, text: str, tree: object) -> FileMetrics:
 METRICS = Extractor("metrics", 2, _measure)
 LINES_ONLY = Extractor("lines", 1, _count_lines, frozenset(language.name for language in LANGUAGES))
 """With no parse, for code that is only counted."""
-
-
-def measure_files(index: "Index", paths: Iterable[str]) -> dict[str, FileMetrics]:
-    """A file on which the parser failed is absent, and the snapshot's notes say so."""
-    return {
-        path: FileMetrics.from_json(data) for path, data in index.extract([METRICS], paths)[METRICS].items()
-    }

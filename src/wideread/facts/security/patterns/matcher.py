@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 CODE_BOOKS = ("python", "javascript", "go", "java", "php", "ruby", "c", "csharp", "kotlin", "rust")
 SHARED_BOOKS = {"typescript": "javascript", "cpp": "c"}
-BOOKS = (*CODE_BOOKS, "dockerfile", "compose", "actions")
 
 _MOST_CANDIDATES = 3000
 _MOST_HITS = 200
