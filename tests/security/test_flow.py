@@ -80,7 +80,11 @@ def test_a_bound_is_reported_and_the_next_function_is_still_checked(project):
         "import re; re.match('(a+)+$', 'a' * 60 + '!'); re.match('(', q); re.match('a{99999999999}', q)",
         "view(); a, *b, c = 1; '{0'.format(q); [].pop(); [].insert(); [].remove()",
         "a = (1 +)",
+        "class A: pass\n    A.__init__ = A; A(q)",
+        "class A: pass\n    class B: __init__ = A\n    A.__init__ = B; A(q)",
+        "if q == 0: f()\n" + "".join(f"    elif q == {n}: f()\n" for n in range(1, 280)),
     ],
+    ids=lambda code: code[:40],
 )
 def test_odd_code_does_not_stop_the_analysis(project, code):
     project.write({"app.py": f"{VIEW}    {code}\n    os.system(q)\n"})

@@ -81,3 +81,31 @@ def test_a_file_that_nests_too_deeply_is_named_and_the_others_are_checked(projec
 
     assert [hit.path for hit in scanned.hits] == ["app.js"]
     assert [bound.path for bound in scanned.bounds] == ["deep.js"]
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "switch (req.query.k) {" + "".join(f"case {n}:\n" for n in range(1500)) + "f(); }",
+        "switch (req.query.k) {" + "".join(f"case {n}: f();\n" for n in range(1500)) + "default: g(); }",
+        "switch (req.query.k) { default:" + "".join(f"case {n}: {{}} // note\n" for n in range(1500)) + "}",
+        "".join(f"if (req.query.k == {n}) f();\nelse " for n in range(280)) + "g();",
+    ],
+    ids=["stacked", "falling", "default first", "else if"],
+)
+def test_a_long_chain_of_cases_is_followed_to_its_end(project, middle):
+    project.write({"app.js": f"app.get('/', (req, res) => {{\n{middle}\neval(req.query.a);\n}});"})
+
+    scanned = scan(project.root)
+
+    assert ([hit.rule.cwe for hit in scanned.hits], scanned.abandoned) == ([94], [])
+
+
+def test_stacked_cases_fit_in_the_steps_of_a_call(project):
+    labels = "".join(f"case {n}:\n" for n in range(400))
+    run = f"function run(a) {{ switch (a.k) {{ {labels} f(); }} eval(a.code); }}"
+    project.write({"app.js": f"{run}\napp.get('/', (req, res) => run(req.query));"})
+
+    scanned = scan(project.root)
+
+    assert ([hit.rule.cwe for hit in scanned.hits], scanned.bounds) == ([94], [])

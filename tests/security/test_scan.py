@@ -102,6 +102,46 @@ def test_the_score_follows_its_formula(project, scan, secrets, score):
     assert scan()["summary"]["securityScore"] == score
 
 
+def headline(result):
+    return full_report(SecurityScan.model_validate(result)).split("\n\n")[1]
+
+
+@pytest.mark.parametrize("path", ["big.py", "big.go"])
+def test_a_file_that_was_not_parsed_is_not_shown_as_clean(project, scan, path):
+    project.write({path: "x = md5.New(1, 2, 3) + g(4, 5, 6) + h(7, 8, 9) + i(1)\n" * 19_000})
+    result = scan()
+    assert (result["summary"]["securityScore"], path in result["unchecked"][0]) == (None, True)
+    assert headline(result) == "**The scan is incomplete.** Nothing could be analysed."
+    project.write({"a.py": "pass\n"})
+    assert headline(scan()) == "**The scan is incomplete.** No findings in what was checked."
+    project.write({"a.py": HASH})
+    assert "Score: at most " in headline(scan())
+
+
+@pytest.mark.parametrize("error", [RecursionError, OverflowError])
+def test_an_abandoned_function_is_unchecked(project, scan, monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr("wideread.facts.security.flow.calls.Calls.run", fail)
+    project.write({"app.py": handler("open(value)")})
+    for _ in ("computed", "cached"):
+        result = scan()
+        [reason] = result["unchecked"]
+        assert reason.startswith("Could not follow input through app.py:")
+        assert "100" not in headline(result)
+
+
+def test_the_headline_says_when_the_steps_ran_out(project, scan, monkeypatch):
+    project.write({"app.py": handler("len(value)")})
+    assert headline(scan()) == "No findings. Score: 100 of 100."
+    monkeypatch.setattr("wideread.facts.security.flow.interpreter.FUNCTION_STEPS", 50)
+    project.write({"app.py": handler("len(value); " * 50)})
+    result = scan()
+    assert result["unchecked"] == []
+    assert headline(result).endswith("was checked. Score: 100 of 100. The analysis stopped short in 1 place.")
+
+
 def test_what_was_not_checked_is_said(project, scan):
     result = scan()
     assert (result["summary"]["securityScore"], bool(result["unchecked"])) == (None, True)
@@ -200,6 +240,8 @@ def test_a_review_follows_input_only_when_asked(project):
     result = project.call("codebase_analyze")
     assert [each["rule"] for each in result["findings"] if each["type"] == "security"] == ["python.weak-hash"]
     assert "Input was not followed" in notes(result)
+    titles = [each["title"] for each in result["recommendations"]]
+    assert 'Fix what is reported as "A broken hash function is used"' in titles
     result = project.call("codebase_analyze", focus=["security"])
     assert {each["location"] for each in result["findings"]} == {"app.py", "hash.py"}
     assert "Input was not followed" not in notes(result)

@@ -62,5 +62,5 @@ def _kind(finding: scan.Finding) -> Kind:
         return SECRET
     if finding.type == "injection":
         return INJECTION
-    title = "" if finding.severity == "info" else f"Put right: {finding.title}"
+    title = "" if finding.severity == "info" else f'Fix what is reported as "{finding.title}"'
     return Kind(finding.rule, "security", finding.remediation, title)

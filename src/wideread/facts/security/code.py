@@ -35,6 +35,8 @@ class CodeScan:
     """The types that have a rule for any of the files."""
     bounds: list[Step] = field(default_factory=list)
     unparsed: list[str] = field(default_factory=list)
+    abandoned: list[Step] = field(default_factory=list)
+    """In files that were parsed."""
     with_errors: list[str] = field(default_factory=list)
 
 
@@ -46,16 +48,19 @@ def scan_code(
     followed = [path for path in paths if flows and family_of(path)]
     extracted = index.extract([FLOW, PATTERNS, IMPORTS], followed)
     progress.report("Matching rules", 36)
-    scans = [scan_patterns(index, paths, types, progress)]
+    matched = scan_patterns(index, paths, types, progress)
+    scans = [matched]
     if followed:
         progress.report("Following input through the code", 38)
         scans.append(scan_flows(index, followed, types, progress))
+    unparsed = {*extracted.unparsed, *(each.path for each in matched.abandoned)}
     return CodeScan(
         [from_hit(hit) for scan in scans for hit in scan.hits],
         list(_languages(paths, set(followed), types, scans)),
         {kind for scan in scans for kinds in scan.covered.values() for kind in kinds},
         sorted({bound for scan in scans for bound in scan.bounds}),
-        list(extracted.unparsed),
+        sorted(unparsed),
+        sorted(each for scan in scans for each in scan.abandoned if each.path not in unparsed),
         sorted(extracted.syntax_errors),
     )
 

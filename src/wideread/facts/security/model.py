@@ -58,3 +58,5 @@ class Scanned:
     """For each language or kind of file, the types that have rules."""
     bounds: list[Step] = field(default_factory=list)
     """Where the analysis stopped short, and why."""
+    abandoned: list[Step] = field(default_factory=list)
+    """Those of `bounds` at which it failed, as opposed to reaching a limit on its work."""

@@ -44,6 +44,10 @@ class Checks:
         if not self.checked_anything and not self.failures:
             self.failures.append("The target has nothing that could be scanned.")
 
+    @property
+    def _has_a_usable_file(self) -> bool:
+        return bool(self.index.snapshot.files.keys() - self.code.unparsed)
+
     def _code(self) -> None:
         snapshot, types = self.index.snapshot, self.request.types
         if set(types) <= set(NEED_NO_PARSER):
@@ -52,10 +56,14 @@ class Checks:
         paths = [path for path in snapshot.files if path not in borrowed]
         code = self.code = scan_code(self.index, paths, types, self.call.progress)
         self.findings += code.findings
-        self.checked_anything |= bool(code.covered)
+        self.checked_anything |= bool(code.covered) and self._has_a_usable_file
         unread = [path for path, why in snapshot.omitted.items() if why in _NOT_READ and language_name(path)]
         if missed := code.unparsed + unread:
             self.failures.append(f"Could not read or parse {some_of(missed, 3)}: exclude what is not needed.")
+        if places := [f"{each.path}:{each.line}" for each in code.abandoned]:
+            self.failures.append(
+                f"Could not follow input through {some_of(places, 3)}: exclude what is not needed."
+            )
         if ruleless := [kind for kind in types if kind not in (*code.covered, *NEED_NO_PARSER)]:
             self._gap(f"No rule covers {', '.join(ruleless)} in these files.", bool(self.request.scan_types))
         if broken := code.with_errors:
@@ -68,7 +76,7 @@ class Checks:
     def _secrets(self) -> None:
         snapshot = self.index.snapshot
         self.findings += find_secrets(snapshot)
-        self.checked_anything |= bool(snapshot.files)
+        self.checked_anything |= self._has_a_usable_file
         if count := count_unreported(snapshot):
             snapshot.notes.append(
                 f"Masked but not reported, as too short or in tests or docs: {counted(count, 'possible secret')}."

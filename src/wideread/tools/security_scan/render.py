@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from wideread.domain.markdown import code_span, escaped
 from wideread.domain.text import counted, some_of
-from wideread.tools.security_scan.wire import SEVERITIES, Language, SecurityScan, Summary, Vulnerability
+from wideread.tools.security_scan.wire import SEVERITIES, Language, SecurityScan, Vulnerability
 
 _MOST_IN_A_TERMINAL = 10
+_FULL_SCORE = 100
 
 
 def render(result: SecurityScan) -> str:
@@ -19,7 +20,7 @@ def full_report(result: SecurityScan) -> str:
 
 
 def _report(result: SecurityScan, most: int | None) -> str:
-    parts = ["# Security scan", _headline(result.summary)]
+    parts = ["# Security scan", _headline(result)]
     parts += [f"**Could not check:** {escaped(sentence)}" for sentence in result.unchecked]
     parts += _section("The model's view", [result.explanation or ""])
     for severity in reversed(SEVERITIES):
@@ -37,14 +38,21 @@ def _report(result: SecurityScan, most: int | None) -> str:
     return "\n\n".join(parts)
 
 
-def _headline(summary: Summary) -> str:
+def _headline(result: SecurityScan) -> str:
+    summary = result.summary
     counts = ", ".join(
         f"{count:,} {name}" for name in reversed(SEVERITIES) if (count := getattr(summary, name))
     )
     noun = "finding" if summary.in_baseline is None else "new finding"
-    sentences = [f"{counted(summary.total_issues, noun)}: {counts}." if counts else f"No {noun}s."]
-    if summary.security_score is not None:
-        sentences.append(f"Score: {summary.security_score} of 100.")
+    if counts:
+        found = f"{counted(summary.total_issues, noun)}: {counts}."
+    elif summary.security_score is None:
+        found = "Nothing could be analysed."
+    else:
+        found = f"No {noun}s in what was checked." if result.unchecked or result.bounds else f"No {noun}s."
+    sentences = ["**The scan is incomplete.**"] * bool(result.unchecked) + [found, *_score(result)]
+    if result.bounds and not result.unchecked:
+        sentences.append(f"The analysis stopped short in {counted(len(result.bounds), 'place')}.")
     unlisted = {
         "in the baseline": summary.in_baseline,
         "below the severity asked for": summary.below_severity,
@@ -53,6 +61,14 @@ def _headline(summary: Summary) -> str:
     if reasons := [f"{count:,} {why}" for why, count in unlisted.items() if count]:
         sentences.append(f"Not counted: {', '.join(reasons)}.")
     return " ".join(sentences)
+
+
+def _score(result: SecurityScan) -> list[str]:
+    """What went unchecked could only lower it, and a full score would read as a clean bill."""
+    score = result.summary.security_score
+    if score is None or (result.unchecked and score == _FULL_SCORE):
+        return []
+    return [f"Score: {'at most ' * bool(result.unchecked)}{score} of {_FULL_SCORE}."]
 
 
 def _section(title: str, bodies: list[str]) -> list[str]:

@@ -49,6 +49,7 @@ class Calls:
         self._barren: set[int] = set()
         """Those that cost much, and neither took nor gave input."""
         self._overruns: Counter[int] = Counter()
+        self._forwarding: list[tuple[object, int]] = []
         self.active: list[Function] = []
         self.idle_depth = 0
 
@@ -57,7 +58,7 @@ class Calls:
             function, *first = (value for key, value in held.items.items() if isinstance(key, int))
             keywords = {key: value for key, value in held.items.items() if isinstance(key, str)}
             given = Arguments(first + arguments.positional, keywords | arguments.keywords, arguments.more)
-            return self.call(function, given)
+            return self._forward(callee.refs[0], function, given)
         if callee.refs and not callee.code:
             callee = own_member(self._machine, callee, "__call__") or callee
         if not callee.code:
@@ -67,12 +68,22 @@ class Calls:
         options = [partial(self._call_one, each, arguments) for each in callee.code]
         return options[0]() if len(options) == 1 else self._machine.choose(options)
 
+    def _forward(self, stand_in: object, callee: Value, arguments: Arguments) -> Value:
+        """A class, a module or a partial may lead back to itself with no function between to end the loop."""
+        key = (stand_in, len(self.active))
+        if key in self._forwarding:
+            return self._machine.result_of("call", *arguments.all())
+        self._forwarding.append(key)
+        try:
+            return self.call(callee, arguments)
+        finally:
+            self._forwarding.pop()
+
     def _call_one(self, code: Closure | Bound | Class | Module, arguments: Arguments) -> Value:
         if isinstance(code, Module):
             default = self._machine.imported(code, "default")
-            return self.call(
-                default._replace(code=tuple(c for c in default.code if not isinstance(c, Module))), arguments
-            )
+            own = tuple(each for each in default.code if not isinstance(each, Module))
+            return self._forward(code, default._replace(code=own), arguments)
         if isinstance(code, Class):
             return self.construct(code, arguments)
         if isinstance(code, Closure):
@@ -90,7 +101,7 @@ class Calls:
             return CLEAN
         if constructor := class_member(machine, ancestry(cls), machine.rules.constructor):
             instance = machine.new(Thing("instance", {}, of=cls), name)
-            self.call(bound(constructor, instance), arguments)
+            self._forward(cls, bound(constructor, instance), arguments)
             return instance
         fields = [field for field, _ in fields_of(machine, cls)]
         items = dict(zip(fields, arguments.positional, strict=False)) | arguments.keywords

@@ -26,6 +26,8 @@ class Interpreter(Machine):
         self.program = program
         self.calls = Calls(self, program.reaches_source)
         self.spent: dict[str, int] = {}
+        self.abandoned: dict[Step, None] = {}
+        """Where it failed, as opposed to using up its steps."""
         self._scopes: dict[str, Scope] = {}
         self._resolving: set[tuple[Module, str]] = set()
 
@@ -69,10 +71,10 @@ class Interpreter(Machine):
                 Step(scope.path, line, f"{subject} was followed for only {FUNCTION_STEPS:,} steps")
             ] = None
         except RecursionError:
-            self.bounds[Step(scope.path, line, f"{subject} is nested too deeply to follow")] = None
+            self.abandoned[Step(scope.path, line, f"{subject} is nested too deeply to follow")] = None
         except Exception as error:  # noqa: BLE001 - it is reported as a bound
             # Code that could never run may break an assumption; the other functions are still checked.
-            self.bounds[Step(scope.path, line, f"{subject} could not be followed ({error!r})")] = None
+            self.abandoned[Step(scope.path, line, f"{subject} could not be followed ({error!r})")] = None
         finally:
             self.spent[scope.path] = self.spent.get(scope.path, 0) + FUNCTION_STEPS - self.steps_left
             (

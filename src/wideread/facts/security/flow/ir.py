@@ -43,7 +43,9 @@ Statements
     ["if", line, condition, [then], [otherwise]]
     ["for", line, target, iterable, [body], [if not broken]]
     ["while", line, condition, [body], [if not broken]]
-    ["block", line, [body]]             `break` leaves it: a `switch` is a block of `if`s
+    ["block", line, [body]]             `break` leaves it
+    ["switch", line, [[line, condition?, [body]]]]              runs every body from the first whose condition
+                                        holds, or else from the one that has none; it stands in a block
     ["try", line, [body], [[handler]], [if nothing was raised], [finally]]
     ["return", line, value], ["raise", line, value], ["break", line], ["continue", line]
 

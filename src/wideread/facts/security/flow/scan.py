@@ -37,6 +37,7 @@ def scan_flows(
         found = _scan_family(index, family, members, rules, progress)
         scanned.hits += [hit for hit in found.hits if hit.rule.type in types]
         scanned.bounds += found.bounds
+        scanned.abandoned += found.abandoned
     scanned.hits.sort(key=lambda hit: (hit.path, hit.line, hit.rule.id))
     return scanned
 
@@ -44,18 +45,23 @@ def scan_flows(
 def _scan_family(index: Index, family: str, paths: list[str], rules: Rulebook, progress: Progress) -> Scanned:
     extracted, graph = index.extract([FLOW], paths), index.imports
 
-    def interpret() -> tuple[list[Any], list[Step]]:
+    def interpret() -> tuple[list[Any], list[Step], list[Step]]:
         program = Program({path: each for path, each in extracted[FLOW].items() if each}, graph, rules)
         machine = Interpreter(program, rules)
         _follow(machine, progress)
         missed = extracted.unparsed | {path: repr(error) for path, error in program.failures.items()}
-        bounds = [Step(path, 1, f"data flow was not followed: {why}") for path, why in missed.items()]
-        return [astuple(hit) for hit in machine.hits.values()], [*bounds, *machine.bounds]
+        abandoned = [Step(path, 1, f"data flow was not followed: {why}") for path, why in missed.items()]
+        abandoned += machine.abandoned
+        return [astuple(hit) for hit in machine.hits.values()], [*abandoned, *machine.bounds], abandoned
 
     # Where an import leads also depends on other files, such as tsconfig.json.
     links = [(each.reach, each.target) for path in paths for each in graph.imports.get(path, ())]
-    hits, bounds = extracted.derived(f"flow-hits-{family}", repr(links), interpret)
-    return Scanned(hits=[_hit(*each) for each in hits], bounds=[Step(*each) for each in bounds])
+    hits, bounds, abandoned = extracted.derived(f"flow-hits-{family}", repr(links), interpret)
+    return Scanned(
+        hits=[_hit(*each) for each in hits],
+        bounds=[Step(*each) for each in bounds],
+        abandoned=[Step(*each) for each in abandoned],
+    )
 
 
 def _hit(rule: list[Any], path: str, line: int, message: str, trace: list[Any]) -> Hit:

@@ -28,13 +28,59 @@ def _branch(machine: Machine, condition: Value, truth: bool, body: list[Node]) -
 
 
 def _if(machine: Machine, node: Node) -> None:
-    condition = machine.evaluate(node[2])
-    if condition.truth is not None:
-        _branch(machine, condition, condition.truth, node[3 if condition.truth else 4])
-        return
-    other = machine.fork()
-    then = machine.attempt(machine.state, _branch, machine, condition, True, node[3])
-    machine.resume([then, machine.attempt(other, _branch, machine, condition, False, node[4])])
+    """A chain of `else if` is taken in a loop, as it may be longer than the stack is deep."""
+    ends: list[State | None] = []
+    last = machine.attempt(machine.state, _take_chain, machine, node, ends)
+    for end in reversed(ends):
+        last = joined([end, last])
+    machine.resume([last])
+
+
+def _take_chain(machine: Machine, node: Node, ends: list[State | None]) -> None:
+    while True:
+        condition = machine.evaluate(node[2])
+        if condition.truth:
+            _branch(machine, condition, True, node[3])
+            return
+        if condition.truth is None:
+            other = machine.fork()
+            ends.append(machine.attempt(machine.state, _branch, machine, condition, True, node[3]))
+            machine.state = other
+        machine.assume(condition, False)
+        if len(node[4]) != 1 or node[4][0][0] != "if":
+            machine.execute(node[4])
+            return
+        node = node[4][0]
+        machine.frame.line = node[1]
+
+
+def _switch(machine: Machine, node: Node) -> None:
+    cases = node[2]
+    entries: dict[int, State | None] = {}
+    unmatched = machine.attempt(machine.state, _match_cases, machine, cases, entries)
+    end = None
+    for at, (_, test, body) in enumerate(cases):
+        if test is None:
+            entries[at], unmatched = unmatched, None
+        start = joined([end, entries.get(at)])
+        end = start and machine.attempt(start, machine.execute, body)
+    machine.resume([end, unmatched])
+
+
+def _match_cases(machine: Machine, cases: list[Node], entries: dict[int, State | None]) -> None:
+    """Notes the state in which each case is entered. The path goes on only if none need match."""
+    for at, (line, test, _) in enumerate(cases):
+        if test is None:
+            continue
+        machine.frame.line = line
+        condition = machine.evaluate(test)
+        if condition.truth is not False:
+            other = machine.fork()
+            machine.assume(condition, True)
+            entries[at], machine.state = machine.state, other
+        if condition.truth:
+            raise PathEnded
+        machine.assume(condition, False)
 
 
 def _round(machine: Machine, loop: Loop, body: list[Node]) -> State | None:
@@ -159,6 +205,7 @@ STATEMENTS: dict[str, Callable[[Machine, Node], object]] = {
     "assign": _assign,
     "outer": lambda machine, node: machine.frame.scope.outer.update(node[2]),
     "if": _if,
+    "switch": _switch,
     "for": _for,
     "while": _while,
     "block": _block,

@@ -61,7 +61,12 @@ def _store(machine: Machine, target: Node, value: Value) -> None:
     if is_instance and (setter := own_member(machine, owner, "__setitem__")):
         machine.call(setter, Arguments([key, value], {}))
     for cls in owner.code:
-        if isinstance(cls, Class) and key.string:
+        # `A.prototype.constructor = B` does not change what `new A` runs.
+        if (
+            isinstance(cls, Class)
+            and key.string
+            and not machine.rules.constructor == key.string == "constructor"
+        ):
             machine.state.cells[cls.scope, key.string] = value
     if owner.refs:
         if key.const in BODY_KEYS and is_attribute and machine.things(owner)[0].kind == "response":

@@ -40,6 +40,8 @@ def scan_patterns(
         matched = extracted[PATTERNS].get(path)
         if bound := matched["bound"] if matched else extracted.unparsed[path]:
             scanned.bounds.append(Step(path, 1, bound))
+            if path in extracted.unparsed:
+                scanned.abandoned.append(scanned.bounds[-1])
         for line, rule_id, severity, name in matched["hits"] if matched else ():
             if rule := rules[book].get(rule_id):
                 scanned.hits.append(Hit(replace(rule, severity=severity), path, line, _message(rule, name)))

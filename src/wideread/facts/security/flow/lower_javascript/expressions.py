@@ -203,15 +203,21 @@ def comparison(lowering: Lowering, node: Syntax, operator: str, left: Node, righ
     return test or ["op", operator, left, right]
 
 
+def may_spell_a_test(left: Node) -> bool:
+    if left[0] != "call" or len(left[2]) != 1:
+        return False
+    return bool(left[1] == ["name", "typeof"] or (left[1][0] == "attr" and left[1][2] == "indexOf"))
+
+
 def _test_in(lowering: Lowering, node: Syntax, operator: str, left: Node, constant: Any) -> Node | None:
     """The test that is spelt as a comparison of `typeof` or `indexOf` with a constant."""
-    if left[0] != "call" or len(left[2]) != 1:
+    if not may_spell_a_test(left):
         return None
     callee, (argument,) = left[1:3]
-    if callee == ["name", "typeof"] and operator in _EQUALITY:
+    if callee == ["name", "typeof"]:
+        if operator not in _EQUALITY:
+            return None
         test, holds = lowering.call(f"<typeof>.{constant}", [argument], node), operator == "=="
-    elif callee[0] != "attr" or callee[2] != "indexOf":
-        return None
     elif (operator, constant) in _MEANS_FOUND:
         test, holds = ["op", "in", argument, callee[1]], _MEANS_FOUND[operator, constant]
     elif constant == 0 and operator in _EQUALITY:

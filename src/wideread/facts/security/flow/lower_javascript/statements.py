@@ -1,15 +1,11 @@
 """Declarations of variables, and control flow."""
 
-from typing import NamedTuple
-
 from tree_sitter import Node as Syntax
 
 from wideread.facts.security.flow.ir import UNKNOWN, Node
-from wideread.facts.security.flow.lower_javascript.expressions import comparison, target
+from wideread.facts.security.flow.lower_javascript.expressions import comparison, may_spell_a_test, target
 from wideread.facts.security.flow.lower_javascript.lowering import Lowering, StatementRule, first_part, parts
 from wideread.index.imports.statements import field_text, line_of
-
-_JUMPS = ("break", "continue", "return", "raise")
 
 
 def _expression(lowering: Lowering, node: Syntax) -> list[Node]:
@@ -76,72 +72,19 @@ def _for_each(lowering: Lowering, node: Syntax) -> list[Node]:
         return [["for", line_of(node), target(lowering, left), items, _body(lowering, node), []]]
 
 
-class _Case(NamedTuple):
-    """Statements, with the labels that lead straight to them."""
-
-    line: int
-    tests: list[Node]
-    is_default: bool
-    body: list[Node]
-
-
 def _switch(lowering: Lowering, node: Syntax) -> list[Node]:
-    """A block with an `if` for each run of cases that fall into one another. The default's run comes last."""
-    runs: list[list[_Case]] = []
-    for case in _cases(lowering, node):
-        if not runs or _ends_in_a_jump(runs[-1][-1].body):
-            runs.append([])
-        runs[-1].append(case)
-    lowered: list[Node] = []
-    default: list[Node] = []
-    for run in runs:
-        if any(case.is_default for case in run):
-            default = _falling_through(run)
-        else:
-            body = [*_falling_through(run), ["break", run[-1].line]]
-            lowered.append(["if", run[0].line, _enters(run), body, []])
-    return [["block", line_of(node), [*lowered, *default]]]
-
-
-def _cases(lowering: Lowering, node: Syntax) -> list[_Case]:
-    subject = lowering.field(node, "value")
-    cases: list[_Case] = []
+    line, subject, start = line_of(node), lowering.field(node, "value"), []
+    if subject[0] not in ("name", "const") and not may_spell_a_test(subject):
+        # Each case would evaluate it again.
+        variable = lowering.fresh()
+        start, subject = [["assign", line, variable, subject]], variable
+    cases = []
     with lowering.block():
         for label in parts(node.child_by_field_name("body")):
-            if not cases or cases[-1].body:
-                cases.append(_Case(line_of(label), [], False, []))
-            if label.type == "switch_default":
-                cases[-1] = cases[-1]._replace(is_default=True)
-            else:
-                cases[-1].tests.append(
-                    comparison(lowering, label, "==", subject, lowering.field(label, "value"))
-                )
-            cases[-1].body.extend(lowering.sequence(label.children_by_field_name("body")))
-    return cases
-
-
-def _ends_in_a_jump(body: list[Node]) -> bool:
-    if body and body[-1][0] == "if":
-        return _ends_in_a_jump(body[-1][3]) and _ends_in_a_jump(body[-1][4])
-    return bool(body) and body[-1][0] in _JUMPS
-
-
-def _falling_through(run: list[_Case]) -> list[Node]:
-    """Each case is nested in the next, so that every path through an earlier one also takes the later."""
-    body = run[0].body
-    for at, case in enumerate(run[1:], 1):
-        entered_earlier = _enters(run[:at]) if case.is_default else ["not", _enters([case])]
-        body = [["if", case.line, entered_earlier, body, []], *case.body]
-    return body
-
-
-def _enters(cases: list[_Case]) -> Node:
-    return _any_of([test for case in cases for test in case.tests] or [UNKNOWN])
-
-
-def _any_of(tests: list[Node]) -> Node:
-    half = len(tests) // 2
-    return ["or", _any_of(tests[:half]), _any_of(tests[half:])] if half else tests[0]
+            value = label.child_by_field_name("value")
+            test = comparison(lowering, label, "==", subject, lowering.value(value)) if value else None
+            cases.append([line_of(label), test, lowering.sequence(label.children_by_field_name("body"))])
+    return [*start, ["block", line, [["switch", line, cases]]]]
 
 
 def _try(lowering: Lowering, node: Syntax) -> list[Node]:
