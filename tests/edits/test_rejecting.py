@@ -262,3 +262,12 @@ def test_a_failed_repair_keeps_the_accepted_edits(project, propose):
     proposal = propose(GOOD + BAD, failure(400, "No."))
     assert (reasons(proposal), len(proposal["edits"])) == (["not_found"], 1)
     assert "could not be sent back" in proposal["receipt"]["notes"][0]
+
+
+def test_a_path_below_a_file_is_taken_unless_that_file_is_off_limits(project, propose):
+    project.write({"a.py": "x\n", "b.log": "x\n", ".gitignore": "*.log\n"}).commit()
+    proposal = propose(
+        "".join(format_a(path, "", "y") for path in ("a.py/z.py", "a.py/b/z.py", "b.log/z.py"))
+    )
+    assert reasons(proposal) == ["file_exists", "file_exists", "off_limits"]
+    assert "the path is taken: a.py is not a folder" in proposal["rejected"][0]["detail"]

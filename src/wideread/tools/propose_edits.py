@@ -7,7 +7,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from wideread.checks.citations import check_citations
+from wideread.checks.edits.guarded import Guard
 from wideread.checks.edits.review import Review
+from wideread.clients.places import CLIENT_PLACES
 from wideread.consult.consultation import dry_run, incomplete, receipt_of
 from wideread.consult.editing import Editing
 from wideread.consult.receipts import nothing_to_read, receipt_for
@@ -18,6 +20,8 @@ from wideread.domain.markdown import code_block, code_span
 from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.text import counted, split_lines, to_json
 from wideread.models.chain import how_to_add_a_model, model_chain
+from wideread.modes.files import CODEMENTOR_FOLDER
+from wideread.settings.loading import PROJECT_FILE
 from wideread.tools.briefing import Briefed, briefed, method_for
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
@@ -25,6 +29,7 @@ from wideread.tools.requests import FreeText
 from wideread.workers import Worker
 from wideread.writes.proposals import recipe_for
 
+_GUARDED = (PROJECT_FILE, ".wideread", CODEMENTOR_FOLDER, *CLIENT_PLACES)
 _RULES = """\
 Make the whole change that is requested, and no other. Start with a summary of one to three sentences, then \
 write each edit like this:
@@ -94,7 +99,8 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
         inquiry = call.inquiry(request, index, briefed(task, request, call, index), chain)
         if request.dry_run:
             return Proposal(summary="Dry run: no model was asked.", complete=False, receipt=dry_run(inquiry))
-        editing = Editing(inquiry, Review(snapshot, worker, needs_diff=request.format == "diff"))
+        guard = Guard(snapshot, request.request, _GUARDED)
+        editing = Editing(inquiry, Review(snapshot, worker, guard, needs_diff=request.format == "diff"))
         editing.run()
         verdict = editing.verdict
         call.attachment = recipe_for(verdict.edits)

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from pathlib import Path
 
 from wideread.domain.edits import Block, Reason, Rejected
 from wideread.domain.source import Omission
@@ -45,18 +46,28 @@ def _inside_the_root(written: str, snapshot: Snapshot) -> Target:
     if os.name == "nt" and ":" in written:
         raise Rejected(Reason.UNREADABLE, "On Windows, a name with a colon is a stream of another file.")
     target = Target(root, spelled_as_on_disk(root, path))
-    if omission := barred(target, snapshot.own_paths):
+    # Git lists nothing below a file, so such a path would pass for ignored. The file is judged instead.
+    if omission := barred(Target(root, _file_above(target) or target.path), snapshot.own_paths):
         raise Rejected(Reason.OFF_LIMITS, _BARRED[omission])
     return target
+
+
+def _file_above(target: Target) -> Path | None:
+    """What stands where the path needs a folder."""
+    nearest = next((parent for parent in target.path.parents if os.path.lexists(parent)), target.root)
+    return None if nearest.is_dir() else nearest
 
 
 def _unread(block: Block, target: Target, snapshot: Snapshot) -> str:
     """The path names no file of the snapshot: it is new, shortened, or wrong."""
     exists = os.path.lexists(target.path)
     if not block.old:
-        nearest = next(parent for parent in target.path.parents if os.path.lexists(parent))
-        if exists or not nearest.is_dir():
-            raise Rejected(Reason.FILE_EXISTS, "OLD is empty, which creates a file, but the path is taken.")
+        file = _file_above(target)
+        if exists or file:
+            by_what = f": {Target(target.root, file).name} is not a folder" if file else ""
+            raise Rejected(
+                Reason.FILE_EXISTS, f"OLD is empty, which creates a file, but the path is taken{by_what}."
+            )
         return target.name
     if exists:
         why = snapshot.omitted.get(target.name, "outside the target")

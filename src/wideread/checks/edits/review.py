@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from wideread.checks.edits.diff import unified_diff
+from wideread.checks.edits.guarded import Guard
 from wideread.checks.edits.handover import CannotHandOver, hand_over
 from wideread.checks.edits.match import Matcher
 from wideread.checks.edits.paths import file_for
@@ -43,7 +44,8 @@ class Verdict:
 
 
 class Review:
-    def __init__(self, snapshot: Snapshot, worker: Worker, *, needs_diff: bool) -> None:
+    def __init__(self, snapshot: Snapshot, worker: Worker, guard: Guard, *, needs_diff: bool) -> None:
+        self._guard = guard
         self._snapshot, self._worker, self._needs_diff = snapshot, worker, needs_diff
         self._files: dict[str, tuple[Original, Matcher]] = {}
 
@@ -51,6 +53,7 @@ class Review:
         path = block.path
         try:
             path, is_path_repaired = file_for(block, self._snapshot)
+            self._guard.require_leave(path)
             original, matcher = self._open(path)
             refuse_placeholders(block)
             if block.old:
