@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.shell_completion import ShellComplete
 
 from tests.project import COMMAND
 from wideread.cli.listing import COMMANDS
@@ -57,3 +58,24 @@ def test_every_tool_has_a_command():
     assert TOOLS.keys() - {tool.name for tool in OLD_NAMES} - by_hand <= {
         listed.source for listed in COMMANDS.values()
     }
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ask --analysis-mode re", "refactoring release review"),
+        ("edit --root sub --analysis-mode re", "refactoring review"),
+        ("ask --root missing --analysis-mode re", ""),
+        ("mode delete r", "release"),
+        ("call sec", "security_scan"),
+        ("results --tool loc", "locate"),
+        ("serve --tools le", "lean"),
+        ("serve --tools ask,codem", "ask,codementor ask,codementor-3"),
+        ("serve --tools un", ""),
+    ],
+)
+def test_modes_and_tools_complete(project, monkeypatch, typed, offered):
+    monkeypatch.chdir(project.write({".wideread/modes/release.md": "Check.\n", "sub/a.py": ""}).root)
+    *words, last = typed.split()
+    items = ShellComplete(wideread, {}, "wideread", "_WIDEREAD_COMPLETE").get_completions(words, last)
+    assert sorted(item.value for item in items) == offered.split()

@@ -3,8 +3,9 @@ import os
 import queue
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import anyio
 import pytest
@@ -12,9 +13,11 @@ from mcp import Client
 
 from tests.fake_gemini import chunk, failure, stream
 from tests.project import COMMAND
-from wideread.domain.errors import WidereadError
+from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.progress import Progress
+from wideread.runner.job_queue import JobQueue
 from wideread.server import server
-from wideread.tools.call import Caller
+from wideread.tools.call import Call, Caller
 
 STALL = stream(chunk("Half"), stall=True)
 
@@ -245,3 +248,30 @@ def test_a_server_that_ends_in_a_sweep_loses_no_finished_shard(project, gemini, 
     assert (ended["status"], ended["error"]["type"]) == ("failed", "INTERRUPTED")
     gemini.replies("Found.")
     assert project.call("ask", **sweep)["receipt"]["requests"] == 5 + 1
+
+
+def test_clearing_says_why_a_job_was_kept(call, gate):
+    job = call("ask", question="q", mode="async")
+    kept = call("results", action="clear", id=job["id"])
+    assert kept["cleared"] == 0
+    assert f"Kept 1 unfinished job: {job['id']}." in kept["receipt"]["notes"][0]
+    assert "no saved result abc" in call("results", action="clear", id="abc")["receipt"]["notes"][0]
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+@pytest.mark.parametrize("error", [WidereadError(Cause.API_ERROR, "No."), KeyError()])
+def test_a_failed_job_is_logged_once(call, caplog, monkeypatch, mode, error):
+    monkeypatch.setattr(Call, "read", Mock(side_effect=error))
+    with caplog.at_level("INFO", "wideread"), suppress(WidereadError):
+        call("results", id=call("ask", question="q", mode=mode)["id"])
+    assert sum(message.startswith("Failed") for message in caplog.messages) == 1
+
+
+def test_one_of_a_thing_is_singular():
+    jobs = JobQueue()
+    jobs.join("normal", 1, 1)
+    jobs.join("normal", 1, 1)
+    with pytest.raises(WidereadError, match="1 job is running and 1 is waiting"):
+        jobs.join("normal", 1, 1)
+    with pytest.raises(WidereadError, match="after 1 second,"):
+        Progress().within(1).pause(5)

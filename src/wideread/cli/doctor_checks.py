@@ -17,6 +17,7 @@ from wideread.consult.allowance import Allowance
 from wideread.consult.sender import Sender
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Clock, Progress
+from wideread.domain.text import counted
 from wideread.models.chain import chain_names, how_to_add_a_model, model_chain
 from wideread.models.gemini_cli_errors import HOW_TO_INSTALL
 from wideread.models.interface import Prompt
@@ -86,7 +87,7 @@ def _check_catalog(settings: Settings) -> Iterator[Check]:
     except WidereadError as error:
         yield fault("Catalogue", error, fix)
         return
-    yield Check("Catalogue", "ok", f"{len(catalog)} servers, with those of {settings.catalog}")
+    yield Check("Catalogue", "ok", f"{counted(len(catalog), 'server')}, with those of {settings.catalog}")
     yield from (Check("Catalogue", "warning", note, fix) for note in catalog.notes)
 
 
@@ -128,4 +129,4 @@ def _check_model(name: str, settings: Settings, progress: Progress, live: bool) 
     sender = Sender(Allowance(settings, Limits(settings.data_dir, clock), clock), clock, 1, _LIVE_SECONDS)
     progress.report(f"Waiting for {name}")
     sender.send(model, _LIVE_PROMPT, progress, has_fallback=False)
-    return Check(subject, "ok", f"answered, for {sender.tokens:,} tokens")
+    return Check(subject, "ok", f"answered, for {counted(sender.tokens, 'token')}")

@@ -59,15 +59,23 @@ class _Commands(click.Group):
         try:
             name, command, rest = super().resolve_command(ctx, args)
         except click.UsageError as error:
-            if not (problems := ctx.meta.get("problems")):
-                raise
+            message = f"{error.format_message()} {self._nearest(ctx, args[0]) or ''}".strip()
             # The command may be that of a plugin that was skipped.
-            raise click.UsageError("\n".join([error.format_message(), *problems]), ctx) from None
+            raise click.UsageError("\n".join([message, *ctx.meta.get("problems", [])]), ctx) from None
         if command and ctx.resilient_parsing:
             from wideread.cli.completion import add_completions
 
             add_completions(command)
         return name, command, rest
+
+    def _nearest(self, ctx: click.Context, word: str) -> str | None:
+        """Click suggests only among commands that are loaded."""
+        from wideread.domain.errors import did_you_mean
+
+        of_that_tool = [name for name, listed in COMMANDS.items() if listed.source == word]
+        if of_that_tool:
+            return did_you_mean(word, of_that_tool, cutoff=0)
+        return None if word.startswith("-") else did_you_mean(word, self.list_commands(ctx))
 
     def _outline(self, ctx: click.Context) -> click.Group:
         """This group with stand-ins for its commands, which have only a name and a summary."""

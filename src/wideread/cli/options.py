@@ -8,21 +8,24 @@ import click
 from pydantic.alias_generators import to_camel, to_snake
 
 from wideread.tools.record import input_schema
-from wideread.tools.requests import Request
+from wideread.tools.requests import Request, Slow
 from wideread.workspace.decode import decode
 
 _MOST_INPUT_BYTES = 16 * 1024 * 1024
 _ALIASES = {"includePatterns": ["--include"], "excludePatterns": ["--exclude"]}
 _METAVARS = {"integer": "N", "number": "N", "object": "JSON"}
 _POSITIONAL = "positional"
+# A command always waits, and its job is the only one in its process.
+_WITHOUT_EFFECT = ("mode", "priority")
 
 
 def parameters_for(request: type[Request], main: str, without: Collection[str] = ()) -> list[click.Parameter]:
     """Values stay strings: the runner judges them, so both front doors give the same errors."""
     schema, word, main = input_schema(request), to_snake(main).upper(), to_camel(to_snake(main))
     shown = word if main in schema.get("required", []) else f"[{word}]"
+    hidden = (main, *_WITHOUT_EFFECT) if issubclass(request, Slow) else (main,)
     options: list[click.Parameter] = [
-        _option(name, details, hidden=name == main)
+        _option(name, details, hidden=name in hidden)
         for name, details in schema["properties"].items()
         if name not in without
     ]

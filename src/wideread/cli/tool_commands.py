@@ -17,8 +17,23 @@ from wideread.tools.record import Tool
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result, or the error, as JSON.")
 
 
+class _WithActions(click.Command):
+    """`results cancel ID` means `results --action cancel ID`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        actions = next(each.metavar or "" for each in self.params if each.name == "action").split("|")
+        has_the_flag = any(word.partition("=")[0] == "--action" for word in args)
+        if args and args[0] in actions and not has_the_flag:
+            args = ["--action", *args]
+        return super().parse_args(ctx, args)
+
+
 def command_for(tool: Tool[Any, Any]) -> click.Command:
-    @click.command(tool.command, help=tool.summary, params=parameters_for(tool.request, tool.main_argument))
+    kind = _WithActions if tool.name == "results" else click.Command
+
+    @click.command(
+        tool.command, kind, help=tool.summary, params=parameters_for(tool.request, tool.main_argument)
+    )
     @json_option
     @root_option
     def command(as_json: bool, roots: tuple[str, ...], **values: Any) -> None:
@@ -47,11 +62,9 @@ def call_with_progress(runner: Runner, name: str, arguments: dict[str, Any], as_
 def show(tool: Tool[Any, Any], body: dict[str, Any]) -> None:
     result = tool.result.model_validate(body)
     show_markdown(tool.render(result))
-    lines = (
-        receipt_lines(result.receipt, result.id)
-        if "target" in tool.request.model_fields
-        else note_lines(result.receipt)
-    )
+    # The `target` of `results` is only a filter.
+    reads_files = "target" in tool.request.model_fields and tool.name != "results"
+    lines = receipt_lines(result.receipt, result.id) if reads_files else note_lines(result.receipt)
     if "page" in body:
         lines.append(f"Page {body['page']} of {body['pages']}")
     if lines:

@@ -45,9 +45,10 @@ class Progress:
         if self._cancelled.is_set():
             raise Cancelled
         if time.monotonic() > self._deadline:
+            unit = "second" if self._allowed == 1 else "seconds"
             raise WidereadError(
                 Cause.ANALYSIS_TIMEOUT,
-                f"Timed out after {self._allowed:g} seconds, at: {self.message}.",
+                f"Timed out after {self._allowed:g} {unit}, at: {self.message}.",
                 suggestion="Try again, or raise timeout.",
                 recoverable=True,
             ).advising(**LOWER_BUDGET)

@@ -36,7 +36,10 @@ def parse_arguments(request: type[In], arguments: Mapping[str, Any]) -> In:
         return request.model_validate(values)
     except ValidationError as error:
         problems = [(".".join(map(str, each["loc"])), each["msg"]) for each in error.errors()]
-        raise _invalid(problems) from None
+        invalid = _invalid(problems)
+        if "analysisMode" in properties and any(name == "mode" for name, _ in problems):
+            invalid.suggestion = "For an expert mode, such as review, use analysisMode (--analysis-mode)."
+        raise invalid from None
 
 
 def _decoded(value: Any, wanted: str) -> Any:

@@ -4,6 +4,7 @@ import threading
 from itertools import count
 
 from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.text import counted
 
 Ticket = tuple[int, int]
 
@@ -22,9 +23,11 @@ class JobQueue:
         with self._lock:
             self._max_running = max_running
             if len(self._running) >= max_running and len(self._waiting) >= max_waiting:
+                running, waiting = len(self._running), len(self._waiting)
                 raise WidereadError(
                     Cause.QUEUE_FULL,
-                    f"{len(self._running)} jobs are running and {len(self._waiting)} are waiting, which is the limit.",
+                    f"{counted(running, 'job')} {_is_or_are(running)} running and "
+                    f"{waiting} {_is_or_are(waiting)} waiting, which is the limit.",
                     suggestion="Wait for one to end, cancel one with results, or raise WIDEREAD_MAX_QUEUED_JOBS.",
                     recoverable=True,
                     retry_after=30,
@@ -52,3 +55,7 @@ class JobQueue:
             first = min(self._waiting)
             self._waiting.remove(first)
             self._running.add(first)
+
+
+def _is_or_are(number: int) -> str:
+    return "is" if number == 1 else "are"

@@ -44,7 +44,8 @@ class Runner:
     def call(self, name: str, arguments: Mapping[str, Any], caller: Caller) -> Body:
         """The result as JSON. Every failure is a `WidereadError`."""
         call_id = secrets.token_hex(6)
-        with self._logged(call_id, name, caller), self._typed_errors(call_id):
+        logged: list[WidereadError] = []
+        with self._logged(call_id, name, caller), self._typed_errors(call_id, logged):
             tool = self.toolbox.get(name)
             if caller.is_forwarded and tool.name == "use_tool":
                 raise WidereadError(Cause.INVALID_ARGUMENT, "use_tool cannot call itself.")
@@ -54,14 +55,14 @@ class Runner:
             with _advice_for(request):
                 call = self._begin(call_id, request, caller)
                 if isinstance(request, Slow):
-                    return self._as_job(tool, request, call)
+                    return self._as_job(tool, request, call, logged)
                 body = self._run(tool, request, call)
                 is_saved = tool.saved and Entry(tool, request, call).save_result(body)
                 return _first_page(body, call) if is_saved else body
 
     def pack(self, arguments: Mapping[str, Any], caller: Caller, write: Callable[[str], None]) -> Receipt:
         call_id = secrets.token_hex(6)
-        with self._logged(call_id, "pack", caller), self._typed_errors(call_id):
+        with self._logged(call_id, "pack", caller), self._typed_errors(call_id, []):
             request = parse_arguments(PackRequest, arguments)
             with _advice_for(request):
                 call = self._begin(call_id, request, caller)
@@ -115,7 +116,7 @@ class Runner:
         log.info("Finished")
         return result.to_json()
 
-    def _as_job(self, tool: Tool[Any, Any], request: Slow, call: Call) -> Body:
+    def _as_job(self, tool: Tool[Any, Any], request: Slow, call: Call, logged: list[WidereadError]) -> Body:
         settings, queue = call.settings, self.jobs.queue
         entry = Entry(tool, request, call)
         ticket = (
@@ -123,7 +124,7 @@ class Runner:
             if request.queues
             else None
         )
-        job = Job(entry, partial(self._work, tool, request, call), queue, ticket)
+        job = Job(entry, partial(self._work, tool, request, call, logged), queue, ticket)
         self.jobs.start(job)
 
         patience = {"auto": settings.job_wait, "async": 0}.get(request.mode, math.inf)
@@ -138,9 +139,11 @@ class Runner:
             raise job.error
         return _first_page(job.body, call) if job.is_saved else job.body
 
-    def _work(self, tool: Tool[Any, Any], request: Slow, call: Call, progress: Progress) -> Body:
+    def _work(
+        self, tool: Tool[Any, Any], request: Slow, call: Call, logged: list[WidereadError], progress: Progress
+    ) -> Body:
         call.progress = progress.within(request.seconds_for_all)
-        with self._typed_errors(call.id), _advice_for(request):
+        with self._typed_errors(call.id, logged), _advice_for(request):
             return self._run(tool, request, call)
 
     def _logged(self, call_id: str, name: str, caller: Caller) -> AbstractContextManager[None]:
@@ -149,19 +152,24 @@ class Runner:
         )
 
     @contextmanager
-    def _typed_errors(self, call_id: str) -> Iterator[None]:
+    def _typed_errors(self, call_id: str, logged: list[WidereadError]) -> Iterator[None]:
+        """A job's failure passes here in its own thread, and again in that of a caller who waited."""
         try:
             yield
         except WidereadError as error:
-            log.info("Failed: %s", error.cause)
+            if error not in logged:
+                log.info("Failed: %s", error.cause)
+                logged.append(error)
             raise error.scrubbed(self.scrub) from None
         except Exception as error:
             if is_refused_thread(error):
                 log.warning("The system refused a thread")
-                raise out_of_threads() from None
+                logged.append(out_of_threads())
+                raise logged[-1] from None
             log.exception("Failed unexpectedly")
             message = f"wideread hit a bug ({type(error).__name__}). Its log has the trace, under {call_id}."
-            raise WidereadError(Cause.INTERNAL_ERROR, message) from error
+            logged.append(WidereadError(Cause.INTERNAL_ERROR, message))
+            raise logged[-1] from error
 
 
 @contextmanager

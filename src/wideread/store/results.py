@@ -16,6 +16,8 @@ from wideread.store.user_data import user_data
 Status = Literal["queued", "in_progress", "completed", "failed", "cancelled"]
 UNFINISHED = ("queued", "in_progress")
 _IS_UNFINISHED = f"status IN {UNFINISHED}"
+# The same whether or not another project has the id, so that a server's caller learns nothing of others.
+MADE_ELSEWHERE = "If it was made in another folder, even a parent, run this there or name that with --root."
 _HEADING = "id, tool, target, subject, created, status, follows"
 
 
@@ -83,7 +85,7 @@ class ResultStore:
             raise WidereadError(
                 Cause.RESULT_NOT_FOUND,
                 f"This project has no saved result {result_id}.",
-                suggestion="Call results without an id to list them.",
+                suggestion=f"Call results without an id to list them. {MADE_ELSEWHERE}",
             )
         *heading, root, body, attachment = rows[0]
         return Saved(Heading(*heading), Path(os.fsdecode(root)), json.loads(body), json.loads(attachment))

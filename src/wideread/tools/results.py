@@ -3,7 +3,7 @@
 import posixpath
 import time
 from datetime import UTC, datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -11,8 +11,8 @@ from wideread.domain.errors import did_you_mean
 from wideread.domain.markdown import code_span
 from wideread.domain.paging import page_of
 from wideread.domain.results import Result, Wire, absent_when_none
-from wideread.domain.text import counted
-from wideread.store.results import UNFINISHED, Filters, Heading, Saved, Status
+from wideread.domain.text import counted, some_of
+from wideread.store.results import MADE_ELSEWHERE, UNFINISHED, Filters, Heading, Saved, Status
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
 from wideread.tools.requests import Milliseconds, Name, Request
@@ -20,13 +20,13 @@ from wideread.tools.requests import Milliseconds, Name, Request
 _CANCEL_SECONDS = 15
 _SUBJECT_CHARACTERS = 120
 
+_Action = Literal["get", "cancel", "list", "clear"]
+
 
 class ResultsRequest(Request):
     id: Name | None = Field(None, description="A result's or job's id.")
     page: int | None = Field(None, ge=1, description="Page number, from 1.")
-    action: Literal["get", "cancel", "list", "clear"] | None = Field(
-        None, description="Default: get with an id, else list."
-    )
+    action: _Action | None = Field(None, description="Default: get with an id, else list.")
     tool: Name | None = Field(None, description="Filter by tool.")
     target: Name | None = Field(None, description="Filter by target.")
     max_age: Milliseconds | None = Field(None, description="Filter: at most this many ms old.")
@@ -36,6 +36,8 @@ class ResultsRequest(Request):
     def _has_the_id_it_needs(self) -> Self:
         if self.action in ("get", "cancel") and not self.id:
             raise ValueError(f"{self.action} needs an id")
+        if self.id in get_args(_Action):
+            raise ValueError(f"{self.id} is an action, not an id; give it as action (--action {self.id})")
         return self
 
 
@@ -64,7 +66,7 @@ class Results(Result):
 
 def results(request: ResultsRequest, call: Call) -> Results:
     if request.action == "clear":
-        return Results(cleared=call.results.clear(_filters(request, call)))
+        return _clear(_filters(request, call), call)
     if request.id and request.action != "list":
         if request.action == "cancel":
             call.results.ask_to_stop(request.id)
@@ -81,6 +83,18 @@ def results(request: ResultsRequest, call: Call) -> Results:
 def job_state(job_id: str, tool: str, status: Status, body: dict[str, Any]) -> Results:
     following = {"next": {"name": "results", "arguments": {"id": job_id}}} if status in UNFINISHED else {}
     return Results.model_validate(body | {"id": job_id, "tool": tool, "status": status} | following)
+
+
+def _clear(filters: Filters, call: Call) -> Results:
+    cleared = call.results.clear(filters)
+    if left := [each.id for each in call.results.headings(filters) if each.status in UNFINISHED]:
+        call.notes.append(
+            f"Kept {counted(len(left), 'unfinished job')}: {some_of(left)}. "
+            "A job can be cleared once it has ended or been cancelled."
+        )
+    elif filters.id and not cleared:
+        call.notes.append(f"This project has no saved result {filters.id[:80]} to clear. {MADE_ELSEWHERE}")
+    return Results(cleared=cleared)
 
 
 def _wait_for(job_id: str, seconds: float, call: Call) -> Saved:
@@ -140,7 +154,7 @@ def render(result: Results) -> str:
         + ("" if entry.target == "." else f" in {code_span(entry.target)}")
         for entry in result.results or []
     ]
-    return "\n".join(lines) or "No saved results."
+    return "\n".join(lines) or "No saved results. For those made in another folder, name it with --root."
 
 
 TOOL = Tool(

@@ -9,6 +9,7 @@ from typing import Any
 from wideread.domain.edits import Edit
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import digest_of_bytes, some_of
+from wideread.store.results import MADE_ELSEWHERE
 from wideread.workspace.roots import Target
 from wideread.workspace.walk import barred
 from wideread.writes import disk
@@ -76,7 +77,7 @@ def undo_applied(writer: Writer, roots: Sequence[Path], any_id: str) -> list[Fil
     message = (
         f"There is nothing to undo for {any_id}: it was not applied in this project, or is already undone."
     )
-    raise WidereadError(Cause.RESULT_NOT_FOUND, message)
+    raise WidereadError(Cause.RESULT_NOT_FOUND, message, suggestion=MADE_ELSEWHERE)
 
 
 def _standing(writer: Writer, root: Path, any_id: str) -> tuple[list[str], list[FileChange]]:

@@ -147,7 +147,7 @@ def _summary(proposal: Proposal) -> str:
     counts = Counter(edit.path for edit in proposal.edits)
     lines = [f"- {code_span(path)}: {counted(count, 'edit')}" for path, count in counts.items()]
     if len(lines) > _MOST_LISTED:
-        lines[_MOST_LISTED:] = [f"- and {len(lines) - _MOST_LISTED:,} more files"]
+        lines[_MOST_LISTED:] = [f"- and {counted(len(lines) - _MOST_LISTED, 'more file')}"]
     total = f"{counted(len(proposal.edits), 'edit')} in {counted(len(counts), 'file')}."
     return "\n".join(["ChangeMode Summary:", total, *lines])
 

@@ -17,7 +17,8 @@ def overview(study: Study, summary: Summary) -> str:
 
 
 def _with_a_report(study: Study, summary: Summary) -> Iterator[str]:
-    verdict = f"{summary.gap:g} points short of" if summary.gap else "which meets"
+    unit = "point" if summary.gap == 1 else "points"
+    verdict = f"{summary.gap:g} {unit} short of" if summary.gap else "which meets"
     yield (
         f"{summary.current_coverage:g}% of lines are covered ({summary.lines_covered:,} of "
         f"{summary.lines_total:,}), {verdict} the target of {summary.target_coverage:g}%."
