@@ -19,7 +19,12 @@ def serving(
     command: list[str], folder: Path, variables: dict[str, str]
 ) -> Iterator[Callable[[str, dict], dict]]:
     """Start a server, and give a function that makes a request and returns its result."""
-    environment = {"PATH": os.environ["PATH"], "WIDEREAD_OFFLINE": "1", **variables}
+    environment = {
+        "PATH": os.environ["PATH"],
+        "WIDEREAD_OFFLINE": "1",
+        "WIDEREAD_LOG_LEVEL": "warning",
+        **variables,
+    }
     pipe = subprocess.PIPE
     with subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, text=True) as server:
 

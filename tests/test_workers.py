@@ -7,6 +7,7 @@ from operator import call
 
 import pytest
 
+from wideread import workers
 from wideread.workers import Worker, WorkerFailed
 
 
@@ -17,6 +18,14 @@ def process_after(tasks):
 
 def test_a_process_is_used_again_after_a_small_job_only():
     assert process_after(1) == process_after(1) == process_after(20) != process_after(1)
+
+
+def test_one_that_is_kept_ready_is_used(monkeypatch):
+    process_after(20)
+    workers.keep_one_ready()
+    monkeypatch.setattr(workers, "_start", None)
+    workers.keep_one_ready()
+    assert process_after(1) != os.getpid()
 
 
 def test_a_failure_leaves_nothing_for_the_next_call():

@@ -65,6 +65,13 @@ _spares = _Spares()
 atexit.register(_spares.trim, 0)
 
 
+def keep_one_ready() -> None:
+    """Start a process now, if none is idle, so that no call in a server waits for one."""
+    # A call that needs one reports why none can be started.
+    with suppress(OSError):
+        _spares.keep(_spares.take() or _start())
+
+
 class Worker:
     """One process, started on first use and again after a failure."""
 

@@ -180,18 +180,20 @@ def test_edit_apply_and_undo_on_the_command_line(project, gemini):
     gemini.replies(REPLY)
     done = json.loads(project.write(BEFORE).cli("edit", "Shout", "--apply", "--json").stdout)
     assert files(project) == AFTER
-    assert project.cli("undo", done["apply"]["id"]).returncode == 0
-    assert project.cli("apply", done["id"], "--only", "1,3").returncode == 0
+    assert project.command("undo", done["apply"]["id"]).returncode == 0
+    assert project.command("apply", done["id"], "--only", "1,3").returncode == 0
     assert files(project) == BEFORE | {"a.txt": "A\n", "b.txt": "B\n"}
 
 
 def test_a_piped_diff_is_only_the_diff(project, gemini):
     gemini.replies(REPLY)
-    project.git("apply", input=project.write(BEFORE).cli("edit", "Shout", "--format", "diff").stdout.encode())
+    project.git(
+        "apply", input=project.write(BEFORE).command("edit", "Shout", "--format", "diff").stdout.encode()
+    )
     assert files(project) == AFTER
 
 
 def test_edit_apply_leaves_an_incomplete_proposal_alone(project, gemini):
     gemini.replies(REPLY + format_a("a.txt", "invented", "x"))
-    done = project.write(BEFORE).cli("edit", "Shout", "--apply")
+    done = project.write(BEFORE).command("edit", "Shout", "--apply")
     assert (done.returncode, done.stdout[:10], files(project)) == (3, "INCOMPLETE", BEFORE)

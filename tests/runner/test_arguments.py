@@ -56,7 +56,7 @@ def test_an_unknown_tool_names_the_nearest(project):
 
 
 def test_a_client_and_the_words_of_a_list_may_come_in_any_case(project):
-    assert project.cli("load", "postgres", "--client", "Claude-Code").returncode == 0
+    assert project.command("load", "postgres", "--client", "Claude-Code").returncode == 0
     assert (project.root / ".mcp.json").exists()
     request = parse_arguments(TOOLS["security_scan"].request, {"scanTypes": ["Injection", "XSS"]})
     assert request.scan_types == ["injection", "xss"]

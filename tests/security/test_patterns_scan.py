@@ -127,7 +127,7 @@ def test_what_was_not_checked_is_named(project):
         "compose.yml": "not one valid YAML document",
         "loop.compose.yml": "an alias that is undefined or contains itself",
         "deep.js": "nested too deeply",
-        "many.py": "3 more findings are left out",
+        "many.py": "findings past the first 200 are left out: 3",
         "more.py": "only 3000 places were checked",
     }
 

@@ -177,9 +177,9 @@ def test_a_comment_suppresses_and_is_counted(project, scan, code, is_suppressed)
 def test_a_baseline_shows_only_what_is_new(project, scan, name):
     secret = f"k = '{made_up('github')}'\n"
     project.write({"a.py": HASH + secret})
-    assert project.cli("scan", "-o", name).returncode == 0
+    assert project.command("scan", "-o", name).returncode == 0
     project.write({"a.py": (secret + "\n\n" + HASH.replace("    ", "\t")).replace("\n", "\r\n")})
-    assert project.cli("scan", "--baseline", name, "--fail-on", "low").returncode == 0
+    assert project.command("scan", "--baseline", name, "--fail-on", "low").returncode == 0
     project.write({"a.py": HASH + secret + HASH})
     result = scan(baseline=name)
     assert (places(result), result["summary"]["inBaseline"]) == ([("a.py", 9)], 2)
@@ -193,7 +193,7 @@ def test_a_bad_baseline_is_an_error(project, text):
 
 def test_fail_on(project):
     def status(*arguments):
-        return project.cli("scan", "--fail-on", *arguments).returncode
+        return project.command("scan", "--fail-on", *arguments).returncode
 
     project.write({"a.py": "eval(text)\n", "requirements.txt": "flask>=2\n"})
     assert (status("low"), status("info")) == (0, 1)
@@ -208,8 +208,8 @@ def test_many_findings_are_all_on_pages_and_in_sarif(project, scan):
     pages = [page_of(result, number + 1, {}) for number in range(page_of(result, 1, {})["pages"])]
     assert len({each["id"] for page in pages for each in page["vulnerabilities"]}) == 150
     assert max(len(to_json(page)) for page in pages) <= PAGE_BYTES
-    assert len(json.loads(project.cli("scan", "--format", "sarif").stdout)["runs"][0]["results"]) == 150
-    assert "and 140 more" in project.cli("scan").stdout
+    assert len(json.loads(project.command("scan", "--format", "sarif").stdout)["runs"][0]["results"]) == 150
+    assert "and 140 more" in project.command("scan").stdout
 
 
 def test_a_model_adds_and_comments_but_takes_nothing_away(project, scan, gemini):

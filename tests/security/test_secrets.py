@@ -17,7 +17,7 @@ def test_a_secret_is_shown_masked_at_its_line(project, scan):
         ("assigned-password", "a.py", after + 3, "db_password=[REDACTED]"),
     ]
     assert "2 possible secrets" in notes(result)
-    shown = json.dumps(result) + project.cli("scan", "--format", "sarif").stdout + str(stored_bytes())
+    shown = json.dumps(result) + project.command("scan", "--format", "sarif").stdout + str(stored_bytes())
     assert not any(value[4:16] in shown for value in (token, key.split("\n")[1], password))
 
 

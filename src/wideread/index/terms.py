@@ -3,7 +3,7 @@
 import re
 
 _LONGEST_WORD = 80
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 60_000
 _SEPARATORS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256)
 )

@@ -14,7 +14,8 @@ from wideread.workspace.snapshot import Snapshot
 log = logging.getLogger(__name__)
 
 _BATCH_BYTES = 512 * 1024
-_MAX_WORKERS = 4
+# More would only wait for the one writer.
+_MAX_WORKERS = 3
 
 
 def version_of(snapshot: Snapshot, path: str) -> str:

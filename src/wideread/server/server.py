@@ -25,6 +25,7 @@ from wideread.server.prompts import Prompts
 from wideread.tools.call import Caller
 from wideread.tools.record import Tool
 from wideread.tools.toolbox import Toolbox
+from wideread.workers import keep_one_ready
 
 _PURPOSE = """\
 wideread reads the whole repository so that you do not have to. For one file that you already know, do it \
@@ -159,6 +160,7 @@ def _success(body: dict[str, Any], tool: Tool[Any, Any] | None, caller: Caller) 
 
 
 def _outcome(runner: Runner, name: str, arguments: dict[str, Any], caller: Caller) -> Outcome:
+    keep_one_ready()
     try:
         return runner.call(name, arguments, caller)
     except WidereadError as error:

@@ -39,12 +39,13 @@ class Document(NamedTuple):
     path: str
     version: str
     symbols: str
-    terms: bytes
+    packed_terms: bytes
+    terms: Mapping[str, bytes]
 
     @classmethod
     def of(cls, path: str, version: str, symbols: list[Symbol], terms: Mapping[str, bytes]) -> "Document":
         packed = zlib.compress(b"\n".join(terms[field] for field in FIELDS), level=1)
-        return cls(path, version, json.dumps(symbols, separators=(",", ":")), packed)
+        return cls(path, version, json.dumps(symbols, separators=(",", ":")), packed, terms)
 
 
 class Documents:
@@ -64,8 +65,8 @@ class Documents:
         with transaction(self._db):
             for document in documents:
                 self._delete(document.path)
-                row = self._db.execute("INSERT INTO documents VALUES (NULL,?,?,?,?)", document).lastrowid
-                for field, terms in _unpack(document.terms):
+                row = self._db.execute("INSERT INTO documents VALUES (NULL,?,?,?,?)", document[:-1]).lastrowid
+                for field, terms in document.terms.items():
                     self._db.execute(f"INSERT INTO {field}_terms (rowid, terms) VALUES (?,?)", (row, terms))
 
     def delete(self, paths: Iterable[str]) -> None:

@@ -69,7 +69,7 @@ class FolderRules:
         return rules._ignoring(folder, folder + ".git/info/exclude")
 
     def hides(self, path: str, is_folder: bool) -> bool:
-        return any(stack.matches(path, is_folder) for stack in self.hidden.values())
+        return bool(self.hidden) and any(stack.matches(path, is_folder) for stack in self.hidden.values())
 
     def git_ignores(self, path: str, *, is_folder: bool, git_would_list: bool) -> bool:
         """Git decides where it can. It lists no FIFO, empty folder or file that is yet to be made."""

@@ -85,7 +85,7 @@ def _match(patterns: list[Pattern], sites_of: _Sites) -> Matched:
         bounds.append(f"only {_MOST_CANDIDATES} places were checked")
     hits = sorted(((*place, *what) for place, what in found.items()), key=lambda hit: (-_RANK(hit[2]), hit))
     if len(hits) > _MOST_HITS:
-        bounds.append(f"{len(hits) - _MOST_HITS} more findings are left out")
+        bounds.append(f"findings past the first {_MOST_HITS} are left out: {len(hits) - _MOST_HITS}")
     return Matched(hits=sorted(hits[:_MOST_HITS]), bound=", and ".join(bounds))
 
 
