@@ -5,6 +5,8 @@ import pytest
 from tests.consult.test_failures import FIRST, PER_DAY, SECOND, TOKENS
 from tests.consult.test_sweep import SWEEP, files_in, is_merge, reader, shards
 from tests.fake_gemini import chunk, quota, stream
+from tests.project import FakeClock
+from wideread.store.limits import Limits
 
 PATHS = [f"{top}/f{n}.py" for top in "abcdef" for n in range(4)]
 
@@ -15,12 +17,27 @@ def tree(project, gemini):
     return project.write({path: f"# {path}\n" + "value = 1\n" * 120 for path in PATHS})
 
 
-def test_a_quota_is_learnt_from_its_first_refusal(tree, gemini):
+def test_a_quota_is_learnt_from_its_first_refusal(tree, gemini, monkeypatch):
     read, refused = [], []
+    admitted, take_turn = [], Limits.take_turn
+
+    def timed_turn(*arguments):
+        with gemini._lock:
+            if not (wait := take_turn(*arguments)):
+                admitted.append(tree.clock.now())
+        return wait
+
+    def sleep(*arguments):
+        with gemini._lock:
+            FakeClock.sleep(tree.clock, *arguments)
+
+    # Another thread's sleep moves the clock on by a minute, which no request spends on its way.
+    monkeypatch.setattr(Limits, "take_turn", timed_turn)
+    monkeypatch.setattr(tree.clock, "sleep", sleep)
 
     def free_tier(request):
         with gemini._lock:
-            now = tree.clock.now()
+            now = admitted.pop(0)
             if sum(size for then, size in read if then > now - 60) + request.size > 3 * 3000:
                 refused.append(request)
                 return quota(TOKENS, value="3000", delay="60s")

@@ -3,7 +3,9 @@ import os
 import queue
 import subprocess
 import threading
+import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -13,7 +15,7 @@ from mcp import Client
 
 from tests.fake_gemini import chunk, failure, stream
 from tests.project import COMMAND
-from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.errors import Cancelled, Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.runner.job_queue import JobQueue
 from wideread.server import server
@@ -230,6 +232,20 @@ def serving(project, arguments):
         yield process, json.loads(process.stdout.readline())["result"]["structuredContent"]["id"]
 
 
+def is_any_alive(group):
+    try:
+        os.killpg(group, 0)
+    except ProcessLookupError:
+        return False
+    states = []
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, its_group = file.read_text().rpartition(")")[2].split()[:3]
+            states += [state] * (int(its_group) == group)
+    # In a container, nothing may reap an orphan.
+    return set(states) != {"Z"}
+
+
 @pytest.mark.parametrize("ending", ["killed", "end of input"])
 @pytest.mark.posix
 def test_a_server_that_ends_in_a_sweep_loses_no_finished_shard(project, gemini, ending):
@@ -242,12 +258,23 @@ def test_a_server_that_ends_in_a_sweep_loses_no_finished_shard(project, gemini, 
             stalled.get(timeout=60)
         process.kill() if ending == "killed" else process.stdin.close()
         process.wait(20)
-    with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
+    # An idle worker ends when it sees that its input is closed, which takes a moment.
+    deadline = time.monotonic() + 20
+    while is_any_alive(process.pid):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
     ended = project.call("results", id=job_id)
     assert (ended["status"], ended["error"]["type"]) == ("failed", "INTERRUPTED")
     gemini.replies("Found.")
     assert project.call("ask", **sweep)["receipt"]["requests"] == 5 + 1
+
+
+def test_a_job_is_kept_if_its_caller_left_as_it_failed(project, gemini):
+    progress = Progress()
+    gemini.replies(lambda _: progress.cancel() or failure(400, "No."))
+    with pytest.raises(Cancelled):
+        project.write({"a.py": "a"}).runner.call("ask", {"question": "q"}, Caller("test", progress))
+    assert len(project.call("results")["results"]) == 1
 
 
 def test_clearing_says_why_a_job_was_kept(call, gate):

@@ -104,8 +104,10 @@ class Job:
                 self.refuse(self._why_stopped)
 
     def _exchange_with_store(self) -> None:
+        if self.ended.is_set():
+            return  # Its caller may be removing the store by now.
         current = (self.status, self.state)
-        if current != self._last_saved and not self.ended.is_set():
+        if current != self._last_saved:
             self.entry.save(*current)
             self._last_saved = current
         if self.entry.store.is_asked_to_stop(self.entry.id):

@@ -133,7 +133,8 @@ class Runner:
         ):
             return job_state(call.id, tool.name, job.status, job.state).to_json()
         if job.error:
-            # The caller has the error and never had the id, so there is nothing to keep.
+            call.caller.progress.check()
+            # The caller is still there, gets the error and never had the id, so there is nothing to keep.
             with suppress(WidereadError):
                 call.results.clear(Filters(id=call.id))
             raise job.error
