@@ -66,6 +66,16 @@ def test_a_relevant_file_that_is_too_big_goes_as_marked_parts(project, gemini):
     assert any("best parts: big.py" in note for note in receipt["notes"])
 
 
+@pytest.mark.parametrize(("followers", "least", "most"), [(30, 1000, 2000), (0, 6000, 10_000)])
+def test_a_lesser_match_gets_long_parts_only_if_no_other_file_needs_the_room(project, followers, least, most):
+    big = module("invoice", 300).replace("    return", "    value += 1\n" * 50 + "    return")
+    files = {f"{n}/invoice.py": module("invoice", 3) for n in range(5)} | {"big.py": big}
+    files |= {f"pkg/m{n}.py": module(f"thing{n}") for n in range(followers)}
+    packed = project.write(files).pack(question="invoice", budget=24_000)
+    parts = re.findall(r'<part-\w+ path="big.py".*?</part', packed, re.S)
+    assert least < len("".join(parts)) / 3 <= most
+
+
 def test_a_file_that_fits_is_not_cut_to_make_room_for_nothing(project):
     project.write({"a.py": module("invoice", 20), "b.py": module("invoice", 250), "c.txt": "word " * 20_000})
     fates = project.fates(question="invoice a.py", budget=8000)

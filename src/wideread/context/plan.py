@@ -25,7 +25,9 @@ _ONE_FILE_SHARE = 0.4
 _RELEVANT = 0.5
 _FEWEST_PART_TOKENS = 100
 _BEST_MATCHES = 5
-_COST_EXPONENT = 0.1
+_LESSER_MATCH_TOKENS = 2000
+# The odds that a file is needed grow as about the 6.7th power of its score, whatever its size.
+_COST_EXPONENT = 1 / 6.7
 
 
 @dataclass
@@ -135,10 +137,13 @@ class _Selection:
     def _add_parts(self, path: str, position: int, limit: int) -> int:
         scores = self._ranking.scores
         best = next(iter(scores.values()), 0.0)
-        is_relevant = position == 0 or path in self._pinned or scores.get(path, -1) >= _RELEVANT * best
+        is_pinned = path in self._pinned
+        is_relevant = position == 0 or is_pinned or scores.get(path, -1) >= _RELEVANT * best
         waiting = sum(self._costs[other] for other in self._order[position + 1 : position + 20])
-        # Half is kept for the files that follow, if they need it.
-        tokens = limit - min(waiting, limit // 2)
+        half = limit - limit // 2
+        share = half if is_pinned or position < _BEST_MATCHES else min(half, _LESSER_MATCH_TOKENS)
+        # It gets more than its share if the files that follow do not need the room.
+        tokens = max(share, limit - waiting)
         if not is_relevant or tokens < _FEWEST_PART_TOKENS:
             return 0
         file = self._index.snapshot.hold(path)
