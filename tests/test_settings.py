@@ -23,7 +23,7 @@ def test_an_empty_or_unexpanded_key_is_no_key(project, monkeypatch, value):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_the_environment_beats_the_project_which_beats_the_user(project, monkeypatch, encoding):
+def test_the_environment_beats_the_user_and_the_project_narrows_both(project, monkeypatch, encoding):
     write_config('max_file_bytes = 300\r\ngoogle_api_key = "from-file"\r\n', encoding)
     assert load_settings(os.environ, project.root).gemini_key == "from-file"
     assert load_settings(os.environ, project.root).max_file_bytes == 300
@@ -31,8 +31,9 @@ def test_the_environment_beats_the_project_which_beats_the_user(project, monkeyp
     assert load_settings(os.environ, project.root).max_file_bytes == 200
     monkeypatch.setenv("WIDEREAD_MAX_FILE_BYTES", "1,000")
     monkeypatch.setenv("GEMINI_API_KEY", "from-environment")
+    assert load_settings(os.environ).max_file_bytes == 1000
     settings = load_settings(os.environ, project.root)
-    assert (settings.max_file_bytes, settings.gemini_key) == (1000, "from-environment")
+    assert (settings.max_file_bytes, settings.gemini_key) == (200, "from-environment")
     assert "from-environment" not in repr(settings)
 
 

@@ -110,7 +110,7 @@ def test_replacing_and_renaming_are_noted(load):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_other_encodings_read_like_utf8(load, encoding):
     servers = {"acme": {**PLAIN, "description": "Café"}}
     assert load(as_json(servers).replace("\n", "\r\n").encode(encoding)) == load(servers)

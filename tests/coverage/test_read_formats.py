@@ -60,13 +60,22 @@ def test_where_the_pieces_are_cut_changes_nothing(case, monkeypatch):
 
 
 @each_format
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"), [("", "utf-8"), *(("\ufeff", name) for name in ("utf-8", "utf-16-le", "utf-16-be"))]
+)
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_any_way_of_saving_reads_the_same(write, encoding, ending):
-    assert lines_in(write(FILES).replace("\n", ending).encode(encoding)) == FILES
+def test_any_way_of_saving_reads_the_same(write, mark, encoding, ending):
+    assert lines_in((mark + write(FILES)).replace("\n", ending).encode(encoding)) == FILES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@each_format
+def test_a_byte_that_is_not_utf8_costs_only_its_letter(write):
+    assert lines_in(write(FILES).encode("cp1252")) == {
+        path.replace("é", "\ufffd"): FILES[path] for path in FILES
+    }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_character_may_straddle_two_pieces(encoding, monkeypatch):
     files = {"a" * 200 + "\U0001f600é" * 9: {1: 1}}
     for size in range(*((204, 216) if "8" in encoding else (408, 424, 2))):

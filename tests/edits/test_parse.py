@@ -91,7 +91,6 @@ def test_blocks_may_share_a_header():
         "```\nOLD:\nx\nNEW:\ny\n```\n",
         "### File: c.py\n```python\nx = 1\n```\n",
         "```diff\n--- a/c.py\n+++ b/c.py\n@@ def f():\n-x\n+y\n```\n",
-        format_a("a.md", "hello", "bye\n```\n\ncode\n```\nafter"),
         "a\n<<<<<<< SEARCH\nx\n=======\ny\n>>>>>>> REPLACE\n",
         "```diff\n@@ -1 +1 @@\n-x\n+y\n```\n",
         format_b("a", "x", "y").replace("\\new\\ * a", "\\new\\ * other"),

@@ -114,27 +114,6 @@ def test_old_text_is_widened_until_it_occurs_once_even_after_earlier_edits(proje
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"),
-    [
-        ("utf-8-sig", "é"),
-        ("utf-16", "é"),
-        ("utf-16-be", "é"),
-        ("latin-1", "é"),
-        ("shift_jis", "日本語のコメント"),
-    ],
-)
-def test_the_encoding_is_kept(edited, encoding, text):
-    before = f"# {text}\r\nx = 1\r\n"
-    after, _ = edited(before.encode(encoding), format_a("a.py", "x = 1", f"x = '{text}'"))
-    assert after == before.replace("1", f"'{text}'").encode(encoding)
-
-
-def test_an_ascii_file_gets_the_encoding_that_it_declares(edited):
-    after, _ = edited(b"# coding: latin-1\nx = 1\n", format_a("a.py", "x = 1", "x = 'é'"))
-    assert after.endswith(b"'\xe9'\n")
-
-
-@pytest.mark.parametrize(
     "comment",
     [
         "# Other settings",

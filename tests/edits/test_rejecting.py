@@ -53,14 +53,13 @@ def reasons(proposal):
         ("a.toml", "a = 1\n", "a = 1", "a = 1\na = 2", 1, "syntax_error"),
         ("a.yml", "a: !Ref x\n", "a: !Ref x", "a: [x", 1, "syntax_error"),
         ("a.py", "# café\nx = 1\n".encode("latin-1"), "x = 1", "x = '日本'", 2, "encoding"),
-        ("a.txt", "größer naïve\nx\n".encode() + b"\xff", "x", "y", 2, "encoding"),
+        ("a.txt", "x\n".encode("utf-16") + b"\n", "x", "y", 1, "encoding"),
         ("a.ipynb", '{"cells": [{"cell_type": "code", "source": "x"}]}', "x", "y", 1, "notebook"),
         ("uv.lock", "a\n", "a", "b", 1, "not_read"),
-        ("a.py", f"k = '{SECRET}'\n", "k = '[REDACTED]'", "k = None", 1, "secret"),
         ("a.py", f"k = '{SECRET}'\n", "k = '[REDACTED]'", "k = '[REDACTED]'\nj = '[REDACTED]'", 1, "secret"),
-        ("a.py", f"k = '{SECRET}'\n", "REDACTED", "other", 1, "secret"),
+        ("a.py", f"k = '{SECRET}'\n", "REDACTED", "other", 1, "not_found"),
         ("a.py", "k = 1\n", "k = 1", "k = '[REDACTED]'", 1, "secret"),
-        ("a.py", "k = 1\n", "k = 1", f"k = '{SECRET}'", 1, "secret"),
+        ("a.py", f"k = 1\nj = '{SECRET}'\n", "k = 1", f"k = '{SECRET}'", 1, "secret"),
         (
             "a.py",
             f"f('{SECRET}', '{made_up('aws')}')\n",
@@ -69,7 +68,6 @@ def reasons(proposal):
             1,
             "secret",
         ),
-        ("a.txt", f"{SECRET}\nx\n{made_up('aws')}\nx\n{SECRET}\n", "x", "y", 2, "secret"),
     ],
 )
 def test_a_bad_edit(project, propose, path, before, old, new, line, reason):

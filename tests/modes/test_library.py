@@ -74,10 +74,18 @@ def test_no_link_is_followed(project, tmp_path, link):
     assert all(mode.text != "Outside." for mode in list_modes(project.root))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_any_encoding_reads_cleanly(project, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_changes_nothing(project, encoding):
     project.write({f"{OURS}/a.md": "Check the café.\r\nThen the rest.\r\n".encode(encoding)})
     assert mode_prompt("a", project.root) == "Check the café.\nThen the rest."
+
+
+def test_a_mode_that_is_not_utf8_is_named(project):
+    project.write({f"{OURS}/a.md": "Check the café.".encode("cp1252"), "a.py": "x"})
+    assert (
+        "Not valid UTF-8, so some characters read as \ufffd: the mode a."
+        in project.ask(analysisMode="a")["receipt"]["notes"]
+    )
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,6 @@ def test_a_sample_gives_its_known_packages(project, case):
 def test_a_bom_crlf_and_utf16_change_nothing(project, case):
     texts = {path.name: path.read_text(encoding="utf-8") for path in (SAMPLES / case).iterdir()}
     clean = inventory_of(project.write(texts).root)
-    for encoding in ("utf-8-sig", "utf-16", "utf-16-le"):
+    for encoding in ("utf-8-sig", "utf-16"):
         project.write({name: text.replace("\n", "\r\n").encode(encoding) for name, text in texts.items()})
         assert inventory_of(project.root) == clean

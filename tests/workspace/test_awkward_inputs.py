@@ -73,31 +73,34 @@ def test_a_token_is_masked_and_its_file_kept(project, kind):
     assert project.receipt["secretsRedacted"] == 1
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("first", ["# coding: latin-1", "# <meta charset=gbk>", "# \x1b$B"])
+def test_unicode_is_read_whatever_the_file_says_of_itself(project, encoding, first):
+    text = f"{first}\n# café 日本語\ndef read():\n    return 1\n"
+    project.write({"a.py": ("\ufeff" * ("16" in encoding) + text).encode(encoding)})
+    assert (f'path="a.py">\n{text}</file' in project.pack(), project.receipt["notes"]) == (True, [])
+
+
 @pytest.mark.parametrize(
     ("encoding", "comment"),
     [
-        ("utf-8-sig", "café 日本語"),
-        ("utf-16", "café 日本語"),
-        ("utf-32", "café 日本語"),
-        ("utf-16-le", "café 日本語"),
-        ("utf-16-be", "café"),
         ("latin-1", "café"),
-        ("latin-1", "Größe für Übergänge, ¿qué año? não"),
-        ("cp1252", "it\u2019s \u201cquoted\u201d \u2013 5 €"),
+        ("cp1252", "it\u2019s 5 €"),
         ("shift_jis", "これは日本語のコメントです"),
-        ("shift_jis", "設定"),
-        ("shift_jis", "テスト"),
-        ("euc_jp", "これは日本語のコメントです"),
-        ("gbk", "这是一个中文注释，用于读取配置文件"),  # noqa: RUF001
+        ("gbk", "读取配置"),
         ("euc_kr", "설정 파일을 읽는 함수입니다"),
         ("cp1251", "Функция читает файл настроек"),
-        ("cp1250", "Funkcja wczytująca plik ustawień, błąd"),
     ],
 )
-def test_encodings(project, encoding, comment):
-    text = f"# {comment}\ndef read():\n    return 1\n"
-    project.write({"a.py": text.encode(encoding)})
-    assert f'path="a.py">\n{text}</file' in project.pack()
+def test_a_file_in_another_encoding_is_read_and_named(project, settle, encoding, comment):
+    project.write(
+        {"old.py": f"# {comment}\ndef read():\n    return 1\n".encode(encoding), "new.py": "# é \ufffd"}
+    )
+    settle()
+    for _ in ("cold", "warm"):
+        assert "\ndef read():\n    return 1\n</file" in project.pack()
+        (note,) = (note for note in project.receipt["notes"] if note.startswith("Not valid UTF-8"))
+        assert note.endswith(": old.py.")
 
 
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])

@@ -326,7 +326,7 @@ def test_files_are_decoded_as_the_reader_does(project):
 
 
 @pytest.mark.parametrize(
-    "attributes", ["", "* text eol=crlf\n", "*.py text working-tree-encoding=UTF-16LE\n"]
+    "attributes", ["", "* text eol=crlf\n", "*.py text working-tree-encoding=UTF-16LE-BOM\n"]
 )
 def test_a_converted_checkout_is_no_change(project, attributes):
     project.write({"a.py": "a = 1\nb = 2\n", "b.py": "b = 1\n", "uv.lock": "x\n"}).commit()

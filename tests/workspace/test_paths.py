@@ -16,10 +16,10 @@ def test_another_share_is_known_by_its_spelling(path, root, expected):
 
 
 @pytest.mark.parametrize("written", ["CAF\u00c9", "cafe\u0301"])
-def test_a_name_is_respelled_only_where_the_file_system_takes_both(tmp_path, monkeypatch, written):
+def test_case_is_respelled_only_where_the_file_system_takes_both(tmp_path, monkeypatch, written):
     (tmp_path / "caf\u00e9").mkdir()
     path = tmp_path / written / "new.py"
-    if not path.parent.exists():
+    if written.isupper() and not path.parent.exists():
         assert spelled_as_on_disk(tmp_path, path) == path
         monkeypatch.setattr("os.path.lexists", lambda _: True)
     assert spelled_as_on_disk(tmp_path, path) == tmp_path / "caf\u00e9" / "new.py"

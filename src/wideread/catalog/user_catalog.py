@@ -11,11 +11,11 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError, field_vali
 
 from wideread.catalog.user_secrets import Variables
 from wideread.catalog.user_signals import with_signals
+from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.servers import Server
 from wideread.domain.text import valid_unicode
 from wideread.redaction.redactor import Redactor
-from wideread.workspace.decode import decode
 
 _MAX_BYTES = 16 * 1024 * 1024
 

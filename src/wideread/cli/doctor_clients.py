@@ -80,8 +80,8 @@ class _Scope:
         problems = [*self._launch_problems(entry), *self._key_problems(entry)]
         if entry.get("disabled") is True or entry.get("enabled") is False:
             problems.append(Check("", "warning", "is switched off", "Switch it on in that file."))
-        if file.decoded.encoding != "utf-8":
-            detail = f"is saved as {file.decoded.encoding}, which {client.title} may not read"
+        if file.decoded.encoding != "utf-8" or not file.decoded.is_clean:
+            detail = f"is not saved as UTF-8, so {client.title} may not read it"
             problems.append(Check("", "warning", detail, "Save that file as UTF-8."))
         return [
             each._replace(subject=client.title, detail=f"The entry in {file.name} {each.detail}.")

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 
+from wideread.domain.decode import decode
 from wideread.domain.design_pattern import DEFAULT_PATTERN, is_design
 
 COMMAND_CLIENTS = ("claude-code", "cursor")
@@ -50,9 +51,9 @@ def _read_event() -> dict[str, object]:
         for _ in range(_MOST_DISCARDED_MEBIBYTES):
             sys.stdin.buffer.read(1 << 20)
         raise ValueError(f"The event on standard input is over {_MOST_EVENT_BYTES >> 20} MiB.")
+    decoded = decode(data)
     try:
-        # From bytes, json detects a BOM and UTF-16, which PowerShell's pipes add.
-        event = json.loads(data)
+        event = json.loads(decoded.text if decoded else "")
     except ValueError as error:
         raise ValueError(f"The event on standard input is not JSON: {error}") from None
     if not isinstance(event, dict):

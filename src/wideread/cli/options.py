@@ -7,9 +7,9 @@ from typing import Any
 import click
 from pydantic.alias_generators import to_camel, to_snake
 
+from wideread.domain.decode import decode, undecoded_note
 from wideread.tools.record import input_schema
 from wideread.tools.requests import Request, Slow
-from wideread.workspace.decode import decode
 
 _MOST_INPUT_BYTES = 16 * 1024 * 1024
 _ALIASES = {"includePatterns": ["--include"], "excludePatterns": ["--exclude"]}
@@ -53,6 +53,8 @@ def standard_input() -> str:
     decoded = decode(data)
     if decoded is None:
         raise click.UsageError("Standard input is not text.")
+    if not decoded.is_clean:
+        click.echo(undecoded_note(["standard input"]), err=True)
     return decoded.with_line_feeds
 
 

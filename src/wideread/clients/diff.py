@@ -11,7 +11,7 @@ _KEY = re.compile(r'"[A-Za-z_-]{1,24}": ?|[A-Za-z_]{1,24} = |mcp_servers\.widere
 
 
 def diff_of(edited: Configuration[Document], hides_added: bool = False) -> str:
-    pieces = [Piece("removed", edited.decoded.text)] if edited.is_deleted else edited.document.pieces
+    pieces = [Piece("removed", edited.decoded.exact)] if edited.is_deleted else edited.document.pieces
     shown = {"kept": False, "added": not hides_added, "removed": edited.cuts_only_ours}
     pieces = [Piece(fate, text if shown[fate] else _masked(text)) for fate, text in pieces]
     old, new = (

@@ -14,9 +14,9 @@ from wideread.clients.json_document import JsonDocument
 from wideread.clients.recognition import name_among
 from wideread.clients.records import CLIENTS, Client
 from wideread.clients.toml_document import TomlDocument
+from wideread.domain.decode import Decoded, decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.servers import Server
-from wideread.workspace.decode import Decoded, decode
 
 OUR_NAME = "wideread"
 _MAX_BYTES = 64 * 1024 * 1024
@@ -43,7 +43,7 @@ class Configuration(Generic[Kind]):
 
     @property
     def is_changed(self) -> bool:
-        return self.data is not None if self.is_deleted else self.document.text != self.decoded.text
+        return self.data is not None if self.is_deleted else self.document.text != self.decoded.exact
 
     @contextmanager
     def editing(self) -> Iterator[Kind]:
@@ -63,10 +63,10 @@ def open_configuration(path: str | Path, kind: type[Kind], root: Path | None = N
         raise unusable(name, "it links into git's own folder")
     data = _read(name, file)
     decoded = decode(data or b"")
-    if decoded is None or decoded.bom + decoded.text.encode(decoded.encoding, "replace") != (data or b""):
+    if decoded is None or not decoded.can_be_written_back:
         raise unusable(name, "it is not text, or its encoding is damaged")
     try:
-        return Configuration(name, file, data, decoded, kind(decoded.text))
+        return Configuration(name, file, data, decoded, kind(decoded.exact))
     except Malformed as error:
         raise unusable(name, str(error)) from None
 

@@ -1,14 +1,19 @@
-"""The files and folders of a project from which a client takes commands to run."""
+"""The files and folders of a project from which a client, an editor or git takes commands to run.
 
-from wideread.clients import kiro_variables
-from wideread.clients.hooks import HOOK_FILES
-from wideread.clients.records import CLIENTS
+Build files and CI workflows run commands too, but only when someone starts them, and they are ordinary work.
+"""
 
-CLIENT_PLACES = (
-    *(client.project_file for client in CLIENTS.values() if client.project_file),
-    *HOOK_FILES.values(),
-    kiro_variables.FILE,
-    # We never write these, but their clients read hooks from them too.
-    ".claude/settings.local.json",
-    ".kiro/hooks",
-)
+_CLIENTS = """
+    .mcp.json .agents .claude .codex .cursor .gemini .kiro .github/agents .github/hooks .github/skills
+    .amazonq .clinerules .continue .junie .opencode opencode.json opencode.jsonc .roo .windsurf .aider.conf.yml
+"""
+_EDITORS = """
+    .vscode *.code-workspace .devcontainer .devcontainer.json .idea .run .zed .helix
+    .dir-locals.el .exrc .nvim.lua .nvimrc mise.toml .mise.toml mise.*.toml .mise.*.toml .mise .config/mise
+"""
+_GIT = """
+    .githooks .git-hooks .husky .huskyrc* .lintstagedrc* lint-staged.config.* .simple-git-hooks.* .overcommit.yml
+    .lefthook* lefthook*.yml lefthook*.yaml lefthook*.toml lefthook*.json .pre-commit-config.y*ml .gitmodules
+"""
+
+COMMAND_PLACES = tuple((_CLIENTS + _EDITORS + _GIT).split())

@@ -32,7 +32,7 @@ class Direct:
         self._route = Route(chain, settings, limits, progress, fresh, first_is_named=first_is_named)
         self._sender = Sender(Allowance(settings, limits, clock), clock, settings.max_attempts, seconds)
         self._requester = Requester(
-            settings, finder, self._sender, fresh, uses_cache=False, route=self._route
+            settings, finder.find, self._sender, fresh, uses_cache=False, route=self._route
         )
 
     def ask(self, prompt: Prompt, budget: int | None) -> tuple[str, Receipt]:

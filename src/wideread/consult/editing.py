@@ -72,7 +72,7 @@ class Editing:
     def _repair(self, attempt: int) -> bool:
         """False if there is nothing to send back, or no way to."""
         inquiry = self.inquiry
-        fixable = [each for each in self.rejections if each.reason not in _BEYOND_REPAIR]
+        fixable = [each for each in self.rejections if not (each.is_final or each.reason in _BEYOND_REPAIR)]
 
         def ask(model: Model, limit: int) -> tuple[str, list[Rejection]]:
             budget = inquiry.budget.within(limit)

@@ -2,13 +2,14 @@
 
 import re
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from wideread.checks.tags import split_needs
 from wideread.consult.route import Route
 from wideread.consult.sender import Sender
 from wideread.domain.progress import Progress
-from wideread.domain.secrets import SecretFinder, mask
+from wideread.domain.secrets import MASK, Secret, mask
 from wideread.domain.text import digest_of
 from wideread.models.failures import CutOff, empty
 from wideread.models.interface import Model, Prompt
@@ -23,13 +24,15 @@ _TAGS = re.compile(r"(</cite>|<cite [^<>]{0,300}>)")
 @dataclass
 class Requester:
     settings: Settings
-    finder: SecretFinder
+    secrets_in: Callable[[str], list[Secret]]
+    """Finds what must be masked in a reply."""
     sender: Sender
     fresh: bool
     uses_cache: bool = True
     """If not, no reply is looked up or kept."""
     route: Route | None = None
     """Without it, each model is asked as if it were the only one, and no reply is looked up."""
+    marker: str = MASK
     authors: list[str] = field(default_factory=list)
     """The model behind each reply that was given out, cached or not."""
     _started: float = field(default_factory=time.time)
@@ -97,13 +100,13 @@ class Requester:
 
     def _redacted(self, reply: str, prompt: Prompt) -> str:
         """Out of its file, a quoted line can look like a secret. What was in the prompt has been judged."""
-        return "".join(
-            mask(
-                text,
-                [each for each in self.finder.find(text) if text[each.start : each.end] not in prompt.user],
-            )
-            for text in _TAGS.split(reply)
-        )
+        pieces = []
+        for text in _TAGS.split(reply):
+            unsent = [
+                found for found in self.secrets_in(text) if text[found.start : found.end] not in prompt.user
+            ]
+            pieces.append(mask(text, unsent, self.marker))
+        return "".join(pieces)
 
 
 def _key(model: Model, prompt: Prompt) -> str:

@@ -46,6 +46,10 @@ class Block:
     """Lines. None at all means a new file."""
     new: tuple[str, ...]
     line_ending: str = "\n"
+    sequels: tuple[tuple[str, ...], ...] = ()
+    """What NEW would go on with, if its closing fence were the code's own and a later one closed the edit."""
+    is_unclear: bool = False
+    """Whether the reply alone makes a sequel as likely as not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +62,34 @@ class Rejection:
     """The text of a block that could not be read."""
     lines: tuple[int, ...] = ()
     """Where in the file to look, counted from 1."""
+    is_final: bool = False
+    """Whether no rewording could get the edit accepted."""
 
 
 class Rejected(Exception):
     """Raised by a check, which need not know which edit it is judging."""
 
-    def __init__(self, reason: Reason, detail: str, lines: Iterable[int] = ()) -> None:
+    def __init__(
+        self, reason: Reason, detail: str, lines: Iterable[int] = (), *, is_final: bool = False
+    ) -> None:
         super().__init__(detail)
-        self.reason, self.detail, self.lines = reason, detail, tuple(lines)
+        self.reason, self.detail, self.lines, self.is_final = reason, detail, tuple(lines), is_final
 
     def of(self, path: str, *blocks: Block) -> Rejection:
-        return Rejection(path, self.reason, self.detail, blocks, lines=self.lines)
+        return Rejection(path, self.reason, self.detail, blocks, lines=self.lines, is_final=self.is_final)
+
+
+class Faulted(Exception):
+    """Raised by a check on all of a file's edits, with those that are to blame."""
+
+    def __init__(self, rejected: Rejected, blocks: tuple[Block, ...]) -> None:
+        super().__init__(rejected.detail)
+        self.rejected, self.blocks = rejected, blocks
 
 
 @dataclass(frozen=True)
 class Change:
-    """`text` in place of `start:end` of the file's own text. Neither holds any part of a secret."""
+    """`text` in place of `start:end` of the file's own text. A secret may be replaced, but `text` has none."""
 
     start: int
     end: int
@@ -111,3 +127,5 @@ class Edit:
     splice: Splice
     digest: str | None
     """Of the file's bytes before any edit; None if there is no such file yet."""
+    is_masked: bool
+    """Whether its texts have stand-ins for some of the file's bytes, so that no other tool can apply it."""

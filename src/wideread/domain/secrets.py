@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 MASK = "[REDACTED]"
+WITHHELD = "[WITHHELD SECRET]"
+"""The mask in a request for edits and in its reply. Unlike `MASK`, it stands for no place in a file."""
 
 Run = Callable[[Callable[[Any], Any], Any], Any]
 """Calls a function with one argument, here or in another process."""
@@ -29,11 +31,11 @@ class SecretFinder(Protocol):
         """As `find`, for texts by path. `run` is given the part of the work that suits another process."""
 
 
-def mask(text: str, secrets: Iterable[Secret]) -> str:
+def mask(text: str, secrets: Iterable[Secret], marker: str = MASK) -> str:
     """Replace each secret, keeping its line breaks so that line numbers stay true."""
     pieces = []
     done = 0
     for start, end, _ in secrets:
-        pieces += [text[done:start], "\n".join([MASK] * (text.count("\n", start, end) + 1))]
+        pieces += [text[done:start], "\n".join([marker] * (text.count("\n", start, end) + 1))]
         done = end
     return "".join([*pieces, text[done:]])

@@ -13,6 +13,7 @@ class Omission(StrEnum):
     HIDDEN = auto()
     PRIVATE = auto()
     EXCLUDED = auto()
+    LOCAL_ONLY = auto()
     BINARY = auto()
     GENERATED = auto()
     VENDORED = auto()
@@ -54,6 +55,8 @@ class SourceFile:
     """Decoded, with LF line ends, and redacted."""
     origins: tuple[Origin, ...] = ()
     """One for each line of a notebook; empty when the lines are those on disk."""
+    has_undecoded: bool = False
+    """Whether some of its bytes could not be decoded, and stand as U+FFFD."""
 
     @cached_property
     def lines(self) -> list[str]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from typing import Any
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -13,6 +14,16 @@ _TERMINAL_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-
 def valid_unicode(text: str) -> str:
     """Replace lone surrogates, which JSON escapes and undecodable file names leave behind."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def composed(name: str) -> str:
+    """Return the one spelling of a name whose accents macOS may store apart from their letters."""
+    return unicodedata.normalize("NFC", name)
+
+
+def unicode_forms(name: str) -> list[str]:
+    """Return the name as given, then with its accents joined to their letters, then apart."""
+    return list(dict.fromkeys([name, composed(name), unicodedata.normalize("NFD", name)]))
 
 
 def printable(text: str) -> str:

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.source import Omission
-from wideread.workspace.decode import decode
 from wideread.workspace.folders import HIDE_FILES, FolderRules
 from wideread.workspace.reader import read_bytes
 

@@ -91,7 +91,7 @@ class Runner:
     def _begin(self, call_id: str, request: Request, caller: Caller) -> Call:
         roots = self.roots
         target = roots.resolve(request.place) if request.place else Target(roots.folders[0], roots.folders[0])
-        settings = replace(load_settings(self.environ, target.root), projects=roots.folders)
+        settings = replace(load_settings(self.environ, target.root, target.path), projects=roots.folders)
         redactor = Redactor(settings.rules_dir, settings.keys)
         if "results" not in self.toolbox.offered:
             # It could never fetch a job or a page.

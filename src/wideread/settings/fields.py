@@ -24,8 +24,6 @@ class Settings:
     config_file: Path
     notes: tuple[str, ...] = ()
     """What was ignored while loading, for the receipt."""
-    project_excludes: tuple[tuple[Path, tuple[str, ...]], ...] = ()
-    """Each project file's folder and patterns. They stand apart so that a `!` cannot undo the user's."""
     projects: tuple[Path, ...] = ()
     """The roots, from which no plugin may be loaded."""
 

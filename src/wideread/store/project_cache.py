@@ -12,7 +12,7 @@ from wideread.store import documents, extracts, scans
 from wideread.store.database import files_of, open_cache, remove, store_errors
 
 # The name is the format: after a change to the tables, a new name makes old files start again.
-_MIGRATIONS = {"format-2": [*scans.SCHEMA, *documents.SCHEMA, *extracts.SCHEMA]}
+_MIGRATIONS = {"format-3": [*scans.SCHEMA, *documents.SCHEMA, *extracts.SCHEMA]}
 
 
 class IndexTables(documents.Documents):

@@ -16,6 +16,7 @@ SCHEMA = [
         omission TEXT,
         digest TEXT NOT NULL,
         size INTEGER NOT NULL,
+        has_undecoded INTEGER NOT NULL,
         secrets TEXT
     ) WITHOUT ROWID"""
 ]
@@ -28,6 +29,8 @@ class Scan(NamedTuple):
     digest: str = ""
     size: int = 0
     """Both are of the redacted text, in UTF-8, so neither tells anything about a secret."""
+    has_undecoded: bool = False
+    """Whether some of its bytes could not be decoded."""
     secrets: tuple[Secret, ...] = ()
 
 
@@ -46,9 +49,12 @@ class Scans:
                 Omission(omission) if omission else None,
                 digest,
                 size,
+                bool(has_undecoded),
                 tuple(Secret(*span) for span in json.loads(secrets)) if secrets else (),
             )
-            for path, stamp, omission, digest, size, secrets in self._db.execute("SELECT * FROM scans")
+            for path, stamp, omission, digest, size, has_undecoded, secrets in self._db.execute(
+                "SELECT * FROM scans"
+            )
         }
 
     def update(self, changed: dict[str, Scan], gone: Iterable[str]) -> None:
@@ -57,5 +63,5 @@ class Scans:
             for path, scan in changed.items()
         ]
         with transaction(self._db):
-            self._db.executemany("INSERT OR REPLACE INTO scans VALUES (?,?,?,?,?,?)", rows)
+            self._db.executemany("INSERT OR REPLACE INTO scans VALUES (?,?,?,?,?,?,?)", rows)
             self._db.executemany("DELETE FROM scans WHERE path = ?", [(path,) for path in gone])

@@ -13,7 +13,7 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.results import Receipt, Result, absent_when_none
 from wideread.domain.text import counted
 from wideread.index.index import Index
-from wideread.models.chain import model_chain
+from wideread.models.chain import chain_names, model_chain
 from wideread.tools.call import Call
 from wideread.tools.requests import Modelled
 
@@ -62,7 +62,7 @@ class Interpreter:
     @property
     def is_wanted(self) -> bool:
         """If not, `run` does not look at the brief."""
-        return bool(self._chain) or self._request.dry_run
+        return bool(self._chain and chain_names(self._call.settings)) or self._request.dry_run
 
     def run(self, index: Index, brief: Brief) -> Interpretation:
         """Call it last: after a timeout, the next progress report would lose the facts."""

@@ -51,7 +51,7 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
     """Ideas are new each time, and need cite nothing."""
     chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
     with call.read(request) as index:
-        task = briefed(task_for(call.redact(request.question), method), request, call, index)
+        task = briefed(task_for(call.redact(request.question, index.snapshot), method), request, call, index)
         if not index.snapshot.files and not task.changed_paths:
             reason = nothing_to_read(index.snapshot)
             receipt = receipt_for(index.snapshot, notes=[reason])

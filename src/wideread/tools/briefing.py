@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wideread.context.blocks import Block
 from wideread.context.prompt import Task
+from wideread.domain.decode import undecoded_note
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
 from wideread.index.index import Index
@@ -35,7 +36,10 @@ def method_for(request: Briefed, call: Call) -> str:
         return call.redact(without_placeholders(request.custom_expert_prompt))
     if name and not request.analysis_mode:
         call.notes.append(f"Used the mode {name}, from the analysis_mode setting.")
-    return call.redact(mode_prompt(name, _home_of(name, call))) if name else ""
+    method = mode_prompt(name, _home_of(name, call)) if name else ""
+    if "\ufffd" in method:
+        call.notes.append(undecoded_note([f"the mode {name}"]))
+    return call.redact(method)
 
 
 def _home_of(mode: str, call: Call) -> Path:

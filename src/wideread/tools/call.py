@@ -14,10 +14,11 @@ from wideread.consult.sender import Sender
 from wideread.context.budget import Budget
 from wideread.context.prompt import Task
 from wideread.domain.progress import Clock, Progress
-from wideread.domain.secrets import mask
+from wideread.domain.secrets import MASK, Secret, mask
 from wideread.index.index import Index
+from wideread.models.chain import NO_MODEL, chain_names
 from wideread.models.interface import Model
-from wideread.redaction.redactor import Redactor
+from wideread.redaction.redactor import Redactor, merged_secrets
 from wideread.settings import Settings
 from wideread.store.limits import Limits
 from wideread.store.project_cache import project_cache
@@ -25,9 +26,13 @@ from wideread.store.results import ResultStore
 from wideread.tools.earlier import earlier_results
 from wideread.tools.requests import Consulting, Modelled, Reading
 from wideread.tools.toolbox import Toolbox
+from wideread.workspace.project_secrets import ProjectSecrets
+from wideread.workspace.restrictions import narrowed_for
 from wideread.workspace.roots import Roots, Target
 from wideread.workspace.scope import Scope
-from wideread.workspace.snapshot import take_snapshot
+from wideread.workspace.snapshot import Snapshot, take_snapshot
+
+_MASKED_NOTE = "The request holds a secret, which was masked, so its value was not used."
 
 
 @dataclass(frozen=True)
@@ -66,10 +71,19 @@ class Call:
     def results(self) -> ResultStore:
         return ResultStore(self.settings.data_dir, self.roots.folders)
 
-    def redact(self, text: str) -> str:
-        secrets = self.redactor.find(text)
+    def redact(self, text: str, snapshot: Snapshot | None = None) -> str:
+        """Mask whatever looks like a secret in an argument, and the secrets of a `snapshot` in any wording."""
+        own = self.secrets_of(snapshot).find(text) if snapshot else []
+        return self.masked(text, merged_secrets([*self.redactor.find(text), *own]))
+
+    def masked(self, text: str, secrets: list[Secret], marker: str = MASK) -> str:
         self.secrets_redacted += len(secrets)
-        return mask(text, secrets)
+        if secrets and _MASKED_NOTE not in self.notes:
+            self.notes.append(_MASKED_NOTE)
+        return mask(text, secrets, marker)
+
+    def secrets_of(self, snapshot: Snapshot) -> ProjectSecrets:
+        return ProjectSecrets(snapshot, self.settings.keys)
 
     @contextmanager
     def read(self, request: Reading) -> Iterator[Index]:
@@ -78,19 +92,33 @@ class Call:
             self.notes.append(self.redactor.degraded)
         if len(self.roots.folders) > 1:
             self.notes.append(f"Read from the root {self.target.root}. For another, give its path as target.")
-        scope = Scope(self.target, request.include_patterns, request.exclude_patterns)
+        scope = Scope(
+            self.target, request.include_patterns, request.exclude_patterns, self._is_for_a_model(request)
+        )
         with project_cache(self.settings.cache_dir, self.target.root, self.settings.max_index_bytes) as cache:
             if cache.scans.is_empty():
                 self.redactor.warm_up()
             snapshot = take_snapshot(scope, self.settings, self.redactor, cache, self.progress)
+            self.settings = narrowed_for(self.settings, self.target.root, snapshot.in_use)
             yield Index(snapshot, cache.documents, self.progress)
+
+    def _is_for_a_model(self, request: Reading) -> bool:
+        """An analysis is not: it computes its facts from every file, and can do without a model."""
+        return (
+            isinstance(request, Consulting) and request.model != NO_MODEL and bool(chain_names(self.settings))
+        )
 
     def inquiry(self, request: Modelled, index: Index, task: Task, chain: list[Model]) -> Inquiry:
         """Assemble all that stands between a task and the models."""
         settings, budget = self.settings, Budget(request.reach, request.budget)
         limits = Limits(settings.data_dir, self.clock)
         route = Route(
-            chain, settings, limits, self.progress, request.fresh, first_is_named=bool(request.model)
+            chain if chain_names(settings) else [],
+            settings,
+            limits,
+            self.progress,
+            request.fresh,
+            first_is_named=bool(request.model),
         )
         sender = Sender(
             Allowance(settings, limits, self.clock), self.clock, settings.max_attempts, request.seconds
@@ -103,6 +131,8 @@ class Call:
             task,
             budget,
             route,
-            Requester(settings, self.redactor, sender, request.fresh, route=route),
+            Requester(
+                settings, self.secrets_of(index.snapshot).find_with_tokens, sender, request.fresh, route=route
+            ),
             self.progress,
         )

@@ -41,7 +41,10 @@ def pack(request: PackRequest, call: Call, write: Callable[[str], None]) -> Rece
         plan, notes = Plan(whole=list(snapshot.files)), []
         if not is_everything:
             task = briefed(
-                task_for(call.redact(request.question), method_for(request, call)), request, call, index
+                task_for(call.redact(request.question, index.snapshot), method_for(request, call)),
+                request,
+                call,
+                index,
             )
             inquiry = call.inquiry(request, index, task, model_chain(call.settings, request.model))
             rehearse(inquiry)

@@ -1,6 +1,7 @@
 """`propose_edits`: a change as edits that have been checked, so they can be applied unread."""
 
 from contextlib import closing
+from dataclasses import replace
 from difflib import unified_diff
 from typing import Any, Literal
 
@@ -8,52 +9,60 @@ from pydantic import Field
 
 from wideread.checks.citations import check_citations
 from wideread.checks.edits.guarded import Guard
-from wideread.checks.edits.review import Review
-from wideread.clients.places import CLIENT_PLACES
+from wideread.checks.edits.review import Format, Review
+from wideread.clients.places import COMMAND_PLACES
 from wideread.consult.consultation import dry_run, incomplete, receipt_of
 from wideread.consult.editing import Editing
+from wideread.consult.inquiry import Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for
 from wideread.context.prompt import Task
 from wideread.domain.edits import Edit, Reason, Repair
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_block, code_span
 from wideread.domain.results import Result, Wire, absent_when_none
-from wideread.domain.text import counted, split_lines, to_json
+from wideread.domain.secrets import WITHHELD
+from wideread.domain.text import counted, some_of, split_lines, to_json
+from wideread.index.index import Index
 from wideread.models.chain import how_to_add_a_model, model_chain
+from wideread.models.interface import Model
 from wideread.modes.files import CODEMENTOR_FOLDER
-from wideread.settings.loading import PROJECT_FILE
+from wideread.settings.project_file import PROJECT_FILE
 from wideread.tools.briefing import Briefed, briefed, method_for
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
-from wideread.tools.requests import FreeText
+from wideread.tools.requests import FreeText, Name
 from wideread.workers import Worker
 from wideread.writes.proposals import recipe_for
 
-_GUARDED = (PROJECT_FILE, ".wideread", CODEMENTOR_FOLDER, *CLIENT_PLACES)
+_GUARDED = (PROJECT_FILE, ".wideread", CODEMENTOR_FOLDER, *COMMAND_PLACES)
 _RULES = """\
 Make the whole change that is requested, and no other. Start with a summary of one to three sentences, then \
 write each edit like this:
 
 **FILE: path/from/the/root.py**
-```
+````
 OLD:
 whole lines, copied exactly from the file
 NEW:
 the lines that replace them
-```
+````
 
 OLD must occur only once in the file: keep it short, but add neighbouring lines until it does. Every OLD is \
 looked up in the file as you were shown it, so edits must not overlap or build on each other. To insert, \
 repeat a neighbouring line in both. To delete, leave NEW empty. To create a file, leave OLD empty. Write NEW \
-out in full: a comment such as "rest unchanged" is rejected. If the code holds a fence, use a longer one \
-around it. Never add, move or remove [REDACTED].
+out in full: a comment such as "rest unchanged" is rejected. The fence must be longer than any in the \
+code. [REDACTED] hides a secret: copy it into OLD as it is. NEW may keep it in its place, replace it or leave it \
+out, but cannot move or add it. Likewise for \ufffd, which marks a file to which you can add only ASCII.
 """
 
 
 class EditRequest(Briefed):
     request: FreeText = Field(description="The change to make. @path pins files.")
-    format: Literal["edits", "diff", "tool_calls"] = Field(
+    format: Format = Field(
         "edits", description="Also give a unified diff, or str_replace_based_edit_tool calls."
+    )
+    allow_guarded: list[Name] = Field(
+        [], description="Guarded paths (hooks, client settings) that may change."
     )
 
 
@@ -64,6 +73,9 @@ class ProposedEdit(Wire):
     old_text: str
     new_text: str
     repairs: list[Repair]
+    masked: bool | None = absent_when_none(
+        "True if only apply_edits can apply it: the texts hide some bytes."
+    )
 
 
 class RejectedEdit(Wire):
@@ -95,12 +107,11 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
         if not snapshot.files:
             reason = nothing_to_read(snapshot)
             return Proposal(summary=reason, complete=False, receipt=receipt_for(snapshot, notes=[reason]))
-        task = Task(_RULES, "Request", call.redact(request.request), needs_merging=False, method=method)
-        inquiry = call.inquiry(request, index, briefed(task, request, call, index), chain)
+        inquiry = _inquiry(request, call, index, chain, method)
         if request.dry_run:
             return Proposal(summary="Dry run: no model was asked.", complete=False, receipt=dry_run(inquiry))
-        guard = Guard(snapshot, request.request, _GUARDED)
-        editing = Editing(inquiry, Review(snapshot, worker, guard, needs_diff=request.format == "diff"))
+        guard = Guard(snapshot, _GUARDED, request.allow_guarded)
+        editing = Editing(inquiry, Review(snapshot, worker, guard, request.format))
         editing.run()
         verdict = editing.verdict
         call.attachment = recipe_for(verdict.edits)
@@ -118,13 +129,29 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
         )
 
 
+def _inquiry(request: EditRequest, call: Call, index: Index, chain: list[Model], method: str) -> Inquiry:
+    """A dummy password in the request or the reply is part of the change, so only real secrets are masked."""
+    has_suspects = bool(call.redactor.find(request.request))
+    secrets = call.secrets_of(index.snapshot.of_the_whole_root() if has_suspects else index.snapshot)
+    asked = call.masked(request.request, secrets.find_with_tokens(request.request), WITHHELD)
+    task = briefed(Task(_RULES, "Request", asked, needs_merging=False, method=method), request, call, index)
+    inquiry = call.inquiry(request, index, task, chain)
+    return replace(inquiry, requester=replace(inquiry.requester, secrets_in=secrets.find, marker=WITHHELD))
+
+
 def _summary(editing: Editing) -> str:
     inquiry, edits = editing.inquiry, editing.verdict.edits
     warning = incomplete(inquiry.shortfalls)
     if warning and edits:
         warning += " The edits here are only part of the change."
     prose = check_citations("\n\n".join(editing.prose), inquiry.index.snapshot).text
-    return f"{warning}\n\n{prose}".strip() or f"{counted(len(edits), 'edit')}."
+    summary = f"{warning}\n\n{prose}".strip() or f"{counted(len(edits), 'edit')}."
+    if masked := [str(number) for number, edit in enumerate(edits, 1) if edit.is_masked]:
+        summary += (
+            "\n\nWrite this change with apply_edits (`wideread apply`), not by hand: the text shown for edit "
+            f"{some_of(masked)} hides a secret or bytes that are not UTF-8."
+        )
+    return summary
 
 
 def _proposed(edit: Edit) -> ProposedEdit:
@@ -135,6 +162,7 @@ def _proposed(edit: Edit) -> ProposedEdit:
         old_text=edit.old_text,
         new_text=edit.new_text,
         repairs=sorted(edit.repairs),
+        masked=edit.is_masked or None,
     )
 
 

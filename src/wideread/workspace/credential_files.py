@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
+from wideread.domain.decode import decode
 from wideread.domain.source import Omission
 from wideread.redaction.private_files import is_private
 from wideread.workspace.data_files import DataFiles
-from wideread.workspace.decode import decode
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from wideread.domain.decode import decode
 from wideread.domain.secrets import MASK, mask
 from wideread.domain.source import Omission
-from wideread.workspace.decode import decode
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot

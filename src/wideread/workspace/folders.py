@@ -1,19 +1,21 @@
 """The rules in force in a folder: git's, the hide files', and the generated-file attributes."""
 
 import os
-from collections.abc import Container, Mapping
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import split_lines
-from wideread.workspace.decode import decode
 from wideread.workspace.git import is_repository, visible_paths
-from wideread.workspace.gitignore import RuleStack, parse_rule, parse_rules
+from wideread.workspace.gitignore import Rule, RuleStack, parse_rule, parse_rules
 from wideread.workspace.patterns import spellings_of
 
 HIDE_FILES = (".widereadignore", ".mcpignore", ".geminiignore", ".aiexclude")
 RULE_FILES = (*HIDE_FILES, ".git", ".gitignore", ".gitattributes")
 _MAX_BYTES = 4 * 2**20
+_TRAILING_COMMENT = re.compile(r"(?<!\s)\s+(?:#|//).*|(?<=[^\\\s])#\s.*|(?<=/)#[^/]*[^/#*]$")
 _GENERATED_ATTRIBUTES = {
     "linguist-generated": "",
     "linguist-generated=true": "",
@@ -42,6 +44,8 @@ class FolderRules:
 
     repository: Repository | None = None
     ignored: RuleStack = field(default_factory=RuleStack)
+    ignored_loosely: RuleStack = field(default_factory=RuleStack)
+    """The same rules, for a name in either Unicode form."""
     generated: RuleStack = field(default_factory=RuleStack)
     hidden: Mapping[str, RuleStack] = field(default_factory=dict)
     """A stack for each kind of hide file, so that a `!` in one cannot undo another."""
@@ -57,8 +61,9 @@ class FolderRules:
             rules = replace(rules, generated=rules.generated.extended(folder, marked))
         for name in HIDE_FILES:
             if name in names:
-                patterns = parse_rules(_hide_patterns(folder + name, notes))
-                stack = rules.hidden.get(name, RuleStack()).extended(folder, patterns)
+                stack = rules.hidden.get(name, RuleStack()).extended(
+                    folder, _hide_rules(folder + name, notes)
+                )
                 rules = replace(rules, hidden={**rules.hidden, name: stack})
         return rules
 
@@ -73,33 +78,47 @@ class FolderRules:
 
     def git_ignores(self, path: str, *, is_folder: bool, git_would_list: bool) -> bool:
         """Git decides where it can. It lists no FIFO, empty folder or file that is yet to be made."""
+        if not path.isascii() and self.ignored_loosely.matches(path, is_folder) > self.ignored.matches(
+            path, is_folder
+        ):
+            return True
         visible = self.repository.listing() if self.repository else None
         if visible is not None and (path in visible or git_would_list):
             return path not in visible
         return self.ignored.matches(path, is_folder)
 
     def _ignoring(self, folder: str, file: str) -> "FolderRules":
-        return replace(self, ignored=self.ignored.extended(folder, parse_rules(_lines(file) or [])))
+        lines = _lines(file) or []
+        return replace(
+            self,
+            ignored=self.ignored.extended(folder, parse_rules(lines)),
+            ignored_loosely=self.ignored_loosely.extended(folder, parse_rules(lines, loosely=True)),
+        )
 
 
-def _hide_patterns(file: str, notes: list[str]) -> list[str]:
-    if os.path.isdir(file):
-        return []
-    lines = _lines(file)
+def hide_rules(lines: Iterable[str]) -> Iterator[Rule]:
+    """Where git would read a line otherwise than its author may have meant, all that it may mean is hidden.
+
+    A negation is taken at its word, so that it brings back no more than it says.
+    """
+    for line in lines:
+        pattern = line.strip()
+        if not pattern or pattern.startswith(("#", "!")):
+            yield from parse_rules([line], loosely=True)
+        else:
+            readings = {line, *spellings_of(pattern), *spellings_of(_TRAILING_COMMENT.sub("", pattern))}
+            yield from parse_rules(readings, loosely=True, any_case=True)
+
+
+def _hide_rules(file: str, notes: list[str]) -> Iterator[Rule]:
+    lines = [] if os.path.isdir(file) else _lines(file)
     if lines is None:
         notes.append(f"{file} could not be read, so everything beside and below it is hidden.")
-        return ["*"]
-    if file.endswith(".aiexclude") and not "".join(lines).strip():
+        lines = ["*"]
+    elif file.endswith(".aiexclude") and os.path.isfile(file) and not "".join(lines).strip():
         notes.append(f"{file} is empty, which by Google's rule hides everything beside and below it.")
-        return ["*"]
-    return [pattern for line in lines for pattern in (line, *also_meant(line))]
-
-
-def also_meant(line: str) -> set[str]:
-    """Where git would read a line otherwise than its author may have meant, both are hidden."""
-    pattern = line.strip()
-    is_comment_or_negation = not pattern or pattern.startswith(("#", "!"))
-    return set() if is_comment_or_negation else spellings_of(pattern) - {line}
+        lines = ["*"]
+    return hide_rules(lines)
 
 
 def _generated_patterns(lines: list[str]) -> list[str]:

@@ -33,6 +33,16 @@ def visible_paths(top: str, within: str) -> set[str] | None:
     return visible
 
 
+def hook_paths(folder: Path) -> list[Path]:
+    """Return the real folder from which git runs the hooks of the repository around `folder`, and their files."""
+    top = next((above for above in (folder, *folder.parents) if is_repository(f"{above}/")), None)
+    answer = _git(top, "rev-parse", "--git-path", "hooks") if top else None
+    if not (top and answer):
+        return []
+    hooks = top / os.fsdecode(answer).removesuffix("\n")
+    return [Path(os.path.realpath(path)) for path in (hooks, *hooks.glob("*"))]
+
+
 def git_command(*arguments: str) -> list[str] | None:
     """The command to run at the top of a repository, with `git_environment`. None if git is missing."""
     program = find_program("git")

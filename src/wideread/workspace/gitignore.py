@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from wideread.domain.text import composed
+
 _NEVER = "(?!)"
 _CLASS_ITEM = re.compile(r"(\[:[^\]]*:\])|(\\.|[^\\])(?:-(\\.|[^\]\\]))?", re.S)
 # The same without captures, which inside a possessive repeat can make `re` raise SystemError.
@@ -37,25 +39,28 @@ class Rule:
     negated: bool
     folders_only: bool
     anchored: bool
+    is_loose: bool = False
+    """Whether it matches a name in either Unicode form, as git does only on macOS."""
 
     def matches(self, path: str, is_folder: bool) -> bool:
         if self.folders_only and not is_folder:
             return False
+        path = composed(path) if self.is_loose else path
         return self.regex.fullmatch(path, 0 if self.anchored else path.rfind("/") + 1) is not None
 
 
-def parse_rules(lines: Iterable[str]) -> Iterator[Rule]:
+def parse_rules(lines: Iterable[str], *, loosely: bool = False, any_case: bool = False) -> Iterator[Rule]:
     for line in lines:
         pattern = _without_trailing_spaces(line)
         if pattern and not pattern.startswith("#"):
-            yield parse_rule(pattern)
+            yield parse_rule(pattern, loosely=loosely, any_case=any_case)
 
 
-def parse_rule(pattern: str) -> Rule:
+def parse_rule(pattern: str, *, loosely: bool = False, any_case: bool = False) -> Rule:
     negated, folders_only = pattern.startswith("!"), pattern.endswith("/")
-    body = pattern.removeprefix("!").removesuffix("/")
-    regex = re.compile(_path_regex(body.removeprefix("/")), re.S)
-    return Rule(regex, negated, folders_only, anchored="/" in body)
+    body = (composed(pattern) if loosely else pattern).removeprefix("!").removesuffix("/")
+    regex = re.compile(_path_regex(body.removeprefix("/")), re.S | (re.I if any_case else re.NOFLAG))
+    return Rule(regex, negated, folders_only, anchored="/" in body, is_loose=loosely)
 
 
 @dataclass(frozen=True)

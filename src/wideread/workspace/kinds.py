@@ -49,6 +49,12 @@ def omission_by_name(name: str) -> Omission | None:
     return Omission.BINARY if dot and suffix in _BINARY_SUFFIXES else None
 
 
+def is_env_template(path: str) -> bool:
+    """Return True for a file like `.env.example`, which names variables and is meant to be shared."""
+    words = set(path.lower().rpartition("/")[2].replace("-", ".").replace("_", ".").split("."))
+    return "env" in words and not words.isdisjoint(("example", "sample", "template", "tmpl", "tpl", "dist"))
+
+
 def looks_generated(path: str, text: str) -> bool:
     if path.endswith(_MINIFIABLE_ENDINGS) and len(text) > 500 * (text.count("\n") + 4):
         return True

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import some_of
-from wideread.workspace.paths import is_on_another_share, resolved
+from wideread.workspace.paths import is_on_another_share, resolved, spelled_as_on_disk
 from wideread.workspace.patterns import select
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot
@@ -116,7 +116,11 @@ def _inside(spelling: str, mention: _Mention, target: Target) -> list[str]:
         return []
     root, name = target.root, os.path.expanduser(spelling.replace("\\", "/"))
     paths = [resolved(base, name) for base in dict.fromkeys([root, target.path])]
-    inside = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
+    inside = [
+        spelled_as_on_disk(root, path).relative_to(root).as_posix()
+        for path in paths
+        if path.is_relative_to(root)
+    ]
     # `@/lib/x` and `@~/lib/x` are common aliases in imports, and `@...` an ellipsis.
     is_alias = spelling[0] in "/\\~" and (is_on_another_share(Path(name), root) or not os.path.isfile(name))
     is_text = mention.is_quoted or not spelling.strip(".") or is_alias

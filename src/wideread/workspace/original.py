@@ -1,27 +1,29 @@
-"""A file exactly as it is on disk, lined up with the redacted text that a model saw of it."""
+"""A file exactly as it is on disk, lined up with the text that a model saw of it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
+from wideread.domain.decode import Decoded
+from wideread.domain.edits import Change, changed
 from wideread.domain.secrets import MASK, Secret, mask
-from wideread.domain.text import digest_of_bytes, split_lines
-from wideread.workspace.decode import Decoded
+from wideread.domain.text import digest_of_bytes, split_lines, valid_unicode
+
+_UNDECODED = re.compile("[\udc00-\udcff]+")
 
 
 class Original:
-    """`text` is not redacted. Nothing inside `secrets` may be copied out of it. Lines count from 0."""
+    """`text` is not redacted, and nothing inside `unseen` may be copied out of it. Lines count from 0."""
 
     def __init__(self, path: str, data: bytes | None, decoded: Decoded, secrets: Sequence[Secret]) -> None:
-        self.path = path
+        self.path, self.decoded, self.text = path, decoded, decoded.exact
         self.digest = None if data is None else digest_of_bytes(data)
-        self.text, self.encoding, self.bom = decoded
-        self.is_lossless = self.can_hold(self.text) and self.bom + self.encode(self.text) == (data or b"")
 
         plain = decoded.with_line_feeds
         self.lines = split_lines(mask(plain, secrets))
+        """As the model saw them."""
         self.endings = [*re.findall(r"\r?\n" if "\n" in self.text else r"\r", self.text), ""]
         lengths = [len(line) for line in split_lines(plain)]
         self._starts = [0, *accumulate(n + len(end) for n, end in zip(lengths, self.endings, strict=False))]
@@ -35,10 +37,12 @@ class Original:
             column = start - plain_starts[first]
             for line, piece in enumerate(plain[start:end].split("\n"), first):
                 self._add_mask(line, column if line == first else 0, len(piece))
+        self.unseen = sorted([*self.secrets, *(found.span() for found in _UNDECODED.finditer(self.text))])
+        """Spans of `text` that the model saw only as stand-ins: secrets, and bytes that were not decoded."""
 
     @classmethod
     def of_new_file(cls, path: str) -> "Original":
-        return cls(path, None, Decoded("", "utf-8"), ())
+        return cls(path, None, Decoded("", "", "utf-8"), ())
 
     def offset(self, line: int, column: int = 0) -> int:
         """Where a column of a redacted line is in `text`."""
@@ -51,14 +55,21 @@ class Original:
     def has_secret(self, line: int) -> bool:
         return line in self._masks
 
-    def encode(self, text: str) -> bytes:
-        return text.encode(self.encoding)
-
-    def can_hold(self, text: str) -> bool:
-        try:
-            return self.encode(text).decode(self.encoding) == text
-        except UnicodeError:
-            return False
+    def shown(self, start: int, end: int, changes: Sequence[Change] = ()) -> str:
+        """Return `text[start:end]` after `changes`, with stand-ins for whatever must stay unseen."""
+        inside = self.secrets[bisect_left(self.secrets, (start,)) : bisect_left(self.secrets, (end,))]
+        masks = [
+            Change(first, last, MASK)
+            for first, last in inside
+            if not any(change.start <= first and last <= change.end for change in changes)
+        ]
+        text = changed(
+            self.text, sorted([*masks, *changes], key=lambda change: (change.start, change.end)), start, end
+        )
+        # A password that is recognised where it is set may not be where it is compared.
+        for value in filter(None, (self.text[first:last] for first, last in inside)):
+            text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", MASK, text)
+        return valid_unicode(text)
 
     def _add_mask(self, line: int, column: int, size: int) -> None:
         start = self._starts[line] + column

@@ -3,8 +3,9 @@
 import os
 import stat
 import sys
-import unicodedata
 from pathlib import Path, PurePath
+
+from wideread.domain.text import composed
 
 
 def is_link(entry: os.DirEntry[str]) -> bool:
@@ -32,14 +33,18 @@ def spelled_as_on_disk(root: Path, path: Path) -> Path:
     """Where the file system takes several spellings of a name, none may slip past the ignore rules."""
     spelled = root
     for part in path.relative_to(root).parts:
-        names = _names_in(spelled) if os.path.lexists(spelled / part) else []
-        alike = (name for name in names if _folded(name) == _folded(part))
-        spelled /= part if part in names else next(alike, part)
+        # Where it does not, a name in the other Unicode form is still the one meant: the two look the same.
+        spelling = folded if os.path.lexists(spelled / part) else composed
+        names = _names_in(spelled) if spelling is folded or not part.isascii() else []
+        alike = (name for name in names if spelling(name) == spelling(part))
+        respelled = spelled / (part if part in names else next(alike, part))
+        # The caller has resolved the path as it was written, so another spelling must not bring in a link.
+        spelled = spelled / part if os.path.islink(respelled) else respelled
     return spelled
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()
+def folded(name: str) -> str:
+    return composed(name).casefold()
 
 
 def _names_in(folder: Path) -> list[str]:

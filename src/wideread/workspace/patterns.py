@@ -8,6 +8,8 @@ from wideread.workspace.roots import Target
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MAX_EXPANSIONS = 256
+# In a file that is not UTF-8, these may have been any characters but ASCII.
+_FOREIGN = re.compile(r"(?:[^\x00-\x7f][@-~]?)+")
 
 
 def select(patterns: Sequence[str], paths: Iterable[str], target: Target) -> tuple[set[str], list[str]]:
@@ -33,6 +35,7 @@ def spellings_of(pattern: str) -> set[str]:
     """Brackets may be a class or, as in `[id]`, a name; a backslash an escape or Windows' separator."""
     spellings = {pattern, pattern.replace("\\", "/")}
     spellings = {"**" if each in (".", "./") else re.sub(r"^\./", "/", each) for each in spellings}
+    spellings |= {_FOREIGN.sub("[! -~]*", spelling) for spelling in spellings if "\ufffd" in spelling}
     spellings |= {expanded for spelling in spellings for expanded in _expand_braces(spelling)}
     return spellings | {spelling.replace("[", r"\[") for spelling in spellings}
 
@@ -40,7 +43,7 @@ def spellings_of(pattern: str) -> set[str]:
 def _readings(pattern: str, target: Target) -> list[Rule]:
     root = target.root.as_posix()
     pattern = pattern.removeprefix(root) if pattern.startswith(root + "/") else pattern
-    return [parse_rule(spelling) for spelling in spellings_of(pattern)]
+    return [parse_rule(spelling, loosely=True) for spelling in spellings_of(pattern)]
 
 
 def _expand_braces(pattern: str) -> list[str]:

@@ -3,17 +3,17 @@
 import os
 import stat
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from wideread import __version__
+from wideread.domain.decode import decode
 from wideread.domain.secrets import Secret, SecretFinder, mask
 from wideread.domain.source import Omission, SourceFile
 from wideread.domain.text import digest_of
 from wideread.store.scans import Scan
-from wideread.workspace.decode import declared_encoding, decode
 from wideread.workspace.kinds import looks_generated
 from wideread.workspace.notebook import notebook_text
 from wideread.workspace.original import Original
@@ -42,6 +42,7 @@ def read_bytes(file: str | Path, limit: int) -> bytes | Omission:
 class Unscanned(NamedTuple):
     stamp: str
     text: str
+    has_undecoded: bool
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,10 @@ class Reader:
         plain = self._plain(path)
         if isinstance(plain, Omission):
             return Scan("" if plain is Omission.UNREADABLE else stamp, plain)
-        if looks_generated(path, plain.text):
-            return Unscanned("", plain.text) if keep_generated else Scan(stamp, Omission.GENERATED)
-        return Unscanned(stamp, plain.text)
+        is_generated = looks_generated(path, plain.text)
+        if is_generated and not keep_generated:
+            return Scan(stamp, Omission.GENERATED)
+        return Unscanned("" if is_generated else stamp, plain.text, plain.has_undecoded)
 
     def load(self, path: str, scan: Scan) -> tuple[SourceFile, bool]:
         """The redacted file, and whether it is still as it was scanned."""
@@ -87,12 +89,18 @@ class Reader:
         data = read_bytes(f"{self.root}/{file.path}", self.max_bytes)
         if isinstance(data, Omission) or (decoded := decode(data)) is None:
             return None
-        if data.isascii() and decoded.encoding == "utf-8":
-            # It reads the same either way, but what is added must be in the encoding that it declares.
-            decoded = decoded._replace(encoding=declared_encoding(data) or "utf-8")
         if mask(decoded.with_line_feeds, scan.secrets) != file.text or digest_of(file.text) != scan.digest:
             return None
         return Original(file.path, data, decoded, scan.secrets)
+
+    def secret_values(self, path: str, scan: Scan | None = None) -> list[str]:
+        """Return the file's secrets themselves. They must not leave the workspace."""
+        plain = self._plain(path)
+        if isinstance(plain, Omission):
+            return []
+        is_as_scanned = scan and digest_of(mask(plain.text, scan.secrets)) == scan.digest
+        secrets = scan.secrets if scan and is_as_scanned else self.finder.find(plain.text, path)
+        return [plain.text[start:end] for start, end, _ in secrets]
 
     def _plain(self, path: str) -> SourceFile | Omission:
         data = read_bytes(f"{self.root}/{path}", self.byte_limit(path))
@@ -107,12 +115,14 @@ class Reader:
         if decoded is None:
             return Omission.BINARY
         if not _is_notebook(path):
-            return SourceFile(path, decoded.with_line_feeds)
+            return SourceFile(path, decoded.with_line_feeds, has_undecoded=not decoded.is_clean)
         cells = notebook_text(decoded.with_line_feeds)
         if cells is None:
             # Sent as it is, a damaged notebook would bring its outputs along.
             return Omission.UNREADABLE
-        return Omission.OVERSIZED if len(cells[0]) > self.max_bytes else SourceFile(path, *cells)
+        if len(cells[0]) > self.max_bytes:
+            return Omission.OVERSIZED
+        return SourceFile(path, *cells, has_undecoded=not decoded.is_clean)
 
     @cached_property
     def _rules(self) -> str:
@@ -124,4 +134,4 @@ def _is_notebook(path: str) -> bool:
 
 
 def _masked(plain: SourceFile, secrets: tuple[Secret, ...]) -> SourceFile:
-    return SourceFile(plain.path, mask(plain.text, secrets), plain.origins) if secrets else plain
+    return replace(plain, text=mask(plain.text, secrets)) if secrets else plain

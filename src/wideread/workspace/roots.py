@@ -52,8 +52,9 @@ class Roots:
         paths = [resolved(root, name) for name in spellings for root in self.folders]
         inside = [Target(root, path) for path in paths for root in self.folders if path.is_relative_to(root)]
         for found in inside:
-            if os.path.exists(found.path):
-                return Target(found.root, spelled_as_on_disk(found.root, found.path))
+            path = spelled_as_on_disk(found.root, found.path)
+            if os.path.exists(path):
+                return Target(found.root, path)
         if not inside:
             suggestion = "Name a path inside it, or allow another folder with --root."
             raise self._error(f"The target {target} is outside {self._described}.", suggestion)

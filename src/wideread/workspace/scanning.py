@@ -76,4 +76,6 @@ def _scan(finder: SecretFinder, run: Run, batch: _Batch) -> dict[str, Scan]:
 
 def _scan_of(file: Unscanned, secrets: list[Secret]) -> Scan:
     redacted = mask(file.text, secrets).encode()
-    return Scan(file.stamp, None, digest_of_bytes(redacted), len(redacted), tuple(secrets))
+    return Scan(
+        file.stamp, None, digest_of_bytes(redacted), len(redacted), file.has_undecoded, tuple(secrets)
+    )

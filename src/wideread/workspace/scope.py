@@ -8,6 +8,7 @@ from wideread.domain.source import Omission
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.settings import Settings
 from wideread.workspace.patterns import select
+from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
 from wideread.workspace.walk import Listing
 
@@ -19,6 +20,8 @@ class Scope:
     target: Target
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    for_a_model: bool = False
+    """Whether the files are read only to be sent, so that those which no model may see are left out."""
 
 
 def drop_secret_names(listing: Listing) -> None:
@@ -44,12 +47,10 @@ def narrow(listing: Listing, scope: Scope, settings: Settings) -> list[str]:
     listing.notes += _unmatched_notes("exclude", unmatched, listing, scope)
     kept -= excluded
     root = scope.target.root
-    for folder, patterns in ((root, settings.exclude_patterns), *settings.project_excludes):
-        prefix = "" if folder == root else root.relative_to(folder).as_posix() + "/"
-        chosen, _ = select(patterns, (prefix + path for path in kept), Target(folder, folder))
-        kept -= {path.removeprefix(prefix) for path in chosen}
-    listing.omitted |= {path: Omission.EXCLUDED for path in listing.files if path not in kept}
-    return [path for path in listing.files if path in kept]
+    kept -= select(settings.exclude_patterns, kept, Target(root, root))[0]
+    kept_back = restricted(root, kept, for_a_model=scope.for_a_model)
+    listing.omitted |= {path: Omission.EXCLUDED for path in listing.files if path not in kept} | kept_back
+    return [path for path in listing.files if path in kept and path not in kept_back]
 
 
 def _unmatched_notes(kind: str, patterns: list[str], listing: Listing, scope: Scope) -> list[str]:

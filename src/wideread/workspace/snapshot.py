@@ -10,9 +10,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from wideread.domain.decode import undecoded_note
 from wideread.domain.progress import Progress
 from wideread.domain.secrets import SecretFinder
 from wideread.domain.source import Omission, SourceFile
+from wideread.domain.text import composed, unicode_forms
 from wideread.settings import Settings
 from wideread.store.project_cache import ProjectCache
 from wideread.store.scans import Scan
@@ -56,6 +58,11 @@ class Snapshot:
         self.files = dict(sorted((self.files | named.files).items()))
         return True
 
+    def of_the_whole_root(self) -> "Snapshot":
+        whole = Scope(Target(self.target.root, self.target.root))
+        is_whole = self.target == whole.target and not (self.scope.include or self.scope.exclude)
+        return self if is_whole else self._take(whole)
+
     def hold(self, path: str) -> SourceFile:
         """Load a file and keep it, so that the checks see exactly what the model saw."""
         self._held[path] = self.load(path)
@@ -74,18 +81,29 @@ class Snapshot:
 
     def exactly(self, written: str) -> str | None:
         """The file that a model's path names in full, in any of the usual spellings."""
-        return next((path for path in (written, self.relative(written)) if path in self.files), None)
+        spellings = (written, *unicode_forms(self.relative(written)))
+        return next((path for path in spellings if path in self.files), None)
 
     def find(self, written: str) -> list[str]:
         """The files that a model's path may mean: the one that it names, or else those that end in it."""
         if path := self.exactly(written):
             return [path]
-        ending = "/" + self.relative(written)
-        return [path for path in self.files if path.endswith(ending)]
+        ending = composed("/" + self.relative(written))
+        return [path for path in self.files if composed(path).endswith(ending)]
 
     def relative(self, written: str) -> str:
         path = written.strip().replace("\\", "/")
         return path.removeprefix(self.target.root.as_posix() + "/").removeprefix("./")
+
+    @property
+    def in_use(self) -> list[str]:
+        """The files that the call may draw on. A parser reads lockfiles, which no model is sent."""
+        parsed = (
+            []
+            if self.scope.for_a_model
+            else [path for path, why in self.omitted.items() if why is Omission.LOCK]
+        )
+        return [*self.files, *self.narrow(Listing(parsed), self.scope)]
 
     @property
     def secret_count(self) -> int:
@@ -123,6 +141,8 @@ def take_snapshot(
     scans = {path: scanned.get(path) or known[path] for path in paths}
     omitted = listing.omitted | {path: scan.omission for path, scan in scans.items() if scan.omission}
     files = {path: scan for path, scan in scans.items() if not scan.omission}
+    if undecoded := [path for path, scan in files.items() if scan.has_undecoded]:
+        listing.notes.append(undecoded_note(undecoded))
     take = partial(take_snapshot, settings=settings, finder=finder, cache=cache, progress=progress)
     narrowed = partial(narrow, settings=settings)
     return Snapshot(scope, files, omitted, listing.notes, reader, settings.own_paths, narrowed, take)

@@ -12,6 +12,7 @@ from wideread.redaction.private_files import is_private
 from wideread.workspace import kinds
 from wideread.workspace.folders import RULE_FILES, FolderRules, Repository
 from wideread.workspace.paths import is_link, is_real_folder
+from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
 
 
@@ -39,7 +40,22 @@ def walk(target: Target, own_paths: Collection[Path] = ()) -> Listing:
 
 def barred(target: Target, own_paths: Collection[Path]) -> Omission | None:
     """Why the ignore rules keep this path, which need not exist, from being read or written."""
-    return Walk(target, own_paths).descend().omission
+    by_project_file = restricted(target.root, [target.name]).get(target.name)
+    is_excluded = by_project_file is Omission.EXCLUDED and target.path != target.root
+    return Walk(target, own_paths).descend().omission or (by_project_file if is_excluded else None)
+
+
+def unwritable(target: Target, own_paths: Collection[Path]) -> Omission | None:
+    """As `barred`, but a new `.env.example` holds only what an edit puts there, so it may be made."""
+    omission = barred(target, own_paths)
+    if (
+        omission is Omission.PRIVATE
+        and kinds.is_env_template(target.name)
+        and not os.path.lexists(target.path)
+    ):
+        beside = Target(target.root, target.path.with_name("file"))
+        return barred(beside, own_paths) or restricted(target.root, [target.name]).get(target.name)
+    return omission
 
 
 class Walk:

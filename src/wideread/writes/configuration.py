@@ -10,7 +10,7 @@ from wideread.clients.document import Document
 from wideread.clients.files import Configuration, unusable
 from wideread.domain.edits import Splice
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.text import digest_of_bytes
+from wideread.domain.text import digest_of_bytes, valid_unicode
 from wideread.store.write_log import WriteLog
 from wideread.writes import disk
 from wideread.writes.file_change import FileChange, spliced
@@ -39,13 +39,14 @@ def take_back(log: WriteLog, root: Path, edited: Edited, group: str) -> None:
     """Make a removal exact: if the file is as a write of `group` left it, it becomes what it was before."""
     if (earlier := _insertion(log, root, edited, group)) is None:
         return
-    data, (text, encoding, bom) = edited.data or b"", edited.decoded
+    data, (_, text, encoding, bom) = edited.data or b"", edited.decoded
     edited.is_deleted, edited.cuts_only_ours = earlier.before is None, True
     edited.folders = tuple(root / folder for folder in earlier.folders)
     edited.document = type(edited.document)(text)
     spans = []
     for offset, old, _ in earlier.inverse().splices:
-        start, end = (len(data[len(bom) : at].decode(encoding)) for at in (offset, offset + len(old)))
+        heads = (data[len(bom) : at] for at in (offset, offset + len(old)))
+        start, end = (len(head.decode(encoding, "surrogateescape")) for head in heads)
         spans.append((start, end, ""))
     edited.document.replace(*spans)
 
@@ -89,12 +90,11 @@ def _change(base: Path, edited: Edited) -> FileChange:
 def _splices(edited: Edited) -> tuple[Splice, ...]:
     splices, offset = [], len(edited.decoded.bom)
     for fate, text in edited.document.pieces:
-        try:
-            data = text.encode(edited.decoded.encoding)
-        except UnicodeError:
-            raise unusable(
-                edited.name, f"the new entry cannot be spelled in {edited.decoded.encoding}"
-            ) from None
+        if fate == "added" and not (edited.decoded.is_clean or text.isascii()):
+            raise unusable(edited.name, "it is not UTF-8, and the new entry is not plain ASCII")
+        if fate == "added" and valid_unicode(text) != text:
+            raise unusable(edited.name, "the new entry holds a name that is not valid Unicode")
+        data = edited.decoded.encode(text)
         if fate != "kept":
             splices.append(Splice(offset, b"", data) if fate == "added" else Splice(offset, data, b""))
         offset += 0 if fate == "added" else len(data)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from wideread.domain.decode import decode
 from wideread.domain.edits import Splice
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.secrets import SecretFinder
@@ -12,7 +13,6 @@ from wideread.domain.text import digest_of_bytes
 from wideread.modes import BUILT_IN
 from wideread.modes.files import MAX_BYTES, NAME, OUR_FOLDER, mode_bytes, require_allowed, unusable
 from wideread.modes.library import saved_path
-from wideread.workspace.decode import decode
 from wideread.writes import disk
 from wideread.writes.file_change import FileChange
 from wideread.writes.transaction import Writer, require_unchanged

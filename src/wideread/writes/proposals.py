@@ -11,7 +11,7 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import digest_of_bytes, some_of
 from wideread.store.results import MADE_ELSEWHERE
 from wideread.workspace.roots import Target
-from wideread.workspace.walk import barred
+from wideread.workspace.walk import unwritable
 from wideread.writes import disk
 from wideread.writes.file_change import FileChange, splice_from_json, splice_to_json, spliced
 from wideread.writes.transaction import OUTSIDE_ROOTS, Writer, require_unchanged
@@ -43,7 +43,7 @@ def apply_recipe(
             Cause.FILE_CHANGED, message, suggestion=f"`wideread undo {proposal_id}` reverts them."
         )
     require_unchanged(root, digests, "since the proposal")
-    if hidden := [path for path in digests if barred(Target(root, root / path), own_paths)]:
+    if hidden := [path for path in digests if unwritable(Target(root, root / path), own_paths)]:
         raise WidereadError(
             Cause.INVALID_TARGET, f"An ignore file now hides {some_of(hidden)}. Nothing was written."
         )

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from wideread.checks.edits.handover import CannotHandOver
-from wideread.checks.edits.rewrite import stretches
-from wideread.domain.edits import Block, Change, Reason, Rejected, changed
+from wideread.checks.edits.stretches import stretches
+from wideread.domain.edits import Block, Change, Faulted, Reason, Rejected, changed
+from wideread.domain.text import valid_unicode
 from wideread.workspace.original import Original
 
 _CONTEXT = 3
 # A long diff of one file is cut into patches that follow one another, so that a page can end between them.
 _PATCH_CHARACTERS = 8000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_USE_EDITS = "Use the format `edits`, or apply_edits."
+USE_EDITS = "Use the format `edits`, and then apply_edits."
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class _Diff:
             bottom = min(self._line_at(group[-1].end) + 1, len(self._lines))
             new = _LINE.findall(changed(self._original.text, group, self._starts[top], self._starts[bottom]))
             old = self._lines[top:bottom]
-            if top == 0 and self._original.bom:
+            if top == 0 and self._original.decoded.bom:
                 old, new = ([f"\ufeff{''.join(lines[:1])}", *lines[1:]] for lines in (old, new))
             blocks = tuple(block for change in group for block in change.blocks)
             for is_equal, before, after in stretches(old, new):
@@ -103,7 +103,7 @@ class _Diff:
             shown = range(each.top, min(each.bottom + 1, len(self._lines)))
             obstacles = [*map(self._obstacle, shown), *map(self._encoding_obstacle, each.lines)]
             if obstacle := next(filter(None, obstacles), None):
-                raise CannotHandOver(obstacle, each.blocks)
+                raise Faulted(obstacle, each.blocks)
 
     def _reach(self, lines: range) -> int:
         near = lines[:_CONTEXT]
@@ -111,20 +111,19 @@ class _Diff:
 
     def _obstacle(self, line: int) -> Rejected | None:
         if line in self._secret_lines:
-            return Rejected(Reason.SECRET, f"A diff of it would show a line with a secret. {_USE_EDITS}")
+            detail = f"A diff of it would show a line with a secret. {USE_EDITS}"
+            return Rejected(Reason.SECRET, detail, is_final=True)
         return self._encoding_obstacle(self._lines[line])
 
     def _encoding_obstacle(self, line: str) -> Rejected | None:
-        original = self._original
-        if original.encoding == "utf-8" or (line.isascii() and original.encode(line) == line.encode()):
+        if self._original.decoded.encoding == "utf-8" and valid_unicode(line) == line:
             return None
-        return Rejected(
-            Reason.ENCODING, f"A diff is UTF-8, and this file is {original.encoding}. {_USE_EDITS}"
-        )
+        detail = f"A diff is UTF-8, and a line that it would show is not. {USE_EDITS}"
+        return Rejected(Reason.ENCODING, detail, is_final=True)
 
     def _line(self, number: int) -> str:
         text = self._lines[number] if number < len(self._lines) else ""
-        return f"\ufeff{text}" if number == 0 and self._original.bom else text
+        return f"\ufeff{text}" if number == 0 and self._original.decoded.bom else text
 
     def _line_at(self, offset: int) -> int:
         return max(0, min(bisect_right(self._starts, offset), len(self._lines)) - 1)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 FENCE = re.compile(r"([ \t]*)(`{3,}|~{3,})[ \t]*([^`]*)")
-PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc")
+UNCLEAR_END = "The closing fence is missing, or cannot be told from the code's own: use a longer one."
 
 
-def closing_fences(opening: str, path: str, old: Sequence[str], after_new: Sequence[str]) -> list[int]:
+def closing_fences(opening: str, old: Sequence[str], after_new: Sequence[str]) -> list[int]:
     """The positions that it may have in `after_new`, which runs from below `NEW:` to the next edit.
 
     A fence can close the edit if those in NEW then pair up as OLD's do, and so do those in the prose after it.
@@ -26,21 +26,28 @@ def closing_fences(opening: str, path: str, old: Sequence[str], after_new: Seque
         and (len(fences) - count) % 2 == 1
         and all(is_bare[count + 2 :: 2])
     ]
-    likely = [
+    return [
         fences[count][0]
         for count in possible
-        if count == possible[-1]
-        or (count >= len(in_old) and not _opens_code(after_new[fences[count][0] + 1 : fences[count + 1][0]]))
+        if count == possible[-1] or not _is_code(after_new[fences[count][0] + 1 : fences[count + 1][0]], old)
     ]
-    # In code, a fence is far more often the end than not. In prose it could be either.
-    return likely if path.lower().endswith(PROSE_ENDINGS) else likely[:1]
 
 
-def _opens_code(until_next_fence: Sequence[str]) -> bool:
-    """Prose after an edit starts with a blank line, or leads up to its own block with a colon."""
-    return bool(until_next_fence and until_next_fence[0].strip()) and not "".join(
-        until_next_fence
-    ).rstrip().endswith(":")
+def later_fences(opening: str, after_the_end: Sequence[str]) -> list[int]:
+    """Return the positions of the fences that could end the edit if it did not end where it seems to."""
+    return [at for at, line in enumerate(after_the_end) if (found := _rival(opening, line)) and not found[3]]
+
+
+def is_inside_a_block(lines_above: Sequence[str]) -> bool:
+    return sum(FENCE.fullmatch(line.rstrip()) is not None for line in lines_above) % 2 == 1
+
+
+def _is_code(until_next_fence: Sequence[str], old: Sequence[str]) -> bool:
+    """Prose after an edit does not repeat OLD. It starts with a blank line, or leads up to a block with a colon."""
+    if any(line.strip() and line in old for line in until_next_fence):
+        return True
+    starts_at_once = bool(until_next_fence and until_next_fence[0].strip())
+    return starts_at_once and not "".join(until_next_fence).rstrip().endswith(":")
 
 
 def _rival(opening: str, line: str) -> re.Match[str] | None:

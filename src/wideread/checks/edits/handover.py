@@ -1,43 +1,51 @@
-"""Changes as search-and-replace edits that any tool can apply, in order."""
+"""Changes as search-and-replace edits that any tool can apply, in order, unless they are masked."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from wideread.domain.edits import Block, Change, Edit, Reason, Rejected, Splice, changed
+from wideread.domain.edits import Change, Edit, Splice, changed
 from wideread.workspace.original import Original
-
-
-class CannotHandOver(Exception):
-    def __init__(self, rejected: Rejected, blocks: tuple[Block, ...]) -> None:
-        super().__init__(rejected.detail)
-        self.rejected, self.blocks = rejected, blocks
 
 
 def hand_over(changes: list[Change], original: Original) -> list[Edit]:
     """`changes` are in order and do not overlap."""
-    settled: list[tuple[Change, tuple[int, int]]] = []
+    settled: list[tuple[Change, tuple[int, int] | None]] = []
     for next_change in changes:
         change = next_change
-        while (span := _unique_span(change, [each for each, _ in settled], original)) is None:
+        while (span := _unique_span(change, [earlier for earlier, _ in settled], original)) is None:
+            if (
+                not settled
+                or _covers_unseen(change, original)
+                or settled[-1][0].end < _limits(change, original)[0]
+            ):
+                break
             # Its context may not reach into an earlier edit, which will have changed it. So they become one.
-            if not settled or settled[-1][0].end < _limits(change, original)[0]:
-                detail = "The text around it repeats, and only a redacted secret tells the places apart."
-                raise CannotHandOver(Rejected(Reason.SECRET, detail), next_change.blocks)
             change = _merged(settled.pop()[0], change, original.text)
         settled.append((change, span))
     splices = _splices([change for change, _ in settled], original)
     return [
-        Edit(
-            original.path,
-            original.line_at(start) + 1,
-            original.text[start:end],
-            changed(original.text, [change], start, end),
-            change.repairs,
-            splice,
-            original.digest,
-        )
-        for (change, (start, end)), splice in zip(settled, splices, strict=True)
+        _edit(change, span, splice, original) for (change, span), splice in zip(settled, splices, strict=True)
     ]
+
+
+def _edit(change: Change, span: tuple[int, int] | None, splice: Splice, original: Original) -> Edit:
+    """With no `span`, the file's own text cannot identify the edit without showing what must stay unseen."""
+    start, end = span or _whole_lines(change, original)
+    old_text, new_text = original.shown(start, end), original.shown(start, end, [change])
+    line = original.line_at(start) + 1
+    return Edit(
+        original.path, line, old_text, new_text, change.repairs, splice, original.digest, span is None
+    )
+
+
+def _whole_lines(change: Change, original: Original) -> tuple[int, int]:
+    last = original.line_at(max(change.start, change.end - 1))
+    end = original.offset(last, len(original.lines[last]))
+    return original.offset(original.line_at(change.start)), max(end, change.end)
+
+
+def _covers_unseen(change: Change, original: Original) -> bool:
+    return _limits(change, original)[0] > change.start
 
 
 def _unique_span(change: Change, earlier: list[Change], original: Original) -> tuple[int, int] | None:
@@ -45,6 +53,8 @@ def _unique_span(change: Change, earlier: list[Change], original: Original) -> t
     text = original.text
     if not text:
         return 0, 0
+    if _covers_unseen(change, original):
+        return None
     by_then = changed(text, earlier)
     floor, ceiling = _limits(change, original)
     floor = max(floor, earlier[-1].end if earlier else 0)
@@ -64,11 +74,11 @@ def _unique_span(change: Change, earlier: list[Change], original: Original) -> t
 
 
 def _limits(change: Change, original: Original) -> tuple[int, int]:
-    """How far context can reach before it would show a secret."""
-    secrets = original.secrets
-    following = bisect_left(secrets, (change.end,))
-    floor = secrets[following - 1][1] if following else 0
-    return floor, secrets[following][0] if following < len(secrets) else len(original.text)
+    """Return how far context can reach before it would show what must stay unseen."""
+    unseen = original.unseen
+    following = bisect_left(unseen, (change.end,))
+    floor = max((end for _, end in unseen[:following]), default=0)
+    return floor, unseen[following][0] if following < len(unseen) else len(original.text)
 
 
 def _occurs_once(wanted: str, text: str) -> bool:
@@ -81,10 +91,9 @@ def _merged(first: Change, second: Change, text: str) -> Change:
 
 
 def _splices(changes: list[Change], original: Original) -> Iterator[Splice]:
-    offset, counted_to = len(original.bom), 0
+    encode = original.decoded.encode
+    offset, counted_to = len(original.decoded.bom), 0
     for change in changes:
-        offset += len(original.encode(original.text[counted_to : change.start]))
+        offset += len(encode(original.text[counted_to : change.start]))
         counted_to = change.start
-        yield Splice(
-            offset, original.encode(original.text[change.start : change.end]), original.encode(change.text)
-        )
+        yield Splice(offset, encode(original.text[change.start : change.end]), encode(change.text))

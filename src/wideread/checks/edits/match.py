@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from wideread.checks.quotes import splits_word
 from wideread.domain.edits import Block, Reason, Rejected, Repair
+from wideread.domain.secrets import MASK
 from wideread.domain.text import some_of
 
 
@@ -89,7 +90,7 @@ class Matcher:
         start, top, counted_to = text.find(wanted), 0, 0
         while start >= 0:
             end = start + len(wanted)
-            if not splits_word(text, start) and not splits_word(text, end):
+            if not any(splits_word(text, at) or _splits_a_mask(text, at) for at in (start, end)):
                 top, counted_to = top + text.count("\n", counted_to, start), start
                 real = tuple(self._lines[top : top + len(old)])
                 column = start - text.rfind("\n", 0, start) - 1
@@ -99,6 +100,10 @@ class Matcher:
                     restated = before + "\n".join(new) + after
                     yield Match(top, real, tuple(restated.split("\n")), Fit.INSIDE_LINES)
             start = text.find(wanted, start + 1)
+
+
+def _splits_a_mask(text: str, at: int) -> bool:
+    return MASK in text[max(0, at - len(MASK) + 1) : at + len(MASK) - 1]
 
 
 def _was_meant_as_whole_lines(before: str, after: str, adds_lines: bool) -> bool:

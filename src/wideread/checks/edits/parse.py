@@ -1,10 +1,10 @@
 """Reading the edits in a reply, in either format. What looks like an edit but cannot be read is reported."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from wideread.checks.edits.fences import FENCE, closing_fences
+from wideread.checks.edits.fences import FENCE, UNCLEAR_END, closing_fences, later_fences
 from wideread.domain.edits import Block, Reason, Rejection
 
 _HEADER = re.compile(r"[\s#>-]{0,12}(?:\d+\.\s*)?(?:\*\*FILE(?:\*\*)?:|(?-i:FILE:))(.{0,1000})", re.I)
@@ -15,6 +15,7 @@ _DEBRIS = re.compile(r"\s*(?:\**(?:OLD|NEW):\**\s*$|/old/\s|\\new\\|<{7} SEARCH|
 _WRAPPED_IN_MARKDOWN = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.S)
 _OTHER_HEADER = re.compile(r"#+ (?:new )?file:|\+\+\+ (?:b/|/dev/null)", re.I)
 _LONGEST_LEAD = 12
+_MOST_SEQUELS = 8
 
 
 @dataclass
@@ -93,14 +94,16 @@ class _Parser:
             is_open = not any(line.rstrip() == opening[2] for line in body)
             return self._reject(path, at, stop, "The block has no NEW: line.", is_open)
         old = _section(body[: markers[0]], "OLD:")
-        lengths = closing_fences(opening[2], path, old, body[markers[0] + 1 :])
-        if len(lengths) != 1:
-            problem = "The closing fence is missing, or cannot be told from the code's own: use a longer one."
-            return self._reject(path, at, stop, problem, is_open=not lengths)
+        lengths = closing_fences(opening[2], old, body[markers[0] + 1 :])
+        if not lengths:
+            return self._reject(path, at, stop, UNCLEAR_END, is_open=True)
         close = markers[0] + 1 + lengths[0]
         if len(markers) > 1 and markers[1] < close:
             return self._reject(path, at, old_at + close + 1, "A block must have exactly one NEW: line.")
-        self._add(path, hint, old, _section(body[markers[0] : close], "NEW:"))
+        ends = later_fences(opening[2], body[close + 1 :])[:_MOST_SEQUELS]
+        block = self._block(path, hint, old, _section(body[markers[0] : close], "NEW:"))
+        sequels = tuple(tuple(body[close : close + 1 + end]) for end in ends)
+        self._parsed.blocks.append(replace(block, sequels=sequels, is_unclear=len(lengths) > 1))
         return old_at + close + 1
 
     def _read_b(self, at: int) -> int:
@@ -115,14 +118,21 @@ class _Parser:
         if not new or new[1] == "/old/":
             problem = "An /old/ part must be followed by a \\new\\ part, and each by its 'end:' line."
             return self._reject(path, at, stop, problem, is_open=len(ends) < 2)
+        if len(ends) > 2:
+            return self._reject(
+                path, at, stop, "The edit has more than two 'end:' lines, so its end is unclear."
+            )
         if new[2].strip() != path:
             return self._reject(path, at, ends[1] + 1, "The old and the new part name different files.")
-        self._add(path, int(old[3] or 0) or None, lines[at + 1 : ends[0]], lines[new_at + 1 : ends[1]])
+        block = self._block(
+            path, int(old[3] or 0) or None, lines[at + 1 : ends[0]], lines[new_at + 1 : ends[1]]
+        )
+        self._parsed.blocks.append(block)
         return ends[1] + 1
 
-    def _add(self, path: str, hint: int | None, old: list[str], new: list[str]) -> None:
+    def _block(self, path: str, hint: int | None, old: list[str], new: list[str]) -> Block:
         old, new = (old if "".join(old).strip() else []), (new if new != [""] else [])
-        self._parsed.blocks.append(Block(path, hint, tuple(old), tuple(new), self._line_ending))
+        return Block(path, hint, tuple(old), tuple(new), self._line_ending)
 
     def _give_up(self, path: str, at: int, problem: str) -> int:
         is_open = len("".join(self._lines[at + 1 : at + 4]).strip("`~ ")) < len("OLD:")

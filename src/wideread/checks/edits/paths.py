@@ -10,12 +10,13 @@ from wideread.domain.text import some_of
 from wideread.workspace.paths import resolved, spelled_as_on_disk
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot
-from wideread.workspace.walk import barred
+from wideread.workspace.walk import unwritable
 
 _LONGEST_NAME = 255
 _BARRED = {
     Omission.GITIGNORED: "The path is ignored by git.",
     Omission.HIDDEN: "The path is hidden by an ignore file.",
+    Omission.EXCLUDED: "The path is excluded by a .wideread.toml.",
     Omission.PRIVATE: "The path is in .git, or is of a kind that holds keys.",
 }
 
@@ -47,7 +48,7 @@ def _inside_the_root(written: str, snapshot: Snapshot) -> Target:
         raise Rejected(Reason.UNREADABLE, "On Windows, a name with a colon is a stream of another file.")
     target = Target(root, spelled_as_on_disk(root, path))
     # Git lists nothing below a file, so such a path would pass for ignored. The file is judged instead.
-    if omission := barred(Target(root, _file_above(target) or target.path), snapshot.own_paths):
+    if omission := unwritable(Target(root, _file_above(target) or target.path), snapshot.own_paths):
         raise Rejected(Reason.OFF_LIMITS, _BARRED[omission])
     return target
 

@@ -2,9 +2,9 @@
 
 import re
 
-from wideread.checks.edits.fences import PROSE_ENDINGS
 from wideread.domain.edits import Block, Reason, Rejected
 
+_PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
 _ELLIPSIS = r"(?:\.\.\.+|\u2026)"
 _COMMENT = re.compile(
     rf"(?:^|\s)(?:#+|//+|\{{?/\*+|<!--|\{{#|--|;+|\"\"\"(?={_ELLIPSIS}))(.*)|^\s*([\[(]?{_ELLIPSIS}\s.*)"
@@ -31,7 +31,7 @@ _TRAILS_OFF = re.compile(rf"\W*(?:{_ELLIPSIS}|rest of |remaining )")
 
 def refuse_placeholders(block: Block) -> None:
     """A bare `...` is code, and a comment that OLD has too is the file's own."""
-    comment_in = _PROSE_COMMENT if block.path.lower().endswith((*PROSE_ENDINGS, ".txt")) else _COMMENT
+    comment_in = _PROSE_COMMENT if block.path.lower().endswith(_PROSE_ENDINGS) else _COMMENT
     known = {line.strip() for line in block.old}
     growth = len(block.new) - len(block.old)
     for line in block.new:

@@ -1,22 +1,30 @@
 """Judging a set of edits: each by itself, then each file's together."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from wideread.checks.edits.diff import unified_diff
+from wideread.checks.edits.diff import USE_EDITS, unified_diff
+from wideread.checks.edits.fences import UNCLEAR_END, is_inside_a_block
 from wideread.checks.edits.guarded import Guard
-from wideread.checks.edits.handover import CannotHandOver, hand_over
-from wideread.checks.edits.match import Matcher
+from wideread.checks.edits.handover import hand_over
+from wideread.checks.edits.makefile import is_makefile
+from wideread.checks.edits.match import Match, Matcher
 from wideread.checks.edits.paths import file_for
 from wideread.checks.edits.placeholders import refuse_placeholders
-from wideread.checks.edits.rewrite import changes_for, refuse_new_masks
+from wideread.checks.edits.rewrite import changes_for
+from wideread.checks.edits.stand_ins import refuse_new_stand_ins
 from wideread.checks.edits.syntax import Revision, is_checked, new_error_line
-from wideread.domain.edits import Block, Change, Edit, Reason, Rejected, Rejection, Repair, changed
-from wideread.domain.secrets import MASK, mask
+from wideread.domain.decode import with_line_feeds
+from wideread.domain.edits import Block, Change, Edit, Faulted, Reason, Rejected, Rejection, Repair, changed
+from wideread.domain.secrets import mask
+from wideread.domain.text import valid_unicode
 from wideread.workers import Worker, WorkerFailed
-from wideread.workspace.decode import with_line_feeds
 from wideread.workspace.original import Original
 from wideread.workspace.snapshot import Snapshot
+
+Format = Literal["edits", "diff", "tool_calls"]
 
 
 @dataclass(frozen=True)
@@ -44,27 +52,26 @@ class Verdict:
 
 
 class Review:
-    def __init__(self, snapshot: Snapshot, worker: Worker, guard: Guard, *, needs_diff: bool) -> None:
+    def __init__(self, snapshot: Snapshot, worker: Worker, guard: Guard, form: Format) -> None:
         self._guard = guard
-        self._snapshot, self._worker, self._needs_diff = snapshot, worker, needs_diff
+        self._snapshot, self._worker, self._format = snapshot, worker, form
         self._files: dict[str, tuple[Original, Matcher]] = {}
 
     def place(self, block: Block) -> Placed | Rejection:
         path = block.path
         try:
             path, is_path_repaired = file_for(block, self._snapshot)
-            self._guard.require_leave(path)
             original, matcher = self._open(path)
+            match = self._match(block, path, matcher)
             refuse_placeholders(block)
-            if block.old:
-                match = matcher.find(block)
+            if match:
                 top, bottom, changes = match.top, match.bottom, changes_for(match, block, original)
             else:
                 top, bottom, changes = 0, 1, [_creation(block)]
-            if not all(original.can_hold(each.text) and "\0" not in each.text for each in changes):
-                raise Rejected(
-                    Reason.ENCODING, f"NEW has a character that {original.encoding} text cannot hold."
-                )
+            if block.is_unclear or (block.sequels and is_inside_a_block(original.lines[:top])):
+                self._require_one_reading(block, original, top, bottom, match.new if match else block.new)
+            if any("\0" in change.text or valid_unicode(change.text) != change.text for change in changes):
+                raise Rejected(Reason.ENCODING, "NEW has a character that text cannot hold.")
         except Rejected as rejected:
             return rejected.of(path, block)
         if is_path_repaired:
@@ -94,6 +101,29 @@ class Review:
                 self._judge_file(self._files[path][0], _without_overlaps(of_file, verdict), verdict)
         return verdict
 
+    def _match(self, block: Block, path: str, matcher: Matcher) -> Match | None:
+        """Return None for a new file. A guarded one is refused first, so that no repair is paid for."""
+        self._guard.require_leave(path, block.old, block.new)
+        if not block.old:
+            return None
+        match = matcher.find(block)
+        self._guard.require_leave(path, match.old, match.new or match.old)
+        return match
+
+    def _require_one_reading(
+        self, block: Block, original: Original, top: int, bottom: int, new: tuple[str, ...] | None
+    ) -> None:
+        """What follows the fence is taken for prose only if the file's syntax rules out that it is code."""
+        lines = original.lines
+        for sequel in block.sequels:
+            after = "\n".join([*lines[:top], *(new or ()), *sequel, *lines[bottom:], ""])
+            with suppress(WorkerFailed):
+                revision = Revision(original.path, "\n".join([*lines, ""]), after)
+                if is_checked(original.path) and self._worker.run(new_error_line, revision):
+                    continue
+            longest = "\n".join(block.sequels[-1])
+            raise Rejected(Reason.UNREADABLE, f"{UNCLEAR_END} NEW may go on with:\n{longest[:2000]}")
+
     def _judge_file(self, original: Original, placed: list[Placed], verdict: Verdict) -> None:
         """Taking an edit out can break the rest, so they are judged again."""
         while placed:
@@ -101,9 +131,9 @@ class Review:
             try:
                 self._require_sound_syntax(original, placed, verdict)
                 self._require_secrets_still_masked(original, placed)
-                edits = hand_over(changes, original)
                 diff = self._diff(changes, original)
-            except CannotHandOver as failure:
+                edits = self._edits(changes, original)
+            except Faulted as failure:
                 verdict.rejections += [
                     failure.rejected.of(original.path, each) for each in dict.fromkeys(failure.blocks)
                 ]
@@ -114,18 +144,28 @@ class Review:
                 verdict.diff = None if diff is None or verdict.diff is None else verdict.diff + diff
                 return
 
+    def _edits(self, changes: list[Change], original: Original) -> list[Edit]:
+        edits = hand_over(changes, original)
+        if self._format == "tool_calls" and any(edit.is_masked for edit in edits):
+            reason = Reason.SECRET if original.decoded.is_clean else Reason.ENCODING
+            detail = f"A tool call would have to hold a secret, or bytes that are not UTF-8. {USE_EDITS}"
+            alone = [change for change in changes if hand_over([change], original)[0].is_masked] or changes
+            blocks = tuple(block for change in alone for block in change.blocks)
+            raise Faulted(Rejected(reason, detail, is_final=True), blocks)
+        return edits
+
     def _diff(self, changes: list[Change], original: Original) -> str | None:
         try:
             return unified_diff(changes, original)
-        except CannotHandOver:
-            if self._needs_diff:
+        except Faulted:
+            if self._format == "diff":
                 raise
             return None
 
     def _require_sound_syntax(self, original: Original, placed: list[Placed], verdict: Verdict) -> None:
         def error_after(some: list[Placed]) -> int | None:
-            texts = map(with_line_feeds, (original.text, changed(original.text, _changes(some))))
-            return self._worker.run(new_error_line, Revision(original.path, *texts))
+            revision = Revision(original.path, original.decoded.with_line_feeds, _text_after(some, original))
+            return self._worker.run(new_error_line, revision)
 
         def culprits(suspects: list[Placed]) -> list[Placed]:
             halves = [suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]] if suspects[1:] else []
@@ -140,23 +180,25 @@ class Review:
             verdict.notes.append(f"The syntax of {original.path} was not checked: the parser failed.")
             return
         detail = f"It leaves the file with a syntax error, at about line {line} of the result."
-        raise CannotHandOver(Rejected(Reason.SYNTAX_ERROR, detail), tuple(each.block for each in guilty))
+        detail += " A recipe's lines start with a tab, not with spaces." * is_makefile(original.path)
+        raise Faulted(Rejected(Reason.SYNTAX_ERROR, detail), tuple(each.block for each in guilty))
 
     def _require_secrets_still_masked(self, original: Original, placed: list[Placed]) -> None:
         """Some are known only by the name beside them. Under another name, later calls would send them."""
         if not original.secrets:
             return
-        after = with_line_feeds(changed(original.text, _changes(placed)))
+        after = _text_after(placed, original)
         masked = mask(after, self._snapshot.reader.finder.find(after, original.path))
-        shown = "\n".join(original.lines)
+        shown, written = "\n".join(original.lines), "\n".join(change.text for change in _changes(placed))
         for start, end in original.secrets:
-            value = original.text[start:end]
-            if masked.count(value) > shown.count(value) and masked.count(MASK) < shown.count(MASK):
+            value = original.decoded.text[start:end]
+            is_kept = not any(change.start <= start < change.end for change in _changes(placed))
+            if is_kept and masked.count(value) > shown.count(value) + written.count(value):
                 nearest = min(placed, key=lambda each: abs(each.changes[0].start - start))
                 detail = (
                     "After this edit a secret in the file would no longer be recognised. Make it by hand."
                 )
-                raise CannotHandOver(Rejected(Reason.SECRET, detail), (nearest.block,))
+                raise Faulted(Rejected(Reason.SECRET, detail), (nearest.block,))
 
     def _open(self, path: str) -> tuple[Original, Matcher]:
         if path not in self._files:
@@ -164,15 +206,19 @@ class Review:
             original = Original.of_new_file(path) if is_new else self._snapshot.original(path)
             if original is None:
                 raise Rejected(Reason.FILE_CHANGED, "The file changed while the model was reading it.")
-            if not original.is_lossless:
-                raise Rejected(Reason.ENCODING, f"The file has bytes that are not {original.encoding}.")
+            if not original.decoded.can_be_written_back:
+                raise Rejected(Reason.ENCODING, "The file is damaged UTF-16.", is_final=True)
             self._files[path] = original, Matcher(original.lines)
         return self._files[path]
 
 
 def _creation(block: Block) -> Change:
-    refuse_new_masks((), block.new)
+    refuse_new_stand_ins((), block.new)
     return Change(0, 0, "".join(line + "\n" for line in block.new), blocks=(block,))
+
+
+def _text_after(placed: list[Placed], original: Original) -> str:
+    return with_line_feeds(changed(original.decoded.text, _changes(placed)))
 
 
 def _changes(placed: list[Placed]) -> list[Change]:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from wideread.checks.edits.makefile import is_makefile, lines_without_a_tab
 from wideread.index.syntax.languages import language_of
 
 _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.S)
@@ -45,7 +46,7 @@ class Revision(NamedTuple):
 
 
 def is_checked(path: str) -> bool:
-    return path.lower().endswith(_DATA_ENDINGS) or language_of(path) is not None
+    return path.lower().endswith(_DATA_ENDINGS) or is_makefile(path) or language_of(path) is not None
 
 
 def new_error_line(revision: Revision) -> int | None:
@@ -77,15 +78,19 @@ def _checks(path: str) -> list[Check]:
 
 
 def _more_parser_errors(revision: Revision) -> int | None:
-    from wideread.index.syntax.parse import syntax_errors
-
-    after = syntax_errors(revision.path, _within_the_grammar(revision.path, revision.after))
-    before = (
-        syntax_errors(revision.path, _within_the_grammar(revision.path, revision.before)) if after else None
-    )
+    after = _error_lines(revision.path, revision.after)
+    before = _error_lines(revision.path, revision.before) if after else None
     if not after or before is None or len(after) <= len(before):
         return None
     return next((line for line in after if line not in before), after[0])
+
+
+def _error_lines(path: str, text: str) -> list[int] | None:
+    if is_makefile(path):
+        return lines_without_a_tab(text)
+    from wideread.index.syntax.parse import syntax_errors
+
+    return syntax_errors(path, _within_the_grammar(path, text))
 
 
 def _within_the_grammar(path: str, text: str) -> str:

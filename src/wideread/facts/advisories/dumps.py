@@ -1,6 +1,5 @@
 """Reading the records in a folder: JSON files, and zip archives of them."""
 
-import json
 import os
 import re
 import zipfile
@@ -10,13 +9,15 @@ from lzma import LZMAError
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
+from wideread.domain.decode import decode
 from wideread.facts.advisories.records import Record
 from wideread.facts.versions import ECOSYSTEMS
 
 _MAX_RECORD_BYTES = 64 * 1024 * 1024
 _READ = (".json", ".zip")
+_RECORDS: TypeAdapter[Record | list[Record]] = TypeAdapter(Record | list[Record])
 # Passing these by in silence would make a part of the database look like the whole.
 _NOT_READ = re.compile(r"(?i:\.(?:tar|tgz|gz|bz2|xz|zst|7z|jsonl|ndjson|zip))$|^[A-Z]+-.*[0-9].*\.ya?ml$")
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, LZMAError)
@@ -83,18 +84,13 @@ def _read_json(name: str, file: IO[bytes]) -> list[Record | Unreadable]:
     data = file.read(_MAX_RECORD_BYTES + 1)
     if len(data) > _MAX_RECORD_BYTES:
         return [Unreadable(name, "it is too large")]
+    decoded = decode(data)
     try:
-        records = [Record.model_validate_json(data)]
-    except ValidationError:
-        # The slower way also takes a BOM, UTF-16, and a list of records.
-        try:
-            parsed = json.loads(data)
-            items = parsed if isinstance(parsed, list) else [parsed]
-            records = [Record.model_validate_json(json.dumps(item)) for item in items]
-        except ValidationError:
-            return [Unreadable(name, "it is not an OSV record")]
-        except (ValueError, RecursionError):
-            return [Unreadable(name, "it is not valid JSON")]
+        records = _RECORDS.validate_json(decoded.text if decoded else "")
+    except ValidationError as error:
+        is_json = error.errors()[0]["type"] != "json_invalid"
+        return [Unreadable(name, "it is not an OSV record" if is_json else "it is not valid JSON")]
+    records = records if isinstance(records, list) else [records]
     return [record if _is_whole(record) else Unreadable(name, "it names no package") for record in records]
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from wideread.domain.decode import decode
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, printable
 from wideread.facts.coverage.access import Access, open_report
@@ -18,7 +19,6 @@ from wideread.facts.coverage.names import is_raw_data, looks_like_a_report
 from wideread.facts.coverage.showing import shown
 from wideread.facts.coverage.staleness import note_staleness
 from wideread.index.index import Index
-from wideread.workspace.decode import decode
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot

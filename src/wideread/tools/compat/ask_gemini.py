@@ -26,6 +26,7 @@ class AskGeminiRequest(Slow):
     change_mode: bool = Field(False, description="Give edits, each checked against its file.")
     chunk_index: int | None = Field(None, ge=1, description="Which chunk of the edits, from 1.")
     chunk_cache_key: Name | None = Field(None, description="The key of earlier edits; no model is asked.")
+    allow_guarded: list[Name] = Field([], description="Guarded paths that changeMode may change.")
 
     @property
     def place(self) -> str:
@@ -50,7 +51,13 @@ def ask_gemini(request: AskGeminiRequest, call: Call) -> Reply:
     model, depth = usable_model(request.model, call), depth_for(prompt, call, "moderate")
     # Not validated again: the pins may take the prompt over its limit.
     if request.change_mode:
-        edit = EditRequest.model_construct(request=prompt, model=model, depth=depth, timeout=request.timeout)
+        edit = EditRequest.model_construct(
+            request=prompt,
+            model=model,
+            depth=depth,
+            timeout=request.timeout,
+            allow_guarded=request.allow_guarded,
+        )
         return chunked(propose_edits(edit, call), request.chunk_index or 1, call)
     if request.chunk_index:
         call.notes.append("chunkIndex was not used: only changeMode has chunks.")

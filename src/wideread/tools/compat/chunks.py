@@ -159,10 +159,13 @@ def _marker(number: int, total: int, proposal: Proposal) -> str:
 
 def _next_step(number: int, total: int, proposal: Proposal, result_id: str) -> str:
     checked = "Each edit was checked to match its file exactly once, when they are applied in order."
+    is_masked = any(edit.masked for edit in proposal.edits)
     if number < total:
         return (
             f'{checked} More follow: fetch-chunk cacheKey="{result_id[:_KEY_DIGITS]}" chunkIndex={number + 1}'
         )
     if not proposal.complete:
         return f"{checked} They are only part of the change: see the warnings before you apply any."
+    if is_masked:
+        return f"Some edits hide bytes of their files, so apply them all with `wideread apply {result_id}`."
     return f"{checked} Apply them yourself, or all at once with `wideread apply {result_id}`."

@@ -4,14 +4,14 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from wideread.domain.decode import decode
 from wideread.domain.source import Omission
 from wideread.domain.text import split_lines, valid_unicode
 from wideread.settings import Settings
 from wideread.workspace import kinds
 from wideread.workspace.changes.plumbing import SYMLINK, Git, Tree
-from wideread.workspace.decode import decode
-from wideread.workspace.folders import HIDE_FILES, RULE_FILES, FolderRules, also_meant
-from wideread.workspace.gitignore import RuleStack, parse_rules
+from wideread.workspace.folders import HIDE_FILES, RULE_FILES, FolderRules, hide_rules
+from wideread.workspace.gitignore import RuleStack
 from wideread.workspace.roots import Target
 from wideread.workspace.scope import Scope, drop_secret_names, narrow
 from wideread.workspace.walk import Folder, Listing, Walk, folder_omission
@@ -40,16 +40,16 @@ def hidden_at_the_time(paths: Collection[str], tree: Tree, git: Git) -> set[str]
     for path in sorted(files, key=len):
         if files[path].oid in blobs and files[path].mode != SYMLINK:
             name = path.rpartition("/")[2]
-            rules = parse_rules(_hide_patterns(name, blobs[files[path].oid]))
+            rules = hide_rules(_hide_lines(name, blobs[files[path].oid]))
             stacks[path] = RuleStack().extended(path.removesuffix(name), rules)
     return {path for path in paths if stacks and any(_hides(stacks, name, path) for name in HIDE_FILES)}
 
 
-def _hide_patterns(name: str, data: bytes) -> list[str]:
+def _hide_lines(name: str, data: bytes) -> list[str]:
     decoded = decode(data)
     if decoded is None or (name == ".aiexclude" and not decoded.text.strip()):
         return ["*"]
-    return [each for line in split_lines(decoded.with_line_feeds) for each in (line, *also_meant(line))]
+    return split_lines(decoded.with_line_feeds)
 
 
 def _hides(stacks: dict[str, RuleStack], name: str, path: str) -> bool:

@@ -1,14 +1,15 @@
 """A report's text, a piece at a time."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from typing import BinaryIO
 
+from wideread.domain.decode import decode_stream
 from wideread.domain.progress import Progress
 from wideread.facts.coverage.formats.parsed import BadReport, NotAReport
-from wideread.workspace.decode import decode
 
 _PIECE_BYTES = 1 << 18
 _LONGEST_LINE = 1 << 20
@@ -19,18 +20,21 @@ _JACOCO_EXEC = b"\x01\xc0\xc0"
 
 def pieces_of(stream: BinaryIO, progress: Progress) -> Iterator[str]:
     """Decoded, with LF line ends."""
-    data = stream.read(_PIECE_BYTES)
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(_encoding(data))("replace"), True)
+    head = stream.read(_PIECE_BYTES)
+    _refuse_raw_data(head)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     tail = "\n"
-    while data:
+    for text in decode_stream(chain([head], iter(partial(stream.read, _PIECE_BYTES), b""))):
         progress.check()
+        if "\0" in text:
+            raise NotAReport("it is binary, not a report")
         # Files that were joined end to end have a BOM each.
-        piece = decoder.decode(data).replace("\ufeff", "")
+        piece = newlines.decode(text).replace("\ufeff", "")
         if _CONFLICT.search(tail + piece):
             raise BadReport("it has merge-conflict markers")
         yield piece
-        tail, data = piece[-8:], stream.read(_PIECE_BYTES)
-    yield decoder.decode(b"", final=True)
+        tail = piece[-8:]
+    yield newlines.decode("", final=True)
 
 
 def lines_of(pieces: Iterable[str]) -> Iterator[str]:
@@ -44,7 +48,7 @@ def lines_of(pieces: Iterable[str]) -> Iterator[str]:
         yield rest.strip()
 
 
-def _encoding(head: bytes) -> str:
+def _refuse_raw_data(head: bytes) -> None:
     if head.startswith(_SQLITE) and b"coverage_schema" in head:
         raise BadReport(
             "it is coverage.py's raw data, which does not list the lines that never ran; "
@@ -55,19 +59,3 @@ def _encoding(head: bytes) -> str:
             "it is JaCoCo's raw data, which has no lines; "
             "export it with `mvn jacoco:report`, or `gradle jacocoTestReport` with XML turned on"
         )
-    # The piece may end in the middle of a pair of UTF-16 units.
-    decoded = decode(head) or decode(head[:-2])
-    if decoded is None:
-        raise NotAReport("it is binary, not a report")
-    if b"\0" not in head and _is_utf8(head):
-        return "utf-8"
-    return decoded.encoding
-
-
-def _is_utf8(head: bytes) -> bool:
-    """It may end in the middle of a character."""
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return False
-    return True

@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.source import Omission
 from wideread.facts.coverage.access import Access
-from wideread.workspace.decode import decode
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Roots
 from wideread.workspace.snapshot import Snapshot

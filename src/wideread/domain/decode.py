@@ -1,0 +1,84 @@
+"""The one place where a user's bytes become text: UTF-16 if a byte order mark says so, and otherwise UTF-8.
+
+No encoding is guessed. A wrong guess reads like good text, and an edit would write it back as garbage.
+"""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import webencodings
+
+from wideread.domain.text import some_of, valid_unicode
+
+_SAMPLE_CHARACTERS = 8192
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_KEEP_BYTES = "wideread.keep-bytes"
+
+
+class Decoded(NamedTuple):
+    text: str
+    """Each byte that could not be decoded is one U+FFFD."""
+    exact: str
+    """The same text with a lone surrogate for each such byte, so that it can be encoded back."""
+    encoding: str
+    bom: bytes = b""
+
+    @property
+    def is_clean(self) -> bool:
+        return self.text == self.exact
+
+    @property
+    def can_be_written_back(self) -> bool:
+        return self.is_clean or self.encoding == "utf-8"
+
+    @property
+    def with_line_feeds(self) -> str:
+        return with_line_feeds(self.text)
+
+    def encode(self, exact: str) -> bytes:
+        """Return the bytes that this text would have in the file."""
+        return exact.encode(self.encoding, "surrogateescape")
+
+
+def decode(data: bytes) -> Decoded | None:
+    """Return the text of a file, or None if it is binary."""
+    exact, encoding = webencodings.decode(data, webencodings.UTF8, _KEEP_BYTES)
+    name = encoding.codec_info.name
+    bom = "\ufeff".encode(name)
+    decoded = Decoded(valid_unicode(exact), exact, name, bom if data.startswith(bom) else b"")
+    return None if _is_binary(decoded) else decoded
+
+
+def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Decode a file that is too large to hold, a piece at a time."""
+    return iter(webencodings.iter_decode(chunks, webencodings.UTF8)[0])
+
+
+def undecoded_note(names: list[str]) -> str:
+    return f"Not valid UTF-8, so some characters read as \ufffd: {some_of(names)}."
+
+
+def with_line_feeds(text: str) -> str:
+    if "\r" not in text:
+        return text
+    # Among line feeds a lone CR ends no line, so that line numbers agree with git's.
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+
+def _is_binary(decoded: Decoded) -> bool:
+    """PowerShell appends UTF-16 to any file, and a secret with NULs between its letters would not be found."""
+    if "\0" in decoded.text:
+        return True
+    sample = decoded.text[:_SAMPLE_CHARACTERS]
+    return not decoded.is_clean and len(_CONTROL.findall(sample)) * 50 > len(sample)
+
+
+def _keep_bytes(error: UnicodeError) -> tuple[str, int]:
+    """Do what `surrogateescape` does, but for every byte: that handler fails on broken UTF-16."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(_KEEP_BYTES, _keep_bytes)
