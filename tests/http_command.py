@@ -1,16 +1,22 @@
 """The real `wideread serve --http`, on a free port."""
 
 import re
+import shlex
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import httpx2
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
 from tests.project import COMMAND
 
 LISTENING = re.compile(r"^Listening on http://(\S+):(\d+)/mcp\n", re.MULTILINE)
+_TOKEN_FILE = re.compile(r"^  Authorization: Bearer \$\(cat (.+)\)$", re.MULTILINE)
 
 
 @dataclass
@@ -23,6 +29,16 @@ class Served:
     def url(self):
         """Always loopback, whatever the server listens on."""
         return f"http://127.0.0.1:{self.port}/mcp"
+
+    @property
+    def said(self):
+        return self.log.read_text(encoding="utf-8")
+
+    @property
+    def token(self):
+        """The kept token, found as the server's first words tell a user to."""
+        (file,) = shlex.split(_TOKEN_FILE.search(self.said)[1])
+        return Path(file).read_text(encoding="ascii").strip()
 
 
 @contextmanager
@@ -39,6 +55,15 @@ def http_command(root, *arguments, env=None):
             yield Served(process, Path(log.name), _announced_port(process, Path(log.name)))
         finally:
             process.kill()
+
+
+@asynccontextmanager
+async def connected(url, token, mode="auto"):
+    async with (
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60) as web,
+        Client(streamable_http_client(url, http_client=web), mode=mode) as client,
+    ):
+        yield client
 
 
 def _announced_port(process, log):

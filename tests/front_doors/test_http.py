@@ -1,22 +1,24 @@
 import json
+import os
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from itertools import product
 
 import anyio
 import httpx2
 import pytest
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 
 from tests.edits.replies import format_a
 from tests.fake_gemini import chunk, stream
-from tests.http_command import LISTENING, http_command
+from tests.http_command import LISTENING, connected, http_command
 from tests.project import stored_bytes
 from wideread.domain.errors import Cause, WidereadError
 from wideread.server.http import MAX_BODY_BYTES, is_loopback, serve_http
+from wideread.server.http_token import kept_token
 from wideread.server.server import build_server
+from wideread.settings import load_settings
 
 pytestmark = pytest.mark.anyio
 
@@ -42,31 +44,26 @@ def small(project):
 
 @pytest.fixture
 def serving(small, capsys):
-    """Serves in this process, and gives a client that connects through loopback."""
+    """Serves in this process, and gives a client that connects through loopback.
+
+    The client bears the token, unless the test names one and so takes that on itself.
+    """
 
     @asynccontextmanager
     async def serving(host="127.0.0.1", token=None, port=0):
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(serve_http, build_server(small.runner), host, port, token)
+            tasks.start_soon(serve_http, build_server(small.runner), host, port, token or TOKEN)
             with anyio.fail_after(30):
                 while not (match := LISTENING.search(capsys.readouterr().err)):
                     await anyio.sleep(0.01)
             address = "127.0.0.1" if host == EVERYWHERE else match[1]
             url = f"http://{address}:{match[2]}"
-            async with httpx2.AsyncClient(base_url=url, headers=ACCEPTED, timeout=30) as web:
+            headers = ACCEPTED if token else ACCEPTED | BEARER
+            async with httpx2.AsyncClient(base_url=url, headers=headers, timeout=30) as web:
                 yield web
             tasks.cancel_scope.cancel()
 
     return serving
-
-
-@asynccontextmanager
-async def connected(url, mode="auto"):
-    async with (
-        httpx2.AsyncClient(headers=BEARER, timeout=60) as web,
-        Client(streamable_http_client(url, http_client=web), mode=mode) as client,
-    ):
-        yield client
 
 
 async def status(web, **headers):
@@ -146,7 +143,7 @@ async def test_another_sites_origin_is_refused_even_with_the_token(serving, host
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", EVERYWHERE])
-async def test_a_token_that_is_set_is_required(serving, host):
+async def test_every_route_requires_the_token(serving, host):
     wrong = ["Bearer", f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}x", f"Bearer {TOKEN.upper()}", TOKEN]
     expected = {
         **dict.fromkeys([f"Bearer {TOKEN}", f"bearer  {TOKEN}"], 200),
@@ -154,10 +151,13 @@ async def test_a_token_that_is_set_is_required(serving, host):
     }
     async with serving(host, f"{TOKEN}\n") as web:
         assert await statuses(web, "Authorization", expected) == expected
-        for method, path in [("POST", "/mcp"), ("GET", "/mcp"), ("DELETE", "/mcp"), ("GET", "/other")]:
+        paths = ["/mcp", "/mcp/", "/", "/other", "/.well-known/oauth-protected-resource"]
+        for method, path in product(["POST", "GET", "DELETE", "OPTIONS", "PUT"], paths):
             reply = await web.request(method, path, params={"access_token": TOKEN})
             assert (reply.status_code, reply.headers["WWW-Authenticate"]) == (401, 'Bearer realm="wideread"')
             assert "WIDEREAD_HTTP_TOKEN" in reply.json()["error"]["message"]
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket"}
+        assert (await web.get("/mcp", headers=upgrade)).status_code == 401
 
 
 async def test_a_session_is_no_substitute_for_the_token(serving):
@@ -183,13 +183,21 @@ async def test_a_large_body_is_refused_before_it_ends(serving, chunked):
     rest = start if chunked else f"Content-Length: {size}\r\n\r\n"
     async with serving() as web, await anyio.connect_tcp("127.0.0.1", web.base_url.port) as connection:
         with anyio.fail_after(30):
-            await connection.send(f"POST /mcp HTTP/1.1\r\nHost: localhost\r\n{rest}".encode())
+            head = f"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
+            await connection.send(f"{head}{rest}".encode())
             assert (await connection.receive()).startswith(b"HTTP/1.1 413")
 
 
 @pytest.mark.parametrize(
     ("host", "token"),
-    [(EVERYWHERE, None), (EVERYWHERE, ""), ("::", " \n"), ("127.0.0.1", "café"), ("127.0.0.1", "two\nlines")],
+    [
+        ("127.0.0.1", None),
+        (EVERYWHERE, None),
+        (EVERYWHERE, ""),
+        ("::", " \n"),
+        ("127.0.0.1", "café"),
+        ("127.0.0.1", "two\nlines"),
+    ],
 )
 async def test_a_missing_or_unusable_token_is_refused_at_start(small, host, token):
     error = await refusal_at_start(small, host, token=token)
@@ -217,7 +225,10 @@ async def test_a_port_is_refused_while_in_use_and_free_straight_after(small, ser
     async with serving() as web:
         port = web.base_url.port
         assert await status(web) == 200
-        assert f"port {port}: the port is in use" in (await refusal_at_start(small, port=port)).message
+        assert (
+            f"port {port}: the port is in use"
+            in (await refusal_at_start(small, port=port, token=TOKEN)).message
+        )
     async with serving(port=port) as web:
         assert await status(web) == 200
 
@@ -225,7 +236,7 @@ async def test_a_port_is_refused_while_in_use_and_free_straight_after(small, ser
 @pytest.mark.parametrize("mode", MODES)
 async def test_cancelling_a_call_hangs_up_on_the_model(gemini, serving, mode):
     gemini.replies(stream(chunk("Half"), stall=True))
-    async with serving() as web, connected(str(web.base_url.join("/mcp")), mode) as client:
+    async with serving() as web, connected(str(web.base_url.join("/mcp")), TOKEN, mode) as client:
         async with anyio.create_task_group() as calls:
             calls.start_soon(client.call_tool, "ask", {"question": "q"})
             assert await anyio.to_thread.run_sync(gemini.arrived.wait, 60)
@@ -238,7 +249,7 @@ async def test_the_command_answers_both_eras_and_never_shows_its_token(small, ge
     gemini.replies('Here <cite path="a.py">def apple():</cite>')
     with http_command(small.root) as served:
         for mode, era in zip(MODES, ["2025-11-25", "2026-07-28"], strict=True):
-            async with connected(served.url, mode) as client:
+            async with connected(served.url, TOKEN, mode) as client:
                 assert client.protocol_version == era
                 result = await client.call_tool("ask", {"question": "Where?"})
                 assert result.structured_content["answer"] == "Here `a.py:1`"
@@ -250,7 +261,8 @@ async def test_the_command_answers_both_eras_and_never_shows_its_token(small, ge
     assert TOKEN.encode() not in stored_bytes()
 
 
-def test_the_command_will_not_leave_loopback_without_a_token(small):
+def test_the_command_will_not_leave_loopback_without_a_token_that_the_user_set(small):
+    kept_token(load_settings(os.environ).http_token_file)
     done = small.cli("serve", "--http", "--host", EVERYWHERE, "--port", "0", timeout=60)
     assert done.returncode == 2
     assert "WIDEREAD_HTTP_TOKEN" in done.stderr
@@ -269,6 +281,7 @@ def test_a_signal_stops_the_command_cleanly_even_in_a_call(small, gemini, stop, 
     gemini.replies(stream(chunk("Half"), stall=True))
     ask = {"name": "ask", "arguments": {"question": "q"}} | ({"_meta": META} if message is MODERN else {})
     with http_command(small.root) as served, httpx2.Client(headers=ACCEPTED | headers, timeout=60) as web:
+        web.headers["Authorization"] = f"Bearer {served.token}"
         if message is LEGACY:
             web.headers["Mcp-Session-Id"] = web.post(served.url, json=LEGACY).headers["Mcp-Session-Id"]
             web.post(served.url, json={"jsonrpc": "2.0", "method": "notifications/initialized"})
@@ -287,12 +300,12 @@ def test_a_signal_stops_the_command_cleanly_even_in_a_call(small, gemini, stop, 
 def test_a_signal_interrupts_the_jobs(small, gemini):
     gemini.replies(stream(chunk("Half"), stall=True))
 
-    async def start_job(url):
-        async with connected(url) as client:
+    async def start_job(served):
+        async with connected(served.url, served.token) as client:
             return (await client.call_tool("ask", {"question": "q", "mode": "async"})).structured_content
 
     with http_command(small.root) as served:
-        job = anyio.run(start_job, served.url)
+        job = anyio.run(start_job, served)
         assert gemini.arrived.wait(60)
         served.process.terminate()
         assert served.process.wait(20) == 0
@@ -316,7 +329,7 @@ def written(project):
 async def test_off_loopback_nothing_is_written_by_any_route(small, writing_calls):
     with http_command(small.root, "--host", EVERYWHERE, "--tools", "all") as served:
         for mode in MODES:
-            async with connected(served.url, mode) as client:
+            async with connected(served.url, TOKEN, mode) as client:
                 for name, arguments in writing_calls.items():
                     assert error_type(await client.call_tool(name, arguments)) == "NOT_ALLOWED"
                     forwarded = await client.call_tool("use_tool", {"name": name, "arguments": arguments})
@@ -336,6 +349,6 @@ async def test_off_loopback_nothing_is_written_by_any_route(small, writing_calls
 )
 async def test_a_tool_writes_on_loopback_or_when_it_is_named(small, writing_calls, options, expected):
     with http_command(small.root, *options) as served:
-        async with connected(served.url) as client:
+        async with connected(served.url, TOKEN) as client:
             worked = [not (await client.call_tool(*call)).is_error for call in writing_calls.items()]
     assert worked == written(small) == expected

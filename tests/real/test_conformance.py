@@ -11,6 +11,7 @@ import pytest
 
 from tests.http_command import http_command
 from tests.project import Project
+from tests.real.bearer_relay import bearer_relay
 from tests.real.conformance_setup import ALPHA, INSPECTOR, STABLE, path_with_node
 
 BOTH_ERAS = [
@@ -44,9 +45,20 @@ def root(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def url(root, environment):
+def served(root, environment):
     with http_command(root, "--tools", "all", env=environment) as served:
-        yield served.url
+        yield served
+
+
+@pytest.fixture(scope="module")
+def url(served):
+    with bearer_relay(served.port, served.token) as port:
+        yield f"http://127.0.0.1:{port}/mcp"
+
+
+def inspector_for(served):
+    header = f"Authorization: Bearer {served.token}"
+    return [INSPECTOR, "--cli", served.url, "--transport", "http", "--header", header]
 
 
 @pytest.fixture
@@ -101,15 +113,13 @@ def test_modern_scenario(conform, tmp_path, scenario):
 @pytest.mark.parametrize("tools", ["all", "gemini-mcp-tool", "codementor"])
 def test_the_inspector_finds_nothing_to_lint(run, root, environment, tools):
     with http_command(root, "--tools", tools, env=environment) as served:
-        done = run(
-            INSPECTOR, "--cli", served.url, "--transport", "http", "--method", "tools/list", "--strict"
-        )
+        done = run(*inspector_for(served), "--method", "tools/list", "--strict")
     assert "results" in [tool["name"] for tool in json.loads(done.stdout)["tools"]]
     assert done.stderr == ""  # Warnings go there, and leave the exit status at 0.
 
 
 @pytest.mark.parametrize("era", ["legacy", "modern"])
-def test_the_inspector_calls_a_tool(run, url, era):
+def test_the_inspector_calls_a_tool(run, served, era):
     call = ["--method", "tools/call", "--tool-name", "locate", "--tool-arg", "question=apple"]
-    done = run(INSPECTOR, "--cli", url, "--transport", "http", "--protocol-era", era, *call)
+    done = run(*inspector_for(served), "--protocol-era", era, *call)
     assert json.loads(done.stdout)["structuredContent"]["files"][0]["path"] == "a.py"

@@ -24,7 +24,7 @@ _HOST, _PORT = "127.0.0.1", 8765
     metavar="LIST",
     help=f"What to list: auto (the default), lean, all, {', '.join(SUITES)}, or NAME,NAME for those alone.",
 )
-@click.option("--http", "over_http", is_flag=True, help="Serve Streamable HTTP at /mcp instead.")
+@click.option("--http", "over_http", is_flag=True, help="Serve Streamable HTTP at /mcp, behind a token.")
 @click.option("--host", metavar="ADDRESS", help=f"Default: {_HOST}. Off loopback, set WIDEREAD_HTTP_TOKEN.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"Default: {_PORT}.")
 @root_option
@@ -39,10 +39,18 @@ def serve(choice: str, over_http: bool, host: str | None, port: int | None, root
         transport, guarded = standard_streams, False
         if over_http:
             from wideread.server.http import is_loopback, serve_http
+            from wideread.server.http_token import kept_token
 
-            host, token = _HOST if host is None else host, load_settings(runner.environ).http_token
-            transport = partial(serve_http, host=host, port=_PORT if port is None else port, token=token)
-            guarded = not is_loopback(host)
+            host, port = _HOST if host is None else host, _PORT if port is None else port
+            settings, guarded = load_settings(runner.environ), not is_loopback(host)
+            token, token_file = settings.http_token, None
+            # The kept token opens all of the user's local servers, so it must not cross a network in clear.
+            if not token and not guarded:
+                token_file = settings.http_token_file
+                token = kept_token(token_file)
+                # This server goes on accepting it, and so must go on masking it, even if the file is deleted.
+                runner = replace(runner, environ={**runner.environ, "WIDEREAD_HTTP_TOKEN": token})
+            transport = partial(serve_http, host=host, port=port, token=token, token_file=token_file)
         toolbox = runner.toolbox.choose(choice, SUITES, Survey(runner.roots.folders), guarded=guarded)
         for problem in toolbox.problems:
             log.warning(problem)

@@ -1,8 +1,10 @@
 """The Streamable HTTP transport, for both protocol eras."""
 
 import errno
+import shlex
 import socket
 import sys
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -13,6 +15,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.types import ASGIApp
 
 from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.text import printable
 from wideread.server.http_guard import Guard, is_loopback, without_brackets
 
 __all__ = ["is_loopback", "serve_http"]
@@ -22,8 +25,13 @@ MAX_BODY_BYTES = 4 * 1024 * 1024
 _STOP_SECONDS = 2
 
 
-async def serve_http(server: Server[Any], host: str, port: int, token: str | None) -> None:
-    """Serve until SIGINT or SIGTERM, and then return, so that the caller can clean up."""
+async def serve_http(
+    server: Server[Any], host: str, port: int, token: str | None, token_file: Path | None = None
+) -> None:
+    """Serve until SIGINT or SIGTERM, and then return, so that the caller can clean up.
+
+    Without a `token` it refuses to start. `token_file` is where the token is kept, unless the user set it.
+    """
     host = without_brackets(host)
     _check_address(host, port)
     token = _checked_token(token, host)
@@ -35,7 +43,20 @@ async def serve_http(server: Server[Any], host: str, port: int, token: str | Non
     with _listen(host, port) as listener:
         url = f"http://{_authority(host, listener.getsockname()[1])}{PATH}"
         async with server.session_manager.run():
-            await _WebServer(Guard(app, host, token), url).serve_on(listener)
+            await _WebServer(Guard(app, host, token), _greeting(url, token_file)).serve_on(listener)
+
+
+def _greeting(url: str, token_file: Path | None) -> str:
+    """It says where the token is and never shows it, as standard error often goes to a log."""
+    if token_file:
+        source, value = f"the token in {token_file}", f"$(cat {shlex.quote(str(token_file))})"
+    else:
+        source, value = "the token that you set (WIDEREAD_HTTP_TOKEN, or http_token in config.toml)", "TOKEN"
+    return printable(
+        f"Listening on {url}\n"
+        f"A client must send {source} with every request, in this header:\n"
+        f"  Authorization: Bearer {value}"
+    )
 
 
 def _check_address(host: str, port: int) -> None:
@@ -47,23 +68,23 @@ def _check_address(host: str, port: int) -> None:
         raise WidereadError(Cause.INVALID_ARGUMENT, f"--port must be from 0 to 65535, not {port}.")
 
 
-def _checked_token(token: str | None, host: str) -> str | None:
+def _checked_token(token: str | None, host: str) -> str:
     token = (token or "").strip()
-    if not token and not is_loopback(host):
+    if not token:
         raise WidereadError(
             Cause.INVALID_SETTING,
-            f"{host!r} is not a loopback address, so WIDEREAD_HTTP_TOKEN must be set, and not blank.",
+            f"To serve on {host!r}, WIDEREAD_HTTP_TOKEN must be set, and not blank.",
             suggestion="Set it to a long random string, or leave out --host to serve this machine only.",
         )
     if not (token.isascii() and token.isprintable()):
         raise WidereadError(
             Cause.INVALID_SETTING, "WIDEREAD_HTTP_TOKEN must be printable ASCII, as it is sent in a header."
         )
-    return token or None
+    return token
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    # `localhost` needs no token, so no resolver may have a say in where it is.
+    # Tools may write on `localhost`, so no resolver may have a say in where it is.
     name = "127.0.0.1" if host.lower() == "localhost" else host
     try:
         family, _, _, _, address = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)[0]
@@ -96,7 +117,7 @@ def _authority(host: str, port: int) -> str:
 
 
 class _WebServer(uvicorn.Server):
-    def __init__(self, app: ASGIApp, url: str) -> None:
+    def __init__(self, app: ASGIApp, greeting: str) -> None:
         config = uvicorn.Config(
             app,
             interface="asgi3",
@@ -109,7 +130,7 @@ class _WebServer(uvicorn.Server):
             timeout_graceful_shutdown=_STOP_SECONDS,
         )
         super().__init__(config)
-        self._url = url
+        self._greeting = greeting
 
     async def serve_on(self, listener: socket.socket) -> None:
         try:
@@ -122,8 +143,8 @@ class _WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # Only now, so that whoever waits for this line can connect, or send a signal, at once.
-        print(f"Listening on {self._url}", file=sys.stderr, flush=True)
+        # Only now, so that whoever waits for these lines can connect, or send a signal, at once.
+        print(self._greeting, file=sys.stderr, flush=True)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """uvicorn's own raises the signal again at the end, which would kill us before any clean-up."""

@@ -16,6 +16,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 _AUTHORITY = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9._-]+)(?::[0-9]{1,5})?")
+_SEND_THE_TOKEN = (
+    "Send the server's token in the header `Authorization: Bearer TOKEN`. It is the server's "
+    "WIDEREAD_HTTP_TOKEN, or else is in the file that the server named when it started."
+)
 
 
 def is_loopback(host: str) -> bool:
@@ -34,7 +38,7 @@ class Guard:
 
     app: ASGIApp
     host: str
-    token: str | None = field(repr=False)
+    token: str = field(repr=False)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await (self._refusal(Headers(scope=scope)) or self.app)(scope, receive, send)
@@ -48,10 +52,9 @@ class Guard:
             return _error(421, "The Host header does not name this server. Use its address in the URL.")
         if "origin" in headers and not _is_own_origin(origin, authority):
             return _error(403, "The Origin header names another site, which may not call this server.")
-        if self.token and not _bears(authorization, self.token):
+        if not _bears(authorization, self.token):
             challenge = 'Bearer realm="wideread"' + (', error="invalid_token"' if authorization else "")
-            message = "Send the server's WIDEREAD_HTTP_TOKEN in the header `Authorization: Bearer TOKEN`."
-            return _error(401, message, {"WWW-Authenticate": challenge})
+            return _error(401, _SEND_THE_TOKEN, {"WWW-Authenticate": challenge})
         return None
 
     def _answers_to(self, name: str) -> bool:

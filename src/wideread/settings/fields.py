@@ -8,6 +8,7 @@ from typing import Any
 import platformdirs
 
 from wideread.settings import values
+from wideread.settings.token_file import token_in
 
 _MIB = 1024 * 1024
 _VENDOR_PREFIXES = ("gemini_", "google_", "openai_")
@@ -76,13 +77,18 @@ class Settings:
 
     @property
     def keys(self) -> list[str]:
-        """Every configured credential, to be masked wherever it turns up."""
-        return [key for entry in fields(self) if not entry.repr and (key := getattr(self, entry.name))]
+        """Every credential, configured or made by us, to be masked wherever it turns up."""
+        configured = [getattr(self, entry.name) for entry in fields(self) if not entry.repr]
+        return [key for key in (*configured, token_in(self.http_token_file)) if key]
+
+    @property
+    def http_token_file(self) -> Path:
+        return self.data_dir / "http-token"
 
     @property
     def own_paths(self) -> tuple[Path, ...]:
         """Never read or edited, even inside a root: they hold the store and keys."""
-        return self.data_dir, self.cache_dir, self.config_file
+        return self.data_dir, self.cache_dir, self.config_file, self.http_token_file
 
     @property
     def rules_dir(self) -> Path:
