@@ -10,6 +10,7 @@ from wideread.settings import load_settings
         'depsdev_url = "http://127.0.0.1:9"',
         'osv_dir = "."',
         "offline = false",
+        'mirrors = ["*"]',
     ],
 )
 def test_a_project_cannot_redirect_look_ups_or_switch_them_on(tmp_path, line):

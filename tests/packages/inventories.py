@@ -21,4 +21,4 @@ def inventory_of(root, target=".", include=(), exclude=()):
     settings, progress = load_settings(os.environ, root), Progress()
     with project_cache(settings.cache_dir, root, settings.max_index_bytes) as cache:
         snapshot = take_snapshot(scope, settings, Redactor(settings.rules_dir), cache, progress)
-        return read_inventory(Index(snapshot, cache.documents, progress), progress)
+        return read_inventory(Index(snapshot, cache.documents, progress), progress, settings.mirrors)

@@ -19,13 +19,6 @@ def origins(inventory):
     return {package.name: package.origin for package in inventory.packages}
 
 
-def npm_lock(resolved):
-    packages = {
-        f"node_modules/{name}": {"version": "1.0.0", "resolved": url} for name, url in resolved.items()
-    }
-    return json.dumps({"packages": packages})
-
-
 @pytest.mark.parametrize("name", PROJECTS)
 @pytest.mark.parametrize("folder", ["", "apps/one/"])
 def test_a_manifest_and_its_lockfile_combine(project, name, folder):
@@ -34,9 +27,9 @@ def test_a_manifest_and_its_lockfile_combine(project, name, folder):
     )
     prefix = "a/" if name == "composer" else ""
     assert [(p.name, p.version, p.direct, p.dev, p.chain, p.origin) for p in inventory.packages] == [
-        (prefix + "check", "3.0.0", True, True, (), "public"),
-        (prefix + "util", "2.0.0", False, False, (prefix + "web",), "public"),
-        (prefix + "web", "1.0.0", True, False, (), "public"),
+        (prefix + "check", "3.0.0", True, True, (), "registry"),
+        (prefix + "util", "2.0.0", False, False, (prefix + "web",), "registry"),
+        (prefix + "web", "1.0.0", True, False, (), "registry"),
     ]
     web = inventory.packages[-1]
     assert web.requested in ("^1.0.0", "^1", ">=1", "1", "~> 1.0")
@@ -49,14 +42,14 @@ def test_a_manifest_and_its_lockfile_combine(project, name, folder):
 def test_formats_that_give_no_chains(project):
     inventory = inventory_of(project.write(WITHOUT_CHAINS).root)
     assert {(p.name, p.version, p.direct, p.dev, p.origin, p.file) for p in inventory.packages} == {
-        ("web", "1.0.0", True, False, "public", "Pipfile.lock"),
-        ("check", "3.0.0", True, True, "public", "Pipfile.lock"),
-        ("x.example/web", "1.0.0", True, None, "public", "go.mod"),
+        ("web", "1.0.0", True, False, "registry", "Pipfile.lock"),
+        ("check", "3.0.0", True, True, "registry", "Pipfile.lock"),
+        ("x.example/web", "1.0.0", True, None, "registry", "go.mod"),
         ("x.example/mine", None, True, None, "path", "go.mod"),
-        ("x.example/util", "2.0.0+incompatible", False, None, "public", "go.sum"),
-        ("g:web", "1.0.0", None, False, "public", "gradle.lockfile"),
-        ("g:check", "3.0.0", None, True, "public", "gradle.lockfile"),
-        ("g:lib", "1.0", True, True, "public", "child/pom.xml"),
+        ("x.example/util", "2.0.0+incompatible", False, None, "registry", "go.sum"),
+        ("g:web", "1.0.0", None, False, "registry", "gradle.lockfile"),
+        ("g:check", "3.0.0", None, True, "registry", "gradle.lockfile"),
+        ("g:lib", "1.0", True, True, "registry", "child/pom.xml"),
     }
     assert [file.path for file in inventory.files if file.partial] == ["child/pom.xml"]
     assert not inventory.problems
@@ -66,7 +59,7 @@ def test_a_manifest_alone_gives_only_pinned_versions(project):
     wanted = {"a": "^1.0.0", "b": "2.0.0", "c": "me/c#v1", "d": "file:../d", "old": "npm:e@3.0.0"}
     inventory = inventory_of(project.write({"package.json": json.dumps({"dependencies": wanted})}).root)
     assert versions(inventory) == {"a": None, "b": "2.0.0", "c": None, "d": None, "e": "3.0.0"}
-    assert list(origins(inventory).values()) == ["public", "public", "git", "path", "public"]
+    assert list(origins(inventory).values()) == ["registry", "registry", "git", "path", "registry"]
     assert inventory.files[0].partial
 
 
@@ -204,27 +197,6 @@ def test_includes_stay_inside_the_root_and_follow_no_link(project):
     assert sum("which was not read" in problem.cause for problem in inventory.problems) == 5
 
 
-def test_a_mirror_is_public_but_a_registry_for_one_scope_is_not(project):
-    hosts = {"a": "mirror", "@open/b": "mirror", "@corp/c": "mirror", "@team/d": "team", "@yarn/e": "mirror"}
-    lock = npm_lock({name: f"https://{host}.example/{name}/-/x-1.0.0.tgz" for name, host in hosts.items()})
-    settings = {
-        ".npmrc": "@corp:registry=https://mirror.example/corp/\n",
-        ".yarnrc.yml": 'npmScopes:\n  yarn:\n    npmRegistryServer: "${REGISTRY}"\n',
-        ".gitignore": ".npmrc",
-    }
-    inventory = inventory_of(project.write({"app/package-lock.json": lock} | settings).root)
-    assert {name for name, origin in origins(inventory).items() if origin == "public"} == {"a", "@open/b"}
-    assert "mirror.example" in inventory.notes[0]
-
-
-def test_a_second_python_index_is_private(project):
-    lock = PROJECTS["poetry"]["poetry.lock"].replace(
-        '"3.0.0"', '"3.0.0"\nsource = {type = "legacy", url = "https://corp.example/simple"}'
-    )
-    inventory = inventory_of(project.write({"poetry.lock": lock}).root)
-    assert origins(inventory) == {"check": "private", "util": "public", "web": "public"}
-
-
 @pytest.mark.parametrize(
     "place",
     [
@@ -233,6 +205,8 @@ def test_a_second_python_index_is_private(project):
         "x.example/hunter2/a",
         "x.example?t=hunter2",
         "hunter2:b/c@x.example",
+        "hunter2:1/c@x.example",
+        "hunter2/c@x.example",
     ],
 )
 def test_no_credential_of_an_address_reaches_the_result(project, place):
@@ -242,7 +216,7 @@ def test_no_credential_of_an_address_reaches_the_result(project, place):
         "package-lock.json": json.dumps({"dependencies": {"c": {"version": f"git+https://{place}"}}}),
     }
     inventory = inventory_of(project.write(files).root)
-    assert origins(inventory) == {"a": "git", "b": "public", "c": "git"}
+    assert origins(inventory) == {"a": "git", "b": "registry", "c": "git"}
     assert "hunter2" not in repr(inventory)
 
 

@@ -32,7 +32,7 @@ def test_a_sample_gives_its_known_packages(project, case):
         assert rows(package for package in inventory.packages if package.dev) == sorted(expected["dev_only"])
     assert bool(inventory.problems) == (case in TRIMMED)
     for package in inventory.packages:
-        assert package.origin is (Origin.GIT if package.name.startswith("hanami") else Origin.PUBLIC)
+        assert package.origin is (Origin.GIT if package.name.startswith("hanami") else Origin.REGISTRY)
         line = (project.root / package.file).read_text(encoding="utf-8").split("\n")[package.line - 1]
         assert package.name.rpartition("/")[2] in line or case in ("maven-properties",) or "alias" in case
 

@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
-from tests.dependencies.conftest import osv
+from tests.dependencies.conftest import home, osv
 
-__all__ = ["osv"]
+__all__ = ["home", "osv"]
 
 
 @pytest.fixture

@@ -54,6 +54,7 @@ class Settings:
     osv_url: str = _setting("https://api.osv.dev", values.url)
     osv_dir: Path | None = field(default=None, metadata={"parse": values.path})
     depsdev_url: str = _setting("https://api.deps.dev", values.url)
+    mirrors: tuple[str, ...] = _setting((), values.mirrors)
 
     exclude_patterns: tuple[str, ...] = _setting((), values.names)
     max_file_bytes: int = _setting(4 * _MIB, values.count)

@@ -47,6 +47,14 @@ def names(value: object) -> tuple[str, ...]:
     return tuple(item.strip() for item in items if item.strip())
 
 
+def mirrors(value: object) -> tuple[str, ...]:
+    """Each is a host in lower case, perhaps with a port and a path."""
+    places = tuple(name.lower().rpartition("://")[2].rstrip("/") for name in names(value))
+    if not all(re.fullmatch(r"[\w.*-]+(?::\d+)?(?:/[^\s@?#]*)?", place) for place in places):
+        raise ValueError("a list of hosts or addresses, with no user name, password or query")
+    return places
+
+
 def seconds(value: object) -> float:
     try:
         if 0 < (number := float(str(value))) < math.inf:

@@ -13,16 +13,10 @@ from wideread.domain.source import Omission
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot
-from wideread.workspace.walk import Listing, Walk, barred, folder_omission
+from wideread.workspace.walk import Listing, barred, folder_omission
 
 MAX_BYTES = 128 * 2**20
 _FOR_THEIR_KIND = (Omission.LOCK, Omission.GENERATED, Omission.OVERSIZED)
-_NPM_SETTINGS = {
-    ".npmrc": r"""^[ \t]*(@[\w.-]+):registry[ \t]*=[ \t]*["']?(?:\w+://(?:\S*@)?([\w.-]+))?""",
-    ".yarnrc": r"""^"?(@[\w.-]+):registry"?[ \t]+"?(?:\w+://(?:\S*@)?([\w.-]+))?""",
-    ".yarnrc.yml": r"""^ +["']?([\w.-]+)["']?:\n(?:   +.*\n){0,8}?   +npmRegistryServer: *["']?"""
-    r"(?:\w+://(?:\S*@)?([\w.-]+))?",
-}
 
 
 class DataFiles:
@@ -59,25 +53,11 @@ class DataFiles:
 
     def read(self, path: str) -> str | Omission:
         """The redacted text. The mask has no brackets, which most formats would take for syntax."""
-        text = self._out_of_reach(path) or self._barred(path) or self._unredacted(path)
+        text = self._out_of_reach(path) or self._barred(path) or unredacted_text(self._root / path)
         if isinstance(text, Omission):
             return text
         secrets = self._snapshot.reader.finder.find(text, path)
         return mask(text, secrets).replace(MASK, MASK.strip("[]")) if secrets else text
-
-    def npm_scopes(self, folder: str) -> dict[str, str]:
-        """The scopes that have a registry of their own, and its host.
-
-        Files of settings hold tokens, so they are private and often ignored. Only this is taken from them,
-        as it keeps the names of private packages from being looked up.
-        """
-        scopes: dict[str, str] = {}
-        for name, pattern in _NPM_SETTINGS.items():
-            path = f"{folder}/{name}".lstrip("/")
-            if self.exists(path) and not self._out_of_reach(path) and not self._is_hidden(path):
-                found = re.findall(pattern, self._unredacted(path), re.M)
-                scopes |= {"@" + scope.lstrip("@"): host.lower() for scope, host in found}
-        return scopes
 
     def _in_generated_folder(self, path: str) -> bool:
         below_target = path.split("/")[len(self._snapshot.target.path.relative_to(self._root).parts) : -1]
@@ -98,17 +78,14 @@ class DataFiles:
             return None
         return barred(Target(self._root, self._root / path), snapshot.own_paths)
 
-    def _is_hidden(self, path: str) -> bool:
-        file = self._root / path
-        place = Walk(Target(self._root, file), self._snapshot.own_paths).descend()
-        return place.omission is Omission.HIDDEN or place.rules.hides(file.as_posix(), False)
 
-    def _unredacted(self, path: str) -> str | Omission:
-        data = read_bytes(self._root / path, MAX_BYTES)
-        if isinstance(data, Omission):
-            return data
-        decoded = decode(data)
-        return Omission.BINARY if decoded is None else decoded.with_line_feeds
+def unredacted_text(file: Path) -> str | Omission:
+    """Nothing may be shown or sent from it before it is masked."""
+    data = read_bytes(file, MAX_BYTES)
+    if isinstance(data, Omission):
+        return data
+    decoded = decode(data)
+    return Omission.BINARY if decoded is None else decoded.with_line_feeds
 
 
 def _is_inside(path: str) -> bool:

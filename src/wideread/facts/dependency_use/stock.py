@@ -1,6 +1,7 @@
 """The packages that a call is about, and the shape of a check's answer."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -11,6 +12,7 @@ from wideread.facts.dependency_use.installed import Installed
 from wideread.facts.packages.inventory import read_inventory
 from wideread.facts.packages.model import Package
 from wideread.index.index import Index
+from wideread.settings import Settings
 
 T = TypeVar("T")
 
@@ -30,10 +32,19 @@ class Checked(Generic[T]):
             grouped[reason].append(package)
         return grouped
 
+    def left_out(self, what: str) -> Iterator[tuple[str, bool]]:
+        """A sentence for each reason, and whether it tells of a failure."""
+        for reason, packages in self.reasons().items():
+            names = some_of(list(dict.fromkeys(package.name for package in packages)), 3)
+            sentence = (
+                f"No {what} were looked up for {counted(len(packages), 'package')} ({names}): {reason}."
+            )
+            yield sentence, packages[0] in self.failed
+
     def shortfall(self, check: str) -> str | None:
         """A sentence, if the check failed for any package or could cover none."""
         missed = self.failed or ({} if self.found else self.skipped)
-        reasons = some_of(list(dict.fromkeys(missed.values())), 3)
+        reasons = "; ".join(list(dict.fromkeys(missed.values()))[:3])
         return (
             f"The {check} check did not run for {counted(len(missed), 'package')}: {reasons}."
             if missed
@@ -45,10 +56,16 @@ class Stock:
     """A package that may be direct, or may ship, is kept."""
 
     def __init__(
-        self, index: Index, progress: Progress, *, dev: bool = True, transitive: bool = True
+        self,
+        index: Index,
+        settings: Settings,
+        progress: Progress,
+        *,
+        dev: bool = True,
+        transitive: bool = True,
     ) -> None:
         self.index, self.progress = index, progress
-        self.inventory = read_inventory(index, progress)
+        self.inventory = read_inventory(index, progress, settings.mirrors)
         self.uses = [
             each
             for each in self.inventory.packages
@@ -78,7 +95,7 @@ class Stock:
 
 
 def _identity(package: Package) -> object:
-    return package.key, package.version, package.origin
+    return package.key, package.version, package.origin, bool(package.privacy)
 
 
 def _as_one(uses: list[Package]) -> Package:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from wideread.domain.text import counted, some_of
 from wideread.facts.advisories import SEVERITIES, Advisory, find_advisories
 from wideread.facts.dependency_use.looking_up import look_up
 from wideread.facts.dependency_use.stock import Checked, Stock
@@ -21,9 +22,13 @@ class Vulnerable:
 
 
 def find_vulnerable(stock: Stock, settings: Settings, *, fresh: bool = False) -> Vulnerable:
-    checked = look_up(
-        stock.packages, partial(find_advisories, settings=settings, progress=stock.progress, fresh=fresh)
-    )
+    ask = partial(find_advisories, settings=settings, progress=stock.progress, fresh=fresh)
+    checked = look_up(stock.packages, ask, stays_here=settings.osv_dir is not None)
+    if doubtful := [package.name for package in checked.found if package.privacy]:
+        checked.notes.append(
+            f"WIDEREAD_OSV_DIR was searched by name for {counted(len(doubtful), 'package')} that may be private "
+            f"({some_of(doubtful, 3)}). Its records are about public packages of those names."
+        )
     found = [(package, each) for package, advisories in checked.found.items() for each in advisories]
     found.sort(key=lambda pair: (SEVERITIES.index(pair[1].severity), bool(pair[0].dev)))
     return Vulnerable(found, [*stock.unread, *filter(None, [checked.shortfall("security")])], checked)

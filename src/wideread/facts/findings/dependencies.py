@@ -120,8 +120,10 @@ def find_on_request(
     from wideread.facts.dependency_use.unused import find_unused
     from wideread.facts.dependency_use.vulnerable import find_vulnerable
 
-    stock = Stock(codebase.index, progress)
+    stock = Stock(codebase.index, settings, progress)
     vulnerable, findings = find_vulnerable(stock, settings, fresh=fresh), list(_declared(stock))
+    left_out = [sentence for sentence, _ in vulnerable.checked.left_out("advisories")]
+    codebase.index.snapshot.notes += left_out + vulnerable.checked.notes
     for package, flaw in vulnerable.found:
         fix = f"Fixed in {flaw.fix_version}." if flaw.fix_version else "No fix is known."
         message = f"{package.name} {package.version}, {flaw.id}: {flaw.summary.rstrip('.')}. {fix}"

@@ -45,8 +45,10 @@ class Graph:
             for key in keys:
                 roots.append(Root(member, key, entry.dev, entry.requested))
                 self._declared[key].append(_declaration(manifest, entry))
-                if entry.origin is Origin.PRIVATE:
-                    self._entries[key].origin = Origin.PRIVATE
+                self._entries[key].registry = self._entries[key].registry or entry.registry
+        self.document.parsed.routes += [
+            route._replace(said_by=manifest.path) for route in manifest.parsed.routes
+        ]
         self._roots |= _joined(roots)
         return unlocked
 
@@ -84,6 +86,7 @@ class Graph:
             direct=entry.direct,
             dev=entry.dev,
             origin=entry.origin,
+            privacy=entry.privacy,
             chain=chain,
             license=shown(entry.license) if entry.license else None,
             size=entry.size,
@@ -162,6 +165,7 @@ def _both(first: Package, second: Package) -> Package:
         direct=direct,
         dev=second.dev if first.dev is None else first.dev and second.dev is not False,
         chain=() if direct or not chains else chains[0],
+        privacy=first.privacy or (second.privacy if second.version else None),
         license=first.license or second.license,
         size=first.size or second.size,
         declared=tuple(dict.fromkeys(first.declared + second.declared)),

@@ -1,7 +1,9 @@
 """The packages of a target: every lockfile, joined with the manifests that it locks."""
 
+import os
 import posixpath
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -21,7 +23,8 @@ from wideread.facts.packages.model import (
     canonical_name,
 )
 from wideread.facts.packages.reading import Document, Reading
-from wideread.facts.packages.registries import mark_private
+from wideread.facts.packages.registries.configuration import Configuration
+from wideread.facts.packages.registries.judging import mark_private
 from wideread.index.index import Index
 from wideread.workspace.data_files import DataFiles
 
@@ -32,9 +35,10 @@ _IGNORED = (
 )
 
 
-def read_inventory(index: Index, progress: Progress) -> Inventory:
+def read_inventory(index: Index, progress: Progress, mirrors: Sequence[str] = ()) -> Inventory:
+    """`mirrors` are the registries that the user says hold only public packages."""
     files, target = DataFiles(index.snapshot), index.snapshot.target
-    inventory = _Stocktaking(files, progress).run()
+    inventory = _Stocktaking(files, progress).run(Configuration(target.root, os.environ), mirrors)
     if not inventory.files and not inventory.problems and target.path != target.root:
         above = map(Reading(files, progress).manifests_in, _upwards(posixpath.dirname(target.name)))
         if nearest := next(filter(None, above), None):
@@ -44,14 +48,13 @@ def read_inventory(index: Index, progress: Progress) -> Inventory:
 
 class _Stocktaking:
     def __init__(self, files: DataFiles, progress: Progress) -> None:
-        self._files, self._reading = files, Reading(files, progress)
+        self._reading = Reading(files, progress)
         self._inventory = Inventory()
         self._locks: dict[str, Graph] = {}
         self._by_project: dict[str, list[Package]] = defaultdict(list)
-        self._mirrors: set[str] = set()
         self._workspaces: dict[str, set[str]] = {}
 
-    def run(self) -> Inventory:
+    def run(self, config: Configuration, mirrors: Sequence[str]) -> Inventory:
         documents = self._reading.of_target()
         self._locks = {each.path: Graph(each) for each in documents if each.format.manifest}
         in_target = set(self._locks)
@@ -59,6 +62,7 @@ class _Stocktaking:
         manifests += self._manifests_left_out(documents)
         own = {_named(each, each.parsed.project) for each in manifests}
         rests = [self._unlocked_part(manifest, own) for manifest in manifests]
+        mark_private([lock.document for lock in self._locks.values()] + rests, config, mirrors)
         for path, lock in self._locks.items():
             self._check_links(lock.document)
             self._record(lock.document, partial=False)
@@ -156,13 +160,7 @@ class _Stocktaking:
         return relative if top and any(_matches(relative, each) for each in top.parsed.members) else None
 
     def _add(self, graph: Graph, *, only_adopted: bool = False) -> None:
-        document = graph.document
-        ecosystem = document.format.ecosystem
-        scopes: dict[str, str] = {}
-        for folder in _upwards(document.folder) if ecosystem is Ecosystem.NPM else ():
-            scopes = self._files.npm_scopes(folder) | scopes
-        self._mirrors.update(mark_private(document.parsed.entries.values(), ecosystem, scopes))
-        self._by_project[document.folder] += graph.packages(only_adopted=only_adopted)
+        self._by_project[graph.document.folder] += graph.packages(only_adopted=only_adopted)
 
     def _record(self, document: Document, *, partial: bool) -> None:
         path, kind, parsed = document
@@ -175,8 +173,6 @@ class _Stocktaking:
 
     def _finished(self) -> Inventory:
         files, notes = sorted(self._inventory.files), self._reading.notes + self._inventory.notes
-        if self._mirrors:
-            notes.append(f"Taken for mirrors of a public registry: {some_of(sorted(self._mirrors))}.")
         covered = {posixpath.dirname(file.path) for file in files if not file.partial and _lists_all(file)}
         if others := [path for path in self._reading.unsupported() if posixpath.dirname(path) not in covered]:
             notes.append(f"Dependencies in these files are not read: {some_of(others)}.")

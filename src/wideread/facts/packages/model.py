@@ -19,14 +19,22 @@ class Ecosystem(StrEnum):
 
 
 class Origin(StrEnum):
-    """Only a public package may be looked up."""
+    """Where a package is fetched from. Only one from a registry can be looked up."""
 
-    PUBLIC = auto()
-    """The public registry, or what is taken for a mirror of it."""
-    PRIVATE = auto()
+    REGISTRY = auto()
     GIT = auto()
     PATH = auto()
     URL = auto()
+
+
+class Privacy(NamedTuple):
+    """Why the name of a package from a registry must not be sent."""
+
+    reason: str
+    is_certain: bool
+    """False if it may well be a public package, which a check should have covered."""
+    may_be_mirrored: bool = True
+    """Whether it would be public if its registry were named as a mirror."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +53,8 @@ class Package:
     direct: bool | None = None
     dev: bool | None = None
     """Whether only development needs it. Like `direct`, None where the files cannot tell."""
-    origin: Origin = Origin.PUBLIC
+    origin: Origin = Origin.REGISTRY
+    privacy: Privacy | None = None
     chain: tuple[str, ...] = ()
     """The names that bring it in, from a direct dependency down to its parent."""
     license: str | None = None

@@ -53,6 +53,9 @@ def headline(result: DependencyAnalysis) -> str:
         for check, (label, count) in counts.items()
         if check in summary.checked
     ]
+    left_out = sum(group.count for group in result.not_checked if group.check == "security")
+    if left_out and summary.checked["security"]:
+        said.append(f"Not checked for advisories: {counted(left_out, 'package')}.")
     return " ".join([f"{total} in {some_of(result.files, 3)}.", *said])
 
 

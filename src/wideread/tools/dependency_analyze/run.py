@@ -23,7 +23,11 @@ def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAna
     policy = Policy(lists.allowed, lists.denied)
     with call.read(request) as index:
         stock = Stock(
-            index, call.progress, dev=request.include_dev_dependencies, transitive=request.check_transitive
+            index,
+            call.settings,
+            call.progress,
+            dev=request.include_dev_dependencies,
+            transitive=request.check_transitive,
         )
         outcome = run_checks(stock, request, policy, call.settings)
         computed = result_of(outcome, request.license_policy)
@@ -64,7 +68,7 @@ def _notes(outcome: Outcome, request: wire.DependenciesRequest) -> list[str]:
         for what, count in unsure.items()
         if count
     ]
-    return notes
+    return list(dict.fromkeys(notes))
 
 
 def _finding(finding: ModelFinding) -> wire.Finding:

@@ -32,6 +32,7 @@ class Checks:
     """What should have been checked. A gap is one of these only if its type was asked for by name."""
     gaps: list[str] = field(default_factory=list)
     checked_anything: bool = False
+    packages_left_out: int = 0
 
     def run(self, reports: dict[str, Path]) -> None:
         self._code()
@@ -87,7 +88,7 @@ class Checks:
         if not self.request.scan_dependencies:
             self.gaps.append("Dependencies were not looked up, as scanDependencies is off.")
             return
-        stock = Stock(self.index, self.call.progress)
+        stock = Stock(self.index, self.call.settings, self.call.progress)
         inventory = stock.inventory
         if not inventory.files and not inventory.problems:
             self._gap("Dependencies were not checked: the target has no lockfile or manifest.", is_named)
@@ -98,12 +99,9 @@ class Checks:
         self.checked_anything |= bool(checked.found) or not stock.packages
         self.index.snapshot.notes += checked.notes
         self.failures += stock.unread
-        for reason, packages in checked.reasons().items():
-            names = some_of(list(dict.fromkeys(each.name for each in packages)), 3)
-            sentence = (
-                f"No advisories were looked up for {counted(len(packages), 'package')} ({names}): {reason}."
-            )
-            if packages[0] in checked.failed:
+        self.packages_left_out = len(checked.skipped | checked.failed)
+        for sentence, failed in checked.left_out("advisories"):
+            if failed:
                 self.failures.append(f"{sentence} To do without, turn scanDependencies off.")
             else:
                 self._gap(sentence, is_named and not checked.found)

@@ -49,10 +49,12 @@ def _headline(result: SecurityScan) -> str:
     elif summary.security_score is None:
         found = "Nothing could be analysed."
     else:
-        found = f"No {noun}s in what was checked." if result.unchecked or result.bounds else f"No {noun}s."
+        found = f"No {noun}s in what was checked." if _has_gaps(result) or result.bounds else f"No {noun}s."
     sentences = ["**The scan is incomplete.**"] * bool(result.unchecked) + [found, *_score(result)]
     if result.bounds and not result.unchecked:
         sentences.append(f"The analysis stopped short in {counted(len(result.bounds), 'place')}.")
+    if summary.packages_not_checked:
+        sentences.append(f"Not checked for advisories: {counted(summary.packages_not_checked, 'package')}.")
     unlisted = {
         "in the baseline": summary.in_baseline,
         "below the severity asked for": summary.below_severity,
@@ -66,9 +68,13 @@ def _headline(result: SecurityScan) -> str:
 def _score(result: SecurityScan) -> list[str]:
     """What went unchecked could only lower it, and a full score would read as a clean bill."""
     score = result.summary.security_score
-    if score is None or (result.unchecked and score == _FULL_SCORE):
+    if score is None or (_has_gaps(result) and score == _FULL_SCORE):
         return []
-    return [f"Score: {'at most ' * bool(result.unchecked)}{score} of {_FULL_SCORE}."]
+    return [f"Score: {'at most ' * _has_gaps(result)}{score} of {_FULL_SCORE}."]
+
+
+def _has_gaps(result: SecurityScan) -> bool:
+    return bool(result.unchecked or result.summary.packages_not_checked)
 
 
 def _section(title: str, bodies: list[str]) -> list[str]:

@@ -41,7 +41,7 @@ def result_of(selection: Selection, checks: Checks, interpretation: Interpretati
     listed, request, comments = selection.listed, checks.request, interpretation.opinion.comments
     lacks_a_model = not interpretation.answered and {"access_control", "authentication"} & set(request.types)
     result = wire.SecurityScan(
-        summary=_summary(selection, checks.checked_anything),
+        summary=_summary(selection, checks),
         unchecked=checks.failures,
         not_checked=checks.gaps + [_NEEDS_A_MODEL] * bool(lacks_a_model),
         languages=[
@@ -84,7 +84,7 @@ def result_of(selection: Selection, checks: Checks, interpretation: Interpretati
     return result.model_copy(update=interpretation.shared_fields)
 
 
-def _summary(selection: Selection, checked_anything: bool) -> wire.Summary:
+def _summary(selection: Selection, checks: Checks) -> wire.Summary:
     counts = Counter(each.severity for each in selection.listed)
     return wire.Summary(
         total_issues=len(selection.listed),
@@ -93,11 +93,12 @@ def _summary(selection: Selection, checked_anything: bool) -> wire.Summary:
         medium=counts["medium"],
         low=counts["low"],
         info=counts["info"],
-        security_score=score(selection.standing) if checked_anything else None,
+        security_score=score(selection.standing) if checks.checked_anything else None,
         by_model=sum(each.source == "model" for each in selection.listed),
         suppressed=len(selection.suppressed),
         below_severity=selection.below_severity,
         in_baseline=selection.in_baseline,
+        packages_not_checked=checks.packages_left_out or None,
     )
 
 

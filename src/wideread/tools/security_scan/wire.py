@@ -42,6 +42,7 @@ class Summary(Wire):
     suppressed: int = Field(description="Silenced by a comment.")
     below_severity: int = Field(description="Not listed, as less severe than `severity`.")
     in_baseline: int | None = absent_when_none("Not listed, as the baseline has them.")
+    packages_not_checked: int | None = absent_when_none("Not looked up, such as private or unpinned ones.")
 
 
 class Step(Wire):

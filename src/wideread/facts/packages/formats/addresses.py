@@ -4,22 +4,25 @@ import re
 
 from wideread.facts.packages.model import Origin
 
-_HOST = re.compile(r"://(?:[^/\s]*@)?([\w.-]+)(?::\d*)?(?:[/?#]|$)")
+_HOST = re.compile(r"[^/]*://(?:[^/\s]*@)?([\w.-]+)(:\d*)?(?=[/?#]|$)([^?#]*)")
 _GIT = re.compile(r"(?:git|hg|svn|bzr)[+:@]|(?:ssh|github|gitlab|bitbucket|gist):|.*\.git(?:[#@]|$)")
 _PATH = re.compile(r"(?:file|link|portal|workspace):|[./\\]|~/|[A-Za-z]:[/\\]")
-_PUBLIC_SERVICES = frozenset("npmjs yarnpkg npmmirror pypi pythonhosted rubygems packagist".split())
 _ADDRESS = re.compile(r"(?<=://)\S+")
 
 
 def host_of(address: str) -> str:
-    found = _HOST.search(address)
-    return found[1].lower() if found else ""
+    """Empty if there is none, or if it could be the start of a password that has a slash in it."""
+    found = _HOST.match(address)
+    is_ambiguous = (
+        found and (found[2] or "." not in found[1]) and re.search("[^/]@", address[found.start(3) :])
+    )
+    return found[1].lower() if found and not is_ambiguous else ""
 
 
-def is_public(host: str) -> bool:
-    """Whether it is a public registry. Where a file names no host, that is the one in use."""
-    *_, service, ending = ["", *host.split(".")]
-    return not host or (service in _PUBLIC_SERVICES and ending in ("org", "com"))
+def places_of(address: str) -> list[str]:
+    """The host and the path in lower case, without the port and with it."""
+    found = _HOST.match(address.lower())
+    return [found[1] + port + found[3] for port in ("", found[2] or "")] if found else [""]
 
 
 def origin_of(address: str) -> Origin | None:
@@ -37,6 +40,5 @@ def without_credentials(text: str) -> str:
 
 
 def _only_host(address: re.Match[str]) -> str:
-    # Either a password with a slash in it, or a path with an `@`: what precedes it may be no host.
-    is_ambiguous = re.match(r"[^/@]*:[^/@]*/.*@", address[0])
-    return "..." if is_ambiguous else f"{host_of('://' + address[0])}/..."
+    host = host_of(f"://{address[0]}")
+    return f"{host}/..." if host else "..."

@@ -3,7 +3,7 @@
 import re
 
 from wideread.facts.packages.formats import npm
-from wideread.facts.packages.formats.addresses import host_of, origin_of
+from wideread.facts.packages.formats.addresses import origin_of
 from wideread.facts.packages.formats.parsed import Entry, Lines, Malformed, Parsed, Root, Source
 from wideread.facts.packages.formats.values import (
     Table,
@@ -45,7 +45,7 @@ def _entry(record: list[object], line: int) -> Entry:
         raise Malformed(f"the package at line {line} has no name")
     name, reference = npm.split_spec(spec)
     if version := npm.exact(reference):
-        return Entry(name, version, line, registry=host_of(address))
+        return Entry(name, version, line, registry=address)
     own = reference.startswith(("workspace:", "root:"))
     return Entry(name, None, line, origin_of(reference) or Origin.PATH, own=own)
 

@@ -14,7 +14,7 @@ from wideread.facts.packages.formats.values import (
 )
 from wideread.facts.packages.model import Origin
 
-_PUBLIC = re.compile(r"[/.]crates\.io(?:-index(?:\.git)?)?/?$")
+_CRATES_IO = re.compile(r"://(?:github\.com/rust-lang/crates\.io-index(?:\.git)?|index\.crates\.io)/?$")
 
 
 def parse(source: Source) -> Parsed:
@@ -24,7 +24,8 @@ def parse(source: Source) -> Parsed:
     keys: dict[str, str] = {}
     for record in items(document, "package"):
         name, version, place = required(record, "name"), required(record, "version"), string(record, "source")
-        entry = Entry(name, version, lines.take(name), _origin(place), own=not place)
+        origin = Origin.GIT if place.startswith("git+") else Origin.REGISTRY
+        entry = Entry(name, version, lines.take(name), origin, registry_at(place), own=not place)
         entry.needs = strings(record, "dependencies")
         key = f"{name} {version} ({place.partition('#')[0]})"
         keys |= dict.fromkeys((name, f"{name} {version}", key), key)
@@ -44,8 +45,6 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
-def _origin(place: str) -> Origin:
-    """A mirror replaces the public source without changing what is written here."""
-    if place.startswith("git+"):
-        return Origin.GIT
-    return Origin.PUBLIC if _PUBLIC.search(place) else Origin.PRIVATE
+def registry_at(source: str) -> str:
+    """Empty for crates.io, which is written the same when the settings put another registry in its place."""
+    return "" if _CRATES_IO.search(source) else source

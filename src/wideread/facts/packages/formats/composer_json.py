@@ -11,7 +11,8 @@ from wideread.facts.packages.formats.values import (
 
 
 def parse(source: Source) -> Parsed:
-    document, parsed = from_json(source.text), Parsed()
+    document = from_json(source.text)
+    parsed = Parsed(project=string(document, "name"))
     for section in ("require", "require-dev"):
         for name, value in table(document, section).items():
             # A name with no vendor is PHP itself, or an extension.

@@ -1,6 +1,5 @@
 """composer.lock."""
 
-from wideread.facts.packages.formats.addresses import host_of
 from wideread.facts.packages.formats.parsed import Entry, Lines, Parsed, Source
 from wideread.facts.packages.formats.values import (
     expect,
@@ -26,7 +25,7 @@ def parse(source: Source) -> Parsed:
     for record, dev in records:
         name = required(record, "name")
         entry = Entry(name, required(record, "version"), lines.take(name), dev=dev)
-        entry.registry = host_of(string(record, "notification-url"))
+        entry.registry = string(record, "notification-url")
         if string(record, "dist", "type") == "path":
             entry.origin = Origin.PATH
         elif is_marked and not entry.registry:

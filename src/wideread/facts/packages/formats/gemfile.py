@@ -4,21 +4,24 @@ import re
 from collections.abc import Iterator
 
 from wideread.domain.text import some_of, split_lines
-from wideread.facts.packages.formats.addresses import host_of, is_public
 from wideread.facts.packages.formats.parsed import Entry, Parsed, Source
 from wideread.facts.packages.formats.values import (
     sounds_like_dev,
 )
 from wideread.facts.packages.model import Origin
+from wideread.facts.packages.routes import PUBLIC, UNKNOWN, Role, Route
 
 _GEM = re.compile(r"""gem[ (]\s*["']([\w.-]+)["']((?:\s*,\s*\[?["'][^"']*["']\]?)*)(.*)""")
 _OPENS = re.compile(r"(?:^|= *)(?:if|unless|case|begin|def|while|class|module)\b|\bdo(?:\s*\|[^|]*\|)?$")
 _GROUPS = re.compile(r"^group\b(.*)\bdo\b|\bgroups?(?::|\s*=>)\s*(%[iw][(\[][^\])]*|\[[^\]]*|\S+)")
-_SOURCE = re.compile(r"^(git|github|path|source)\b|\b(git|github|gitlab|path|source)(?::|\s*=>)")
+_SOURCE = re.compile(
+    r"^(git|github|path|source)\b|\b(git|github|gitlab|gist|bitbucket|path|source)(?::|\s*=>)"
+)
+_ORIGINS = {"source": Origin.REGISTRY, "path": Origin.PATH}
 
 
 def parse(source: Source) -> Parsed:
-    parsed, registry = Parsed(), ""
+    parsed = Parsed()
     blocks: list[str] = []
     computed = []
     for number, text in _statements(source.text):
@@ -30,10 +33,8 @@ def parse(source: Source) -> Parsed:
             blocks.append(text)
         elif re.match(r"end\b", text):
             blocks = blocks[:-1]
-        elif text.startswith("source") and not registry:
-            registry = _host_in(text)
-    for entry in parsed.entries.values():
-        entry.registry = registry
+        elif re.match(r"source[ (]", text):
+            parsed.routes.append(Route(Role.MAIN, _address_in(text)))
     if blocks or source.text.rstrip().endswith(",") or re.search(r"""gem[ (]["'][\w.-]*\s*\Z""", source.text):
         parsed.faults.append("it may be cut off, as a block or its last line is not finished")
     if computed:
@@ -59,16 +60,13 @@ def _entry(found: re.Match[str], line: int, blocks: list[str]) -> Entry:
         if group := _GROUPS.search(text):
             groups += re.findall(r"\w\w+", re.sub(r"optional\b.*", "", group[1] or group[2] or ""))
         if place := _SOURCE.search(text):
-            entry.origin = _origin(place[1] or place[2], text)
+            entry.origin = _ORIGINS.get(place[1] or place[2], Origin.GIT)
+            entry.registry = _address_in(text[place.start() :])
     entry.dev = bool(groups) and all(map(sounds_like_dev, groups))
     return entry
 
 
-def _origin(kind: str, text: str) -> Origin:
-    if kind == "source":
-        return Origin.PUBLIC if _host_in(text) and is_public(_host_in(text)) else Origin.PRIVATE
-    return Origin.PATH if kind == "path" else Origin.GIT
-
-
-def _host_in(text: str) -> str:
-    return host_of(re.sub("[\"']", "/", text))
+def _address_in(text: str) -> str:
+    """The credentials in it are often computed, with quotes and spaces of their own."""
+    found = re.search(r"""\b\w+://[^"']*""", re.sub(r"#\{[^{}]*\}", "$", text))
+    return found[0] if found else PUBLIC if ":rubygems" in text else UNKNOWN

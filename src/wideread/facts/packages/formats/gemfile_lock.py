@@ -3,11 +3,11 @@
 import re
 
 from wideread.domain.text import split_lines
-from wideread.facts.packages.formats.addresses import host_of, is_public
 from wideread.facts.packages.formats.parsed import Entry, Malformed, Parsed, Root, Source
 from wideread.facts.packages.model import Origin
+from wideread.facts.packages.routes import Role, Route
 
-_SOURCES = {"GEM": Origin.PUBLIC, "GIT": Origin.GIT, "PATH": Origin.PATH, "PLUGIN SOURCE": Origin.PRIVATE}
+_SOURCES = {"GEM": Origin.REGISTRY, "GIT": Origin.GIT, "PATH": Origin.PATH, "PLUGIN SOURCE": Origin.URL}
 _GEM = re.compile(r"( +)([\w.-]+)(?: \(([^()]+)\))?!?")
 
 
@@ -40,8 +40,10 @@ def _sections(text: str) -> list[tuple[str, list[tuple[int, str]]]]:
 
 def _read_source(parsed: Parsed, origin: Origin, lines: list[tuple[int, str]]) -> None:
     remotes = [line.partition(":")[2].strip() for _, line in lines if line.startswith("  remote:")]
-    # Where one section has several, any gem may come from the public one.
-    registry = min(map(host_of, remotes), key=lambda host: not is_public(host), default="")
+    registry = remotes[0] if len(remotes) == 1 else ""
+    if len(remotes) > 1:
+        # Older versions of Bundler do not say which of them serves each gem.
+        parsed.routes += [Route(Role.MAIN, remote) for remote in remotes]
     entry = None
     for number, line in (each for each in lines if each[1].startswith("    ")):
         indent, name, version = _gem(number, line)

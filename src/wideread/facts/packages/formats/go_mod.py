@@ -16,7 +16,7 @@ _FIRST_COMPLETE = (1, 17)
 def parse(source: Source) -> Parsed:
     parsed, bad = Parsed(complete=True), []
     replacements: dict[tuple[str, ...], list[str]] = {}
-    for line, words, comment in _statements(source.text):
+    for line, words, comment in statements(source.text):
         match words:
             case ["require", name, version] if _is_version(version):
                 direct = not re.match(r"\s*indirect\b", comment)
@@ -42,7 +42,7 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
-def _statements(text: str) -> Iterator[tuple[int, list[str], str]]:
+def statements(text: str) -> Iterator[tuple[int, list[str], str]]:
     block: list[str] = []
     for number, line in enumerate(split_lines(text), 1):
         code, _, comment = line.partition("//")

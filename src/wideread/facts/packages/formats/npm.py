@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from wideread.facts.packages.formats.addresses import host_of, origin_of
+from wideread.facts.packages.formats.addresses import origin_of
 from wideread.facts.packages.formats.values import table
 from wideread.facts.packages.model import Origin
 
@@ -42,22 +42,22 @@ def exact(requested: str) -> str | None:
 
 def origin_of_range(requested: str) -> Origin:
     if requested.startswith("jsr:"):
-        return Origin.PRIVATE
-    return origin_of(requested) or (Origin.GIT if _REPOSITORY.fullmatch(requested) else Origin.PUBLIC)
+        return Origin.URL
+    return origin_of(requested) or (Origin.GIT if _REPOSITORY.fullmatch(requested) else Origin.REGISTRY)
 
 
 def source_of(resolved: str) -> tuple[Origin, str]:
-    """The origin and registry of a download. A registry's address is told by its shape."""
+    """The origin of a download, and its address if that is a registry's. A registry's address is told by its shape."""
     if resolved.startswith("http"):
         if "/-/" in resolved and "/-/archive/" not in resolved:
-            return Origin.PUBLIC, host_of(resolved)
+            return Origin.REGISTRY, resolved
         if re.search(r"/download/(?:@[^/]+/)?[^/]+-\d[^/]*\.tgz", resolved) and "/releases/" not in resolved:
-            return Origin.PUBLIC, host_of(resolved)
+            return Origin.REGISTRY, resolved
         if "/download/@" in resolved:
-            return Origin.PRIVATE, ""
+            return Origin.REGISTRY, resolved
         if "//codeload." in resolved:
             return Origin.GIT, ""
-    return origin_of(resolved) or Origin.PUBLIC, ""
+    return origin_of(resolved) or Origin.REGISTRY, ""
 
 
 def nearest(keys: Container[str], start: str, name: str) -> str | None:

@@ -10,7 +10,14 @@ def parse(source: Source) -> Parsed:
     document = from_json(source.text)
     expect(document, "lockfileVersion", "packages", "dependencies")
     lines = Lines(source.text, JSON_KEYS)
-    return _flat(table(document, "packages"), lines) if document.get("packages") else _nested(document, lines)
+    packages = table(document, "packages")
+    parsed = _flat(packages, lines) if packages else _nested(document, lines)
+    for key, entry in parsed.entries.items():
+        # A bundled package has no address of its own, and may be as private as the one that holds it.
+        holder = parsed.entries.get(key.rpartition("/node_modules/")[0])
+        if holder and not entry.registry:
+            entry.registry = holder.registry
+    return parsed
 
 
 def _flat(packages: Table, lines: Lines) -> Parsed:
@@ -47,7 +54,7 @@ def _nested(document: Table, lines: Lines) -> Parsed:
         entry = parsed.entries[key] = _entry(key, table(record), lines.take(alias))
         entry.name, version = npm.unaliased(alias, entry.version or "")
         entry.version = npm.exact(version)
-        if (origin := npm.origin_of_range(version)) is not Origin.PUBLIC:
+        if (origin := npm.origin_of_range(version)) is not Origin.REGISTRY:
             entry.origin = origin
         if not parent:
             parsed.specs[alias] = key

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wideread.domain.text import counted, some_of
-from wideread.facts.packages.model import Origin
+from wideread.facts.packages.model import Origin, Privacy
+from wideread.facts.packages.routes import Route
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7})(?: |$)", re.M)
 
@@ -69,9 +70,10 @@ class Entry:
     name: str
     version: str | None
     line: int
-    origin: Origin = Origin.PUBLIC
+    origin: Origin = Origin.REGISTRY
     registry: str = ""
-    """The host that serves it, if the file names one."""
+    """The address that serves it, if the file tells. It may hold a token."""
+    privacy: Privacy | None = None
     requested: str | None = None
     direct: bool | None = None
     dev: bool | None = None
@@ -108,6 +110,8 @@ class Parsed:
     """The key for `name@range`, or for a name alone, where several versions may be locked."""
     project: str = ""
     includes: list[str] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)
+    """What it says of registries, beyond the one of each entry."""
     complete: bool = False
     """Whether a manifest also lists what its dependencies bring in."""
     says_nothing: bool = False

@@ -9,6 +9,7 @@ from wideread.facts.packages.formats.values import (
     items,
     required,
     sounds_like_dev,
+    string,
     strings,
 )
 
@@ -21,6 +22,7 @@ def parse(source: Source) -> Parsed:
     for record in items(document, "package"):
         name, needs = required(record, "name"), strings(record, "dependencies")
         entry = Entry(name, required(record, "version"), lines.take(name), python.origin_in(record))
+        entry.registry = next((string(file, "url") for file in items(record, "files")), "")
         groups = strings(record, "groups")
         # Extras are groups too, so only the manifest can tell what a group of another name is for.
         entry.dev = (

@@ -1,7 +1,6 @@
 """Pipfile."""
 
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.addresses import host_of, is_public
 from wideread.facts.packages.formats.parsed import Entry, Parsed, Source
 from wideread.facts.packages.formats.values import (
     expect,
@@ -11,7 +10,7 @@ from wideread.facts.packages.formats.values import (
     string,
     table,
 )
-from wideread.facts.packages.model import Origin
+from wideread.facts.packages.routes import PUBLIC, UNKNOWN, Role, Route
 
 _NOT_PACKAGES = ("source", "requires", "scripts", "pipenv", "pipfile")
 
@@ -19,7 +18,9 @@ _NOT_PACKAGES = ("source", "requires", "scripts", "pipenv", "pipfile")
 def parse(source: Source) -> Parsed:
     document = from_toml(source.text)
     expect(document, "packages", "dev-packages")
-    parsed, indexes = Parsed(), items(document, "source")
+    indexes = items(document, "source")
+    searches_all = table(document, "pipenv").get("install_search_all_sources")
+    parsed = Parsed(routes=searched(indexes if searches_all else indexes[:1]))
     for section in (name for name in document if name not in _NOT_PACKAGES):
         for name, value in table(document, section).items():
             line = source.line_of(f"[{section}]", f"\n{name}")
@@ -28,11 +29,13 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
+def searched(indexes: list[object]) -> list[Route]:
+    return [Route(Role.EXTRA if at else Role.MAIN, string(index, "url")) for at, index in enumerate(indexes)]
+
+
 def served(entry: Entry, record: object, indexes: list[object]) -> Entry:
-    """A package comes from the first index, unless it names another."""
-    named = [index for index in indexes if string(index, "name") == string(record, "index")]
-    index = next(iter(named or indexes), None)
-    entry.registry = host_of(string(index, "url"))
-    if indexes and index is not indexes[0] and not is_public(entry.registry):
-        entry.origin = Origin.PRIVATE
+    """A package that names an index comes from that one alone."""
+    if name := string(record, "index"):
+        addresses = {"pypi": PUBLIC} | {string(index, "name"): string(index, "url") for index in indexes}
+        entry.registry = addresses.get(name) or (name if "://" in name else UNKNOWN)
     return entry

@@ -2,7 +2,7 @@
 
 from wideread.facts.packages.formats import python
 from wideread.facts.packages.formats.parsed import Entry, Lines, Parsed, Source
-from wideread.facts.packages.formats.pipfile import served
+from wideread.facts.packages.formats.pipfile import searched, served
 from wideread.facts.packages.formats.values import (
     JSON_KEYS,
     expect,
@@ -19,6 +19,7 @@ def parse(source: Source) -> Parsed:
     expect(document, "default", "develop")
     parsed, lines = Parsed(), Lines(source.text, JSON_KEYS)
     indexes = items(document, "_meta", "sources")
+    parsed.routes = searched(indexes[:1])
     for section in (name for name in document if name != "_meta"):
         for name, record in table(document, section).items():
             version = python.pinned(string(record, "version"))

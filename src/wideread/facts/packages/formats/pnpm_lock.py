@@ -3,26 +3,25 @@
 import posixpath
 import re
 
-import yaml
-
-from wideread.facts.deployment.documents import Unreadable, load
 from wideread.facts.packages.formats import npm
 from wideread.facts.packages.formats.parsed import Entry, Lines, Malformed, Parsed, Root, Source
 from wideread.facts.packages.formats.values import (
     Table,
     expect,
+    from_yaml,
     string,
     table,
 )
 from wideread.facts.packages.model import Origin
 
 _KEYS = r"""^  ['"]?([^\s'"][^\n'"]*?)['"]?:(?: \{\})?$"""
+_HOST_OF_KEY = re.compile(r"(\w[\w.-]*)(?:\+\d+)?/")
 _OLD_KEY = re.compile(r"[^/]*/((?:@[^/]+/)?[^/@]+)/(\d[^_/]*)(?:_.*)?")
 
 
 def parse(source: Source) -> Parsed:
     parsed, lines = Parsed(), Lines(source.text, _KEYS)
-    documents = [document for part in re.split(r"(?m)^---$", source.text) if (document := _load(part))]
+    documents = [document for part in re.split(r"(?m)^---$", source.text) if (document := from_yaml(part))]
     if not documents:
         raise Malformed("it lists no package, and may be cut off")
     for document in documents:
@@ -31,17 +30,6 @@ def parse(source: Source) -> Parsed:
     if not parsed.roots and not any("importers" in each or "packages" in each for each in documents):
         parsed.faults.append("it lists no package, and may be cut off")
     return parsed
-
-
-def _load(text: str) -> Table:
-    try:
-        # No document without aliases has more values than characters.
-        return table(load(text, most_values=len(text) + 100))
-    except Unreadable as error:
-        raise Malformed(f"its YAML is refused: {error}") from None
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise Malformed("it is not valid YAML" + (f", near line {mark.line + 1}" if mark else "")) from None
 
 
 def _read(document: Table, parsed: Parsed, lines: Lines) -> None:
@@ -85,6 +73,9 @@ def _entry(key: str, record: Table, line: int) -> Entry:
     name, reference = old.groups() if old else npm.split_spec(key.partition("(")[0].removeprefix("/"))
     resolution = table(record, "resolution")
     origin, registry = npm.source_of(string(resolution, "tarball"))
+    # Up to version 6, a key starts with the host of any registry but the default one.
+    if not registry and (host := _HOST_OF_KEY.match(key)):
+        registry = string(resolution, "registry") or f"https://{host[1]}"
     if "directory" in resolution or "repo" in resolution:
         origin = Origin.GIT if "repo" in resolution else Origin.PATH
     version = string(record, "version") or npm.exact(reference)

@@ -1,7 +1,6 @@
 """poetry.lock."""
 
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.addresses import host_of
 from wideread.facts.packages.formats.parsed import Entry, Lines, Parsed, Source
 from wideread.facts.packages.formats.values import (
     TOML_NAMES,
@@ -14,6 +13,7 @@ from wideread.facts.packages.formats.values import (
     table,
 )
 from wideread.facts.packages.model import Origin
+from wideread.facts.packages.routes import PUBLIC
 
 _ORIGINS = {"git": Origin.GIT, "directory": Origin.PATH, "file": Origin.PATH, "url": Origin.URL}
 
@@ -25,8 +25,8 @@ def parse(source: Source) -> Parsed:
     for record in items(document, "package"):
         name = required(record, "name")
         entry = Entry(name, required(record, "version"), lines.take(name))
-        entry.origin = _ORIGINS.get(string(record, "source", "type"), Origin.PUBLIC)
-        entry.registry = host_of(string(record, "source", "url"))
+        entry.origin = _ORIGINS.get(string(record, "source", "type"), Origin.REGISTRY)
+        entry.registry = string(record, "source", "url") or PUBLIC
         entry.dev = python.only_for_development(
             strings(record, "groups") or string(record, "category").split()
         )

@@ -5,9 +5,13 @@ import re
 from wideread.domain.text import some_of
 from wideread.facts.packages.formats.parsed import Entry, Malformed, Parsed, Source
 from wideread.facts.packages.formats.xml_tree import Element, from_xml
-from wideread.facts.packages.model import Origin
+from wideread.facts.packages.model import Ecosystem, Origin
+from wideread.facts.packages.registries.popular import is_popular
+from wideread.facts.packages.routes import Role, Route
 
 _PROPERTY = re.compile(r"\$\{([^{}]+)\}")
+# Many owners share these, as in `io.github.name` and `uk.co.name`.
+_SHARED_LABELS = ("github", "gitlab", "gitee", "co", "com", "org", "gov", "ac", "edu", "net")
 _MOST_STEPS = 10
 _LONGEST_VALUE = 500
 
@@ -24,6 +28,9 @@ def parse(source: Source) -> Parsed:
         for dependency in each.at("dependencyManagement", "dependencies", "dependency")
     }
     parsed = Parsed(project=_expanded("${project.groupId}:${project.artifactId}", properties))
+    addresses = (_expanded(address, properties) for pom in lineage for address in repositories_in(pom))
+    parsed.routes = [Route(Role.EXTRA, address) for address in addresses]
+    parsed.routes += own_groups(properties.get("project.groupId", ""))
     for holder in (project, *project.at("profiles", "profile")):
         for dependency in holder.at("dependencies", "dependency"):
             name = _name(dependency, properties)
@@ -33,11 +40,26 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
+def repositories_in(document: Element) -> list[str]:
+    """The addresses in a POM or in Maven's settings, with those of every profile."""
+    holders = (document, *document.at("profiles", "profile"))
+    return [found.text("url") for holder in holders for found in holder.at("repositories", "repository")]
+
+
+def own_groups(group: str) -> list[Route]:
+    """The groups of the organisation that a project's own group names, such as `com.acme` for `com.acme.shop`."""
+    labels = group.split(".")
+    owner = ".".join(labels[: 3 if "".join(labels[1:2]) in _SHARED_LABELS else 2])
+    if not owner or is_popular(Ecosystem.MAVEN, group):
+        return []
+    return [Route(Role.RESERVED, names=f"{owner}[.:]*")]
+
+
 def _entry(name: str, dependency: Element, managed: Element, properties: dict[str, str]) -> Entry:
     requested = _expanded(dependency.text("version") or managed.text("version"), properties)
     scope = dependency.text("scope") or managed.text("scope")
     pin = re.fullmatch(r"(?!LATEST|RELEASE)([\w.+-]+)|\[([\w.+-]+)\]", requested)
-    origin = Origin.PATH if scope == "system" else Origin.PUBLIC
+    origin = Origin.PATH if scope == "system" else Origin.REGISTRY
     entry = Entry(name, pin[1] or pin[2] if pin else None, dependency.line, origin, direct=True)
     entry.requested, entry.dev = None if "${" in requested else requested, scope == "test"
     return entry

@@ -3,7 +3,6 @@
 import re
 
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.addresses import host_of
 from wideread.facts.packages.formats.parsed import Entry, Lines, Parsed, Source
 from wideread.facts.packages.formats.values import (
     TOML_NAMES,
@@ -28,9 +27,11 @@ def parse(source: Source) -> Parsed:
         name = required(record, "name")
         entry = Entry(name, string(record, "version") or None, lines.take(name), python.origin_in(record))
         files = [*items(record, "wheels"), table(record, "sdist")]
-        if entry.origin is Origin.PUBLIC and not any(files):
+        if entry.origin is Origin.REGISTRY and not any(files):
             parsed.faults.append(f"it may be cut off, as {name} has no source")
-        entry.registry = host_of(string(record, "index") or string(files[0], "url"))
+        entry.registry = string(record, "index") or string(files[0], "url")
+        if not entry.registry and string(files[0], "path"):
+            entry.origin = Origin.PATH
         entry.own = string(record, "directory", "path") in (".", "./")
         entry.size = python.download_size(record)
         entry.needs = [string(need, "name") for need in items(record, "dependencies")]

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.addresses import host_of, is_public
 from wideread.facts.packages.formats.parsed import Entry, Parsed, Source
 from wideread.facts.packages.formats.values import (
     Table,
     from_toml,
-    items,
     sounds_like_dev,
     string,
     strings,
@@ -53,29 +51,20 @@ def _lists(document: Table) -> Iterator[tuple[str, list[str], bool]]:
 
 
 def _sourced(entry: Entry, document: Table) -> Entry:
-    for name, place in table(document, "tool", "uv", "sources").items():
-        if python.canonical(name) == python.canonical(entry.name) and isinstance(place, dict):
-            entry.origin, entry.own = python.origin_in(place), bool(place.get("workspace"))
-            for index in items(document, "tool", "uv", "index"):
-                if "index" in place and string(index, "name") == place["index"]:
-                    entry.origin = _origin_of_index(index)
+    for name, places in table(document, "tool", "uv", "sources").items():
+        if python.canonical(name) == python.canonical(entry.name):
+            for place in places if isinstance(places, list) else [places]:
+                if (origin := python.origin_in(place)) is not Origin.REGISTRY:
+                    entry.origin, entry.own = origin, bool(place.get("workspace"))
     return entry
 
 
 def _of_poetry(poetry: Table, source: Source) -> Iterator[Entry]:
     sections = [(["dependencies"], False), (["dev-dependencies"], True)]
     sections += [(["group", name, "dependencies"], name != "main") for name in table(poetry, "group")]
-    indexes = {string(index, "name"): _origin_of_index(index) for index in items(poetry, "source")}
     for keys, dev in sections:
         for name, value in table(poetry, *keys).items():
             line = source.line_of("poetry." + ".".join(keys), f"\n{name}")
             for choice in value if isinstance(value, list) else [value]:
-                entry = python.declared(name, choice, line, dev=dev)
-                if index := string(choice, "source"):
-                    entry.origin = indexes.get(index, entry.origin)
                 if name != "python":
-                    yield entry
-
-
-def _origin_of_index(index: object) -> Origin:
-    return Origin.PUBLIC if is_public(host_of(string(index, "url"))) else Origin.PRIVATE
+                    yield python.declared(name, choice, line, dev=dev)

@@ -9,7 +9,10 @@ from wideread.facts.packages.formats.addresses import origin_of
 from wideread.facts.packages.formats.parsed import Entry, Parsed
 from wideread.facts.packages.formats.values import items, string, table
 from wideread.facts.packages.model import Ecosystem, Origin, canonical_name
+from wideread.facts.packages.routes import Role
 
+INDEX_OPTIONS = {"index-url": Role.MAIN, "extra-index-url": Role.EXTRA, "find-links": Role.EXTRA}
+"""As pip and uv call them, on a command line and in their settings."""
 _PIN = re.compile(r"(?:^|,)\s*===?\s*([^\s,*=]+)\s*(?:,|$)")
 _SOURCES = {"git": Origin.GIT, "hg": Origin.GIT, "svn": Origin.GIT, "vcs": Origin.GIT, "url": Origin.URL}
 _SOURCES |= {"archive": Origin.URL, "file": Origin.URL}
@@ -47,7 +50,7 @@ def requirements_in(text: str, first_line: int) -> Iterator[tuple[int, Entry | N
 def origin_in(record: object) -> Origin:
     """By the key that says where a package comes from."""
     keys = record if isinstance(record, dict) else {}
-    return next((origin for key, origin in _SOURCES.items() if keys.get(key)), Origin.PUBLIC)
+    return next((origin for key, origin in _SOURCES.items() if keys.get(key)), Origin.REGISTRY)
 
 
 def download_size(record: object) -> int | None:

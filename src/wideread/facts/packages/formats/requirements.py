@@ -6,20 +6,25 @@ from collections.abc import Iterator
 
 from wideread.domain.text import some_of, split_lines
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.addresses import host_of, origin_of
+from wideread.facts.packages.formats.addresses import origin_of
 from wideread.facts.packages.formats.parsed import Entry, Malformed, Parsed, Source
 from wideread.facts.packages.formats.values import sounds_like_dev
 from wideread.facts.packages.model import Origin
+from wideread.facts.packages.routes import Role, Route
 
 _OPTION = re.compile(r"(--[a-z-]+|-[a-zA-Z])[\s=]*(.*)")
 _COMMENT = re.compile(r"(?:^|\s)#")
 _ARCHIVE = re.compile(r"\.(?:whl|zip|tar\.gz|tgz)$|^[\w.-]+/")
 _EGG = re.compile(r"[#&]egg=([\w.-]+)")
+_INDEX_ROLES = {f"--{name}": role for name, role in python.INDEX_OPTIONS.items()}
+_INDEX_ROLES |= {"-i": Role.MAIN, "--default-index": Role.MAIN, "-f": Role.EXTRA, "--index": Role.EXTRA}
+_INDEX = re.compile(rf"""(?<!\S)({"|".join(_INDEX_ROLES)})(?!-)[\s=]*["']?([^\s"']+)""")
+_COMPILED_BY = re.compile(r"^# +(?:pip-compile|uv pip compile|uv export) .*", re.M)
 _VIA = re.compile(r"# via\b(.*)", re.S)
 
 
 def parse(source: Source) -> Parsed:
-    parsed, registry = Parsed(), ""
+    parsed = Parsed(routes=_indexes(source.text))
     pins: dict[str, str] = {}
     wanted = []
     for line, text, comment in _statements(source.text):
@@ -28,24 +33,28 @@ def parse(source: Source) -> Parsed:
             parsed.includes.append(_included(source, value))
         elif option in ("-c", "--constraint"):
             pins |= _constraints(source, _included(source, value), parsed)
-        elif option in ("-i", "--index-url"):
-            registry = host_of(value)
-        elif option == "--extra-index-url":
-            parsed.notes.append("it names a second index but not what comes from it, so all count as public")
         elif option in ("", "-e", "--editable"):
             wanted.append((line, value, comment))
     _add_all(parsed, wanted)
     if source.text.rstrip().endswith("\\"):
         parsed.faults.append("it is cut off, as its last line is continued")
-    _finish(parsed, source, registry, pins)
+    _finish(parsed, source, pins)
     return parsed
+
+
+def _indexes(text: str) -> list[Route]:
+    """Several options may share a line. A compiler repeats its command, with the options, in a comment."""
+    lines = [statement for _, statement, _ in _statements(text)] + _COMPILED_BY.findall(text)
+    return [
+        Route(_INDEX_ROLES[option], address) for line in lines for option, address in _INDEX.findall(line)
+    ]
 
 
 def _add_all(parsed: Parsed, statements: list[tuple[int, str, str]]) -> None:
     files, bad = [], []
     for line, text, comment in statements:
         entry = _requirement(text, line)
-        if entry and entry.origin in (Origin.PUBLIC, Origin.GIT):
+        if entry and entry.origin in (Origin.REGISTRY, Origin.GIT):
             parsed.add(_traced(entry, comment))
         elif entry or origin_of(text) or _ARCHIVE.search(text):
             files += [] if text == "." else [f"line {line}" + (f" ({entry.name})" if entry else "")]
@@ -89,7 +98,7 @@ def _traced(entry: Entry, comment: str) -> Entry:
     return entry
 
 
-def _finish(parsed: Parsed, source: Source, registry: str, pins: dict[str, str]) -> None:
+def _finish(parsed: Parsed, source: Source, pins: dict[str, str]) -> None:
     entries = parsed.entries
     listed = {python.canonical(entry.name) for entry in entries.values()}
     parsed.complete = any(entry.direct is not None for entry in entries.values())
@@ -100,8 +109,8 @@ def _finish(parsed: Parsed, source: Source, registry: str, pins: dict[str, str])
         is_top = parsed.complete and not entry.needs
         if by_hand or is_top or any(python.canonical(parent) not in listed for parent in entry.needs):
             entry.direct = True
-        entry.registry, entry.dev = registry, sounds_like_dev(posixpath.basename(source.path))
-        if entry.origin is Origin.PUBLIC:
+        entry.dev = sounds_like_dev(posixpath.basename(source.path))
+        if entry.origin is Origin.REGISTRY:
             entry.version = entry.version or pins.get(python.canonical(entry.name))
     python.link_by_name(parsed)
     edges = [(parent, key) for key, entry in entries.items() for parent in entry.needs]
@@ -121,5 +130,6 @@ def _constraints(source: Source, path: str, parsed: Parsed) -> dict[str, str]:
     except Malformed as error:
         parsed.faults.append(f"its constraints in {path} were not applied: {error}")
         return {}
+    parsed.routes += _indexes(text)
     entries = (_requirement(statement, line) for line, statement, _ in _statements(text))
     return {python.canonical(entry.name): entry.version for entry in entries if entry and entry.version}

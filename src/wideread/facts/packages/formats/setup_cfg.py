@@ -1,17 +1,17 @@
 """setup.cfg, which often holds only the settings of other tools."""
 
-import configparser
 from dataclasses import replace
 
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.parsed import Malformed, Parsed, Source
-from wideread.facts.packages.formats.values import sounds_like_dev
+from wideread.facts.packages.formats.parsed import Parsed, Source
+from wideread.facts.packages.formats.values import from_ini, sounds_like_dev
 
 _EXTRAS = "options.extras_require"
 
 
 def parse(source: Source) -> Parsed:
-    config, parsed, bad = _config(source.text if "[options" in source.text else ""), Parsed(), []
+    config, parsed, bad = from_ini(source.text if "[options" in source.text else ""), Parsed(), []
+    parsed.project = config.get("metadata", "name", fallback="")
     lists = [("options", "install_requires", False), ("options", "tests_require", True)]
     if config.has_section(_EXTRAS):
         lists += [(_EXTRAS, name, sounds_like_dev(name)) for name in config.options(_EXTRAS)]
@@ -29,13 +29,3 @@ def parse(source: Source) -> Parsed:
     parsed.cannot_read(bad)
     parsed.says_nothing = not parsed.entries
     return parsed
-
-
-def _config(text: str) -> configparser.ConfigParser:
-    config = configparser.ConfigParser(interpolation=None, strict=False)
-    try:
-        config.read_string(text)
-    # Before Python 3.13, a value that continues a bad line raises AttributeError.
-    except (configparser.Error, AttributeError):
-        raise Malformed("it is cut off or not a valid INI file") from None
-    return config

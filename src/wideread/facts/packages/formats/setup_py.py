@@ -1,6 +1,7 @@
 """setup.py. It is never run: only requirements that are written out as strings are seen."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,10 +12,12 @@ from wideread.facts.packages.formats.parsed import Malformed, Parsed, Source
 from wideread.facts.packages.formats.values import sounds_like_dev
 
 Names = dict[str, ast.expr]
+_NAME = re.compile(r"""\b(?:name|NAME) *= *["']([\w.-]+)["']""")
 
 
 def parse(source: Source) -> Parsed:
-    parsed = Parsed()
+    named = _NAME.search(source.text)
+    parsed = Parsed(project=named[1] if named else "")
     tree = _tree(source.text) if "_require" in source.text else ast.Module([], [])
     names, computed, bad = _constants(tree), [], []
     for value, dev in _lists(tree, names):

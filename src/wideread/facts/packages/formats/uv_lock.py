@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterator
 
 from wideread.facts.packages.formats import python
-from wideread.facts.packages.formats.addresses import host_of
 from wideread.facts.packages.formats.parsed import Entry, Lines, Malformed, Parsed, Root, Source
 from wideread.facts.packages.formats.values import (
     TOML_NAMES,
@@ -50,8 +49,8 @@ def _entry(record: Table, lines: Lines, members: list[str]) -> Entry:
     if not place:
         raise Malformed("a package has no source, so the file may be cut off")
     entry = Entry(name, string(record, "version") or None, lines.take(name), python.origin_in(place))
-    entry.registry, entry.size = host_of(string(place, "registry")), python.download_size(record)
-    if "registry" in place and not entry.registry:
+    entry.registry, entry.size = string(place, "registry"), python.download_size(record)
+    if "registry" in place and not entry.registry.startswith("http"):
         entry.origin = Origin.PATH
     entry.own = name in members or _folder(record) == "."
     return entry

@@ -1,10 +1,14 @@
-"""JSON and TOML, and values from them that may have any shape."""
+"""JSON, TOML, YAML and INI, and values from them that may have any shape."""
 
+import configparser
 import json
 import re
 import tomllib
 from typing import Any
 
+import yaml
+
+from wideread.facts.deployment.documents import Unreadable, load
 from wideread.facts.packages.formats.parsed import Malformed
 
 Table = dict[str, Any]
@@ -36,6 +40,27 @@ def from_toml(text: str) -> Table:
         line = re.search(r"\(at (line \d+), column \d+\)$", str(error))
         where = f", at {line[1]}" if line else ", and may be cut off"
         raise Malformed(f"it is not valid TOML{where}") from None
+
+
+def from_yaml(text: str) -> Table:
+    try:
+        # No document without aliases has more values than characters.
+        return table(load(text, most_values=len(text) + 100))
+    except Unreadable as error:
+        raise Malformed(f"its YAML is refused: {error}") from None
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise Malformed("it is not valid YAML" + (f", near line {mark.line + 1}" if mark else "")) from None
+
+
+def from_ini(text: str) -> configparser.ConfigParser:
+    config = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        config.read_string(text)
+    # Before Python 3.13, a value that continues a bad line raises AttributeError.
+    except (configparser.Error, AttributeError):
+        raise Malformed("it is cut off or not a valid INI file") from None
+    return config
 
 
 def table(value: object, *keys: str) -> Table:

@@ -78,9 +78,11 @@ def _modern(block: _Block) -> Entry:
     required(block.fields, "linkType")
     if reference.startswith("patch:"):
         reference = npm.split_spec(unquote(reference.removeprefix("patch:").partition("#")[0]))[1]
-    origin = Origin.PUBLIC if reference.startswith("npm:") else origin_of(reference) or Origin.PRIVATE
+    origin = Origin.REGISTRY if reference.startswith("npm:") else origin_of(reference) or Origin.URL
     version = required(block.fields, "version")
-    return Entry(name, version, block.line, origin, own=reference.startswith("workspace:"))
+    # The address is written only where it is not the usual one for the configured registry.
+    registry = unquote(reference.partition("__archiveUrl=")[2])
+    return Entry(name, version, block.line, origin, registry, own=reference.startswith("workspace:"))
 
 
 def _link(parsed: Parsed, blocks: list[_Block]) -> None:
