@@ -13,6 +13,7 @@ from tests.fake_secrets import made_up
 from wideread.domain.errors import Cancelled, WidereadError
 from wideread.domain.progress import Progress
 from wideread.models.failures import Remedy
+from wideread.models.free_tier import FREE_TIER_NOTE
 from wideread.models.gemini_cli import GeminiCli
 from wideread.models.gemini_cli_text import END_MARKER, Escaped, looks_cut_off
 from wideread.models.interface import Prompt, Reply
@@ -288,3 +289,24 @@ GeminiCli("gemini-cli:m", {}).complete(Prompt("Be brief.", "Why?"), Progress())
     with open(reading, "rb") as pipe:
         pipe.read()
     assert not os.path.exists(cli.runs[0]["env"]["GEMINI_CLI_HOME"])
+
+
+@pytest.mark.parametrize(
+    ("part", "is_free"),
+    [
+        (refusal(TOKEN_QUOTA + "0", 429), True),
+        (refusal("No more.", 429, f"TerminalQuotaError: {TOKEN_QUOTA}250000"), True),
+        (refusal("No more.", 429, "TerminalQuotaError: { quotaId: 'RequestsPerDay-FreeTier' }"), True),
+        (refusal(TOKEN_QUOTA.replace("free", "paid") + "0", 429), False),
+    ],
+)
+def test_a_free_tier_quota_is_told_of_in_the_receipt(cli, project, gemini, monkeypatch, part, is_free):
+    monkeypatch.setenv("WIDEREAD_MODELS", "gemini-cli:m,gemini-3.8-flash")
+    cli.plays(**part)
+    receipt = project.write({"a.py": "x = 1\n"}).ask()["receipt"]
+    assert (receipt["model"], FREE_TIER_NOTE in receipt["notes"]) == ("gemini-3.8-flash", is_free)
+
+
+def test_the_advice_to_set_a_key_warns_of_unpaid_ones(cli):
+    cli.plays(stderr="Please set an Auth method.", code=41)
+    assert "unpaid key" in failure().suggestion

@@ -19,6 +19,8 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.text import counted
 from wideread.models.chain import chain_names, how_to_add_a_model, model_chain
+from wideread.models.failures import ModelFailure
+from wideread.models.free_tier import FREE_TIER_NOTE
 from wideread.models.gemini_cli_errors import HOW_TO_INSTALL
 from wideread.models.interface import Prompt
 from wideread.redaction.redactor import Redactor
@@ -114,6 +116,8 @@ def check_models(settings: Settings, progress: Progress, *, live: bool) -> Itera
         try:
             yield _check_model(name, settings, progress, live)
         except WidereadError as error:
+            if isinstance(error, ModelFailure) and error.is_free_tier:
+                error.suggestion = f"{error.suggestion} {FREE_TIER_NOTE}"
             yield fault(f"Model {name}", error, "Try again, or take it out of WIDEREAD_MODELS.")
 
 

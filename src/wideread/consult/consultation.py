@@ -15,7 +15,8 @@ _REUSED = (
 
 def consult(inquiry: Inquiry) -> str:
     """The model's reply, not yet checked."""
-    reply = _reading(inquiry).run()
+    with inquiry.route.warning_in_errors():
+        reply = _reading(inquiry).run()
     inquiry.progress.report("Checking the reply", 92)
     return reply
 

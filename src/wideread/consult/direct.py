@@ -30,7 +30,8 @@ class Direct:
         limits = Limits(settings.data_dir, clock)
         self._progress = progress
         self._route = Route(chain, settings, limits, progress, fresh, first_is_named=first_is_named)
-        self._sender = Sender(Allowance(settings, limits, clock), clock, settings.max_attempts, seconds)
+        allowance = Allowance(settings, limits, clock)
+        self._sender = Sender(allowance, clock, settings.max_attempts, seconds, self._route.heard_of)
         self._requester = Requester(
             settings, finder.find, self._sender, fresh, uses_cache=False, route=self._route
         )
@@ -45,7 +46,8 @@ class Direct:
             self._progress.report(f"Waiting for {model.name}", 40)
             return self._requester.ask(model, prompt, self._progress)
 
-        reply = self._route.attempt(step)
+        with self._route.warning_in_errors():
+            reply = self._route.attempt(step)
         return reply, self._receipt(self._sender.tokens, [])
 
     def dry_run(self, prompt: Prompt, budget: int | None) -> Receipt:

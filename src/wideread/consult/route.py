@@ -2,7 +2,8 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from wideread.consult.allowance import MEMORY_SECONDS, after_failure, memory_key
@@ -11,6 +12,7 @@ from wideread.domain.progress import Progress
 from wideread.domain.results import Fallback
 from wideread.models import gemini
 from wideread.models.failures import ModelFailure, Remedy
+from wideread.models.free_tier import FREE_TIER_NOTE
 from wideread.models.interface import Model, Window
 from wideread.settings import Settings
 from wideread.store.limits import Limits
@@ -38,6 +40,7 @@ class Route:
         self._position = 0
         self._limits: dict[str, int] = {}
         self._shrinks: Counter[str] = Counter()
+        self._on_free_tier: set[str] = set()
         self._lock = threading.RLock()
         self.fallbacks: list[Fallback] = []
         self.notes = _unused_windows(chain, settings)
@@ -80,6 +83,21 @@ class Route:
             if tokens > (self._memory.recall(self._key("limit", model)) or tokens):
                 self._memory.forget(self._key("limit", model))
 
+    def heard_of(self, model: Model, failure: ModelFailure) -> None:
+        """Take in any failed request, even one that a retry then mends."""
+        if failure.is_free_tier:
+            self._note_free_tier(model)
+
+    @contextmanager
+    def warning_in_errors(self) -> Iterator[None]:
+        """A call that fails has no receipt, so its error must tell of a free-tier quota."""
+        try:
+            yield
+        except WidereadError as error:
+            if self._on_free_tier:
+                error.suggestion = f"{FREE_TIER_NOTE} {error.suggestion or ''}".strip()
+            raise
+
     def input_limit(self, *, may_ask: bool) -> int:
         """Of the current model; with none, of Gemini. Only with `may_ask` is the service asked."""
         with self._lock:
@@ -109,7 +127,7 @@ class Route:
                 raise
             if self._shrinks[model.name]:
                 # Only now is it known that the smaller size was the cure.
-                self._memory.remember(self._key("limit", model), limit, MEMORY_SECONDS)
+                self._remember_refusal("limit", model, limit, MEMORY_SECONDS)
             return result
 
     def _first_limit(self, model: Model, may_ask: bool) -> int:
@@ -119,6 +137,7 @@ class Route:
                 f"{model.name} lately refused larger requests, so these were kept to {limit:,} tokens. "
                 "Pass fresh to try the full size."
             )
+            self._recall_tier(model)
         return limit
 
     def _known_limits(self, model: Model, may_ask: bool) -> tuple[int, int]:
@@ -152,7 +171,7 @@ class Route:
                 )
                 return
             if failure.avoid_for:
-                self._memory.remember(self._key("dead", model), failure.cause.value, failure.avoid_for)
+                self._remember_refusal("dead", model, failure.cause.value, failure.avoid_for)
             if self._position + 1 == len(self._chain):
                 failure.details["fallbacks"] = [fallback.model_dump() for fallback in self.fallbacks]
                 raise failure
@@ -162,12 +181,28 @@ class Route:
     def _pass_over_the_dead(self) -> None:
         """The last model is always tried, in case it is back."""
         while not self._fresh and self._position + 1 < len(self._chain):
-            cause = self._memory.recall(self._key("dead", self._chain[self._position]))
-            if not cause:
+            model = self._chain[self._position]
+            if not (cause := self._memory.recall(self._key("dead", model))):
                 return
+            self._recall_tier(model)
             self._give_up(
                 f"{cause}: it failed so a short while ago, and was not tried again. Pass fresh to try it."
             )
+
+    def _remember_refusal(self, kind: str, model: Model, value: object, seconds: float) -> None:
+        """The tier is kept with it, since a later call that goes by it does not see the model's reply."""
+        self._memory.remember(self._key(kind, model), value, seconds)
+        self._memory.remember(self._key("free tier", model), model.name in self._on_free_tier, MEMORY_SECONDS)
+
+    def _recall_tier(self, model: Model) -> None:
+        if self._memory.recall(self._key("free tier", model)):
+            self._note_free_tier(model)
+
+    def _note_free_tier(self, model: Model) -> None:
+        with self._lock:
+            if not self._on_free_tier:
+                self.notes.append(FREE_TIER_NOTE)
+            self._on_free_tier.add(model.name)
 
     def _give_up(self, reason: str) -> None:
         self.fallbacks.append(Fallback(model=self._chain[self._position].name, reason=reason))

@@ -4,7 +4,7 @@ import logging
 import math
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from wideread.consult.allowance import Allowance, Charge, after_failure
@@ -20,10 +20,17 @@ _NEVER_STARTED = (Cause.CLI_NOT_INSTALLED, Cause.INVALID_SETTING)
 
 
 class Sender:
-    """For one call, whose threads share it."""
+    """For one call, whose threads share it. `on_failure` is told of each failed attempt."""
 
-    def __init__(self, allowance: Allowance, clock: Clock, max_attempts: int, request_seconds: float) -> None:
-        self.allowance = allowance
+    def __init__(
+        self,
+        allowance: Allowance,
+        clock: Clock,
+        max_attempts: int,
+        request_seconds: float,
+        on_failure: Callable[[Model, ModelFailure], None] = lambda _model, _failure: None,
+    ) -> None:
+        self.allowance, self._on_failure = allowance, on_failure
         self._clock, self._max_attempts, self._request_seconds = clock, max_attempts, request_seconds
         self._rate_limited: set[str] = set()
         self._single_file = threading.Lock()
@@ -49,6 +56,7 @@ class Sender:
                     return self._request(model, prompt, progress, stage)
             except ModelFailure as failure:
                 log.info("%s failed on attempt %d: %s", model.name, attempt, failure.cause)
+                self._on_failure(model, failure)
                 if last and _is_over_the_quota(prompt, last) and _is_over_the_quota(prompt, failure):
                     raise too_large(failure.message, prompt.tokens, None) from None
                 last, delay = failure, _delay(failure, attempt)

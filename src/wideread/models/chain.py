@@ -7,6 +7,7 @@ from wideread import plugins
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.models import failures
+from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.models.gemini import Gemini, Vertex
 from wideread.models.interface import Model, Prompt, Reply, Window
 from wideread.settings import Settings, variable_for
@@ -20,7 +21,7 @@ _GET_A_KEY = "set GEMINI_API_KEY (https://aistudio.google.com/apikey)"
 def how_to_add_a_model(settings: Settings) -> str:
     if _has_gemini(settings) or set(settings.models) - {NO_MODEL}:
         return "To use one, take `none` out of the model argument, WIDEREAD_MODELS, .wideread.toml or config.toml."
-    return f"To add one, {_GET_A_KEY}, or name another in WIDEREAD_MODELS."
+    return f"To add one, {_GET_A_KEY}, or name another in WIDEREAD_MODELS. {UNPAID_KEY_TERMS}"
 
 
 def chain_names(settings: Settings) -> tuple[str, ...]:
@@ -95,7 +96,8 @@ def _gemini(name: str, settings: Settings) -> Model:
     if not _has_gemini(settings):
         needed = "set GOOGLE_CLOUD_PROJECT or GOOGLE_API_KEY" if settings.uses_vertex else _GET_A_KEY
         message = f"The model {name} is named, but Gemini has no credentials."
-        raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=f"To use it, {needed}.")
+        suggestion = f"To use it, {needed}. {UNPAID_KEY_TERMS}"
+        raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=suggestion)
     if not settings.uses_vertex:
         return Gemini(name, settings.gemini_key, settings.google_gemini_base_url)
     vertex = Vertex(settings.google_cloud_project, settings.google_cloud_location)

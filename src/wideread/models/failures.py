@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from wideread.domain.errors import LOWER_BUDGET, NARROW_TARGET, Cause, WidereadError
+from wideread.models.free_tier import names_a_free_tier_quota
 from wideread.models.interface import Reply
 
 _LONGEST_WAIT = 300
@@ -37,6 +38,8 @@ class ModelFailure(WidereadError):
     quota: Quota = Quota()
     connected: bool = True
     """False only when it is certain that the service got nothing."""
+    is_free_tier: bool = False
+    """Whether the reply named one of Google's quotas for unpaid keys."""
 
 
 class CutOff(WidereadError):
@@ -45,6 +48,13 @@ class CutOff(WidereadError):
     def __init__(self, message: str, partial: Reply, *, suggestion: str, recoverable: bool) -> None:
         super().__init__(Cause.REPLY_TRUNCATED, message, suggestion=suggestion, recoverable=recoverable)
         self.partial = partial
+
+
+def with_tier(error: WidereadError, reply: str) -> WidereadError:
+    """Mark a failure whose `reply`, which is all that the service said, names a free-tier quota."""
+    if isinstance(error, ModelFailure) and names_a_free_tier_quota(reply):
+        error.is_free_tier = True
+    return error
 
 
 def rate_limited(message: str, delay: float | None, quota: Quota = ModelFailure.quota) -> WidereadError:

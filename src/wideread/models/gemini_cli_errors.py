@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.models import failures, gemini_errors
+from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.models.gemini_cli_output import objects_in
 from wideread.models.interface import Reply
 from wideread.process_group import CANNOT_START
@@ -75,7 +76,8 @@ def from_report(model: str, report: Report, partial: Reply, size: int) -> Widere
         return _from_exit(model, report.exit_code, said[:600], partial)
     if status == 429 and not error.get("details"):
         error = {"details": _quota_details(f"{said} {stderr}")}
-    return gemini_errors.from_status(model, status, error | {"message": said}, size)
+    failure = gemini_errors.from_status(model, status, error | {"message": said}, size)
+    return failures.with_tier(failure, stderr)
 
 
 def _most_telling_error(report: Report) -> dict[str, Any]:
@@ -123,7 +125,9 @@ def _from_invalid_stream(model: str, said: str, partial: Reply) -> WidereadError
 def _from_exit(model: str, exit_code: int | None, said: str, partial: Reply) -> WidereadError:
     if exit_code == _NO_CREDENTIALS:
         suggestion = "Set GEMINI_API_KEY, or run `gemini` once and sign in with a Code Assist account."
-        return failures.bad_key(f"{model} has no usable credentials: {said}", suggestion)
+        return failures.bad_key(
+            f"{model} has no usable credentials: {said}", f"{suggestion} {UNPAID_KEY_TERMS}"
+        )
     if exit_code == CANNOT_START:
         return cannot_start(model, said)
     if _CONNECTION.search(said) or _RETRYING.search(said):

@@ -6,9 +6,11 @@ from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.models import failures
+from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.models.interface import Reply
 
 _BLOCKING_REASONS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR")
+_CHECK_THE_KEY = f"Check GEMINI_API_KEY, or for Vertex your Google Cloud credentials. {UNPAID_KEY_TERMS}"
 _NO_CREDIT = re.compile(r"prepayment credits|spend(?:ing)? cap", re.I)
 _TOO_MANY = re.compile(
     r"input token count\D{0,3}(\d+)?\D*exceeds the maximum number of tokens allowed\D{0,3}(\d+)?"
@@ -22,11 +24,11 @@ def from_status(model: str, status: object, body: Any, size: int) -> WidereadErr
     message = f"{model} answered with HTTP {status}: {said[:600]}"
     everything = json.dumps(body, default=str)
     if status == 429:
-        return _from_quota(message, said, envelope, size)
+        return failures.with_tier(_from_quota(message, said, envelope, size), everything)
     if status == 402 or _NO_CREDIT.search(said):
         return failures.out_of_credit(message)
     if status in (401, 403) or re.search("API_KEY_INVALID|API key (?:not valid|expired)", everything):
-        return failures.bad_key(message, "Check GEMINI_API_KEY, or for Vertex your Google Cloud credentials.")
+        return failures.bad_key(message, _CHECK_THE_KEY)
     if counts := _TOO_MANY.search(said):
         counted, limit = (int(count) if count else None for count in counts.groups())
         return failures.too_large(message, size, limit, counted)

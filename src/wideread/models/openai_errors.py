@@ -110,10 +110,9 @@ def _classify(model: str, complaint: _Complaint, size: int) -> WidereadError:
         return failures.bad_key(message, CHECK_THE_KEY)
     if status == 413 or complaint.has(_TOO_MANY):
         return failures.too_large(message, size, complaint.figure(_LIMIT), complaint.figure(_COUNTED))
-    if status == 429 and complaint.has(_DAILY):
-        return failures.out_of_quota(message, delay)
     if status == 429:
-        return failures.rate_limited(message, delay, failures.Quota(*map(complaint.figure, (_RPM, _TPM))))
+        # Google serves this API too, and proxies pass its words on.
+        return failures.with_tier(_from_quota(complaint, delay), complaint.everything)
     if complaint.has(_NO_MEMORY):
         return failures.no_such_model(message, "Name a smaller model, or lower OLLAMA_CONTEXT_LENGTH.")
     if complaint.has(_NO_MODEL):
@@ -123,6 +122,13 @@ def _classify(model: str, complaint: _Complaint, size: int) -> WidereadError:
     return (
         failures.overloaded(message, delay) if status == 408 or status >= 500 else failures.refused(message)
     )
+
+
+def _from_quota(complaint: _Complaint, delay: float | None) -> WidereadError:
+    if complaint.has(_DAILY):
+        return failures.out_of_quota(complaint.message, delay)
+    quota = failures.Quota(*map(complaint.figure, (_RPM, _TPM)))
+    return failures.rate_limited(complaint.message, delay, quota)
 
 
 def _words_of(body: Any) -> str:

@@ -120,9 +120,8 @@ class Call:
             request.fresh,
             first_is_named=bool(request.model),
         )
-        sender = Sender(
-            Allowance(settings, limits, self.clock), self.clock, settings.max_attempts, request.seconds
-        )
+        allowance = Allowance(settings, limits, self.clock)
+        sender = Sender(allowance, self.clock, settings.max_attempts, request.seconds, route.heard_of)
         if isinstance(request, Consulting) and request.follows:
             tokens = budget.within(route.input_limit(may_ask=not request.dry_run))
             task = replace(task, earlier=earlier_results(request.follows, self, index.snapshot, tokens))

@@ -8,6 +8,7 @@ from pydantic import Field, SecretStr, WithJsonSchema, field_validator, model_va
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.secrets import MASK
+from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.redaction.redactor import Redactor
 from wideread.settings import values
 from wideread.tools.call import Call
@@ -21,7 +22,9 @@ _SHORTEST_KEY = 8
 
 class Keyed(Slow):
     temporary_ignore: list[Name] = Field([], description="Also leave these out (gitignore syntax).")
-    gemini_api_key: Key | None = Field(None, description="For this call alone; never stored.")
+    gemini_api_key: Key | None = Field(
+        None, description=f"For this call alone; never stored. {UNPAID_KEY_TERMS}"
+    )
 
     @field_validator("gemini_api_key")
     @classmethod
@@ -53,5 +56,5 @@ def key_masked(key: str, call: Call) -> Iterator[None]:
         yield
     except WidereadError as error:
         if error.cause is Cause.AUTH_INVALID and key and call.settings.gemini_key == key:
-            error.suggestion = "Check geminiApiKey."
+            error.suggestion = f"Check geminiApiKey. {UNPAID_KEY_TERMS}"
         raise error.scrubbed(call.redactor.scrub) from None

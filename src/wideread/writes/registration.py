@@ -19,6 +19,7 @@ from wideread.clients.files import (
 from wideread.clients.own_entry import can_refer, own_entry, private_settings
 from wideread.clients.records import Client
 from wideread.clients.toml_document import TomlDocument
+from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.process import output_of
 from wideread.settings import Settings, variable_for
 from wideread.store.write_log import WriteLog
@@ -165,7 +166,9 @@ class Setup:
             )
         if not (self.settings.gemini_key or self.settings.uses_vertex or self.settings.models):
             where = f"where {self.client.title} starts" if can_refer(self.client) else "and run setup again"
-            self.messages.append(f"No model is configured. For one, set GEMINI_API_KEY {where}.")
+            self.messages.append(
+                f"No model is configured. For one, set GEMINI_API_KEY {where}. {UNPAID_KEY_TERMS}"
+            )
         if self.client.next_step and not self.for_user:
             self.messages.append(self.client.next_step)
 
