@@ -58,6 +58,14 @@ def undo(project, output):
     return project.call("undo", id=re.search(r"wideread undo (\w+)", output)[1])
 
 
+@pytest.mark.parametrize("name", ["codex", "cursor", "claude-desktop"])
+def test_the_variables_that_mark_packages_as_private_are_passed_on(run, monkeypatch, name):
+    monkeypatch.setenv("GOPRIVATE", "corp.example/*")
+    monkeypatch.setenv("PIP_INDEX_URL", "https://me:zebra@pypi.corp.example/zebra/simple")
+    shown = run(name, "--dry-run")
+    assert ("GOPRIVATE" in shown, "PIP_INDEX_URL" in shown, "zebra" in shown) == (True, True, False)
+
+
 @pytest.mark.parametrize("name", IN_PROJECTS)
 def test_the_root_is_pinned_and_the_key_is_a_reference(project, run, monkeypatch, name):
     monkeypatch.setenv("GEMINI_API_KEY", made_up("google"))

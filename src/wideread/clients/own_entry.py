@@ -21,6 +21,11 @@ _VERTEX = ("GOOGLE_CLOUD_", "GOOGLE_VERTEX_", "GOOGLE_APPLICATION_")
 # Without these, a client that passes on only what is named would give us another config.toml and store.
 _FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
 _PATHS = ("WIDEREAD_HOME", "WIDEREAD_CATALOG", "WIDEREAD_OSV_DIR", "GOOGLE_APPLICATION_CREDENTIALS")
+# Package managers' variables that mark names as private. A server that lacked them would look those names up.
+_REGISTRIES = re.compile(
+    r"GO(?:PRIVATE|NOPROXY|NOSUMDB|PROXY|SUMDB)|(?:PIP|UV)_\w*INDEX(?:_URL)?|PDM_PYPI_URL"
+    r"|(?i:npm_config|bun_config|yarn|yarn_npm)_(?i:registry)(?:_SERVER)?"
+)
 
 
 def installed_command() -> list[str]:
@@ -44,14 +49,16 @@ def own_entry(
     names = _in_use(settings, environ) + [
         name for name in _FOLDERS if environ.get(name) and not client.reference
     ]
+    registries = sorted(name for name in environ if _REGISTRIES.fullmatch(name) and environ[name].strip())
     if can_refer(client):
         # With no key yet, one that is set later still gets through.
         key = [] if {"GEMINI_API_KEY", "GOOGLE_API_KEY"} & set(names) else ["GEMINI_API_KEY"]
-        binding = Binding(referenced=(*key, *names))
+        binding = Binding(referenced=(*key, *names, *registries))
     else:
         private = private_settings(settings, environ)
         hidden = set(map(variable_for, private))
-        binding = Binding({name: _value(name, environ) for name in names if name not in hidden})
+        values = {name: _value(name, environ) for name in names if name not in hidden}
+        binding = Binding(values | {name: _only_hosts(environ[name]) for name in registries})
     return entry_for(client, Server(OUR_NAME, command=program, args=tuple(arguments)), binding)
 
 
@@ -76,6 +83,11 @@ def _in_use(settings: Settings, environ: Mapping[str, str]) -> list[str]:
     unused += [] if any(model.startswith("openai:") for model in settings.models) else ["OPENAI_"]
     names = dict.fromkeys([*map(variable_for, PARSERS), *_PATHS])
     return [name for name in names if environ.get(name, "").strip() and not name.startswith(tuple(unused))]
+
+
+def _only_hosts(addresses: str) -> str:
+    """A registry's address may hold a token before its host or after it."""
+    return re.sub(r"://(?:\S*@)?([^\s/,|?]*)[^\s,|]*", r"://\1", addresses)
 
 
 def _value(name: str, environ: Mapping[str, str]) -> str:
