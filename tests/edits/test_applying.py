@@ -1,47 +1,23 @@
 import errno
 import json
 import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from unittest.mock import Mock
 
 import pytest
 
+from tests.edits.killing import files
 from tests.edits.replies import format_a
 from tests.front_doors.terminal import on_terminal
+from wideread.domain.edits import Edit, Splice
 from wideread.writes import disk
+from wideread.writes.proposals import recipe_for
 
 BEFORE = {"a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n"}
 AFTER = {"a.txt": "A\n", "b.txt": "B\n", "c.txt": "C\n", "new/d.txt": "D\n"}
 REPLY = format_a("a.txt", "a", "A") + format_a("new/d.txt", "", "D") + format_a("b.txt", "b", "B")
 REPLY += format_a("c.txt", "c", "C")
-KILLED_AFTER_WRITES = """
-import os, sys
-from wideread.cli.main import main
-from wideread.writes import disk
-real, left = disk.write, int(sys.argv.pop(1))
-def write(*arguments):
-    global left
-    real(*arguments)
-    left -= 1
-    if not left:
-        os._exit(9)
-disk.write = write
-main()
-"""
-
-
-def files(project):
-    return {
-        path.relative_to(project.root).as_posix(): path.read_text()
-        for path in project.root.rglob("*")
-        if path.is_file()
-    }
-
-
-def crash(project, writes, *arguments):
-    command = [sys.executable, "-c", KILLED_AFTER_WRITES, str(writes), *arguments]
-    assert subprocess.run(command, cwd=project.root, check=False).returncode == 9
 
 
 @pytest.fixture
@@ -133,32 +109,36 @@ def test_a_full_disk_half_way_changes_nothing(project, proposal, monkeypatch):
     assert (files(project), sorted(os.listdir(project.root))) == (BEFORE, sorted(BEFORE))
 
 
-@pytest.mark.parametrize("writes", [1, 2, 4])
-def test_the_next_undo_rolls_back_a_crash(project, proposal, writes):
-    crash(project, writes, "apply", proposal)
-    assert files(project) != BEFORE
-    assert "Rolled back" in project.call("undo", id=proposal)["receipt"]["notes"][0]
-    assert (files(project), sorted(os.listdir(project.root))) == (BEFORE, sorted(BEFORE))
+@pytest.mark.parametrize(("number", "path"), [(1, "a.txt"), (2, "new/d.txt"), (4, "c.txt")])
+def test_a_file_that_is_saved_while_its_draft_is_written_is_kept(
+    project, proposal, monkeypatch, number, path
+):
+    calls = count(1)
+    monkeypatch.setattr(disk.os, "fsync", lambda _: next(calls) == number and project.write({path: "mine\n"}))
+    assert project.error("apply_edits", id=proposal)["details"] == {"paths": [path]}
+    assert files(project) == BEFORE | {path: "mine\n"}
 
 
-def test_the_next_apply_rolls_back_a_crash_and_goes_on(project, proposal):
-    crash(project, 3, "apply", proposal)
+def test_a_file_that_appears_at_the_last_moment_is_not_overwritten(project, proposal, monkeypatch):
+    def link(draft, file, real=os.link, **options):
+        if file == project.root / "new/d.txt":
+            file.write_bytes(b"mine\n")
+        real(draft, file, **options)
+
+    monkeypatch.setattr(disk.os, "link", link)
+    assert project.error("apply_edits", id=proposal)["type"] == "FILE_CHANGED"
+    assert files(project) == BEFORE | {"new/d.txt": "mine\n"}
+
+
+def test_a_file_system_with_no_hard_links(project, proposal, monkeypatch):
+    monkeypatch.setattr(disk.os, "link", Mock(side_effect=OSError(errno.EPERM, "Not permitted")))
     project.call("apply_edits", id=proposal)
     assert files(project) == AFTER
 
 
-def test_a_crash_in_an_undo_can_be_undone_again(project, proposal):
-    project.call("apply_edits", id=proposal)
-    crash(project, 3, "undo", proposal)
-    project.call("undo", id=proposal)
-    assert files(project) == BEFORE
-
-
-def test_a_rollback_leaves_what_the_user_wrote_after_the_crash(project, proposal):
-    crash(project, 3, "apply", proposal)
-    message = project.write({"a.txt": "mine\n"}).error("apply_edits", id=proposal)["message"]
-    assert "Left as they are" in message
-    assert files(project) == BEFORE | {"a.txt": "mine\n"}
+def test_a_recipe_holds_none_of_the_bytes_that_it_removes():
+    edit = Edit("a.txt", 1, "", "", frozenset(), Splice(4, b"plain words", b"new"), "digest", is_masked=True)
+    assert recipe_for([edit]) == [{"path": "a.txt", "digest": "digest", "splice": [4, 11, "new"]}]
 
 
 def test_of_several_processes_one_applies(project, proposal):

@@ -9,6 +9,7 @@ import click
 from wideread.cli import doctor_checks
 from wideread.cli.doctor_checks import Check, fault
 from wideread.cli.doctor_clients import check_clients
+from wideread.cli.doctor_writes import check_writes
 from wideread.cli.invocation import FINDINGS, exit_on_failure, make_runner
 from wideread.cli.terminal import show_aside, showing_progress
 from wideread.domain.errors import WidereadError
@@ -50,9 +51,11 @@ def _checks(runner: Runner, progress: Progress, live: bool) -> Iterator[Check]:
     except WidereadError as error:
         yield fault("Settings", error, "Correct it, or remove it. Until then, no model can be checked.")
         yield doctor_checks.check_store(default_settings(runner.environ))
+        yield from check_writes(default_settings(runner.environ), runner.roots.folders)
     else:
         yield from doctor_checks.check_settings(settings)
         yield doctor_checks.check_store(settings)
+        yield from check_writes(settings, runner.roots.folders)
         yield from doctor_checks.check_models(settings, progress, live=live)
     for problem in runner.toolbox.problems:
         yield Check("Plugins", "warning", problem, "Repair that plugin, or uninstall it.")

@@ -18,9 +18,9 @@ from wideread.domain.text import printable, to_json
 from wideread.modes import Mode, list_modes
 from wideread.redaction.redactor import Redactor
 from wideread.settings import Settings, load_settings
-from wideread.store.write_log import WriteLog
 from wideread.tools.create_analysis_mode import CREATE_ANALYSIS_MODE as TOOL
 from wideread.workspace.roots import Roots
+from wideread.writes.interrupted import notices
 from wideread.writes.modes import delete_mode
 from wideread.writes.transaction import writing
 
@@ -81,8 +81,9 @@ def delete(name: str, as_json: bool, roots: tuple[str, ...]) -> None:
     with exit_on_failure(as_json):
         root, settings, redactor = _project(roots)
         undo_id = secrets.token_hex(6)
-        with writing(WriteLog(settings.data_dir), [root], notes=[]) as writer:
+        with writing(settings, [root], notes=[]) as writer:
             path = delete_mode(writer, root, name, finder=redactor, undo_id=undo_id)
+        writer.notes += notices(settings, [root])
         if as_json:
             print(to_json({"deletedPath": path, "id": undo_id, "notes": writer.notes}, indent=2))
         else:

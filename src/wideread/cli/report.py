@@ -13,6 +13,7 @@ from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.markdown import escaped
 from wideread.domain.text import counted, printable, to_json
 from wideread.tools.record import Report, Tool
+from wideread.writes.interrupted import notices_among
 from wideread.writes.output import write_output
 
 Body = dict[str, Any]
@@ -70,6 +71,8 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
                 )
             elif form:
                 write_verbatim(_written(tool, report, body, form))
+                for notice in notices_among(result.receipt.notes):
+                    show_aside(notice, sys.stderr, "yellow")
             else:
                 show(tool, body)
         if why:

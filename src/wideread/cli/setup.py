@@ -16,6 +16,7 @@ from wideread.domain.text import printable, to_json
 from wideread.settings import load_settings
 from wideread.workspace.roots import Roots
 from wideread.writes.hooks import add_hook, remove_hook
+from wideread.writes.interrupted import notices
 from wideread.writes.registration import Setup
 
 
@@ -82,6 +83,7 @@ def _offered(roots: Roots, remove: bool, as_json: bool) -> list[Client]:
 def _finish(plan: Setup, dry_run: bool, as_json: bool) -> None:
     files = [each.name for each in plan.changed]
     diff, undo_id = (plan.diff(), None) if dry_run else ("", plan.save())
+    plan.warnings += notices(plan.settings, [plan.root])
     if as_json:
         body = {"id": undo_id, "client": plan.client.name, "files": files, "dryRun": dry_run, "diff": diff}
         print(to_json(body | {"messages": plan.messages, "warnings": plan.warnings}, indent=2))

@@ -40,7 +40,7 @@ class Requester:
 
     @property
     def cache(self) -> ReplyCache:
-        return ReplyCache(self.settings.cache_dir, self.settings.max_cache_bytes)
+        return ReplyCache(self.settings.cache_dir, self.settings.max_cache_bytes, self.settings.projects)
 
     def ask(self, model: Model, prompt: Prompt, progress: Progress, *, of_a_sweep: bool = False) -> str:
         """The reply, redacted."""

@@ -15,6 +15,7 @@ class Entry:
     def __init__(self, tool: Tool[Any, Any], request: Request, call: Call) -> None:
         self.id, self.store = call.id, call.results
         self._call, self._asked = call, str(getattr(request, tool.main_argument, None) or "")
+        self._draws_on_all = tool.draws_on_all
         self._is_a_path = self._asked == request.place
         if not self._is_a_path and isinstance(request, Reading):
             call.redactor.warm_up()
@@ -31,7 +32,12 @@ class Entry:
     def save(self, status: Status, body: dict[str, Any], *, with_subject: bool = True) -> None:
         """The subject has to be redacted, which at first means waiting for the secret rules to load."""
         heading = self._heading._replace(status=status, subject=self._subject if with_subject else "")
-        self.store.save(Saved(heading, self._call.target.root, body, self._call.attachment))
+        call, sources = self._call, None
+        if status == "completed":
+            sources = call.drawing.sources(
+                body, call.target.root, call.settings, is_of_all=self._draws_on_all
+            )
+        self.store.save(Saved(heading, call.target.root, body, call.attachment, sources))
 
     def save_result(self, body: dict[str, Any]) -> bool:
         """A result that cannot be saved is still handed over, whole: it may have been paid for."""

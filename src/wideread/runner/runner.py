@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from wideread import logs
@@ -20,7 +21,8 @@ from wideread.runner.arguments import parse_arguments
 from wideread.runner.entry import Entry
 from wideread.runner.jobs import Body, Job, Jobs
 from wideread.runner.threads import is_refused_thread, out_of_threads
-from wideread.settings import default_settings, load_settings
+from wideread.settings import Settings, default_settings, load_settings
+from wideread.store.folders import recognise
 from wideread.store.results import Filters
 from wideread.tools.call import Call, Caller
 from wideread.tools.pack import PackRequest, pack
@@ -29,6 +31,7 @@ from wideread.tools.requests import Request, Slow
 from wideread.tools.results import job_state
 from wideread.tools.toolbox import Toolbox
 from wideread.workspace.roots import Roots, Target
+from wideread.writes.interrupted import discard_drafts, notices
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +46,15 @@ class Runner:
 
     def call(self, name: str, arguments: Mapping[str, Any], caller: Caller) -> Body:
         """The result as JSON. Every failure is a `WidereadError`."""
+        if caller.is_forwarded:
+            return self._call(name, arguments, caller)
+        with self._telling_errors_of_writes():
+            body = self._call(name, arguments, caller)
+        # They are true of the moment, so they are added to the result and not saved with it.
+        notes = [*body["receipt"]["notes"], *self._notices()]
+        return body | {"receipt": body["receipt"] | {"notes": notes}}
+
+    def _call(self, name: str, arguments: Mapping[str, Any], caller: Caller) -> Body:
         call_id = secrets.token_hex(6)
         logged: list[WidereadError] = []
         with self._logged(call_id, name, caller), self._typed_errors(call_id, logged):
@@ -62,19 +74,42 @@ class Runner:
 
     def pack(self, arguments: Mapping[str, Any], caller: Caller, write: Callable[[str], None]) -> Receipt:
         call_id = secrets.token_hex(6)
-        with self._logged(call_id, "pack", caller), self._typed_errors(call_id, []):
+        with (
+            self._telling_errors_of_writes(),
+            self._logged(call_id, "pack", caller),
+            self._typed_errors(call_id, []),
+        ):
             request = parse_arguments(PackRequest, arguments)
             with _advice_for(request):
                 call = self._begin(call_id, request, caller)
-                return _finish(pack(request, call, write), call)
+                receipt = _finish(pack(request, call, write), call)
+        return receipt.model_copy(update={"notes": [*receipt.notes, *self._notices()]})
 
     def scrub(self, text: str) -> str:
         """Mask keys in a log line or an error, even when the settings are what is wrong."""
-        try:
-            settings = load_settings(self.environ)
-        except WidereadError:
-            settings = default_settings(self.environ)
+        settings = self._user_settings()
         return Redactor(settings.rules_dir, settings.keys).scrub(text)
+
+    def _user_settings(self) -> Settings:
+        try:
+            return load_settings(self.environ)
+        except WidereadError:
+            return default_settings(self.environ)
+
+    def _settings_of(self, root: Path, target: Path | None = None) -> Settings:
+        return replace(load_settings(self.environ, root, target), projects=self.roots.folders)
+
+    def _notices(self) -> list[str]:
+        """What every result and every error says while an interrupted write stands."""
+        return list(map(self.scrub, notices(self._user_settings(), self.roots.folders)))
+
+    @contextmanager
+    def _telling_errors_of_writes(self) -> Iterator[None]:
+        try:
+            yield
+        except WidereadError as error:
+            error.message = " ".join([error.message, *self._notices()])
+            raise
 
     def _require_leave_to_write(self, tool: Tool[Any, Any], caller: Caller) -> None:
         if not self.toolbox.may_write(tool):
@@ -91,7 +126,11 @@ class Runner:
     def _begin(self, call_id: str, request: Request, caller: Caller) -> Call:
         roots = self.roots
         target = roots.resolve(request.place) if request.place else Target(roots.folders[0], roots.folders[0])
-        settings = replace(load_settings(self.environ, target.root, target.path), projects=roots.folders)
+        settings = self._settings_of(target.root, target.path)
+        # A call that needs the store reports what is wrong with it.
+        with suppress(WidereadError):
+            recognise(settings, roots.folders)
+            discard_drafts(settings, roots.folders)
         redactor = Redactor(settings.rules_dir, settings.keys)
         if "results" not in self.toolbox.offered:
             # It could never fetch a job or a page.
@@ -107,6 +146,7 @@ class Runner:
             self.call,
             self.clock,
             caller.progress,
+            self._settings_of,
         )
 
     def _run(self, tool: Tool[Any, Any], request: Request, call: Call) -> Body:

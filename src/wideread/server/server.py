@@ -26,6 +26,7 @@ from wideread.tools.call import Caller
 from wideread.tools.record import Tool
 from wideread.tools.toolbox import Toolbox
 from wideread.workers import keep_one_ready
+from wideread.writes.interrupted import notices_among
 
 _PURPOSE = """\
 wideread reads the whole repository so that you do not have to. For one file that you already know, do it \
@@ -151,7 +152,9 @@ def _success(body: dict[str, Any], tool: Tool[Any, Any] | None, caller: Caller) 
             if body.get("next")
             else ""
         )
-        return types.CallToolResult(content=[types.TextContent(text=valid_unicode(plain) + following)])
+        untold = [notice for notice in notices_among(body["receipt"]["notes"]) if notice not in plain]
+        texts = [valid_unicode(plain) + following, *untold]
+        return types.CallToolResult(content=[types.TextContent(text=text) for text in texts])
     text = to_json(body)
     if caller.name in _TEXT_ONLY_CLIENTS:
         return types.CallToolResult(content=[types.TextContent(text=text)])

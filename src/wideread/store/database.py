@@ -1,5 +1,6 @@
 """Opening a SQLite file that is private to the user and shared by their processes."""
 
+import hashlib
 import os
 import sqlite3
 import time
@@ -75,6 +76,12 @@ def transaction(db: sqlite3.Connection, *, write: bool = True) -> Iterator[None]
         yield
 
 
+def erase_deleted(db: sqlite3.Connection) -> None:
+    """Leave no byte of a deleted row in the file or its log. Other connections may stay open."""
+    db.execute("VACUUM")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 @contextmanager
 def store_errors(file: Path) -> Iterator[None]:
     try:
@@ -87,6 +94,11 @@ def store_errors(file: Path) -> Iterator[None]:
             suggestion=_IF_DAMAGED if is_damaged else _IF_UNWRITABLE,
             recoverable=True,
         ) from error
+
+
+def cache_name(root: bytes) -> str:
+    """What the caches call a project."""
+    return hashlib.sha256(root).hexdigest()[:24]
 
 
 def files_of(file: Path) -> list[Path]:

@@ -73,6 +73,9 @@ class Documents:
         with transaction(self._db):
             for path in paths:
                 self._delete(path)
+            # FTS5 keeps a deleted row's terms until it merges the segments that hold them.
+            for field in FIELDS:
+                self._db.execute(f"INSERT INTO {field}_terms ({field}_terms) VALUES ('optimize')")
 
     def unchanging(self) -> AbstractContextManager[None]:
         """Row ids from `paths` and `frequencies` agree only inside this, as other processes write too."""

@@ -1,6 +1,5 @@
 """One file for each root, with its scans, its search index and its extracts. All of it can be rebuilt."""
 
-import hashlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wideread.store import documents, extracts, scans
-from wideread.store.database import files_of, open_cache, remove, store_errors
+from wideread.store.database import cache_name, erase_deleted, files_of, open_cache, remove, store_errors
 
 # The name is the format: after a change to the tables, a new name makes old files start again.
 _MIGRATIONS = {"format-3": [*scans.SCHEMA, *documents.SCHEMA, *extracts.SCHEMA]}
@@ -22,10 +21,17 @@ class IndexTables(documents.Documents):
         super().__init__(db)
         self.extracts = extracts.Extracts(db)
 
+    def held_paths(self) -> set[str]:
+        return {
+            path for (path,) in self._db.execute("SELECT path FROM documents UNION SELECT path FROM extracts")
+        }
+
     def delete(self, paths: Iterable[str]) -> None:
-        gone = list(paths)
-        super().delete(gone)
-        self.extracts.delete(gone)
+        """It leaves no byte of them, since a file that has gone may have been hidden."""
+        if gone := self.held_paths().intersection(paths):
+            super().delete(gone)
+            self.extracts.delete(gone)
+            erase_deleted(self._db)
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class ProjectCache:
 
 @contextmanager
 def project_cache(cache_dir: Path, root: Path, max_bytes: int) -> Iterator[ProjectCache]:
-    file = cache_dir / "index" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.db"
+    file = index_file(cache_dir, root)
     try:
         with ExitStack() as stack:
             # An `OSError` from the caller's own work is no fault of the store.
@@ -48,6 +54,19 @@ def project_cache(cache_dir: Path, root: Path, max_bytes: int) -> Iterator[Proje
         with store_errors(file):
             raise
     _trim(file.parent, max_bytes)
+
+
+def index_file(cache_dir: Path, root: Path) -> Path:
+    return cache_dir / "index" / f"{cache_name(os.fsencode(root))}.db"
+
+
+def drop_index(cache_dir: Path, root: Path) -> bool:
+    """A call that has it open goes on with it. Windows refuses then, and False is returned."""
+    try:
+        remove(index_file(cache_dir, root))
+    except OSError:
+        return False
+    return True
 
 
 def _trim(folder: Path, max_bytes: int) -> None:

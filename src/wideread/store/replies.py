@@ -1,11 +1,20 @@
 """The cache of model replies, bounded in age and size."""
 
 import logging
+import os
 import sqlite3
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
-from wideread.store.database import Migrations, open_cache, transaction
+from wideread.store.database import (
+    Migrations,
+    cache_name,
+    erase_deleted,
+    open_cache,
+    store_errors,
+    transaction,
+)
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +28,7 @@ _MIGRATIONS: Migrations = {
             text TEXT NOT NULL
         )"""
     ],
+    "owners": ["ALTER TABLE replies ADD owners TEXT NOT NULL DEFAULT ''"],
 }
 _TRIM = """
     DELETE FROM replies WHERE expires <= :now OR key IN (
@@ -30,7 +40,9 @@ _TRIM = """
 class ReplyCache:
     """A cache that cannot be used is a miss: it must not cost the user a reply that they paid for."""
 
-    def __init__(self, folder: Path, max_bytes: int) -> None:
+    def __init__(self, folder: Path, max_bytes: int, roots: Sequence[Path] = ()) -> None:
+        """What is put in belongs to `roots`, and goes when any of them is cleared."""
+        self._owners = [cache_name(os.fsencode(root)) for root in roots]
         self._file = folder / "replies.db"
         self._max_bytes = max_bytes
 
@@ -48,8 +60,8 @@ class ReplyCache:
         now = time.time()
         try:
             with open_cache(self._file, _MIGRATIONS) as db, transaction(db):
-                row = (key, now, now + seconds, len(text.encode()), text)
-                db.execute("INSERT OR REPLACE INTO replies VALUES (?,?,?,?,?)", row)
+                row = (key, now, now + seconds, len(text.encode()), text, " ".join(self._owners))
+                db.execute("INSERT OR REPLACE INTO replies VALUES (?,?,?,?,?,?)", row)
                 db.execute(_TRIM, {"now": now, "limit": self._max_bytes})
         except (sqlite3.Error, OSError) as error:
             log.warning("Cannot write to the reply cache: %s", error)
@@ -58,5 +70,20 @@ class ReplyCache:
         try:
             with open_cache(self._file, _MIGRATIONS) as db:
                 db.executemany("DELETE FROM replies WHERE key = ?", [(key,) for key in keys])
+        except (sqlite3.Error, OSError) as error:
+            log.warning("Cannot write to the reply cache: %s", error)
+
+    def clear(self, before: float) -> None:
+        """Erase the replies of these roots that are older than `before`, and those whose owner is not known."""
+        with store_errors(self._file), open_cache(self._file, _MIGRATIONS) as db:
+            query = "DELETE FROM replies WHERE created < ? AND (owners = '' OR instr(owners, ?))"
+            db.executemany(query, [(before, owner) for owner in self._owners])
+            erase_deleted(db)
+
+    def refile(self, old_root: bytes, new_root: bytes) -> None:
+        try:
+            with open_cache(self._file, _MIGRATIONS) as db:
+                query = "UPDATE replies SET owners = replace(owners, :old, :new) WHERE instr(owners, :old)"
+                db.execute(query, {"old": cache_name(old_root), "new": cache_name(new_root)})
         except (sqlite3.Error, OSError) as error:
             log.warning("Cannot write to the reply cache: %s", error)

@@ -3,13 +3,15 @@
 import json
 import os
 import time
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import to_json
+from wideread.store.database import decoding, erase_deleted, store_errors
 from wideread.store.locks import Lock
 from wideread.store.user_data import user_data
 
@@ -19,6 +21,7 @@ _IS_UNFINISHED = f"status IN {UNFINISHED}"
 # The same whether or not another project has the id, so that a server's caller learns nothing of others.
 MADE_ELSEWHERE = "If it was made in another folder, even a parent, run this there or name that with --root."
 _HEADING = "id, tool, target, subject, created, status, follows"
+_CONTENTS = "root, body, attachment, sources"
 
 
 class Heading(NamedTuple):
@@ -32,6 +35,15 @@ class Heading(NamedTuple):
     follows: str | None = None
 
 
+class Sources(NamedTuple):
+    """The files that a result draws on, by their paths from its root."""
+
+    inodes: dict[str, int]
+    """A file keeps its inode when it is renamed. It is 0 where it is not known."""
+    despite_git: list[str]
+    """Those that were read although git ignored them."""
+
+
 class Saved(NamedTuple):
     heading: Heading
     root: Path
@@ -39,6 +51,8 @@ class Saved(NamedTuple):
     """The result; for a job with none, its progress or its error."""
     attachment: Any = None
     """JSON that the tool keeps with its result, and that callers never see."""
+    sources: Sources | None = None
+    """None for a job with no result, and for a result in the store's first format."""
 
 
 @dataclass(frozen=True)
@@ -70,25 +84,45 @@ class ResultStore:
         return Lock(self._folder, job_id)
 
     def save(self, saved: Saved) -> None:
-        row = (*saved.heading, os.fsencode(saved.root), to_json(saved.body), to_json(saved.attachment))
+        sources = saved.sources and zlib.compress(json.dumps(saved.sources).encode())
+        row = (
+            *saved.heading,
+            os.fsencode(saved.root),
+            to_json(saved.body),
+            to_json(saved.attachment),
+            sources,
+        )
         with user_data(self._folder) as db:
             db.execute(
-                f"""INSERT INTO results ({_HEADING}, root, body, attachment) VALUES (?,?,?,?,?,?,?,?,?,?)
+                f"""INSERT INTO results ({_HEADING}, {_CONTENTS}) VALUES (?,?,?,?,?,?,?,?,?,?,?)
                 ON CONFLICT (id) DO UPDATE SET subject = excluded.subject, status = excluded.status,
-                body = excluded.body, attachment = excluded.attachment""",
+                body = excluded.body, attachment = excluded.attachment, sources = excluded.sources""",
                 row,
             )
 
     def get(self, result_id: str) -> Saved:
-        rows = self._select(f"{_HEADING}, root, body, attachment", Filters(id=result_id))
+        rows = self._select(f"{_HEADING}, {_CONTENTS}", Filters(id=result_id))
         if not rows:
             raise WidereadError(
                 Cause.RESULT_NOT_FOUND,
                 f"This project has no saved result {result_id}.",
                 suggestion=f"Call results without an id to list them. {MADE_ELSEWHERE}",
             )
-        *heading, root, body, attachment = rows[0]
-        return Saved(Heading(*heading), Path(os.fsdecode(root)), json.loads(body), json.loads(attachment))
+        return self._saved(rows[0])
+
+    def chain(self, saved: Saved) -> Iterator[Saved]:
+        """That result, and those that it followed, as far back as they are still kept."""
+        yield saved
+        while saved.heading.follows and (
+            rows := self._select(f"{_HEADING}, {_CONTENTS}", Filters(id=saved.heading.follows))
+        ):
+            saved = self._saved(rows[0])
+            yield saved
+
+    def outlines(self, filters: Filters) -> list[Saved]:
+        """Each with its sources, and without its body unless that is all there is to tell them by."""
+        columns = f"{_HEADING}, root, CASE WHEN sources IS NULL THEN body ELSE '{{}}' END, 'null', sources"
+        return list(map(self._saved, self._select(columns, filters)))
 
     def headings(self, filters: Filters) -> list[Heading]:
         return [Heading(*row) for row in self._select(_HEADING, filters)]
@@ -100,6 +134,10 @@ class ResultStore:
         with user_data(self._folder) as db:
             return db.execute(f"DELETE FROM results WHERE {where} AND NOT {_IS_UNFINISHED}", values).rowcount
 
+    def erase_cleared(self) -> None:
+        with user_data(self._folder) as db:
+            erase_deleted(db)
+
     def ask_to_stop(self, job_id: str) -> None:
         where, values = self._where(Filters(id=job_id))
         with user_data(self._folder) as db:
@@ -109,6 +147,14 @@ class ResultStore:
         with user_data(self._folder) as db:
             return bool(
                 db.execute("SELECT 1 FROM results WHERE id = ? AND asked_to_stop", (job_id,)).fetchone()
+            )
+
+    def _saved(self, row: Sequence[Any]) -> Saved:
+        *heading, root, body, attachment, packed = row
+        with store_errors(self._folder / "store.db"), decoding():
+            sources = packed and Sources(*json.loads(zlib.decompress(packed)))
+            return Saved(
+                Heading(*heading), Path(os.fsdecode(root)), json.loads(body), json.loads(attachment), sources
             )
 
     def _select(self, columns: str, filters: Filters) -> list[Any]:

@@ -35,6 +35,32 @@ MIGRATIONS: Migrations = {
             changes TEXT NOT NULL
         )""",
     ],
+    "interrupted writes": [
+        "ALTER TABLE applies ADD state TEXT NOT NULL DEFAULT 'applied'",
+        "ALTER TABLE applies ADD is_interrupted INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE applies ADD is_reversible INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE applies ADD finished_by TEXT",
+        "ALTER TABLE applies ADD edits TEXT NOT NULL DEFAULT '[]'",
+        "CREATE INDEX unfinished_applies ON applies (state) WHERE state != 'applied'",
+        # An unfinished write was an undo if it takes a file from what an apply wrote back to what it was.
+        """UPDATE applies SET state = 'undoing' WHERE EXISTS (
+            SELECT 1 FROM unfinished_writes AS write, json_each(write.changes) AS back,
+                json_each(applies.changes) AS forth
+            WHERE write.root = applies.root AND write.proposal IN (applies.id, applies.proposal)
+                AND json_extract(back.value, '$.path', '$.before', '$.after')
+                    = json_extract(forth.value, '$.path', '$.after', '$.before')
+        )""",
+        """INSERT INTO applies (id, root, proposal, created, changes, state)
+        SELECT lower(hex(randomblob(6))), root, proposal,
+            coalesce((SELECT created FROM results WHERE id = proposal), strftime('%s', 'now')), changes, 'applying'
+        FROM unfinished_writes WHERE root NOT IN (SELECT root FROM applies WHERE state = 'undoing')""",
+        "DROP TABLE unfinished_writes",
+    ],
+    "folders": [
+        "CREATE TABLE folders (root BLOB PRIMARY KEY, marks TEXT)",
+        "INSERT INTO folders (root) SELECT root FROM results UNION SELECT root FROM applies",
+    ],
+    "sources": ["ALTER TABLE results ADD sources BLOB"],
 }
 
 

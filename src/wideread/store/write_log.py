@@ -1,69 +1,111 @@
-"""The record of writes to a user's files: one that is under way, and those that can be undone."""
+"""The record of writes to a user's files: those that can be undone, and those that have not ended."""
 
 import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from wideread.store.database import connect, store_errors, transaction
 from wideread.store.user_data import user_data
 
-Changes = list[dict[str, Any]]
+State = Literal["applying", "applied", "undoing"]
+_COLUMNS = "id, proposal, state, is_reversible, finished_by, edits, changes"
+
+
+class Record(NamedTuple):
+    """One apply. It is recorded before the first file is written, and deleted once it has been undone."""
+
+    id: str
+    proposal: str
+    """The id of the proposal, or else a name that the writes of one command share."""
+    state: State = "applying"
+    is_reversible: bool = True
+    """If not, `changes` lack the bytes that were removed."""
+    finished_by: str | None = None
+    """The id of the call that finished it after an interruption."""
+    edits: Sequence[int] = ()
+    """Their numbers in the proposal."""
+    changes: Sequence[dict[str, Any]] = ()
 
 
 class WriteLog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
+    @property
+    def draft(self) -> Path:
+        """Where the holder of the lock may prepare a file."""
+        return self._folder / "draft"
+
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """One writer at a time for the user. SQLite's lock is portable, and dies with its process."""
+    def locked(self, *, wait: bool = True) -> Iterator[bool]:
+        """One writer at a time for the user. SQLite's lock is portable, and dies with its process.
+
+        Gives False if another holds the lock and `wait` is not set.
+        """
         file = self._folder / "write.lock"
         with store_errors(file):
             db = connect(file, {})
         with closing(db):
             with store_errors(file):
-                db.execute("BEGIN IMMEDIATE")
-            yield
+                is_ours = _take_lock(db, wait)
+                if is_ours:
+                    self.draft.unlink(missing_ok=True)
+                    self._note_interruptions()
+            yield is_ours
 
-    def begin(self, root: Path, proposal_id: str, changes: Changes) -> None:
-        with user_data(self._folder) as db:
-            row = (os.fsencode(root), proposal_id, json.dumps(changes))
-            db.execute("INSERT INTO unfinished_writes VALUES (?,?,?)", row)
-
-    def unfinished(self, root: Path) -> tuple[str, Changes] | None:
-        with user_data(self._folder) as db:
-            query = "SELECT proposal, changes FROM unfinished_writes WHERE root = ?"
-            row = db.execute(query, (os.fsencode(root),)).fetchone()
-        return (row[0], json.loads(row[1])) if row else None
-
-    def abandon(self, root: Path) -> None:
-        with user_data(self._folder) as db:
-            _end(db, root)
-
-    def finish_apply(self, root: Path, apply_id: str) -> None:
+    def put(self, root: Path, records: Sequence[Record]) -> None:
+        """Save them in one step. One with no changes is deleted."""
         with user_data(self._folder) as db, transaction(db):
-            db.execute(
-                "INSERT INTO applies SELECT ?, root, proposal, ?, changes FROM unfinished_writes WHERE root = ?",
-                (apply_id, time.time(), os.fsencode(root)),
-            )
-            _end(db, root)
+            for record in records:
+                lists = json.dumps(record.edits), json.dumps(record.changes)
+                db.execute(
+                    f"""INSERT INTO applies (root, created, {_COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?)
+                    ON CONFLICT (id) DO UPDATE SET state = excluded.state, is_interrupted = 0,
+                    finished_by = excluded.finished_by, changes = excluded.changes""",
+                    (os.fsencode(root), time.time(), *record[:-2], *lists),
+                )
+                if not record.changes:
+                    db.execute("DELETE FROM applies WHERE id = ?", (record.id,))
 
-    def finish_undo(self, root: Path, apply_ids: list[str]) -> None:
-        with user_data(self._folder) as db, transaction(db):
-            db.executemany("DELETE FROM applies WHERE id = ?", [(each,) for each in apply_ids])
-            _end(db, root)
+    def applied(self, root: Path, any_id: str) -> list[Record]:
+        """The finished applies with this id or of this proposal, oldest first."""
+        return self._select(root, "state = 'applied' AND ? IN (id, proposal, finished_by)", any_id)
 
-    def applies(self, root: Path, any_id: str) -> dict[str, Changes]:
-        """Those with this id or of this proposal, oldest first."""
+    def interrupted(self, root: Path) -> list[Record]:
+        """Those whose writer had gone when the lock was last taken, oldest first."""
+        return self._select(root, "state != 'applied' AND is_interrupted")
+
+    def has_unfinished(self) -> bool:
         with user_data(self._folder) as db:
-            query = "SELECT id, changes FROM applies WHERE root = ? AND ? IN (id, proposal) ORDER BY created"
-            return {row[0]: json.loads(row[1]) for row in db.execute(query, (os.fsencode(root), any_id))}
+            return bool(db.execute("SELECT 1 FROM applies WHERE state != 'applied'").fetchone())
+
+    def _note_interruptions(self) -> None:
+        """A writer holds the lock, so whatever is unfinished when we get it has been interrupted."""
+        if self.has_unfinished():
+            with user_data(self._folder) as db:
+                db.execute(
+                    "UPDATE applies SET is_interrupted = 1 WHERE state != 'applied' AND NOT is_interrupted"
+                )
+
+    def _select(self, root: Path, condition: str, *values: str) -> list[Record]:
+        query = f"SELECT {_COLUMNS} FROM applies WHERE root = ? AND {condition} ORDER BY created"
+        with user_data(self._folder) as db:
+            rows = db.execute(query, (os.fsencode(root), *values)).fetchall()
+        return [Record._make([*row[:-2], *map(json.loads, row[-2:])]) for row in rows]
 
 
-def _end(db: sqlite3.Connection, root: Path) -> None:
-    db.execute("DELETE FROM unfinished_writes WHERE root = ?", (os.fsencode(root),))
+def _take_lock(db: sqlite3.Connection, wait: bool) -> bool:
+    if not wait:
+        db.execute("PRAGMA busy_timeout = 0")
+    try:
+        db.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if wait or not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise
+        return False
+    return True

@@ -6,15 +6,16 @@ from pydantic import Field
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_span
-from wideread.domain.results import Result
+from wideread.domain.results import Result, absent_when_none
 from wideread.domain.text import counted
 from wideread.store.results import Saved
-from wideread.store.write_log import WriteLog
+from wideread.store.write_log import Record
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
 from wideread.tools.requests import Name, Request
-from wideread.writes.proposals import apply_recipe
-from wideread.writes.transaction import writing
+from wideread.writes.interrupted import InterruptedWrite, interrupted_write
+from wideread.writes.proposals import apply_recipe, now_hidden
+from wideread.writes.transaction import Writer, writing
 
 
 class ApplyRequest(Request):
@@ -26,21 +27,31 @@ class Applied(Result):
     proposal_id: str = Field(description="`wideread undo` takes this, or the id of this result.")
     applied: list[int] = Field(description="The numbers of the edits.")
     files: list[str]
+    left: list[str] | None = absent_when_none("After an interrupted write: the files that had changed since.")
 
 
 def apply_edits(request: ApplyRequest, call: Call) -> Applied:
-    with writing(WriteLog(call.settings.data_dir), call.roots.folders, call.notes) as writer:
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
+        if interrupted := interrupted_write(writer, call.roots.folders, request.id):
+            return _finish(interrupted, request, writer, call)
         proposal = call.results.get(request.id)
         numbers = _chosen(request, proposal)
-        changes = apply_recipe(
-            writer,
-            proposal.root,
-            [_recipe(proposal)[number - 1] for number in numbers],
-            proposal_id=request.id,
-            apply_id=call.id,
-            own_paths=call.settings.own_paths,
-        )
+        record = Record(call.id, request.id, edits=numbers)
+        settings = call.settings_of(proposal.root)
+        changes = apply_recipe(writer, proposal.root, _recipe(proposal), record, settings)
     return Applied(proposal_id=request.id, applied=numbers, files=[change.path for change in changes])
+
+
+def _finish(write: InterruptedWrite, request: ApplyRequest, writer: Writer, call: Call) -> Applied:
+    numbers = sorted({number for record in write.records for number in record.edits})
+    if request.only and sorted(set(request.only)) != numbers:
+        message = f"Other edits of {request.id} cannot be chosen until its interrupted write has ended."
+        raise WidereadError(Cause.INVALID_ARGUMENT, message, suggestion="Leave out `only` to finish that.")
+    # Unlike a model's edits, a client's configuration is written even if it is ignored.
+    paths = [change.path for change in write.changes] if write.is_of_a_proposal else []
+    withheld = now_hidden(paths, write.root, call.settings_of(write.root)) if paths else []
+    written, left = write.apply(writer, call.id, withheld)
+    return Applied(proposal_id=write.id, applied=numbers, files=written, left=left)
 
 
 def _recipe(proposal: Saved) -> Any:
@@ -67,6 +78,8 @@ def _chosen(request: ApplyRequest, proposal: Saved) -> list[int]:
 
 def render(result: Applied) -> str:
     files = ", ".join(map(code_span, result.files))
+    if result.left is not None:
+        return f"The interrupted write has ended: wrote {files or 'no more files'}."
     return f"Applied {counted(len(result.applied), 'edit')} to {files}.\n\nTo revert: `wideread undo {result.id}`"
 
 

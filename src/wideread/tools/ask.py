@@ -119,6 +119,7 @@ TOOL = Tool(
     run=ask,
     render=render,
     main_argument="question",
+    draws_on_all=False,
     keywords=("how", "why", "what", "explain*", "understand*", "review*", "debug*", "summar*", "trace"),
     shortcuts=(
         Shortcut(

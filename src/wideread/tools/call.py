@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from wideread.consult.allowance import Allowance
@@ -25,7 +26,9 @@ from wideread.store.project_cache import project_cache
 from wideread.store.results import ResultStore
 from wideread.tools.earlier import earlier_results
 from wideread.tools.requests import Consulting, Modelled, Reading
+from wideread.tools.sources import Drawing
 from wideread.tools.toolbox import Toolbox
+from wideread.workspace.off_limits import out_of_reach
 from wideread.workspace.project_secrets import ProjectSecrets
 from wideread.workspace.restrictions import narrowed_for
 from wideread.workspace.roots import Roots, Target
@@ -60,6 +63,9 @@ class Call:
     """Make another call, as a front door would."""
     clock: Clock
     progress: Progress
+    settings_of: Callable[[Path], Settings]
+    """The settings in force in any of the roots."""
+    drawing: Drawing = field(default_factory=Drawing)
     started: float = field(default_factory=time.monotonic)
     attachment: Any = None
     """Saved with the result, for a later tool."""
@@ -100,6 +106,9 @@ class Call:
                 self.redactor.warm_up()
             snapshot = take_snapshot(scope, self.settings, self.redactor, cache, self.progress)
             self.settings = narrowed_for(self.settings, self.target.root, snapshot.in_use)
+            self.drawing.add_snapshot(snapshot)
+            unread = cache.documents.held_paths() - snapshot.files.keys()
+            cache.documents.delete(out_of_reach(unread, self.target.root, self.settings))
             yield Index(snapshot, cache.documents, self.progress)
 
     def _is_for_a_model(self, request: Reading) -> bool:
@@ -125,7 +134,7 @@ class Call:
         if isinstance(request, Consulting) and request.follows:
             tokens = budget.within(route.input_limit(may_ask=not request.dry_run))
             task = replace(task, earlier=earlier_results(request.follows, self, index.snapshot, tokens))
-        return Inquiry(
+        inquiry = Inquiry(
             index,
             task,
             budget,
@@ -135,3 +144,5 @@ class Call:
             ),
             self.progress,
         )
+        self.drawing.add_inquiry(inquiry)
+        return inquiry

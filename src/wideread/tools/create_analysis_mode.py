@@ -13,7 +13,6 @@ from wideread.domain.markdown import code_block, code_span
 from wideread.domain.results import Receipt, Result, absent_when_none
 from wideread.models.chain import how_to_add_a_model, model_chain, takes_a_key, with_gemini_key
 from wideread.models.interface import Model
-from wideread.store.write_log import WriteLog
 from wideread.tools.call import Call
 from wideread.tools.own_key import Keyed, key_masked
 from wideread.tools.record import Annotations, Tool
@@ -157,7 +156,7 @@ def _idle_arguments(request: CreateModeRequest) -> list[str]:
 def _saved(created: CreatedMode, name: str, call: Call) -> CreatedMode:
     call.progress.check()
     root, text = call.target.root, created.analysis_mode_prompt
-    with writing(WriteLog(call.settings.data_dir), call.roots.folders, call.notes) as writer:
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
         saved = save_mode(writer, root, name, text, finder=call.redactor, undo_id=call.id)
     if saved.replaced:
         call.notes.append(f"Replaced {saved.path}. To get the old text back: wideread undo {call.id}")

@@ -11,7 +11,6 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_span, escaped
 from wideread.domain.results import Result, Wire
 from wideread.domain.servers import Server
-from wideread.store.write_log import WriteLog
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
 from wideread.tools.requests import Name, Request
@@ -71,7 +70,7 @@ def load_servers(request: LoadRequest, call: Call) -> Loaded:
     call.notes += catalog.notes
     ids = _ids(request, catalog)
     loaded, skipped = [], []
-    with writing(WriteLog(call.settings.data_dir), [root], call.notes) as writer:
+    with writing(call.settings, [root], call.notes) as writer:
         edited = project_configuration(client, root)
         present = _present(ids, catalog, servers_in(client, edited), call)
         for server in (catalog[each] for each in ids if each in catalog and each not in present):

@@ -80,5 +80,6 @@ TOOL = Tool(
     run=locate,
     render=render,
     main_argument="question",
+    draws_on_all=False,
     keywords=("where", "find", "locate", "search", "which file*"),
 )

@@ -216,6 +216,7 @@ TOOL = Tool(
     run=propose_edits,
     render=render,
     main_argument="request",
+    draws_on_all=False,
     keywords=(
         "edit",
         "fix",

@@ -103,6 +103,8 @@ class Tool(Generic[In, Out]):
     annotations: Annotations = Annotations()
     saved: bool = True
     """Whether its results are kept for `results`."""
+    draws_on_all: bool = True
+    """Whether a result is computed from every file read. If not, it draws only on those that it sent or names."""
 
     def __post_init__(self) -> None:
         if self.writes in (_never, _always):

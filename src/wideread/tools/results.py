@@ -1,5 +1,6 @@
 """`results`: wait for or cancel a job; get, page, list and clear what earlier calls gave."""
 
+import math
 import posixpath
 import time
 from datetime import UTC, datetime
@@ -12,13 +13,19 @@ from wideread.domain.markdown import code_span
 from wideread.domain.paging import page_of
 from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.text import counted, some_of
+from wideread.store.project_cache import drop_index
+from wideread.store.replies import ReplyCache
 from wideread.store.results import MADE_ELSEWHERE, UNFINISHED, Filters, Heading, Saved, Status
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
 from wideread.tools.requests import Milliseconds, Name, Request
+from wideread.tools.withholding import require_within_limits, withheld
+from wideread.writes.interrupted import interrupted_write
+from wideread.writes.transaction import writing
 
 _CANCEL_SECONDS = 15
 _SUBJECT_CHARACTERS = 120
+_WITHHELD = "(withheld: it draws on a file that is now off limits)"
 
 _Action = Literal["get", "cancel", "list", "clear"]
 
@@ -71,11 +78,15 @@ def results(request: ResultsRequest, call: Call) -> Results:
         if request.action == "cancel":
             call.results.ask_to_stop(request.id)
         patience = _CANCEL_SECONDS if request.action == "cancel" else call.settings.job_wait
-        heading, _, body, _ = _wait_for(request.id, patience, call)
+        saved = _wait_for(request.id, patience, call)
+        require_within_limits(saved, call)
+        heading, body = saved.heading, saved.body
         if heading.status == "completed":
             body = _page(body, request, call, {"id": request.id})
         return job_state(heading.id, heading.tool, heading.status, body)
-    listing = Results(results=list(map(_entry, call.results.headings(_filters(request, call)))))
+    found = call.results.outlines(_filters(request, call))
+    barred = withheld(found, call)
+    listing = Results(results=[_entry(saved.heading, saved.heading.id in barred) for saved in found])
     arguments = request.model_dump(exclude_none=True)
     return Results.model_validate(_page(listing.model_dump(), request, call, arguments))
 
@@ -86,15 +97,40 @@ def job_state(job_id: str, tool: str, status: Status, body: dict[str, Any]) -> R
 
 
 def _clear(filters: Filters, call: Call) -> Results:
+    has_ended_a_write = bool(filters.id and _accept_write(filters.id, call))
     cleared = call.results.clear(filters)
-    if left := [each.id for each in call.results.headings(filters) if each.status in UNFINISHED]:
+    if cleared or filters == Filters():
+        _clear_caches(call)
+    if left := [heading.id for heading in call.results.headings(filters) if heading.status in UNFINISHED]:
         call.notes.append(
             f"Kept {counted(len(left), 'unfinished job')}: {some_of(left)}. "
             "A job can be cleared once it has ended or been cancelled."
         )
-    elif filters.id and not cleared:
+    elif filters.id and not cleared and not has_ended_a_write:
         call.notes.append(f"This project has no saved result {filters.id[:80]} to clear. {MADE_ELSEWHERE}")
     return Results(cleared=cleared)
+
+
+def _accept_write(any_id: str, call: Call) -> bool:
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
+        if write := interrupted_write(writer, call.roots.folders, any_id):
+            write.accept(writer.log)
+            call.notes.append(f"The files of {write.id} stay as they are, and it is no longer reported.")
+    return bool(write)
+
+
+def _clear_caches(call: Call) -> None:
+    """The replies that a running job has had are kept, as it may need them again."""
+    settings, roots = call.settings, call.roots.folders
+    running = [
+        heading.created for heading in call.results.headings(Filters()) if heading.status in UNFINISHED
+    ]
+    ReplyCache(settings.cache_dir, settings.max_cache_bytes, roots).clear(min(running, default=math.inf))
+    if [root for root in roots if not drop_index(settings.cache_dir, root)]:
+        call.notes.append(
+            "The index is in use and was not cleared. Clear again when no other call is running."
+        )
+    call.results.erase_cleared()
 
 
 def _wait_for(job_id: str, seconds: float, call: Call) -> Saved:
@@ -130,14 +166,15 @@ def _filters(request: ResultsRequest, call: Call) -> Filters:
     )
 
 
-def _entry(heading: Heading) -> Entry:
+def _entry(heading: Heading, is_withheld: bool) -> Entry:
+    """A question may quote what an earlier answer drew from a file, so it is withheld with its result."""
     created = datetime.fromtimestamp(heading.created, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     return Entry(
         id=heading.id,
         tool=heading.tool,
         target=heading.target,
         status=heading.status,
-        subject=" ".join(heading.subject.split())[:_SUBJECT_CHARACTERS],
+        subject=_WITHHELD if is_withheld else " ".join(heading.subject.split())[:_SUBJECT_CHARACTERS],
         created_at=created,
     )
 

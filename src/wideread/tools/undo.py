@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from wideread.domain.markdown import code_span
-from wideread.domain.results import Result
-from wideread.store.write_log import WriteLog
+from wideread.domain.results import Result, absent_when_none
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Tool
 from wideread.tools.requests import Name, Request
+from wideread.writes.interrupted import interrupted_write
 from wideread.writes.proposals import undo_applied
 from wideread.writes.transaction import writing
 
@@ -18,17 +18,23 @@ class UndoRequest(Request):
 
 class Undone(Result):
     files: list[str]
+    left: list[str] | None = absent_when_none("After an interrupted write: the files that had changed since.")
 
 
 def undo(request: UndoRequest, call: Call) -> Undone:
-    with writing(WriteLog(call.settings.data_dir), call.roots.folders, call.notes) as writer:
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
+        if interrupted := interrupted_write(writer, call.roots.folders, request.id):
+            written, left = interrupted.undo(writer)
+            return Undone(files=sorted(written), left=left)
         changes = undo_applied(writer, call.roots.folders, request.id)
     return Undone(files=sorted(change.path for change in changes))
 
 
 def render(result: Undone) -> str:
     return (
-        f"Restored {', '.join(map(code_span, result.files))}." if result.files else "Nothing else to restore."
+        f"Restored {', '.join(map(code_span, result.files))}."
+        if result.files
+        else "No file was left to restore."
     )
 
 

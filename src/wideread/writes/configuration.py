@@ -3,7 +3,6 @@
 import os
 import stat
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from wideread.clients.document import Document
@@ -11,7 +10,7 @@ from wideread.clients.files import Configuration, unusable
 from wideread.domain.edits import Splice
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import digest_of_bytes, valid_unicode
-from wideread.store.write_log import WriteLog
+from wideread.store.write_log import Record, WriteLog
 from wideread.writes import disk
 from wideread.writes.file_change import FileChange, spliced
 from wideread.writes.transaction import OUTSIDE_ROOTS, Writer, changed_files, require_unchanged
@@ -28,11 +27,11 @@ def write(writer: Writer, root: Path, edited: Sequence[Edited], undo_id: str, gr
     base = _base(root, edited)
     changes = [_change(base, each) for each in edited]
     _require_writable(base, changes)
-    if not changes or any(_cuts_foreign_text(*pair) for pair in zip(edited, changes, strict=True)):
-        _write_unrecorded(base, changes)
+    if not changes:
         return False
-    writer.write(base, group or undo_id, changes, partial(writer.log.finish_apply, base, undo_id))
-    return True
+    is_reversible = not any(_cuts_foreign_text(*pair) for pair in zip(edited, changes, strict=True))
+    writer.apply(base, Record(undo_id, group or undo_id, is_reversible=is_reversible), changes)
+    return is_reversible
 
 
 def take_back(log: WriteLog, root: Path, edited: Edited, group: str) -> None:
@@ -51,7 +50,7 @@ def take_back(log: WriteLog, root: Path, edited: Edited, group: str) -> None:
     edited.document.replace(*spans)
 
 
-def write_secret(edited: Edited) -> None:
+def write_secret(writer: Writer, edited: Edited) -> None:
     """For the user's eyes only, and with no record: the store must not hold what was added."""
     try:
         if edited.data is None:
@@ -61,9 +60,12 @@ def write_secret(edited: Edited) -> None:
         change = _change(OUTSIDE_ROOTS, edited)
         _require_writable(OUTSIDE_ROOTS, [change])
         edited.file.chmod(0o600)
+        disk.write(OUTSIDE_ROOTS, change, writer.log.draft)
+    except disk.NotAsExpected:
+        raise changed_files([change.path], "while it was being edited") from None
     except OSError as error:
-        raise _failed(edited.name, error) from None
-    _write_unrecorded(OUTSIDE_ROOTS, [change])
+        message = f"Cannot write {edited.name}: {error.strerror}."
+        raise WidereadError(Cause.WRITE_FAILED, message, recoverable=True) from None
 
 
 def check_writable(root: Path, edited: Sequence[Edited]) -> None:
@@ -76,11 +78,16 @@ def _base(root: Path, edited: Sequence[Edited]) -> Path:
     return root if all(each.file.is_relative_to(root) for each in edited) else OUTSIDE_ROOTS
 
 
+def _name_in(base: Path, path: Path) -> str:
+    is_relative = base != OUTSIDE_ROOTS and path.is_relative_to(base)
+    return path.relative_to(base).as_posix() if is_relative else str(path)
+
+
 def _change(base: Path, edited: Edited) -> FileChange:
-    path = str(edited.file) if base == OUTSIDE_ROOTS else edited.file.relative_to(base).as_posix()
+    path = _name_in(base, edited.file)
     before = None if edited.data is None else digest_of_bytes(edited.data)
     if edited.is_deleted:
-        folders = tuple(map(str, edited.folders))
+        folders = tuple(_name_in(base, folder) for folder in edited.folders)
         return FileChange(path, before, None, (Splice(0, edited.data or b"", b""),), folders)
     splices = _splices(edited)
     after = digest_of_bytes(spliced(edited.data or b"", splices))
@@ -105,8 +112,8 @@ def _insertion(log: WriteLog, root: Path, edited: Edited, group: str) -> FileCha
     """The write that only added text, and left the file as it is now."""
     digest = digest_of_bytes(edited.data or b"")
     for base in (root, OUTSIDE_ROOTS):
-        for stored in reversed(log.applies(base, group).values()):
-            for change in map(FileChange.from_json, stored):
+        for record in reversed(log.applied(base, group)):
+            for change in map(FileChange.from_json, record.changes):
                 only_added = not any(splice.old for splice in change.splices)
                 if only_added and (base / change.path, change.after) == (edited.file, digest):
                     return change
@@ -125,18 +132,3 @@ def _require_writable(base: Path, changes: Sequence[FileChange]) -> None:
             raise WidereadError(
                 Cause.WRITE_FAILED, f"Cannot write {change.path}: read-only. No file was changed."
             )
-
-
-def _write_unrecorded(base: Path, changes: Sequence[FileChange]) -> None:
-    for change in changes:
-        try:
-            disk.write(base, change)
-        except disk.NotAsExpected:
-            raise changed_files([change.path], "while it was being edited") from None
-        except OSError as error:
-            disk.tidy(base, change)
-            raise _failed(change.path, error) from None
-
-
-def _failed(name: str, error: OSError) -> WidereadError:
-    return WidereadError(Cause.WRITE_FAILED, f"Cannot write {name}: {error.strerror}.", recoverable=True)

@@ -1,7 +1,7 @@
 """What an apply does to one file. It holds only the changed bytes, as a whole file may hold secrets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wideread.domain.edits import Splice
@@ -24,12 +24,17 @@ class FileChange:
             grown += len(new) - len(old)
         return FileChange(self.path, self.after, self.before, tuple(splices), self.folders)
 
+    def without_removed_bytes(self) -> "FileChange":
+        """It can still be made, but not reversed."""
+        blanked = tuple(Splice(offset, bytes(len(old)), new) for offset, old, new in self.splices)
+        return replace(self, splices=blanked)
+
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"splices": [splice_to_json(splice) for splice in self.splices]}
+        return vars(self) | {"splices": [_splice_to_json(splice) for splice in self.splices]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "FileChange":
-        splices = tuple(map(splice_from_json, stored["splices"]))
+        splices = tuple(map(_splice_from_json, stored["splices"]))
         return cls(stored["path"], stored["before"], stored["after"], splices, tuple(stored["folders"]))
 
 
@@ -41,10 +46,10 @@ def spliced(data: bytes, splices: Sequence[Splice]) -> bytes:
     return b"".join([*pieces, data[done:]])
 
 
-def splice_to_json(splice: Splice) -> list[Any]:
+def _splice_to_json(splice: Splice) -> list[Any]:
     # Latin-1 gives each byte a character of its own.
     return [splice.offset, splice.old.decode("latin-1"), splice.new.decode("latin-1")]
 
 
-def splice_from_json(stored: list[Any]) -> Splice:
+def _splice_from_json(stored: list[Any]) -> Splice:
     return Splice(stored[0], stored[1].encode("latin-1"), stored[2].encode("latin-1"))

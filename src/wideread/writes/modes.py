@@ -1,7 +1,6 @@
 """Saving and deleting a project's modes, in a way that `undo` can revert."""
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from wideread.domain.text import digest_of_bytes
 from wideread.modes import BUILT_IN
 from wideread.modes.files import MAX_BYTES, NAME, OUR_FOLDER, mode_bytes, require_allowed, unusable
 from wideread.modes.library import saved_path
+from wideread.store.write_log import Record
 from wideread.writes import disk
 from wideread.writes.file_change import FileChange
 from wideread.writes.transaction import Writer, require_unchanged
@@ -90,4 +90,4 @@ def _write(writer: Writer, root: Path, path: str, old: bytes | None, new: bytes 
     before, after = (None if data is None else digest_of_bytes(data) for data in (old, new))
     splice = Splice(0, old or b"", new or b"")
     change = FileChange(path, before, after, (splice,), disk.missing_folders(root, path))
-    writer.write(root, undo_id, [change], partial(writer.log.finish_apply, root, undo_id))
+    writer.apply(root, Record(undo_id, undo_id), [change])

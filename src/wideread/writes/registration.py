@@ -22,6 +22,7 @@ from wideread.clients.toml_document import TomlDocument
 from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.process import output_of
 from wideread.settings import Settings, variable_for
+from wideread.store.folders import recognise
 from wideread.store.write_log import WriteLog
 from wideread.workspace.git import git_command, git_environment, is_repository
 from wideread.workspace.roots import Roots
@@ -107,6 +108,7 @@ class Setup:
 
     def cut(self, edited: Edited, message: str) -> None:
         """Take a file from which something of ours was removed."""
+        recognise(self.settings, [self.root])
         configuration.take_back(WriteLog(self.settings.data_dir), self.root, edited, _GROUP)
         # Last in, first out, so that a folder is empty when the file that it came with goes.
         self.edited.insert(0, edited)
@@ -122,14 +124,11 @@ class Setup:
         if not self.changed:
             return None
         undo_id = secrets.token_hex(6)
-        # An error quotes these notes, and our own warnings are untrue of a file that was not written.
-        recoveries: list[str] = []
-        with writing(WriteLog(self.settings.data_dir), [self.root], recoveries) as writer:
+        with writing(self.settings, [self.root], self.warnings) as writer:
             configuration.check_writable(self._base, self.changed)
             if self.private:
-                configuration.write_secret(self.private)
+                configuration.write_secret(writer, self.private)
             can_undo = configuration.write(writer, self._base, self.edited, undo_id, _GROUP)
-        self.warnings += recoveries
         if can_undo:
             return undo_id
         if any(each.is_changed for each in self.edited):

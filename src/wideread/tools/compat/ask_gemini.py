@@ -89,6 +89,7 @@ ASK_GEMINI = Tool(
     render=render,
     text=as_text,
     main_argument="prompt",
+    draws_on_all=False,
     level=3,
     error_prefix="Error executing ask-gemini: ",
     shortcuts=old_prompt(

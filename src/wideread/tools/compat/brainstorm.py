@@ -85,6 +85,7 @@ BRAINSTORM = Tool(
     render=render,
     text=as_text,
     main_argument="prompt",
+    draws_on_all=False,
     level=3,
     error_prefix="Error executing brainstorm: ",
     shortcuts=old_prompt(

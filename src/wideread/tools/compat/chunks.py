@@ -12,6 +12,7 @@ from wideread.store.results import Filters, Saved
 from wideread.tools.call import Call
 from wideread.tools.compat.replies import Chunk, Reply, drawn, notice
 from wideread.tools.propose_edits import Proposal, ProposedEdit
+from wideread.tools.withholding import require_within_limits, sources_of
 
 _KEY_DIGITS = 8
 _ROOM = PAGE_BYTES - 1_500  # The rest is for notices, the marker and what to do next.
@@ -57,6 +58,8 @@ def chunked(proposal: Proposal, index: int, call: Call) -> Reply:
 
 def saved_chunk(key: str, index: int, call: Call) -> Reply:
     saved = _saved(key.strip().lower(), call)
+    require_within_limits(saved, call)
+    call.drawing.add_earlier(sources_of(saved, call))
     return _with_chunk(Reply.model_validate(saved.body), saved.attachment["chunks"], index, saved.heading.id)
 
 

@@ -9,7 +9,6 @@ from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.text import to_json
 from wideread.modes import BUILT_IN, Mode, list_modes
 from wideread.modes.library import CUSTOM
-from wideread.store.write_log import WriteLog
 from wideread.tools.call import Call
 from wideread.tools.compat.mentor_requests import InProject
 from wideread.tools.compat.replies import Reply, as_text, render
@@ -122,7 +121,7 @@ def _listed(mode: Mode) -> ListedMode:
 def _deleted(name: str, call: Call) -> Forged:
     """Only `custom:NAME` also finds a mode in CodeMentor's folder."""
     named = name if name in BUILT_IN else CUSTOM + name.removeprefix(CUSTOM)
-    with writing(WriteLog(call.settings.data_dir), call.roots.folders, call.notes) as writer:
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
         path = delete_mode(writer, call.target.root, named, finder=call.redactor, undo_id=call.id)
     call.notes.append(f"Deleted {path}. To get it back: wideread undo {call.id}")
     return Forged(action="delete", deleted_mode=name)

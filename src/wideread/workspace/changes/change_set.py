@@ -9,13 +9,15 @@ from wideread.domain.progress import Progress
 from wideread.domain.source import Omission
 from wideread.domain.text import counted
 from wideread.settings import Settings
-from wideread.workspace.changes.admission import BARRED, hidden_at_the_time, omissions
+from wideread.workspace.changes.admission import hidden_at_the_time, omissions
 from wideread.workspace.changes.contents import Contents, Side, Text
+from wideread.workspace.changes.moves import Moves
 from wideread.workspace.changes.plumbing import Git, Tree
 from wideread.workspace.changes.renames import Deleted
 from wideread.workspace.changes.revisions import Span, describe, resolve
 from wideread.workspace.changes.unified import unified
 from wideread.workspace.changes.worktree import read_uncommitted
+from wideread.workspace.off_limits import off_limits
 from wideread.workspace.scope import Scope
 from wideread.workspace.snapshot import Snapshot
 
@@ -53,7 +55,7 @@ def read_changes(
     comparison = _Comparison(Contents(git, snapshot.reader, scope.target.name), span)
     comparison.admit(scope, settings)
     files, secrets = [], 0
-    for path, old, new in comparison.pairs():
+    for path, old, new in comparison.pairs(settings):
         progress.check()
         text, masked = unified(old, new, finder)
         gone = old.path if old and (not new or new.path != old.path) else None
@@ -76,7 +78,7 @@ class _Comparison:
     """The files that differ, by their paths from the root, and why some are left out."""
 
     def __init__(self, contents: Contents, span: Span) -> None:
-        self._contents, self._git = contents, contents.git
+        self._contents, self._git, self._span = contents, contents.git, span
         self._root = contents.reader.root.as_posix().removesuffix("/") + "/"
         self._top = self._git.top.as_posix().removesuffix("/") + "/"
         self.omitted: dict[str, str] = {}
@@ -96,11 +98,10 @@ class _Comparison:
             hidden = hidden_at_the_time(gone.keys() & tree.keys(), tree, self._git)
             self.omitted |= {gone[path]: Omission.HIDDEN for path in hidden}
 
-    def pairs(self) -> list[tuple[str, Text | None, Text | None]]:
+    def pairs(self, settings: Settings) -> list[tuple[str, Text | None, Text | None]]:
         old, new = self._read()
+        self._withhold_moved([*old.values(), *new.values()], settings)
         deleted = Deleted(text for path, text in old.items() if path not in new)
-        if old.keys() - new.keys():
-            self._withhold_moved(deleted)
         renames = deleted.renames(text for path, text in new.items() if path not in old)
         renames = {path: source for path, source in renames.items() if source not in self.omitted}
         shown = (old.keys() | new.keys()) - self.omitted.keys() - set(renames.values())
@@ -164,10 +165,8 @@ class _Comparison:
                 files, total = files + 1, total + sum(own.values())
         return chosen
 
-    def _withhold_moved(self, deleted: Deleted) -> None:
-        """A file that moved to a hidden name would show its text as a deletion."""
-        barred = [side for path, side in self._new.items() if self.omitted.get(path) in BARRED]
-        sizes = {side: size for side, size in self._contents.sizes(barred).items() if isinstance(size, int)}
-        for side, text in self._contents.texts(sizes):
-            if isinstance(text, Text):
-                self.omitted |= dict.fromkeys(deleted.moved_into(text), self.omitted[side.path])
+    def _withhold_moved(self, texts: list[Text], settings: Settings) -> None:
+        committed = {path: side for path, side in self._new.items() if not side.version.on_disk}
+        barred = off_limits(committed.keys() & self.omitted.keys(), self._contents.reader.root, settings)
+        others = {committed[path]: reason for path, reason in barred.items()}
+        self.omitted |= Moves(self._contents, self._span, settings).out_of_sight(texts, others)

@@ -39,7 +39,9 @@ class Contents:
         sizes = self.git.sizes(stored)
         return {side: self._size(side, sizes) for side in sides}
 
-    def texts(self, sizes: dict[Side, int]) -> Iterator[tuple[Side, Text | Omission]]:
+    def texts(
+        self, sizes: dict[Side, int], *, keep_generated: bool = False
+    ) -> Iterator[tuple[Side, Text | Omission]]:
         for batch in _batches(sizes):
             blobs = self.git.blobs(version.oid for _, version in batch if not version.on_disk)
             for side in batch:
@@ -48,7 +50,7 @@ class Contents:
                     data = read_bytes(f"{self.reader.root}/{side.path}", self._limit(side.path))
                 else:
                     data = blobs.get(side.version.oid, Omission.UNREADABLE)
-                yield side, data if isinstance(data, Omission) else self._text(side, data)
+                yield side, data if isinstance(data, Omission) else self._text(side, data, keep_generated)
 
     def _size(self, side: Side, stored: dict[str, int]) -> int | str:
         if side.version.mode in (SUBMODULE, SYMLINK):
@@ -65,11 +67,13 @@ class Contents:
     def _limit(self, path: str) -> int:
         return self.reader.byte_limit(path)
 
-    def _text(self, side: Side, data: bytes) -> Text | Omission:
+    def _text(self, side: Side, data: bytes, keep_generated: bool) -> Text | Omission:
         file = Omission.BINARY if data.startswith(_LFS_POINTER) else self.reader.unredacted(side.path, data)
         if isinstance(file, Omission):
             return file
-        is_generated = side.path != self.named and looks_generated(side.path, file.text)
+        is_generated = (
+            not keep_generated and side.path != self.named and looks_generated(side.path, file.text)
+        )
         return Omission.GENERATED if is_generated else Text(*side, file.text)
 
 

@@ -63,9 +63,9 @@ class Git:
             )
         return done.stdout
 
-    def answer(self, *arguments: str) -> str:
+    def answer(self, *arguments: str, given: bytes = b"") -> str:
         """A short reply, which is empty if git has none."""
-        done = self._run(arguments, b"")
+        done = self._run(arguments, given)
         return "" if done.returncode else os.fsdecode(done.stdout).strip()
 
     def records(self, *arguments: str, given: bytes = b"") -> list[str]:

@@ -23,11 +23,6 @@ class Deleted:
             path: self._weight(plain) for plain, paths in self._by_text.items() for path in paths
         }
 
-    def moved_into(self, text: Text) -> set[str]:
-        """The deleted files of which most is now in `text`."""
-        shared = self._shared(text.plain)
-        return {path for path, weight in shared.items() if weight >= _LEAST_SHARE * self._weights[path]}
-
     def renames(self, added: Iterable[Text]) -> dict[str, str]:
         """The old path for each new path that has one. The best matches choose first."""
         renames: dict[str, str] = {}

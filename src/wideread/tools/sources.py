@@ -1,0 +1,75 @@
+"""What a call's result draws on, which is saved with it so that it can be withheld once any of that is hidden."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wideread.consult.inquiry import Inquiry
+from wideread.domain.source import Omission
+from wideread.settings import Settings
+from wideread.store.results import Sources
+from wideread.workspace.off_limits import off_limits
+from wideread.workspace.snapshot import Snapshot
+
+_PATH_FIELDS = ("path", "file", "location", "testFile", "designPath")
+
+
+@dataclass
+class Drawing:
+    """Gathers, while a call runs, the files that it reads, sends to a model, or takes over from earlier results."""
+
+    _read: dict[str, int] = field(default_factory=dict)
+    _inquiries: list[Inquiry] = field(default_factory=list)
+    _inherited: list[Sources] = field(default_factory=list)
+    _has_read: bool = False
+
+    def add_snapshot(self, snapshot: Snapshot) -> None:
+        self._has_read = True
+        # The analyses read lockfiles, though no snapshot has them.
+        locks = [path for path, reason in snapshot.omitted.items() if reason is Omission.LOCK]
+        self._read |= {path: inode_of(snapshot.target.root, path) for path in [*snapshot.files, *locks]}
+
+    def add_inquiry(self, inquiry: Inquiry) -> None:
+        self._inquiries.append(inquiry)
+
+    def add_earlier(self, sources: Sources) -> None:
+        self._inherited.append(sources)
+
+    def sources(self, body: dict[str, Any], root: Path, settings: Settings, *, is_of_all: bool) -> Sources:
+        """`is_of_all` says that the result was computed from every file read, not only those sent or named."""
+        paths = set(self._read) if is_of_all else set()
+        if self._has_read:
+            paths |= {path for path in paths_in(body) if path in self._read or os.path.isfile(root / path)}
+        for inquiry in self._inquiries:
+            paths |= {*inquiry.plan.sent, *inquiry.plan.outlined, *inquiry.task.changed_paths}
+        # A result may name a file that was off limits already, as a scan names a committed key.
+        barred = off_limits(paths - self._read.keys(), root, settings)
+        ignored = {path for path, reason in barred.items() if reason is Omission.GITIGNORED}
+        ignored -= off_limits(ignored, root, settings, despite_git=True).keys()
+        inodes = {path: self._read.get(path) or inode_of(root, path) for path in paths - barred.keys()}
+        for earlier in self._inherited:
+            inodes, ignored = earlier.inodes | inodes, ignored.union(earlier.despite_git)
+        return Sources(dict(sorted(inodes.items())), sorted(ignored))
+
+
+def paths_in(value: Any) -> Iterator[str]:
+    """The files that a result names as the place of something, at any depth."""
+    if isinstance(value, list):
+        for item in value:
+            yield from paths_in(item)
+    elif isinstance(value, dict) and value.get("status") != "unverified":
+        for name, item in value.items():
+            if name in _PATH_FIELDS and isinstance(item, str):
+                yield from [item] if item and not os.path.isabs(item) and "\0" not in item else []
+            elif name != "rejected":
+                yield from paths_in(item)
+
+
+def inode_of(root: Path, path: str) -> int:
+    """0 if there is no such file."""
+    try:
+        return os.lstat(f"{root}/{path}").st_ino
+    except OSError:
+        return 0

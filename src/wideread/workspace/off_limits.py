@@ -1,0 +1,153 @@
+"""Whether a path may be read today, for text that was read earlier or that comes from git's history."""
+
+import os
+from collections import deque
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from wideread.domain.source import Omission
+from wideread.domain.text import valid_unicode
+from wideread.settings import Settings
+from wideread.workspace import kinds
+from wideread.workspace.folders import RULE_FILES, FolderRules
+from wideread.workspace.gitignore import RuleStack
+from wideread.workspace.paths import is_real_folder
+from wideread.workspace.roots import Target
+from wideread.workspace.scope import Scope, narrow
+from wideread.workspace.walk import Folder, Listing, Walk, folder_omission, walk
+
+OFF_LIMITS = (Omission.HIDDEN, Omission.PRIVATE, Omission.GITIGNORED, Omission.EXCLUDED, Omission.LOCAL_ONLY)
+"""The reasons that no argument of a call can overrule."""
+# Ignored folders can be huge. They are searched from the top, so that it is their depths that go unseen.
+_MOST_IGNORED_FILES = 50_000
+
+
+class OffLimitsFile(NamedTuple):
+    path: str
+    reason: Omission
+    status: os.stat_result
+
+
+def off_limits(
+    paths: Collection[str],
+    root: Path,
+    settings: Settings,
+    *,
+    despite_git: bool = False,
+    for_a_model: bool = False,
+) -> dict[str, Omission]:
+    """Those of these paths, which need not exist, that are hidden, private, ignored or excluded by a setting.
+
+    `despite_git` is for files that are read even if git ignores them, such as coverage reports.
+    `for_a_model` adds those that may be read here, but not sent.
+    """
+    if not paths:
+        return {}
+    whole = Target(root, root)
+    judge = (_JudgeDespiteGit if despite_git else Judge)(whole, settings.own_paths)
+    barred = {path: reason for path in paths if (reason := judge.omission(path)) and reason in OFF_LIMITS}
+    listing = Listing([path for path in paths if path not in barred])
+    narrow(listing, Scope(whole, for_a_model=for_a_model), settings)
+    return barred | {path: reason for path, reason in listing.omitted.items() if reason in OFF_LIMITS}
+
+
+def out_of_reach(paths: Collection[str], root: Path, settings: Settings) -> set[str]:
+    """Those that are off limits, or gone."""
+    present = {path for path in paths if os.path.lexists(f"{root}/{path}")}
+    return set(paths).difference(present).union(off_limits(present, root, settings))
+
+
+def off_limits_files(root: Path, settings: Settings) -> list[OffLimitsFile]:
+    """The files of the root that are off limits, among which one that has vanished may be found."""
+    whole = Target(root, root)
+    listing = walk(whole, settings.own_paths)
+    narrow(listing, Scope(whole), settings)
+    reasons = {path: reason for path, reason in listing.omitted.items() if reason in OFF_LIMITS}
+    ignored = [path for path, reason in reasons.items() if path[-1] == "/" and reason is Omission.GITIGNORED]
+    reasons |= dict.fromkeys(islice(_files_below(root, ignored), _MOST_IGNORED_FILES), Omission.GITIGNORED)
+    found = []
+    for path, reason in reasons.items():
+        with suppress(OSError):
+            found += [] if path[-1] == "/" else [OffLimitsFile(path, reason, os.lstat(f"{root}/{path}"))]
+    return found
+
+
+def _files_below(root: Path, folders: list[str]) -> Iterator[str]:
+    """Breadth first. Folders of installed packages and of caches are searched at their top only."""
+    pending = deque(folders)
+    while pending:
+        folder = pending.popleft()
+        with suppress(OSError), os.scandir(f"{root}/{folder}") as found:
+            entries = {
+                entry.name: entry for entry in found if entry.name not in kinds.VERSION_CONTROL_FOLDERS
+            }
+            is_a_tool_s = folder_omission(folder.split("/")[-2]) or "pyvenv.cfg" in entries
+            for name, entry in entries.items():
+                if not is_real_folder(entry):
+                    yield folder + name
+                elif not is_a_tool_s:
+                    pending.append(f"{folder}{name}/")
+
+
+class Judge(Walk):
+    """Walks to the paths that it is asked about, entering each folder once."""
+
+    def __init__(self, target: Target, own_paths: Collection[Path]) -> None:
+        super().__init__(Target(target.root, target.root), own_paths)
+        self._asked_for = target
+        start = self.descend()
+        self._entered = {"": (self._rules_in(start), start.omission)}
+
+    def omission(self, path: str) -> Omission | None:
+        # Git's objects can hold names that no checkout would accept.
+        if valid_unicode(path) != path or {"", ".", ".."} & set(path.split("/")):
+            return Omission.BAD_NAME
+        *above, (folder, _) = steps_to(path)
+        for parent, step in above:
+            if step + "/" not in self._entered:
+                self._entered[step + "/"] = self._step_into(step, *self._entered[parent])
+        rules, inherited = self._entered[folder]
+        file = self._root + path
+        barred = self._ruled_out(file, rules, False, os.path.isfile(file))
+        if barred or inherited or path == self._asked_for.name:
+            return barred or inherited
+        by_attribute = Omission.GENERATED if rules.generated.matches(file, False) else None
+        return kinds.omission_by_name(path.removeprefix(folder)) or by_attribute
+
+    def _step_into(
+        self, folder: str, rules: FolderRules, inherited: Omission | None
+    ) -> tuple[FolderRules, Omission | None]:
+        path = self._root + folder
+        omission = self._ruled_out(path, rules, True, False) or inherited
+        if not omission and not f"{self._asked_for.name}/".startswith(f"{folder}/"):
+            is_virtual_environment = os.path.lexists(f"{path}/pyvenv.cfg")
+            by_name = folder_omission(folder.rpartition("/")[2])
+            omission = by_name or (Omission.VENDORED if is_virtual_environment else None)
+        return self._rules_in(Folder(path + "/", rules, omission)), omission
+
+    def _rules_in(self, folder: Folder) -> FolderRules:
+        return self._enter(folder, [name for name in RULE_FILES if os.path.lexists(folder.path + name)])
+
+
+class _JudgeDespiteGit(Judge):
+    """Leaves out git's ignore rules, and applies all others."""
+
+    def _ruled_out(self, path: str, rules: FolderRules, is_folder: bool, is_file: bool) -> Omission | None:
+        return super()._ruled_out(
+            path,
+            replace(rules, repository=None, ignored=RuleStack(), ignored_loosely=RuleStack()),
+            is_folder,
+            is_file,
+        )
+
+
+def steps_to(path: str) -> Iterator[tuple[str, str]]:
+    """Each folder on the way to `path`, with the path of what comes next in it."""
+    folder = ""
+    for name in path.split("/"):
+        yield folder, folder + name
+        folder += name + "/"
