@@ -4,9 +4,17 @@ import enum
 import functools
 import re
 
-from wideread.redaction.values import could_be_password, could_be_token, is_random
+from wideread.redaction.values import (
+    could_be_password,
+    could_be_signing_phrase,
+    could_be_token,
+    is_noise,
+    is_random,
+    reads_as_label,
+)
 
-KEYWORDS = ("pass", "pwd", "secret", "token", "key", "auth", "credential")
+# Every telling name matches one of these in lower case. Each costs a pass over the text.
+KEYWORDS = ("p(?:ass|w|sk)", "s(?:ecret|alt|ess)", "token", "key", "auth", "credential")
 
 
 class Holds(enum.Enum):
@@ -14,43 +22,73 @@ class Holds(enum.Enum):
     TOKEN = "token"
     MAYBE_KEY = "key"
 
-    def admits(self, value: str) -> bool:
-        """The less a name says, the more its value must look like a secret."""
-        if self is Holds.PASSWORD:
-            return could_be_password(value)
-        return could_be_token(value) if self is Holds.TOKEN else is_random(value)
-
 
 _STAGE = (
     r"(?:_(?:[0-9]+|base|value|raw|plain|hash|b64|base64|hex|prod|production|live|dev|test|staging|old|new))*"
 )
-_OWNER = r"(?:api|app|secret|access|private|signing|encryption|master|account|auth|client|license|shared)"
+_OWNER = r"(?:app|access|private|account|auth|client|license|shared|subscription|admin|service|deploy)"
+_SIGNING = rf"(?:secret|(?:secret|signing|sign|encryption|encrypt|master|jwt|hmac|security|preshared)_?key){_STAGE}$"
 
 # The first match decides. The patterns read the name in lower case with "_" between its words.
 _MEANINGS = (
     (re.compile(r"(?:^|_)(?:public|pub|publishable|foreign|primary|cache|sort|idempotency)_?key"), None),
     (re.compile(r"(?:page|continuation|next)_?token"), None),
+    # These name a Kubernetes Secret, or one of its keys.
+    (re.compile(r"(?:^|_)(?:existing|pull|tls)_(?:\w+_)?secret(?:_key)?$"), None),
     (
-        re.compile(r"^(?:old_?)?pwd$|^pass$|(?:^|_)(?:first|second|next|last|render|single|one|two)_pass$"),
+        re.compile(
+            r"^(?:old_?)?pwd$|^pass$|(?:^|_)(?:first|second|next|last|render|single|one|two|proxy|\w*cgi)_pass$"
+        ),
         Holds.TOKEN,
     ),
     (
-        re.compile(r"^(?:is|has|use|show|hide|ask|allow|require|forgot|reset|change|invalid|no)_"),
+        re.compile(r"^(?:is|has|use|show|hide|ask|allow|forgot|reset|change|invalid|no)_|^require_(?!pass$)"),
         Holds.MAYBE_KEY,
     ),
     (
-        re.compile(rf"(?:pass_?(?:word|wd|phrase|code)|(?:_|db|store|key|require)pass|pwd|secret){_STAGE}$"),
+        re.compile(
+            r"(?:pass_?(?:word|wd|phrase|code)|(?:_|db|store|key|require|ssh)pass|pwd"
+            rf"|(?:^|_|root|bind)pw|(?:^|_)psk|masterauth|api_?key){_STAGE}$|{_SIGNING}"
+        ),
         Holds.PASSWORD,
     ),
-    (re.compile(rf"(?:api|secret)_?key{_STAGE}$"), Holds.PASSWORD),
-    (re.compile(rf"(?:token|{_OWNER}_?key|auth|authorization|credentials?){_STAGE}$"), Holds.TOKEN),
+    (
+        re.compile(rf"(?:token|{_OWNER}_?key|auth|authorization|credentials?|(?:^|_)salt){_STAGE}$"),
+        Holds.TOKEN,
+    ),
+    (re.compile(r"sess(?:ion)?_?id$"), Holds.MAYBE_KEY),
     (re.compile(r"_(?:id|ids|name|url|uri|path|file|sha|digest|fingerprint|type|field)$"), None),
     (re.compile(r"password|passwd|secret|(?:token|key)s?(?:_|$)"), Holds.MAYBE_KEY),
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|(?<![0-9])[0-9]+")
+_TAKES_A_PHRASE = re.compile(rf"{_SIGNING}|pass_?phrase$")
+_PART_OF_A_FORM = re.compile(r"(?:^|_)(?:confirm|repeat|retype|enter|label|text|title|msg|error|your)_")
+
+
+@functools.lru_cache(maxsize=4096)
+def snake_case(name: str) -> str:
+    return "_".join(_WORD.findall(name)).lower().replace("_64", "64")
 
 
 @functools.lru_cache(maxsize=4096)
 def what_it_holds(name: str) -> Holds | None:
-    words = "_".join(_WORD.findall(name)).lower().replace("_64", "64")
+    words = snake_case(name)
     return next((holds for pattern, holds in _MEANINGS if pattern.search(words)), None)
+
+
+def admits(holds: Holds, name: str, value: str, *, among_labels: bool = False) -> bool:
+    """Whether the value could be the name's secret. The less a name says, the more it must look like one.
+
+    `among_labels` says that the two stand in a table which might hold the texts of a user interface.
+    """
+    if holds is Holds.MAYBE_KEY:
+        return is_random(value)
+    if holds is Holds.TOKEN:
+        return could_be_token(value) or ("salt" in name.lower() and is_noise(value.replace(" ", "")))
+    words = snake_case(name)
+    if " " in value and _TAKES_A_PHRASE.search(words):
+        is_label = among_labels and value[0].isupper() and len(value.split()) <= 3
+        return not is_label and (could_be_signing_phrase(value) or is_noise(value.replace(" ", "")))
+    if ((among_labels and not name.isupper()) or _PART_OF_A_FORM.search(words)) and reads_as_label(value):
+        return False
+    return could_be_password(value, name)

@@ -5,6 +5,8 @@ _NAMES = frozenset(
     .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .mylogin.cnf .git-credentials .gitcookies
     .htpasswd htpasswd .htdigest .dockercfg .s3cfg .boto .vault-token .vault_pass .terraformrc terraform.rc
     .flaskenv .dev.vars .secrets .authinfo kubeconfig credentials.json .credentials.json credentials.tfrc.json
+    .histfile .rhistory .dbshell .history fish_history consolehost_history.txt .passwd-s3fs .smbcredentials
+    .erlang.cookie .msmtprc .fetchmailrc .databrickscfg rclone.conf rootkey.csv
     application_default_credentials.json service-account.json service_account.json serviceaccountkey.json
     """.split()
 )
@@ -46,6 +48,8 @@ def _is_private_name(name: str) -> bool:
         or name.startswith(".env")
         or name.endswith(_EXTENSIONS)
         or ".tfstate." in name
+        or (name.startswith(".") and name.endswith(("_history", "-history")))
+        or name.endswith(("_accesskeys.csv", "_credentials.csv"))
         or (name.startswith(_SSH_KEYS) and "." not in name)
         or (name.startswith("client_secret") and name.endswith(".json"))
     )

@@ -12,10 +12,16 @@ from wideread.redaction.assignments import find_assignments
 from wideread.redaction.logins import find_logins
 from wideread.redaction.private_keys import find_private_keys, narrow_to_key_bodies
 from wideread.redaction.provider_tokens import find_provider_tokens
-from wideread.redaction.syntax import syntax_of
+from wideread.redaction.syntax import Syntax
+from wideread.redaction.calls import find_in_calls
+from wideread.redaction.commands import find_in_commands
+from wideread.redaction.lone_secrets import find_lone_secrets
+from wideread.redaction.passages import Passage, quoted_passages
+from wideread.redaction.structured import find_in_settings
+from wideread.redaction.tables import find_in_tables
 
 # Raise this with any change to what the rules find, or spans stored by an older release stay in use.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 _SHORTEST_KNOWN_VALUE = 8
 _MASKS = re.compile(rf"(?:{re.escape(MASK)}\s*+)++")
@@ -77,15 +83,16 @@ class Redactor:
         return {path: self._find_without_kingfisher(text, path) for path, text in texts.items()}
 
     def _find_without_kingfisher(self, text: str, path: str) -> list[Secret]:
-        # One byte for each character keeps offsets true; str.lower() would not ("İ" becomes two).
-        narrow = text.encode("ascii", "replace")
-        lowered = narrow.lower().decode("ascii")
+        whole = Passage.of(text, path)
         return [
             *self._find_known(text),
-            *find_provider_tokens(text, narrow),
+            *find_provider_tokens(text, whole.narrow),
             *find_private_keys(text),
-            *find_logins(text, lowered),
-            *find_assignments(text, lowered, syntax_of(path)),
+            *(
+                Secret(offset + start, offset + end, rule)
+                for offset, passage in [(0, whole), *quoted_passages(whole)]
+                for start, end, rule in _find_by_place(passage)
+            ),
         ]
 
     def _find_known(self, text: str) -> Iterator[Secret]:
@@ -94,6 +101,15 @@ class Redactor:
             while start >= 0:
                 yield Secret(start, start + len(value), "known-value")
                 start = text.find(value, start + 1)
+
+
+def _find_by_place(passage: Passage) -> Iterator[Secret]:
+    """The secrets that only their surroundings give away. Of two rules with one span, the first names it."""
+    yield from find_logins(passage)
+    yield from find_assignments(passage.text, passage.lowered, passage.syntax)
+    if passage.syntax is not Syntax.TRANSLATIONS:
+        for find in (find_in_commands, find_in_calls, find_in_settings, find_in_tables, find_lone_secrets):
+            yield from find(passage)
 
 
 def _tidy(text: str, found: list[Secret]) -> list[Secret]:

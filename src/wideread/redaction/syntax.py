@@ -17,16 +17,21 @@ class Syntax(enum.Enum):
 
 _CODE = re.compile(
     r"\.(?:py[ix]?|[cm]?[jt]sx?|go|rs|java|kts?|scala|groovy|gradle|rb|php|cs|fs|vb|[ch](?:c|h|pp|xx)?|mm?"
-    r"|swift|dart|lua|p[lm]|r|jl|exs?|erl|hs|ml|clj|zig|vue|svelte|sql|tf|hcl|nix|proto|graphql|map)$"
+    r"|swift|dart|lua|p[lm]|r|jl|exs?|erl|hs|ml|clj|zig|vue|svelte|sql|tf|hcl|bicep|nix|proto|graphql|map)$"
 )
 _SETTINGS = re.compile(
-    r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|env|sh|bash|zsh|bat|cmd|service|mk|\w*rc|\w*profile)"
+    r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|env|sh|bash|zsh|bat|cmd|service|mk|\w*profile)"
+    r"|\.\w*rc|(?:^|/)(?:hosts|inventory|crontab)"
     r"|(?:docker|container|make|proc)file(?:\.\w+)?)"
     r"(?:\.(?:example|sample|dist|template|tmpl|tpl|j2|in|local))?$"
 )
+# Those that are not also short for something else, as "db", "ci" and "qa" are.
+_LANGUAGES = "ar|cs|da|de|el|en|fi|fr|he|hu|ja|ko|nb|nl|pl|pt|ro|ru|sv|th|tr|vi|zh"
 _TRANSLATIONS = re.compile(
-    r"\.(?:pot?|arb|strings|xlf|xliff|ftl)$|(?:^|/)(?:locales?|i18n|l10n|lang|translations?)/"
+    r"\.(?:pot?|arb|(?:xc)?strings|xlf|xliff|ftl|resx)$"
+    r"|(?:^|/)(?:_?locales?|i18n|l10n|intl|langs?|languages|translations?|locali[sz]ations?)(?:/|\.\w+$)"
     r"|(?:^|/)(?:strings\.xml|messages\w*\.properties)$"
+    rf"|(?:^|[/._])(?:{_LANGUAGES})(?:[_-][a-z]{{2,4}})?\.(?:json|ya?ml|properties)$"
 )
 
 

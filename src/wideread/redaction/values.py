@@ -1,66 +1,126 @@
-"""Tells a value that may be a secret from a reference, a placeholder, a name or a message."""
+"""Tells a value that may be a secret from a reference, a placeholder, a type, a name or a message."""
 
 import re
 
 from wideread.domain.secrets import MASK
+from wideread.redaction.vocabulary import (
+    BOASTING_WORDS,
+    CREDENTIAL_WORDS,
+    FOREIGN_CREDENTIAL_WORDS,
+    ORDINARY_WORDS,
+    SENTENCE_WORDS,
+)
 
 _REFERENCE = re.compile(
     r"""
-      \$[{(] | \{\{ | \{% | <[%?] | \#\{ | \{[\w.\[\]'"()!:]{0,80}\}            # templates
-    | %\(\w+\) | (?:^|[\W_])%[sdrvq](?:$|[\W_])                                 # format strings
-    | ^\$(?:[A-Z_][A-Z0-9_]*|[A-Za-z_:.>-]+[0-9]?|[0-9])$ | \$[A-Z]{2,}_[A-Z]   # variables
-    | ^[A-Z]+(?:_[A-Z]+)+$ | ^%\w+%$ | ^@\w+@$ | ^__\w+__$ | ^[:@][a-z_/.]+$
-    | ^<.*>$ | ^\[[\w -]*\]$                                                    # blanks to fill in
-    | ^(?:\.{0,2}|~)/[a-z_.-]+(?:/[\w.-]*)*$ | ^[a-z+]+:// | ^arn:aws           # where the secret is kept
+      \$[{(] | \{[{%$] | <[%?] | \#\{ | \{[\w.\[\]'"()!:]{0,80}\} | \\\( | ^\(\(   # templates
+    | %\(\w+\) | (?:^|[\W_])%[sdrvq@](?:$|[\W_]) | ^%env\(                      # format strings
+    | ^\${1,2}(?:[A-Z_][A-Z0-9_]*|[A-Za-z_:.>-]+[0-9]?|[0-9])$ | \$[A-Z]{2,}_[A-Z] | ^\$env:   # variables
+    | ^[A-Z]+(?:_[A-Z]+)+$ | ^%[\w.]+%$ | ^@[\w.]+@$ | ^__\w+__$ | ^[:@][A-Za-z_/.]+$
+    | ^<.*>$ | ^<[a-z_-]+$ | ^\[[\w -]*\]$                                      # blanks to fill in
+    | ^(?:\.{0,2}|~)/[a-z_.-]+(?:/[\w.-]*)*$ | ^[a-z0-9+]+:// | ^arn:aws        # where the secret is kept
+    | ^(?:env|file|vault|ssm|secret|projects)[:/] | ^@Microsoft\.KeyVault | ^\[\w+\( | \]\(https?:
     """,
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(
     r"""
-      [\W_x]* | .*(?:\.\.\.|…|xxxxx|\*\*\*\*).* | (?:your|insert|enter|replace)[_ -].*
-    | change[_ -]?(?:me|this) | example | placeholder | dummy | redacted | todo
+      [\W_x]* | .*(?:\.\.\.|…|xxxxx|\*\*\*\*).* | (?:your|insert|enter|replace)[_ -].* | .*[_ -]here
+    | change[_ -]?(?:me|this|it) | example | placeholder | dummy | redacted | todo | tbd | n/a
     | true | false | yes | no | on | off | none | null | nil | undefined | empty | unset
     | required | optional | hidden | default | inherit | include | omit
     | str | string | bytes | text | int | bool | boolean | any
     | (?:sha|md|base|utf|aes|rsa|[hre]s|oauth|argon|pbkdf|u?int)-?[0-9]{1,4}(?:id)?   # algorithms
-    | .*(?:a-za-z|\[a-z|\[0-9).*                                                      # regular expressions
+    | .*(?:a-za-z|\[a-z|\[0-9|\(\?[=!]).* | \^.*\$                                    # regular expressions
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_RULE = r"[a-z_]++(?:[:=][\w.,/ -]*+)?"
+_TYPE = (
+    r"(?:n?(?:var)?char(?:acter)?2?(?:[ ]varying)?|(?:tiny|medium|long)?(?:text|blob)|(?:var)?binary|bytea"
+    r"|str(?:ing)?|option(?:al)?|secretstr)"
+)
+_DECLARATION = re.compile(
+    rf"""
+      {_RULE}(?:\|{_RULE})++(?:\|regex:.*)?                                     # required|min:8
+    | (?:required|omitempty|nullable|optional)(?:,[ ]?{_RULE})++                # required,min=8
+    | (?:min|max|size|len|between|same|different|regex|encrypted|required_\w+|current_password)[:=].+
+    | (?i:{_TYPE}(?:[ ]?[(\[<][\w ,]*[)\]>])?(?:[?!]|\[\]|[ |,].*)?)            # varchar(64) not null
+    """,
+    re.VERBOSE,
+)
+# The symbols of C++, Rust and Swift as their compilers write them, and names in camel case that hold numbers.
+_MANGLED = re.compile(r"_{1,2}(?:Z[A-Z0-9]|R[NIC][a-zA-Z])\w*[0-9][A-Za-z_]{3}|\?{1,2}\w+@\w*@|_?\$s[0-9]")
+_CAPITALISED_WORD = re.compile(r"(?:^[a-z]|[A-Z])(?=[a-z]{0,3}[aeiouy])[a-z]{2,}")
+
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME = re.compile(r"[#.-]{0,2}[A-Za-z_][A-Za-z_./:\[\]-]*+[0-9]?")
+_PATH_OR_SELECTOR = re.compile(r"^[#-]|[./:\[]")
+_INFLECTED = re.compile(r"[a-z]{3,}(?:[^e]ed|[ai]ble|[st]ion)")
 _SPOKEN = re.compile(r"(?=.*[aeiouyAEIOU])[A-Za-z][a-z]{2,13}")
 _ENCODED = re.compile(r"[A-Za-z0-9_+/.~:|-]{16,}=*")
 _SWITCH = re.compile(r"[A-Za-z](?=[0-9])|[0-9](?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))")
 _SYMBOL_AFTER_WORD = re.compile(r"[A-Za-z0-9][!@#$%^&*+]")
+_DIGIT_INSIDE_WORD = re.compile(r"[a-z][0-9][a-z]")
 _LETTER = re.compile(r"[A-Za-z]")
 _DIGIT = re.compile(r"[0-9]")
+# Google's and Apple's passwords for apps are four groups of four letters.
+_APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}")
+_LONGEST_PHRASE = 24
 
-_CREDENTIAL_WORD = re.compile(r"pass(?:words?|wd|phrase)?|pwd?|secrets?|token|(?:api)?key|credentials?", re.I)
-_SENTENCE_WORD = re.compile(r"an?|and|be|for|i[ns]|invalid|must|not?|o[fr]|required|the|this|too?|with|your")
 
-
-def could_be_password(value: str, shortest: int = 4) -> bool:
-    """The most generous test: people choose plain words as passwords."""
-    if len(value) < shortest or _is_stand_in(value):
+def could_be_login(value: str, shortest: int = 4) -> bool:
+    """The most generous test, for a place that leaves no doubt: people choose plain words as passwords."""
+    if len(value) < shortest or is_stand_in(value) or _DECLARATION.fullmatch(value):
         return False
     if " " in value or "\n" in value:
         return _could_be_passphrase(value)
-    return not _is_field_name(value) and not _is_foreign_label(value)
+    return not _is_ordinary_word(value)
+
+
+def could_be_password(value: str, name: str = "") -> bool:
+    """Like `could_be_login`, for a place that might also hold the name of a field or a label."""
+    return could_be_login(value) and not _is_field_name(value, name) and not _is_foreign_label(value)
+
+
+def could_be_signing_phrase(value: str) -> bool:
+    """Keys that sign are often whole sentences, so only what reads as help or an error is ruled out."""
+    words = value.lower().split()
+    return (
+        2 <= len(words) <= _LONGEST_PHRASE
+        and len(value) >= 12
+        and value.isascii()
+        and not is_stand_in(value)
+        and not _DECLARATION.fullmatch(value)
+        and value[-1] not in ".:?)"
+        and bool(BOASTING_WORDS.intersection(words) or not _is_message(words))
+    )
 
 
 def could_be_token(value: str) -> bool:
     """Tokens are generated, so a word is not one."""
-    if len(value) < 8 or " " in value or not value.isascii() or _is_stand_in(value):
+    if len(value) < 8 or " " in value or not value.isascii() or is_stand_in(value) or _is_symbol(value):
         return False
-    return (has_letter_and_digit(value) and not is_wordy(value)) or is_random(value)
+    if _DECLARATION.fullmatch(value):
+        return False
+    is_spelled_oddly = _DIGIT_INSIDE_WORD.search(value) and not is_filler_or_joined_words(value)
+    return bool(is_spelled_oddly) or (has_letter_and_digit(value) and not is_wordy(value)) or is_random(value)
 
 
 def is_random(value: str) -> bool:
     """The strictest test: hex or Base64 that keeps switching between letters, digits and cases."""
     if not _ENCODED.fullmatch(value) or MASK in value:
         return False
-    return len(_SWITCH.findall(value)) >= max(3, len(value) // 8) and not is_wordy(value)
+    switches_often = len(_SWITCH.findall(value)) >= max(3, len(value) // 8)
+    return switches_often and not is_wordy(value) and not _is_symbol(value) and not _is_camel_case(value)
+
+
+def is_noise(value: str) -> bool:
+    """Like `is_random`, but drawn from punctuation too."""
+    if len(value) < 16 or "://" in value or " " in value:
+        return False
+    switches = len(_SWITCH.findall(value))
+    return switches >= 2 and switches + len(_SYMBOL_AFTER_WORD.findall(value)) >= max(4, len(value) // 10)
 
 
 def is_wordy(value: str) -> bool:
@@ -79,8 +139,27 @@ def is_filler_or_joined_words(value: str) -> bool:
     return is_joined or len(set(value)) <= 2
 
 
+def is_stand_in(value: str) -> bool:
+    """Whether it only says where the secret is, or marks the place for one."""
+    if MASK in value or _PLACEHOLDER.fullmatch(value):
+        return True
+    # Generated passwords are drawn from punctuation too, and may contain "$(" or "%s" by chance.
+    return bool(_REFERENCE.search(value)) and not is_noise(value)
+
+
+def reads_as_label(value: str) -> bool:
+    """Whether a form could show it: a capitalised word, or several words, in any language."""
+    if _DIGIT.search(value) or _APP_PASSWORD.fullmatch(value):
+        return False
+    return " " in value or not value.isascii() or (value.rstrip(":*?").isalpha() and value.istitle())
+
+
 def has_letter_and_digit(value: str) -> bool:
     return bool(_LETTER.search(value) and _DIGIT.search(value))
+
+
+def _words_of(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
 
 
 def _is_word(part: str) -> bool:
@@ -88,25 +167,34 @@ def _is_word(part: str) -> bool:
     return len(part) <= 16 and len(part) - len(letters) <= 3 and (letters.isalpha() or not letters)
 
 
-def _is_stand_in(value: str) -> bool:
-    if MASK in value or _PLACEHOLDER.fullmatch(value):
-        return True
-    # Generated passwords are drawn from punctuation too, and may contain "$(" or "%s" by chance.
-    return bool(_REFERENCE.search(value)) and not is_noise(value)
+def _is_symbol(value: str) -> bool:
+    return bool(_MANGLED.match(value))
 
 
-def is_noise(value: str) -> bool:
-    """Like `is_random`, but drawn from punctuation too."""
-    if len(value) < 16 or "://" in value or " " in value:
+def _is_camel_case(value: str) -> bool:
+    words = _CAPITALISED_WORD.findall(value)
+    return value.isalnum() and len(words) >= 2 and sum(map(len, words)) >= 0.75 * len(value)
+
+
+def _is_ordinary_word(value: str) -> bool:
+    word = value.lower().rstrip(":")
+    is_known = word in ORDINARY_WORDS or word in CREDENTIAL_WORDS or word in FOREIGN_CREDENTIAL_WORDS
+    # "admin" is ordinary in a field's name, but by itself it is the best-known default password.
+    return (is_known and word != "admin") or bool(_INFLECTED.fullmatch(value))
+
+
+def _is_field_name(value: str, name: str) -> bool:
+    """`new_password` and `auth.password` name a field. `my-secret-key` and `AcmeShopPassword` do not."""
+    if not _NAME.fullmatch(value):
         return False
-    switches = len(_SWITCH.findall(value))
-    return switches >= 2 and switches + len(_SYMBOL_AFTER_WORD.findall(value)) >= max(4, len(value) // 10)
-
-
-def _is_field_name(value: str) -> bool:
-    return bool(_NAME.fullmatch(value)) and any(
-        _CREDENTIAL_WORD.fullmatch(word) for word in _WORD.findall(value)
-    )
+    words = _words_of(value)
+    own_words = set(words) - ORDINARY_WORDS - CREDENTIAL_WORDS - SENTENCE_WORDS - set(_words_of(name))
+    if CREDENTIAL_WORDS.isdisjoint(words):
+        return len(words) > 1 and not own_words and not _DIGIT.search(value)
+    if _PATH_OR_SELECTOR.search(value):
+        return True
+    is_padded = value[0].isupper() and value[-1].isdigit()
+    return len(own_words) <= 1 and BOASTING_WORDS.isdisjoint(words) and not is_padded
 
 
 def _is_foreign_label(value: str) -> bool:
@@ -115,7 +203,13 @@ def _is_foreign_label(value: str) -> bool:
 
 def _could_be_passphrase(value: str) -> bool:
     words = value.split()
-    if not value.isascii() or len(words) > 24 or not all(word.isalnum() for word in words):
+    if not value.isascii() or len(words) > _LONGEST_PHRASE or _is_message(value.lower().split()):
         return False
-    is_message = any(_SENTENCE_WORD.fullmatch(word) or _CREDENTIAL_WORD.fullmatch(word) for word in words)
-    return len(words) >= 3 and value.islower() and not is_message
+    if any(map(could_be_token, words)):
+        return len(words) <= 4 and not any(sign in value for sign in "=:(")
+    return len(words) >= 3 and value.islower() and all(word.isalnum() for word in words)
+
+
+def _is_message(words: list[str]) -> bool:
+    telling = (SENTENCE_WORDS, CREDENTIAL_WORDS, FOREIGN_CREDENTIAL_WORDS)
+    return any(not group.isdisjoint(words) for group in telling)

@@ -1,0 +1,75 @@
+"""Passwords and keys that are passed by position to a function that logs in, connects or signs."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from wideread.domain.secrets import Secret
+from wideread.redaction.passages import Passage
+from wideread.redaction.values import could_be_password, could_be_token
+
+
+def _is_chosen(value: str) -> bool:
+    return could_be_password(value) and not _ADDRESS.search(value)
+
+
+def _is_generated(value: str) -> bool:
+    return could_be_token(value) and not _ADDRESS.search(value)
+
+
+_ADDRESS = re.compile(r"^[a-z]+[:=]|^/|\.[a-z]{2,}(?::[0-9]+)?$|^[0-9]+\.[0-9.:]+$")
+
+# How a function's name ends (in lower case), which of its arguments may be the secret, and the test for that.
+# A name that other functions have too, such as `connect`, takes only a value that no name resembles.
+_FUNCTIONS: tuple[tuple[str, tuple[int, ...], Callable[[str], bool]], ...] = (
+    ("mysqli mysqli_connect mysql_connect pdo sequelize getconnection ftp_login ldap_bind", (2,), _is_chosen),
+    ("imap_open plainauth create_user create_superuser", (2,), _is_chosen),
+    ("newdialer", (3,), _is_chosen),
+    ("login signin sign_in authenticate basicauth basic_auth digestauth ntlmauth auth= auth_basic", (1,), _is_chosen),
+    ("credential credentials credentials.create credentials.basic userpassword auth.basic", (1,), _is_chosen),
+    ("passwordauthentication authenticationtoken passwordtoken basicauthenticator", (1,), _is_chosen),
+    ("simple_bind simple_bind_s oci_connect wifi.begin jwt.sign jwt.verify jwt.encode jwt.decode", (1,), _is_chosen),
+    ("createhmac", (1,), _is_chosen),
+    ("cookieparser hashpw bcrypt.hash bcrypt.hashsync password_hash hmac256 hmacshakeyfor", (0,), _is_chosen),
+    ("login loginasync auth authenticate credential credentials andpassword", (0, 1, 2), _is_generated),
+    ("connect connection .bind ftp ftp_tls smtptransport addauth getsession", (1, 2, 3, 4), _is_generated),
+    ("fernet secretkeyspec securitykey hmac.new", (0,), _is_generated),
+)
+_ROWS = [(tuple(names.split()), places, test) for names, places, test in _FUNCTIONS]
+_ENDINGS = tuple(name for names, _, _ in _ROWS for name in names)
+# Most calls are ruled out by the last three letters of their name, without reaching Python.
+_LAST_LETTERS = "|".join(sorted({re.escape(name[-3:]) for name in _ENDINGS}))
+_OPENING = re.compile(rf"\((?<=(?:{_LAST_LETTERS}| = )\()")
+_LONGEST_NAME = 30
+
+_STRING = r"""(?:"(?:[^"\\\n]|\\.){0,300}+"|'(?:[^'\\\n]|\\.){0,300}+')"""
+_BRACKETED = r"[(\[{][^()\[\]{}]{0,300}+[)\]}]"
+_ARGUMENT = re.compile(
+    rf"""\s{{0,80}}+(?:[bu@]?(?P<literal>{_STRING})(?:\.\w++{_BRACKETED})?\s{{0,80}}+   # "…" or "…".getBytes()
+    |(?:{_STRING}|{_BRACKETED}|[^,()"']){{1,300}}+)[,)]""",
+    re.VERBOSE,
+)
+_MOST_ARGUMENTS = 5
+
+
+def find_in_calls(passage: Passage) -> Iterator[Secret]:
+    for opening in _OPENING.finditer(passage.lowered):
+        name = passage.lowered[max(opening.start() - _LONGEST_NAME, 0) : opening.start()].replace(" = ", "=")
+        if not name.endswith(_ENDINGS):
+            continue
+        for place, (start, end) in _string_arguments(passage.text, opening.end()):
+            tests = [test for names, places, test in _ROWS if place in places and name.endswith(names)]
+            if any(test(passage.text[start:end]) for test in tests):
+                yield Secret(start, end, "call-password")
+
+
+def _string_arguments(text: str, position: int) -> Iterator[tuple[int, tuple[int, int]]]:
+    """The place of each argument that is one string, and the span between its quotes."""
+    for place in range(_MOST_ARGUMENTS):
+        argument = _ARGUMENT.match(text, position)
+        if not argument:
+            return
+        if argument["literal"]:
+            yield place, (argument.start("literal") + 1, argument.end("literal") - 1)
+        if argument[0].endswith(")"):
+            return
+        position = argument.end()
