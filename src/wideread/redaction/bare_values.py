@@ -8,7 +8,7 @@ from wideread.redaction.values import could_be_token, has_letter_and_digit, is_n
 
 _JOINT = re.compile(
     r":[ ][|>]-?\n[ ]{1,40}+(?=\S{1,200}+$)|:[ ]&[\w-]{1,40}+[ ]|(?:\*\*:|:\*\*)[ ]"
-    r"""|["']?(?::-|[ \t]{0,40}+(?:[:?]?=|:)[ \t]{0,40}+|\n[ \t]{1,40}+value:[ \t]{1,40}+)(?![>:])"""
+    r"""|["']?(?::-|[ \t]{0,40}+(?:[:?]?=|:)[ \t]{0,40}+|\n[ \t]{1,40}+value:[ \t]{1,40}+)(?![>:]|//)"""
     r"|(?P<space>[ ]{1,40}+(?:is[ ])?)",
     re.MULTILINE,
 )
@@ -45,7 +45,7 @@ def find_bare_value(
     if not joint:
         return None
     lead = text[max(name_start - _LONGEST_LEAD, 0) : name_start].rpartition("\n")[2]
-    if syntax is Syntax.CODE and (lead.count('"') % 2 or lead.count("'") % 2):
+    if syntax is Syntax.CODE and any((lead + joint[0]).count(quote) % 2 for quote in "\"'"):
         # Inside a string, the language's own syntax no longer holds.
         syntax = Syntax.UNKNOWN
     extent = _extent(lead, joint[0])
@@ -116,7 +116,7 @@ def _is_setting(lead: str, name: str, joint: re.Match[str], value: re.Match[str]
 
 
 def _cannot_be_code(word: str, syntax: Syntax) -> bool:
-    if word.endswith(_TYPE_ENDINGS):
+    if word.endswith(_TYPE_ENDINGS) or word.startswith("--"):
         return False
     if is_random(word) and (syntax is not Syntax.CODE or not _CALL_OR_MEMBER.fullmatch(word)):
         return True

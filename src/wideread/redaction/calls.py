@@ -9,7 +9,7 @@ from wideread.redaction.values import could_be_password, could_be_token
 
 
 def _is_chosen(value: str) -> bool:
-    return could_be_password(value) and not _ADDRESS.search(value)
+    return len(value) >= 6 and could_be_password(value) and not _ADDRESS.search(value)
 
 
 def _is_generated(value: str) -> bool:

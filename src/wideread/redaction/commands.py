@@ -76,8 +76,9 @@ _OTHER_WORDS = rf"(?:(?>{_GAP}{_ANY_WORD}|[,]{_ANY_WORD})){{0,30}}?"
 _VALUE = r"""(?P<value>(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|(?!-)[^\s"'`;|\\END]{1,200}+)"""
 _PORT_OR_PATH = re.compile(r"[0-9]{1,5}(?::[0-9]{1,5})?|[a-z]+=.*|[/~.>].*")
 
-# Code is searched only if it has a short option, which is quick to see.
-_SHORT_OPTION = re.compile(r"""-(?<=[ "']-)[pauw]""")
+# Other files than these are searched only if they have a short option, which is quick to see.
+_FULL_OF_COMMANDS = re.compile(r"\.(?:md|ipynb|ps1|fish|patch|diff|log)$|(?:^|/)[^./]*$")
+_SHORT_OPTION = re.compile(r"""-(?<=[ "']-)[pauwk]""")
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_-"
 _ONLY_WORDS = bytes(code if chr(code) in _WORD_CHARACTERS else ord(" ") for code in range(256))
 
@@ -95,7 +96,8 @@ _USAGES_BY_PROGRAM = _by_program()
 
 
 def find_in_commands(passage: Passage) -> Iterator[Secret]:
-    if passage.syntax is Syntax.CODE and not _SHORT_OPTION.search(passage.lowered):
+    is_script = passage.syntax is Syntax.SETTINGS or _FULL_OF_COMMANDS.search(passage.path)
+    if not is_script and not _SHORT_OPTION.search(passage.lowered):
         return
     words = set(passage.narrow.translate(_ONLY_WORDS).split())
     patterns = [pattern for program in words & _USAGES_BY_PROGRAM.keys() for pattern in _patterns(program)]

@@ -33,6 +33,7 @@ def _holds_a_session(cookies: str) -> bool:
 _URL_USER = r"""[^\s/"'`<>\\:?\[]{0,128}+"""
 # A password should have its "/" escaped, but often has not. A port and a path look the same.
 _URL_PASSWORD = r"""[^\s/"'`<>\\]{1,2000}|(?![0-9]*+/)[^\s"'`<>\\@:$]{1,100}+"""
+_SIGNATURE = r"([\w%+/=-]{20,500}+)"
 _WEBHOOKS = (
     r"hooks\.slack\.com/(?:services|workflows|triggers)/",
     r"discord(?:app)?\.com/api/webhooks/",
@@ -48,9 +49,10 @@ _FORMS: dict[str, tuple[_Form, ...]] = {
     "://": (
         ("url-password", _is_url_password, rf"://{_URL_USER}:({_URL_PASSWORD})@[\w\[$%{{</]"),
         ("url-token", is_random, r"://([\w-]{20,256}+)(?::|:x-oauth-basic)?@"),
+        ("url-signature", _is_signature, rf"://[^\s?]{{1,300}}+\?(?:sig|code)={_SIGNATURE}"),
         ("webhook", could_be_token, rf"://(?:{'|'.join(_WEBHOOKS)})([\w/:-]{{24,}})"),
     ),
-    r"=(?:(?<=[?&;]sig=)|(?<=signature=)|(?<=[?&]code=))": (("url-signature", _is_signature, r"=([\w%+/=-]{20,500}+)"),),
+    "&(?=[ax]|sig)": (("url-signature", _is_signature, rf"&(?:amp;)?(?:sig|(?:x-\w++-)?signature)={_SIGNATURE}"),),
     r"b(?:earer|asic) ": (
         ("bearer-token", could_be_token, r"bearer +([\w~+/|-]{4,}+(?:\.[\w~+/|-]++)*+=*+)(?!\()"),
         ("basic-credentials", _is_basic_credential, r"basic +([a-z0-9+/]{6,}+=*+)"),
@@ -69,7 +71,7 @@ _FORMS: dict[str, tuple[_Form, ...]] = {
         (
             "sql-password",
             could_be_login,
-            r"""identified (?:with \w{1,40} )?by ['"]([^'"\n]{1,200})['"](?![.,] |\.\n)""",
+            r"""identified (?:with \w{1,40} )?by ['"]([^'"\n\\]{1,200})['"](?![.,] |\.\n)""",
         ),
         ("sql-password", could_be_token, r"identified by ([\w#$]{1,200}+)"),
     ),

@@ -13,8 +13,9 @@ from wideread.redaction.values import (
     reads_as_label,
 )
 
-# Every telling name matches one of these in lower case. Each costs a pass over the text.
-KEYWORDS = ("p(?:ass|w|sk)", "s(?:ecret|alt|ess)", "token", "key", "auth", "credential")
+# Every telling name matches one of these in lower case. Each costs a pass over the text, so words that share
+# letters share a pattern: token and key; secret and credential; auth and salt.
+KEYWORDS = ("p(?:ass|w|sk)", "ke(?:y|(?<=toke)n)", "cre(?:t|dential)", "a(?:uth|(?<=sa)lt)")
 
 
 class Holds(enum.Enum):

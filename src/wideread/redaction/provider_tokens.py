@@ -67,8 +67,8 @@ _TOKEN = (
 # in a copy where each such character is "x".
 _TOKEN_CHARACTERS = string.ascii_letters + string.digits + "_-"
 _SILHOUETTE = bytes(ord("x" if chr(code) in _TOKEN_CHARACTERS else " ") for code in range(256))
-_LONG_RUN = re.compile(b"x" * 18 + b"x*")
-_ORDINARY_NAME = re.compile(r"[a-z_-]++|[A-Z]*+_[A-Z_]++|(?:[A-Z][a-z]{2,}+)++")
+_LONG_RUN = b"x" * 18
+_ORDINARY_NAME = re.compile(r"[a-z_-]++|[A-Z]*+_[A-Z_]++|[a-z]*+(?:[A-Z][a-z]{2,}+)++")
 
 
 @functools.cache
@@ -77,11 +77,17 @@ def _token_pattern() -> re.Pattern[str]:
     return re.compile(_TOKEN, re.ASCII)
 
 
+def _long_runs(narrow: bytes) -> Iterator[tuple[int, int]]:
+    silhouette, end = narrow.translate(_SILHOUETTE) + b" ", 0
+    while (start := silhouette.find(_LONG_RUN, end)) >= 0:
+        end = silhouette.find(b" ", start)
+        yield start, end
+
+
 def find_provider_tokens(text: str, narrow: bytes) -> Iterator[Secret]:
     """`narrow` is `text` with one byte for each character."""
     done = 0
-    for run in _LONG_RUN.finditer(narrow.translate(_SILHOUETTE)):
-        start, end = run.span()
+    for start, end in _long_runs(narrow):
         if _ORDINARY_NAME.fullmatch(text, start, end):
             continue
         position = max(start - _LOOK_BACK, done)

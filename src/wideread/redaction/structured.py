@@ -41,6 +41,7 @@ _MARKS = frozenset(
 _COLLECTION = re.compile(r"(?:^|_)(?:(?P<passwords>passwords)|secrets|credentials|creds|tokens|api_?keys|vault)$")
 _NOT_THE_SECRET = re.compile(
     r"(?:^|_)(?:name|user|username|login|email|id|host|url|uri|path|file|type|version|region|key|arn|ref|kind)$"
+    r"|integrity|checksum|digest|sha"
 )
 _REFERS_TO_A_SECRET = re.compile(r"(?:ref|secrets?|selector)$")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
@@ -95,8 +96,11 @@ def _named_values(block: Block, text: str) -> Iterator[Secret]:
         if not holds or end - start > _LONGEST_JUDGED:
             continue
         lines = list(_LINE.finditer(text, start, end))
+        if len(lines) > 1 and any(" " in line[0] for line in lines):
+            continue  # It is a text or a file. The other rules find the secrets in it.
         if admits(holds, name, "".join(line[0] for line in lines), among_labels=text[start - 1] == '"'):
-            yield from (Secret(*line.span(), f"assigned-{holds.value}") for line in lines)
+            rule = f"assigned-{holds.value}" if what_it_holds(name) is holds else "stored-in-settings"
+            yield from (Secret(*line.span(), rule) for line in lines)
 
 
 def _meaning(field: Field, block: Block, values: dict[str, str]) -> tuple[str, Holds | None]:

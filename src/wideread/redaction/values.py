@@ -56,7 +56,7 @@ _CAPITALISED_WORD = re.compile(r"(?:^[a-z]|[A-Z])(?=[a-z]{0,3}[aeiouy])[a-z]{2,}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME = re.compile(r"[#.-]{0,2}[A-Za-z_][A-Za-z_./:\[\]-]*+[0-9]?")
 _PATH_OR_SELECTOR = re.compile(r"^[#-]|[./:\[]")
-_INFLECTED = re.compile(r"[a-z]{3,}(?:[^e]ed|[ai]ble|[st]ion)")
+_INFLECTED = re.compile(r"[a-z]{3,}(?:[^e]ed|[ai]ble|tion)")
 _SPOKEN = re.compile(r"(?=.*[aeiouyAEIOU])[A-Za-z][a-z]{2,13}")
 _ENCODED = re.compile(r"[A-Za-z0-9_+/.~:|-]{16,}=*")
 _SWITCH = re.compile(r"[A-Za-z](?=[0-9])|[0-9](?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))")
