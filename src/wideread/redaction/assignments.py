@@ -34,14 +34,14 @@ _JOINTS = (
     rf"(?:\??:{_SPACE}{_TYPE}|[ ]string|\[[0-9]{{0,4}}\]){_SPACE}={_BREAK}{_WRAPPED}",
     # **x:** `…` and | x | `…` | in Markdown
     rf"(?:\*\*:?|:\*\*|(?:\*\*|`)?{_SPACE}\|){_SPACE}(?=`)",
-    # env.X || "", env["X"] ?? "", getenv("X") or ""
-    rf"(?:{_QUOTE}[\])])?{_SPACE}(?:\|\||\?\?|\?:|or ){_BREAK}",
+    # env.X || "", env["X"] ?? "", getenv("X") or "", ENV.fetch("X") { "" }
+    rf"(?:{_QUOTE}[\])])?{_SPACE}(?:\|\||\?\?|\?:|or |(?<=[\"']\) )\{{){_BREAK}",
     # <add key="x" value=""/>, {"name": "x", "value": ""}, and Kubernetes' name: and value: lines
     rf"(?:{_QUOTE})?,?{_BREAK}(?:{_QUOTE})?value(?:{_QUOTE})?{_SPACE}[:=]{_SPACE}",
     # get("X", ""), define("X", ""), env("X", default="")
     rf"(?P<argument>{_QUOTE},{_BREAK}(?:default{_SPACE}[=:]{_SPACE})?)",
-    # setPassword(""), #define X "", --password "", PASSWORD ''
-    r"(?P<call>\()|(?P<space>[ ]{1,40}+)",
+    # setPassword(""), #define X "", --password "", PASSWORD '', config set "x" ""
+    r"(?P<call>\()|(?P<space>[\"']?[ ]{1,40}+)",
 )
 _TO_QUOTED = re.compile(f"(?:{'|'.join(f'(?:{joint})' for joint in _JOINTS)}){_OPENING}")
 _CONTENT = {
@@ -62,14 +62,17 @@ _LOOKUP_CALL = re.compile(
     re.IGNORECASE,
 )
 _SETTER = re.compile(
-    r"(?:^|\.)(?:(?:set|with|check|make|hash)\w*|)(?:password|secret|token|(?:api|signing)_?key)$", re.IGNORECASE
+    r"(?:^|\.)(?:(?:set|with|check|make|hash)\w*|)(?:password|secret|token|(?:api|signing)_?key)$",
+    re.IGNORECASE,
 )
 # What `contains_key("…")` is given says which entry to look up, however much it looks like a secret.
 _LOOKUP_BY_KEY = re.compile(
     r"(?:^|[._])(?:contains?|has|get|find|lookup|remove|delete|exists|is|by|for)(?:_?(?:by|for|with))?_?keys?$",
     re.IGNORECASE,
 )
-_TAKES_NEXT_WORD = re.compile(r"(?:#\s*define|ENV|\b(?i:WITH|LOGIN|ENCRYPTED|(?:USER|ROLE) \S+))\s+$")
+_TAKES_NEXT_WORD = re.compile(
+    r"(?:#\s*define|ENV|\b(?i:WITH|LOGIN|ENCRYPTED|(?:USER|ROLE) \S+))\s+$|\bsetx? [\"']?[\w:]*$"
+)
 _STARTS_STATEMENT = re.compile(r"(?:^|[\n{;])[ \t]*$")
 _ENDS_STATEMENT = re.compile(r"[ \t]*(?:$|[;}#])", re.MULTILINE)
 _TABLE_ENTRY = re.compile(rf"(?:{_QUOTE})?{_SPACE}(?:=>|:){_BREAK}{_QUOTE}")
@@ -107,7 +110,9 @@ def _value_of(text: str, name_end: int, syntax: Syntax) -> Secret | None:
     return Secret(*span, f"assigned-{holds.value}") if span else None
 
 
-def _quoted_value(joint: re.Match[str], lead: str, name: str, holds: Holds, syntax: Syntax) -> tuple[int, int] | None:
+def _quoted_value(
+    joint: re.Match[str], lead: str, name: str, holds: Holds, syntax: Syntax
+) -> tuple[int, int] | None:
     content = _CONTENT[joint["quote"]].match(joint.string, joint.end())
     if not content or _CODE_BETWEEN_STRINGS.fullmatch(content[1]):
         return None

@@ -4,12 +4,19 @@ import re
 
 from wideread.redaction.names import Holds, admits
 from wideread.redaction.syntax import Syntax
-from wideread.redaction.values import could_be_token, has_letter_and_digit, is_noise, is_random, is_wordy
+from wideread.redaction.values import (
+    could_be_token,
+    has_letter_and_digit,
+    is_app_password,
+    is_noise,
+    is_random,
+    is_wordy,
+)
 
 _JOINT = re.compile(
     r":[ ][|>]-?\n[ ]{1,40}+(?=\S{1,200}+$)|:[ ]&[\w-]{1,40}+[ ]|(?:\*\*:|:\*\*)[ ]"
     r"""|["']?(?::-|[ \t]{0,40}+(?:[:?]?=|:)[ \t]{0,40}+|\n[ \t]{1,40}+value:[ \t]{1,40}+)(?![>:]|//)"""
-    r"|(?P<space>[ ]{1,40}+(?:is[ ])?)",
+    r"|(?P<space>[ ]{1,40}+(?:is[ ])?|\n[ ]{1,40}+-[ ])",
     re.MULTILINE,
 )
 _LONGEST_LEAD = 160
@@ -21,13 +28,18 @@ _PARAMETER = re.compile(r"""(?:[^\s"'`\\;&<,)]++|[,)](?=[^\s"'`=]++(?!=)))++""")
 # After the colon of a shell's ${NAME:?message}, ${NAME:+other} or ${NAME:0:4} comes no default.
 _EXPANSION_DEFAULT = re.compile(r"""(?![?+]|[0-9]+:)[^\s"'`}]++""")
 _EXPANSION = re.compile(r"\$\{[\w.]++(?::?[-=]|:(?![?+]))([^{}$]++)\}")
+# ODBC quotes a value with braces. A template's {name} has no capital and digit in it.
+_BRACED = re.compile(r"\{((?=[^}]*[0-9])(?=[^}]*[a-z])(?=[^}]*[A-Z!#@]|\w{12})[^{}()\[\]]+)\}")
 _PHRASE = re.compile(r"[^\s#]++(?: [^\s#]++){1,24}+(?=[ \t]*+(?:#|$))", re.MULTILINE)
 
 _CONNECTION_STRING = re.compile(
     r"\b(?:server|source|host|database|user ?(?:id|name)?|uid|accountname|endpoint)=[^;]*;|:[0-9]{2,5}[,;]"
-    r"|\b(?:host|dbname)=[^\s,]+ ", re.I
+    r"|\b(?:host|dbname)=[^\s,]+ ",
+    re.I,
 )
-_LINE_START = re.compile(r"""[ \t]*(?:[#;-][ \t]*)?(?:(?:export|set|%env|ENV|ARG|-?[ ]?name:)[ ]+)?["']?|//\S*:""")
+_LINE_START = re.compile(
+    r"""[ \t]*(?:[#;-][ \t]*)?(?:(?:export|set|%env|ENV|ARG|-?[ ]?name:)[ ]+)?["']?|//\S*:"""
+)
 _LINE_END = re.compile(r"""["']?[ \t]*(?:$|[#;\\]|&&)""", re.MULTILINE)
 _CALL_OR_MEMBER = re.compile(
     r"[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[<].*|(?:\??\.|::|->)[A-Za-z_]\w*!?)"
@@ -48,12 +60,16 @@ def find_bare_value(
     if syntax is Syntax.CODE and any((lead + joint[0]).count(quote) % 2 for quote in "\"'"):
         # Inside a string, the language's own syntax no longer holds.
         syntax = Syntax.UNKNOWN
+    name = text[name_start:name_end]
+    if joint["space"] and "\n" in joint[0] and not name.startswith("--"):
+        return None
     extent = _extent(lead, joint[0])
     value = extent.match(text, joint.end(), joint.end() + _LONGEST_JUDGED)
     # A second "=" makes a comparison, unless it is the first character of a generated key.
     if not value or (value[0].startswith("=") and not is_noise(value[0])):
         return None
-    name = text[name_start:name_end]
+    if extent is _PARAMETER and (braced := _BRACED.fullmatch(value[0])):
+        return value.start() + braced.start(1), value.start() + braced.end(1)
     if syntax is Syntax.SETTINGS and (span := _phrase_or_default(lead, name, joint, value, holds)):
         return span
     if extent is not _WORD or _is_setting(lead, name, joint, value, syntax):
@@ -83,7 +99,8 @@ def _phrase_or_default(
     is_line = not joint["space"] and "#" not in lead and _LINE_START.fullmatch(lead)
     phrase = _PHRASE.match(text, value.start()) if is_line and value[0][0].isalnum() else None
     # In a shell, `NAME=value command` gives the name only its first word.
-    if phrase and not (joint[0] == "=" and has_letter_and_digit(value[0])):
+    may_be_command = joint[0] == "=" and name.isupper() and "-" not in lead
+    if phrase and (not may_be_command or is_app_password(phrase[0])):
         start, end = phrase.span()
     else:
         start, end = literal_span(text, *value.span())

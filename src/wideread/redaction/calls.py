@@ -13,7 +13,8 @@ def _is_chosen(value: str) -> bool:
 
 
 def _is_generated(value: str) -> bool:
-    return could_be_token(value) and not _ADDRESS.search(value)
+    is_like_a_name = value.isalnum() and value.islower() and len(value) < 12
+    return could_be_token(value) and not is_like_a_name and not _ADDRESS.search(value)
 
 
 _ADDRESS = re.compile(r"^[a-z]+[:=]|^/|\.[a-z]{2,}(?::[0-9]+)?$|^[0-9]+\.[0-9.:]+$")
@@ -24,14 +25,23 @@ _FUNCTIONS: tuple[tuple[str, tuple[int, ...], Callable[[str], bool]], ...] = (
     ("mysqli mysqli_connect mysql_connect pdo sequelize getconnection ftp_login ldap_bind", (2,), _is_chosen),
     ("imap_open plainauth create_user create_superuser", (2,), _is_chosen),
     ("newdialer", (3,), _is_chosen),
-    ("login signin sign_in authenticate basicauth basic_auth digestauth ntlmauth auth= auth_basic", (1,), _is_chosen),
+    (
+        "login signin sign_in authenticate basicauth basic_auth digestauth ntlmauth auth= auth_basic",
+        (1,),
+        _is_chosen,
+    ),
     ("credential credentials credentials.create credentials.basic userpassword auth.basic", (1,), _is_chosen),
     ("passwordauthentication authenticationtoken passwordtoken basicauthenticator", (1,), _is_chosen),
-    ("simple_bind simple_bind_s oci_connect wifi.begin jwt.sign jwt.verify jwt.encode jwt.decode", (1,), _is_chosen),
-    ("createhmac", (1,), _is_chosen),
+    (
+        "simple_bind simple_bind_s oci_connect wifi.begin jwt.sign jwt.verify jwt.encode jwt.decode",
+        (1,),
+        _is_chosen,
+    ),
+    ("createhmac pw_set", (1,), _is_chosen),
     ("cookieparser hashpw bcrypt.hash bcrypt.hashsync password_hash hmac256 hmacshakeyfor", (0,), _is_chosen),
     ("login loginasync auth authenticate credential credentials andpassword", (0, 1, 2), _is_generated),
-    ("connect connection .bind ftp ftp_tls smtptransport addauth getsession", (1, 2, 3, 4), _is_generated),
+    ("connect connection connectioninfo client .bind addauth dial", (1, 2, 3, 4), _is_generated),
+    ("ftp ftp_tls ftp.open ftp.new smtp.start", (2, 3, 4), _is_generated),
     ("fernet secretkeyspec securitykey hmac.new", (0,), _is_generated),
 )
 _ROWS = [(tuple(names.split()), places, test) for names, places, test in _FUNCTIONS]
@@ -42,9 +52,11 @@ _OPENING = re.compile(rf"\((?<=(?:{_LAST_LETTERS}| = )\()")
 _LONGEST_NAME = 30
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.){0,300}+"|'(?:[^'\\\n]|\\.){0,300}+')"""
+_WRAPPER = r"(?:Some|\[\]byte|Buffer\.from|Encoding\.\w++\.GetBytes)"
 _BRACKETED = r"[(\[{][^()\[\]{}]{0,300}+[)\]}]"
 _ARGUMENT = re.compile(
-    rf"""\s{{0,80}}+(?:[bu@]?(?P<literal>{_STRING})(?:\.\w++{_BRACKETED})?\s{{0,80}}+   # "…" or "…".getBytes()
+    rf"""\s{{0,80}}+(?:(?P<wrapper>{_WRAPPER}\()?[bu@]?(?P<literal>{_STRING})(?(wrapper)\))
+    (?:\.\w++{_BRACKETED})?\s{{0,80}}+                  # "…", Some("…") or "…".getBytes()
     |(?:{_STRING}|{_BRACKETED}|[^,()"']){{1,300}}+)[,)]""",
     re.VERBOSE,
 )

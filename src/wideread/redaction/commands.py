@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from wideread.domain.secrets import Secret
 from wideread.redaction.passages import Passage
 from wideread.redaction.syntax import Syntax
-from wideread.redaction.values import could_be_login, could_be_token
+from wideread.redaction.values import could_be_login, could_be_token, is_stand_in
 
 # Programs, then the words that lead to the secret, "§". "_" is any one word, and "|" parts alternatives.
 # Any words may come before an option or a subcommand. "USER" is the name in `name:secret`, and
@@ -52,6 +52,7 @@ _USAGES = """
     nmcli password|wifi-sec.psk §
     mc set|add _ _ _ §
     net user _ §
+    net use _ _ §
     vault|wandb login §
     gh secret set -b|--body §
     az secret set --value §
@@ -67,6 +68,11 @@ _PIPED = re.compile(
     rf"(?:{_READERS})"
 )
 
+# What `expect` answers to a prompt for a password.
+_ANSWERED = re.compile(r"""assword[^\n]{0,20}+\s{1,80}+send (?:-- )?"(?P<value>[^"\\\n]{1,200}+)""")
+_CREATE_SECRET = re.compile(r"secret generic (?:[^\n|;&\\]|\\.)*+", re.DOTALL)
+_LITERAL = re.compile(r"""--from-literal[= ]["']?[\w.-]++=["']?([^\s"'`]++)""")
+
 _QUOTE = r"""(?:\\?["'])?"""
 # Between two words: spaces, a continued line, a comma in a list, or the next item of a YAML list.
 _GAP = rf"""{_QUOTE}(?:[ \t]++(?:\\\n[ \t]*+)?|(?<=["']),\s{{0,80}}+|,[ ]|\n[ \t]*+-[ ](?=\S++$)){_QUOTE}"""
@@ -77,7 +83,7 @@ _VALUE = r"""(?P<value>(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|(?!-)[^
 _PORT_OR_PATH = re.compile(r"[0-9]{1,5}(?::[0-9]{1,5})?|[a-z]+=.*|[/~.>].*")
 
 # Other files than these are searched only if they have a short option, which is quick to see.
-_FULL_OF_COMMANDS = re.compile(r"\.(?:md|ipynb|ps1|fish|patch|diff|log)$|(?:^|/)[^./]*$")
+_FULL_OF_COMMANDS = re.compile(r"\.(?:md|ipynb|ps1|exp|fish|patch|diff|log)$|(?:^|/)[^./]*$")
 _SHORT_OPTION = re.compile(r"""-(?<=[ "']-)[pauwk]""")
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_-"
 _ONLY_WORDS = bytes(code if chr(code) in _WORD_CHARACTERS else ord(" ") for code in range(256))
@@ -103,6 +109,10 @@ def find_in_commands(passage: Passage) -> Iterator[Secret]:
     patterns = [pattern for program in words & _USAGES_BY_PROGRAM.keys() for pattern in _patterns(program)]
     if b"echo" in words or b"printf" in words:
         patterns.append(_PIPED)
+    if b"expect" in words:
+        patterns.append(_ANSWERED)
+    if b"--from-literal" in words:
+        yield from _literals_of_secrets(passage.text)
     for pattern in patterns:
         for command in pattern.finditer(passage.text):
             value = command["value"].rstrip(",)]")
@@ -111,6 +121,13 @@ def find_in_commands(passage: Passage) -> Iterator[Secret]:
             is_secret = could_be_login(value) if is_sure else could_be_token(value)
             if is_secret and not _PORT_OR_PATH.fullmatch(value):
                 yield Secret(command.start("value"), command.start("value") + len(value), "command-password")
+
+
+def _literals_of_secrets(text: str) -> Iterator[Secret]:
+    for command in _CREATE_SECRET.finditer(text):
+        for literal in _LITERAL.finditer(text, *command.span()):
+            if not is_stand_in(literal[1]):
+                yield Secret(*literal.span(1), "stored-in-secret")
 
 
 @functools.cache

@@ -15,9 +15,6 @@ if TYPE_CHECKING:
 
 _MODULE = "kingfisher_sdk"
 _DISTRIBUTION = "kingfisher_secret_scanner"
-# This rule finds the public half of a login, and takes any word after "storage account name" for it.
-_NOT_SECRET = "azure-storage-account-name"
-
 _loading = threading.Lock()
 _scanner: "Scanner | None" = None
 
@@ -49,7 +46,6 @@ def find_secrets(text: str, cache_dir: Path) -> list[Secret]:
     found = [
         (finding.location["start_offset"], finding.location["end_offset"], finding.rule_id)
         for finding in _load(cache_dir).scan(data)
-        if not finding.rule_id.endswith(_NOT_SECRET)
     ]
     character = _character_offsets(data, (offset for start, end, _ in found for offset in (start, end)))
     return [

@@ -52,13 +52,19 @@ _FORMS: dict[str, tuple[_Form, ...]] = {
         ("url-signature", _is_signature, rf"://[^\s?]{{1,300}}+\?(?:sig|code)={_SIGNATURE}"),
         ("webhook", could_be_token, rf"://(?:{'|'.join(_WEBHOOKS)})([\w/:-]{{24,}})"),
     ),
-    "&(?=[ax]|sig)": (("url-signature", _is_signature, rf"&(?:amp;)?(?:sig|(?:x-\w++-)?signature)={_SIGNATURE}"),),
+    "&(?=[ax]|sig)": (
+        ("url-signature", _is_signature, rf"&(?:amp;)?(?:sig|(?:x-\w++-)?signature)={_SIGNATURE}"),
+    ),
     r"b(?:earer|asic) ": (
         ("bearer-token", could_be_token, r"bearer +([\w~+/|-]{4,}+(?:\.[\w~+/|-]++)*+=*+)(?!\()"),
         ("basic-credentials", _is_basic_credential, r"basic +([a-z0-9+/]{6,}+=*+)"),
     ),
     "zation": (
-        ("authorization", could_be_token, r"""zation["']?[:=,] ?["']?(?:token|bot|api-?key|ssws) ([\w.~+/=-]+)"""),
+        (
+            "authorization",
+            could_be_token,
+            r"""zation["']?[:=,] ?["']?(?:token|bot|api-?key|ssws) ([\w.~+/=-]+)""",
+        ),
     ),
     "kie": (
         (
@@ -82,7 +88,9 @@ _RULES = [
 ]
 
 # A login with no scheme before it: Go's `user:…@tcp(host)`, and Oracle's `user/…@host`.
-_HOST_AFTER_LOGIN = re.compile(r"@(?<=[^\s\"'`(]@)(?:(?P<go>(?:tcp|unix)\(|/\w)|//|[\w.-]{1,80}+:[0-9]{4}[/:])")
+_HOST_AFTER_LOGIN = re.compile(
+    r"@(?<=[^\s\"'`(]@)(?:(?P<go>(?:tcp|unix)\(|/\w)|//|[\w.-]{1,80}+:[0-9]{4}[/:])"
+)
 _GO_LOGIN = re.compile(r"""(?<![^\s"'`=])[\w.-]++:(?!//)([^\s"'`]++)$""")
 _ORACLE_LOGIN = re.compile(r"""(?:thin:|(?<![^\s"'`=]))\w++/([^\s"'`/]++)$""")
 _LONGEST_LOGIN = 160
@@ -91,13 +99,20 @@ _LONGEST_LOGIN = 160
 def find_logins(passage: Passage) -> Iterator[Secret]:
     text, lowered = passage.text, passage.lowered
     for cue, forms in _RULES[:1] if passage.syntax is Syntax.TRANSLATIONS else _RULES:
-        for place in cue.finditer(lowered):
-            for rule, is_secret, pattern in forms:
-                match = pattern.match(lowered, place.start())
-                if match and is_secret(text[match.start(1) : match.end(1)]):
-                    yield Secret(*match.span(1), rule)
+        places = [place.start() for place in cue.finditer(lowered)]
+        for rule, is_secret, pattern in forms if places else ():
+            spans = _values_at(places, pattern, lowered)
+            yield from (Secret(start, end, rule) for start, end in spans if is_secret(text[start:end]))
     for host in _HOST_AFTER_LOGIN.finditer(lowered):
         pattern = _GO_LOGIN if host["go"] else _ORACLE_LOGIN
         login = pattern.search(text, max(host.start() - _LONGEST_LOGIN, 0), host.start())
         if login and could_be_login(login[1]):
             yield Secret(*login.span(1), "url-password")
+
+
+def _values_at(places: list[int], pattern: re.Pattern[str], lowered: str) -> Iterator[tuple[int, int]]:
+    done = 0
+    for place in places:
+        if place >= done and (match := pattern.match(lowered, place)):
+            done = match.end()
+            yield match.span(1)

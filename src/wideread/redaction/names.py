@@ -8,6 +8,7 @@ from wideread.redaction.values import (
     could_be_password,
     could_be_signing_phrase,
     could_be_token,
+    is_app_password,
     is_noise,
     is_random,
     reads_as_label,
@@ -19,16 +20,18 @@ KEYWORDS = ("p(?:ass|w|sk)", "ke(?:y|(?<=toke)n)", "cre(?:t|dential)", "a(?:uth|
 
 
 class Holds(enum.Enum):
+    """What a name promises, from the most telling to the least."""
+
     PASSWORD = "password"
     TOKEN = "token"
     MAYBE_KEY = "key"
 
 
-_STAGE = (
-    r"(?:_(?:[0-9]+|base|value|raw|plain|hash|b64|base64|hex|prod|production|live|dev|test|staging|old|new))*"
-)
+_STAGE = r"(?:_(?:[0-9]+|base|value|raw|plain|string|data|hash|b64|base64|hex|prod|production|live|dev|test|staging|old|new))*"
 _OWNER = r"(?:app|access|private|account|auth|client|license|shared|subscription|admin|service|deploy)"
-_SIGNING = rf"(?:secret|(?:secret|signing|sign|encryption|encrypt|master|jwt|hmac|security|preshared)_?key){_STAGE}$"
+_SIGNING = (
+    rf"(?:secret|(?:secret|signing|sign|encryption|encrypt|master|jwt|hmac|security|preshared)_?key){_STAGE}$"
+)
 
 # The first match decides. The patterns read the name in lower case with "_" between its words.
 _MEANINGS = (
@@ -85,7 +88,8 @@ def admits(holds: Holds, name: str, value: str, *, among_labels: bool = False) -
     if holds is Holds.MAYBE_KEY:
         return is_random(value)
     if holds is Holds.TOKEN:
-        return could_be_token(value) or ("salt" in name.lower() and is_noise(value.replace(" ", "")))
+        is_salt = "salt" in name.lower() and is_noise(value.replace(" ", ""))
+        return is_salt or could_be_token(value) or is_app_password(value)
     words = snake_case(name)
     if " " in value and _TAKES_A_PHRASE.search(words):
         is_label = among_labels and value[0].isupper() and len(value.split()) <= 3

@@ -8,13 +8,20 @@ from wideread.redaction.syntax import Syntax, syntax_of
 
 _FENCED = re.compile(r"```[ ]?(\w{2,12}+)[^\n`]{0,80}+\n((?:[^`]++|`(?!``))*+)")
 _FILE_FOR_LANGUAGE = {
-    **{name: f"a.{name}" for name in "yaml yml json toml xml hcl tf ini conf properties env sh bash zsh".split()},
+    **{
+        name: f"a.{name}"
+        for name in "yaml yml json toml xml hcl tf ini conf properties env sh bash zsh".split()
+    },
     "shell": "a.sh",
     "dotenv": "a.env",
     "terraform": "a.tf",
     "dockerfile": "dockerfile",
 }
 _PATCHED_FILE = re.compile(r"\n\+\+\+ (\S++)[^\n]*+((?:\n(?!--- |\+\+\+ )[-+ @\\][^\n]*+)++)")
+# From a manifest's first key to its last line, as it stands in a here-document or a question.
+_MANIFEST = re.compile(
+    r"^([ ]*+)(?:apiVersion|kind):[^\n]*+(?:\n\1(?:\w++:|[ #{]|- )[^\n]*+)*+", re.MULTILINE
+)
 _FIRST_COLUMN = re.compile(r"\n(?:@@[^\n]*+|[-+])")
 
 
@@ -37,7 +44,11 @@ class Passage(NamedTuple):
 
 
 def quoted_passages(whole: Passage) -> Iterator[tuple[int, Passage]]:
-    """The fenced settings of a document and the hunks of a patch, each with its offset."""
+    """Kubernetes Secrets inside other text, fenced settings and the hunks of a patch, each with its offset."""
+    if whole.syntax in (Syntax.SETTINGS, Syntax.UNKNOWN) and "kind: Secret" in whole.text:
+        for manifest in _MANIFEST.finditer(whole.text):
+            if "kind: Secret" in manifest[0]:
+                yield manifest.start(), Passage.of(manifest[0], "a.yaml")
     if whole.syntax is not Syntax.UNKNOWN:
         return
     for fenced in _FENCED.finditer(whole.text):

@@ -9,16 +9,17 @@ from pathlib import Path
 from wideread.domain.secrets import MASK, Run, Secret, mask
 from wideread.redaction import kingfisher
 from wideread.redaction.assignments import find_assignments
-from wideread.redaction.logins import find_logins
-from wideread.redaction.private_keys import find_private_keys, narrow_to_key_bodies
-from wideread.redaction.provider_tokens import find_provider_tokens
-from wideread.redaction.syntax import Syntax
 from wideread.redaction.calls import find_in_calls
 from wideread.redaction.commands import find_in_commands
+from wideread.redaction.logins import find_logins
 from wideread.redaction.lone_secrets import find_lone_secrets
 from wideread.redaction.passages import Passage, quoted_passages
+from wideread.redaction.private_keys import find_private_keys, narrow_to_key_bodies
+from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.redaction.structured import find_in_settings
+from wideread.redaction.syntax import Syntax
 from wideread.redaction.tables import find_in_tables
+from wideread.redaction.values import could_be_login
 
 # Raise this with any change to what the rules find, or spans stored by an older release stay in use.
 RULES_VERSION = 4
@@ -76,7 +77,8 @@ class Redactor:
 
     def _with_kingfisher(self, text: str, found: list[Secret]) -> list[Secret]:
         if text and kingfisher.installed_version():
-            found += narrow_to_key_bodies(text, kingfisher.find_secrets(text, self._cache_dir))
+            theirs = kingfisher.find_secrets(text, self._cache_dir)
+            found += narrow_to_key_bodies(text, (secret for secret in theirs if _is_credible(text, secret)))
         return _tidy(text, found)
 
     def _find_all_without_kingfisher(self, texts: Mapping[str, str]) -> dict[str, list[Secret]]:
@@ -101,6 +103,13 @@ class Redactor:
             while start >= 0:
                 yield Secret(start, start + len(value), "known-value")
                 start = text.find(value, start + 1)
+
+
+def _is_credible(text: str, secret: Secret) -> bool:
+    """Two of Kingfisher's rules take ordinary words: one for an account's public name, one for a password."""
+    if secret.rule.endswith("generic-credential-uri"):
+        return could_be_login(text[secret.start : secret.end], shortest=3)
+    return not secret.rule.endswith("azure-storage-account-name")
 
 
 def _find_by_place(passage: Passage) -> Iterator[Secret]:

@@ -21,7 +21,18 @@ _READERS: tuple[tuple[re.Pattern[str], Reader], ...] = (
     (re.compile(rf"\.(?:toml|ini|cfg|conf|tf|hcl|nomad){_TEMPLATE}"), read_sections),
     (re.compile(rf"\.(?:xml|config|\w*proj|props|pubxml|jmx|\w*settings|cscfg){_TEMPLATE}"), read_xml),
 )
-_WORTH_READING = ("pass", "pwd", "secret", "token", "key", "auth", "credential", "sensitive", "secure", "noecho")
+_WORTH_READING = (
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "credential",
+    "sensitive",
+    "secure",
+    "noecho",
+)
 _KUBERNETES_SECRET = re.compile(r"""kind["']?: ?["']?Secret\b""")
 
 # All names below are in snake case.
@@ -29,7 +40,7 @@ _NAME_FIELDS = "name key id variable env parameter_key option_name param_name se
 _VALUE_FIELDS = frozenset(
     """
     value val default default_value current_value initial_value parameter_value param_value
-    plaintext plaintext_value secret_string secret_data
+    plaintext plaintext_value
     """.split()
 )
 _MARKS = frozenset(
@@ -38,7 +49,9 @@ _MARKS = frozenset(
         *(("type", kind) for kind in ("secret", "securestring", "password", "secret_text")),
     ]
 )
-_COLLECTION = re.compile(r"(?:^|_)(?:(?P<passwords>passwords)|secrets|credentials|creds|tokens|api_?keys|vault)$")
+_COLLECTION = re.compile(
+    r"(?:^|_)(?:(?P<passwords>passwords)|secrets|credentials|creds|tokens|api_?keys|vault)$"
+)
 _NOT_THE_SECRET = re.compile(
     r"(?:^|_)(?:name|user|username|login|email|id|host|url|uri|path|file|type|version|region|key|arn|ref|kind)$"
     r"|integrity|checksum|digest|sha"
@@ -109,7 +122,9 @@ def _meaning(field: Field, block: Block, values: dict[str, str]) -> tuple[str, H
     if own in _VALUE_FIELDS or (not own and "name" in values):
         return _meaning_of_value(block, values)
     if own == "key":
-        is_reference = _REFERS_TO_A_SECRET.search(title) or not values.keys().isdisjoint({"name", "value", "path"})
+        is_reference = _REFERS_TO_A_SECRET.search(title) or not values.keys().isdisjoint(
+            {"name", "value", "path"}
+        )
         holds = what_it_holds(f"{title}_key") if title and not is_reference else None
         return f"{title}_key", holds
     if holds := what_it_holds(field.name):
@@ -122,8 +137,10 @@ def _meaning(field: Field, block: Block, values: dict[str, str]) -> tuple[str, H
 def _meaning_of_value(block: Block, values: dict[str, str]) -> tuple[str, Holds | None]:
     """A field such as `value` or `default` takes its meaning from a name beside it, or else above it."""
     beside = [values[name] for name in _NAME_FIELDS if name in values]
-    names = [name for name in (*beside, block.title) if len(name) <= _LONGEST_NAME and what_it_holds(name)]
-    name = names[0] if names else ""
-    holds = what_it_holds(name)
+    names = {
+        what_it_holds(name): name for name in (*block.title.split(), *beside) if len(name) <= _LONGEST_NAME
+    }
+    holds = next((holds for holds in Holds if holds in names), None)
+    name = names[holds] if holds else ""
     is_marked = any(values.get(flag, "").lower() == mark for flag, mark in _MARKS)
     return name, Holds.TOKEN if is_marked and holds is not Holds.PASSWORD else holds

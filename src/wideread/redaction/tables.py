@@ -32,7 +32,9 @@ def find_in_tables(passage: Passage) -> Iterator[Secret]:
     elif passage.syntax is Syntax.UNKNOWN:
         for table in _MARKDOWN_TABLE.finditer(text):
             header = _cells(_MARKDOWN_CELL, text, (text.rfind("\n", 0, table.start()) + 1, table.start()))
-            rows = (_cells(_MARKDOWN_CELL, text, line.span()) for line in _LINE.finditer(text, *table.span(1)))
+            rows = (
+                _cells(_MARKDOWN_CELL, text, line.span()) for line in _LINE.finditer(text, *table.span(1))
+            )
             yield from _in_columns(text, [text[start:end] for start, end in header], rows)
     if passage.path.endswith(".sql") or not passage.path:
         for insert in _INSERT.finditer(passage.lowered):

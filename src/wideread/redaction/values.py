@@ -35,15 +35,15 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_RULE = r"[a-z_]++(?:[:=][\w.,/ -]*+)?"
+_RULE = r"[a-z_]++(?:[:=][\w.,/ -]*+|\[[\w.]++\])?"
 _TYPE = (
     r"(?:n?(?:var)?char(?:acter)?2?(?:[ ]varying)?|(?:tiny|medium|long)?(?:text|blob)|(?:var)?binary|bytea"
-    r"|str(?:ing)?|option(?:al)?|secretstr)"
+    r"|str(?:ing)?|option(?:al)?|secretstr|uuid)"
 )
 _DECLARATION = re.compile(
     rf"""
       {_RULE}(?:\|{_RULE})++(?:\|regex:.*)?                                     # required|min:8
-    | (?:required|omitempty|nullable|optional)(?:,[ ]?{_RULE})++                # required,min=8
+    | (?:required|omitempty|nullable|optional|[a-z]++=\w++)(?:,[ ]?[a-z_]++(?:=[\w.]++)?)++   # required,min=8
     | (?:min|max|size|len|between|same|different|regex|encrypted|required_\w+|current_password)[:=].+
     | (?i:{_TYPE}(?:[ ]?[(\[<][\w ,]*[)\]>])?(?:[?!]|\[\]|[ |,].*)?)            # varchar(64) not null
     """,
@@ -64,8 +64,8 @@ _SYMBOL_AFTER_WORD = re.compile(r"[A-Za-z0-9][!@#$%^&*+]")
 _DIGIT_INSIDE_WORD = re.compile(r"[a-z][0-9][a-z]")
 _LETTER = re.compile(r"[A-Za-z]")
 _DIGIT = re.compile(r"[0-9]")
-# Google's and Apple's passwords for apps are four groups of four letters.
 _APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}")
+_CAPTION = re.compile(r"[A-Z][a-z]++(?:-[A-Za-z][a-z]++)?[:*?.]?")
 _LONGEST_PHRASE = 24
 
 
@@ -86,6 +86,7 @@ def could_be_password(value: str, name: str = "") -> bool:
 def could_be_signing_phrase(value: str) -> bool:
     """Keys that sign are often whole sentences, so only what reads as help or an error is ruled out."""
     words = value.lower().split()
+    telling = [word for word in words if not value.islower() or word not in ("a", "and", "of", "the")]
     return (
         2 <= len(words) <= _LONGEST_PHRASE
         and len(value) >= 12
@@ -93,7 +94,7 @@ def could_be_signing_phrase(value: str) -> bool:
         and not is_stand_in(value)
         and not _DECLARATION.fullmatch(value)
         and value[-1] not in ".:?)"
-        and bool(BOASTING_WORDS.intersection(words) or not _is_message(words))
+        and bool(BOASTING_WORDS.intersection(words) or not _is_message(telling))
     )
 
 
@@ -149,9 +150,14 @@ def is_stand_in(value: str) -> bool:
 
 def reads_as_label(value: str) -> bool:
     """Whether a form could show it: a capitalised word, or several words, in any language."""
-    if _DIGIT.search(value) or _APP_PASSWORD.fullmatch(value):
+    if _DIGIT.search(value) or is_app_password(value):
         return False
-    return " " in value or not value.isascii() or (value.rstrip(":*?").isalpha() and value.istitle())
+    return " " in value or not value.isascii() or bool(_CAPTION.fullmatch(value))
+
+
+def is_app_password(value: str) -> bool:
+    """Mail providers hand out passwords for apps as four groups of four letters."""
+    return bool(_APP_PASSWORD.fullmatch(value))
 
 
 def has_letter_and_digit(value: str) -> bool:
@@ -173,7 +179,7 @@ def _is_symbol(value: str) -> bool:
 
 def _is_camel_case(value: str) -> bool:
     words = _CAPITALISED_WORD.findall(value)
-    return value.isalnum() and len(words) >= 2 and sum(map(len, words)) >= 0.75 * len(value)
+    return value.isalnum() and len(words) >= 2 and sum(map(len, words)) >= 0.7 * len(value)
 
 
 def _is_ordinary_word(value: str) -> bool:
@@ -198,7 +204,8 @@ def _is_field_name(value: str, name: str) -> bool:
 
 
 def _is_foreign_label(value: str) -> bool:
-    return not value.isascii() and not _DIGIT.search(value) and (value.istitle() or not _LETTER.search(value))
+    is_capitalised = value.istitle() and not _DIGIT.search(value)
+    return not value.isascii() and (is_capitalised or not _LETTER.search(value))
 
 
 def _could_be_passphrase(value: str) -> bool:
