@@ -71,7 +71,9 @@ WORDS = [
     ("a.conf", "proxy_pass backend1;\nauth_basic off;"),
     ("a.md", "Give the --password option, or run docker login -p and then vault login again."),
     ("a.sh", "docker run -p 8080:80 web && mkdir -p build1/out && mysql -P 3306 -p shop"),
-    ("a.php", "$this->login($user, 'saml2');"),
+    ("a.php", "$this->login($user, 'saml2');\nsignIn($request, 'passkeys');"),
+    ("a.py", "password = ('ansible_ssh_pass', 'ansible_password')"),
+    ("get-password", "#!/bin/sh\ncase $1 in\nesac"),
 ]
 IDENTIFIERS = [
     ("a.rs", 'assert!(symbols.contains_key("_ZN4llvm3sys2fs6accessERKNS_5TwineENS1_10AccessModeE"));'),

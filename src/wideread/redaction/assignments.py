@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wideread.domain.secrets import Secret
 from wideread.redaction.bare_values import find_bare_value, literal_span
-from wideread.redaction.names import KEYWORDS, Holds, admits, what_it_holds
+from wideread.redaction.names import KEYWORDS, Holds, admits, rule_for, what_it_holds
 from wideread.redaction.syntax import Syntax
 
 # A keyword, the rest of its name, and a glance at what follows, so that most mentions never reach Python.
@@ -22,7 +22,10 @@ _SPACE = r"[ \t]{0,40}+"
 _BREAK = r"\s{0,80}+"
 _QUOTE = r"""\\?["'`]"""
 _TYPE = r"[\w&][\w.&'<>\[\]|?, ]{0,40}?"
-_WRAPPER = r"(?:Secret(?:Str|Bytes)?|Field|String::from|Some|new String|\[\]byte|Buffer\.from|\w{1,20}+\.(?:String|GetBytes))?"
+_WRAPPER = (
+    r"(?:Secret(?:Str|Bytes)?|Field|String::from|Some|new String|\[\]byte|Buffer\.from"
+    r"|\w{1,20}+\.String|Encoding\.\w{1,20}+\.GetBytes)?"
+)
 _WRAPPED = rf"(?:{_WRAPPER}\({_BREAK}(?:default=)?)?"
 _OPENING = r"""(?:[bru@]|br|rb)?(?P<quote>\"\"\"|'''|\\?["'`])"""
 
@@ -71,11 +74,13 @@ _LOOKUP_BY_KEY = re.compile(
     re.IGNORECASE,
 )
 _TAKES_NEXT_WORD = re.compile(
-    r"(?:#\s*define|ENV|\b(?i:WITH|LOGIN|ENCRYPTED|(?:USER|ROLE) \S+))\s+$|\bsetx? [\"']?[\w:]*$"
+    r"(?:#\s*define|ENV|\b(?i:WITH|LOGIN|ENCRYPTED|(?:USER|ROLE) \S+))\s+$"
+    r"|\bsetx? [\"']?[\w:]*$"
 )
 _STARTS_STATEMENT = re.compile(r"(?:^|[\n{;])[ \t]*$")
 _ENDS_STATEMENT = re.compile(r"[ \t]*(?:$|[;}#])", re.MULTILINE)
 _TABLE_ENTRY = re.compile(rf"(?:{_QUOTE})?{_SPACE}(?:=>|:){_BREAK}{_QUOTE}")
+_BARE_PARENTHESIS = re.compile(r"=\s*\(")
 _TERNARY = re.compile(r"""\?\s*["']$""")
 # In `"password=" + value + "&"` the quote after the name closes a string.
 _CODE_BETWEEN_STRINGS = re.compile(r"\s.*|[+.,][\w$.()\[\]]*[+.,(\[]|[)\]};,]+(?:[\w.]*[(\[:=])?")
@@ -107,7 +112,7 @@ def _value_of(text: str, name_end: int, syntax: Syntax) -> Secret | None:
         span = element.span(1) if admits(holds, name, element[1], among_labels=lead[-1] in "\"'") else None
     else:
         span = find_bare_value(text, name_end - len(name), name_end, holds, syntax)
-    return Secret(*span, f"assigned-{holds.value}") if span else None
+    return Secret(*span, rule_for(holds, text[span[0] : span[1]])) if span else None
 
 
 def _quoted_value(
@@ -117,6 +122,9 @@ def _quoted_value(
     if not content or _CODE_BETWEEN_STRINGS.fullmatch(content[1]):
         return None
     if joint["argument"] and not (name.startswith("--") or _FIRST_ARGUMENT.search(lead)):
+        return None
+    starts_a_tuple = _BARE_PARENTHESIS.search(joint[0]) and joint.string.startswith(",", content.end())
+    if starts_a_tuple:
         return None
     if joint["call"] and _LOOKUP_BY_KEY.search(name):
         return None

@@ -16,7 +16,7 @@ from wideread.redaction.values import (
 _JOINT = re.compile(
     r":[ ][|>]-?\n[ ]{1,40}+(?=\S{1,200}+$)|:[ ]&[\w-]{1,40}+[ ]|(?:\*\*:|:\*\*)[ ]"
     r"""|["']?(?::-|[ \t]{0,40}+(?:[:?]?=|:)[ \t]{0,40}+|\n[ \t]{1,40}+value:[ \t]{1,40}+)(?![>:]|//)"""
-    r"|(?P<space>[ ]{1,40}+(?:is[ ])?|\n[ ]{1,40}+-[ ])",
+    r"|(?P<space>[ ]{1,40}+(?:is[ ])?(?![a-z_]{1,40}+=\w)|\n[ ]{1,40}+-[ ])",
     re.MULTILINE,
 )
 _LONGEST_LEAD = 160
@@ -42,7 +42,7 @@ _LINE_START = re.compile(
 )
 _LINE_END = re.compile(r"""["']?[ \t]*(?:$|[#;\\]|&&)""", re.MULTILINE)
 _CALL_OR_MEMBER = re.compile(
-    r"[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[<].*|(?:\??\.|::|->)[A-Za-z_]\w*!?)"
+    r"[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[<].*|\)[|.].*|(?:\??\.|::|->)[A-Za-z_]\w*!?)"
 )
 _JOINED_NAME = re.compile(r".*[_./:-].*")
 _TYPE_ENDINGS = ("PrivateKey", "PublicKey", "SecretKey", "Token")
@@ -57,7 +57,7 @@ def find_bare_value(
     if not joint:
         return None
     lead = text[max(name_start - _LONGEST_LEAD, 0) : name_start].rpartition("\n")[2]
-    if syntax is Syntax.CODE and any((lead + joint[0]).count(quote) % 2 for quote in "\"'"):
+    if syntax is Syntax.CODE and joint[0] == "=" and any(lead.count(quote) % 2 for quote in "\"'"):
         # Inside a string, the language's own syntax no longer holds.
         syntax = Syntax.UNKNOWN
     name = text[name_start:name_end]

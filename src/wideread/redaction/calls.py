@@ -26,7 +26,7 @@ _FUNCTIONS: tuple[tuple[str, tuple[int, ...], Callable[[str], bool]], ...] = (
     ("imap_open plainauth create_user create_superuser", (2,), _is_chosen),
     ("newdialer", (3,), _is_chosen),
     (
-        "login signin sign_in authenticate basicauth basic_auth digestauth ntlmauth auth= auth_basic",
+        "login signin sign_in authenticate basicauth basic_auth digestauth ntlmauth auth_basic",
         (1,),
         _is_chosen,
     ),
@@ -45,10 +45,13 @@ _FUNCTIONS: tuple[tuple[str, tuple[int, ...], Callable[[str], bool]], ...] = (
     ("fernet secretkeyspec securitykey hmac.new", (0,), _is_generated),
 )
 _ROWS = [(tuple(names.split()), places, test) for names, places, test in _FUNCTIONS]
+_ROWS.append((("auth=", "auth = "), (1,), _is_chosen))  # A tuple of a name and a password.
 _ENDINGS = tuple(name for names, _, _ in _ROWS for name in names)
-# Most calls are ruled out by the last three letters of their name, without reaching Python.
+# The last three letters of a name rule out most calls in one step.
 _LAST_LETTERS = "|".join(sorted({re.escape(name[-3:]) for name in _ENDINGS}))
-_OPENING = re.compile(rf"\((?<=(?:{_LAST_LETTERS}| = )\()")
+_NAME_BEFORE = "|".join(rf"(?<={re.escape(name)}\()" for name in dict.fromkeys(_ENDINGS))
+_OPENING = re.compile(rf"\((?!\))(?<=(?:{_LAST_LETTERS})\()(?:{_NAME_BEFORE})")
+_LOGINS = ("login", "signin", "sign_in", "authenticate")
 _LONGEST_NAME = 30
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.){0,300}+"|'(?:[^'\\\n]|\\.){0,300}+')"""
@@ -65,10 +68,12 @@ _MOST_ARGUMENTS = 5
 
 def find_in_calls(passage: Passage) -> Iterator[Secret]:
     for opening in _OPENING.finditer(passage.lowered):
-        name = passage.lowered[max(opening.start() - _LONGEST_NAME, 0) : opening.start()].replace(" = ", "=")
-        if not name.endswith(_ENDINGS):
-            continue
-        for place, (start, end) in _string_arguments(passage.text, opening.end()):
+        name = passage.lowered[max(opening.start() - _LONGEST_NAME, 0) : opening.start()]
+        strings = dict(_string_arguments(passage.text, opening.end()))
+        for place, (start, end) in strings.items():
+            # In `login(request, "passkey")` the word says how, and not with what.
+            if name.endswith(_LOGINS) and 0 not in strings and passage.text[start:end].isalpha():
+                continue
             tests = [test for names, places, test in _ROWS if place in places and name.endswith(names)]
             if any(test(passage.text[start:end]) for test in tests):
                 yield Secret(start, end, "call-password")

@@ -4,6 +4,7 @@ An option with a telling name, such as `--password`, needs no entry here: see `a
 """
 
 import functools
+import posixpath
 import re
 import string
 from collections import defaultdict
@@ -83,7 +84,7 @@ _VALUE = r"""(?P<value>(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|(?!-)[^
 _PORT_OR_PATH = re.compile(r"[0-9]{1,5}(?::[0-9]{1,5})?|[a-z]+=.*|[/~.>].*")
 
 # Other files than these are searched only if they have a short option, which is quick to see.
-_FULL_OF_COMMANDS = re.compile(r"\.(?:md|ipynb|ps1|exp|fish|patch|diff|log)$|(?:^|/)[^./]*$")
+_FULL_OF_COMMANDS = ("", ".md", ".ipynb", ".ps1", ".exp", ".fish", ".patch", ".diff", ".log")
 _SHORT_OPTION = re.compile(r"""-(?<=[ "']-)[pauwk]""")
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_-"
 _ONLY_WORDS = bytes(code if chr(code) in _WORD_CHARACTERS else ord(" ") for code in range(256))
@@ -102,7 +103,8 @@ _USAGES_BY_PROGRAM = _by_program()
 
 
 def find_in_commands(passage: Passage) -> Iterator[Secret]:
-    is_script = passage.syntax is Syntax.SETTINGS or _FULL_OF_COMMANDS.search(passage.path)
+    extension = posixpath.splitext(passage.path)[1]
+    is_script = passage.syntax is Syntax.SETTINGS or extension in _FULL_OF_COMMANDS
     if not is_script and not _SHORT_OPTION.search(passage.lowered):
         return
     words = set(passage.narrow.translate(_ONLY_WORDS).split())

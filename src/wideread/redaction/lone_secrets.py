@@ -22,7 +22,7 @@ _LONGEST = 4000
 def find_lone_secrets(passage: Passage) -> Iterator[Secret]:
     text = passage.text
     stem, extension = posixpath.splitext(posixpath.basename(passage.path))
-    if extension not in _PLAIN_EXTENSIONS or len(text) > _LONGEST:
+    if extension not in _PLAIN_EXTENSIONS or len(text) > _LONGEST or text.startswith("#!"):
         return
     holds = what_it_holds(stem if extension == ".txt" else stem + extension)
     if not (holds or _FOLDER.search(passage.path) or _SEVERAL.search(snake_case(stem))):

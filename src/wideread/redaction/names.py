@@ -8,6 +8,7 @@ from wideread.redaction.values import (
     could_be_password,
     could_be_signing_phrase,
     could_be_token,
+    has_credential_word,
     is_app_password,
     is_noise,
     is_random,
@@ -46,7 +47,9 @@ _MEANINGS = (
         Holds.TOKEN,
     ),
     (
-        re.compile(r"^(?:is|has|use|show|hide|ask|allow|forgot|reset|change|invalid|no)_|^require_(?!pass$)"),
+        re.compile(
+            r"^(?:is|has|use|show|hide|ask|allow|forgot|reset|change|invalid|not?)_|^require_(?!pass$)"
+        ),
         Holds.MAYBE_KEY,
     ),
     (
@@ -97,3 +100,9 @@ def admits(holds: Holds, name: str, value: str, *, among_labels: bool = False) -
     if ((among_labels and not name.isupper()) or _PART_OF_A_FORM.search(words)) and reads_as_label(value):
         return False
     return could_be_password(value, name)
+
+
+def rule_for(holds: Holds, value: str) -> str:
+    """The rule under which an admitted value is masked. It is only "possible" if it reads as a name or a text."""
+    reads_as_words = has_credential_word(value) or (" " in value and not value.islower())
+    return f"{'possible' if reads_as_words else 'assigned'}-{holds.value}"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from wideread.domain.secrets import Secret
 from wideread.redaction.bare_values import literal_span
-from wideread.redaction.names import Holds, admits, snake_case, what_it_holds
+from wideread.redaction.names import Holds, admits, rule_for, snake_case, what_it_holds
 from wideread.redaction.outlines import Block, Field, Reader, read_sections, read_xml, read_yaml
 from wideread.redaction.passages import Passage
 from wideread.redaction.syntax import Syntax
@@ -112,7 +112,7 @@ def _named_values(block: Block, text: str) -> Iterator[Secret]:
         if len(lines) > 1 and any(" " in line[0] for line in lines):
             continue  # It is a text or a file. The other rules find the secrets in it.
         if admits(holds, name, "".join(line[0] for line in lines), among_labels=text[start - 1] == '"'):
-            rule = f"assigned-{holds.value}" if what_it_holds(name) is holds else "stored-in-settings"
+            rule = rule_for(holds, lines[0][0]) if what_it_holds(name) is holds else "stored-in-settings"
             yield from (Secret(*line.span(), rule) for line in lines)
 
 

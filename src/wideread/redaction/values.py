@@ -160,6 +160,13 @@ def is_app_password(value: str) -> bool:
     return bool(_APP_PASSWORD.fullmatch(value))
 
 
+def has_credential_word(value: str) -> bool:
+    """Whether it is a name or a phrase of which one word is "password", "key" or their like."""
+    return bool(_NAME.fullmatch(value.replace(" ", "_"))) and not CREDENTIAL_WORDS.isdisjoint(
+        _words_of(value)
+    )
+
+
 def has_letter_and_digit(value: str) -> bool:
     return bool(_LETTER.search(value) and _DIGIT.search(value))
 

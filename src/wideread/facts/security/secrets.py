@@ -15,8 +15,8 @@ from wideread.workspace.snapshot import Snapshot
 
 # These rules go by what stands beside a value. That is reason enough to mask it, but not to report it.
 _GUESSES = re.compile(r"(?:^|\.)(?:assigned|url|sql|command|call|bearer|basic|authorization|jwt|generic)\b")
-# These mask whatever stands in a place for secrets, which may as well be a host or the name of a user.
-_PRECAUTION = "stored-"
+# These mask whatever stands in a place for secrets, which may as well be a host or a name.
+_PRECAUTIONS = ("stored-", "possible-")
 _SHORTEST_GUESS = 16
 _NAME_BEFORE = re.compile(r"""(?<![\w.-])([A-Za-z_][\w.-]{0,39})["']?\]? ?(?::?=>?|:) ?["'`]?$""")
 _FILES = {
@@ -42,7 +42,7 @@ def count_unreported(snapshot: Snapshot) -> int:
 
 
 def _severity(path: str, secret: Secret) -> Severity | None:
-    if secret.rule.startswith(_PRECAUTION):
+    if secret.rule.startswith(_PRECAUTIONS):
         return None
     if not _GUESSES.search(secret.rule):
         return "critical"
