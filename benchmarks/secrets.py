@@ -1,4 +1,4 @@
-"""The share of made-up secrets that a scan keeps from a model, which is a server on loopback.
+"""The share of made-up secrets that a scan keeps from a model on loopback, and that a pack keeps back.
 
 usage: .venv/bin/python -m benchmarks.secrets [SEEDS]
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 from tests.fake_gemini import FakeGemini
 from tests.fake_secrets import made_up
 from tests.project import Project
+from tests.redaction import ordinary_places
 from tests.security.planted import leaks, planted
 
 
@@ -33,6 +34,13 @@ def leaked(seed: int, scratch: Path) -> list[str]:
     return [each.path for each in leaks(secrets, model.requests)]
 
 
+def report_places(name: str, cases: list[ordinary_places.Case], scratch: Path) -> None:
+    packed = ordinary_places.leaked(Project(scratch / name), cases)
+    print(f"{len(cases) - len(packed)} of {len(cases)} {name} places are kept out of a pack.")
+    for case in packed:
+        print(f"  {case.path} leaked")
+
+
 def main() -> None:
     seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 5)
     with tempfile.TemporaryDirectory() as scratch:
@@ -41,6 +49,11 @@ def main() -> None:
     print(f"{total - paths.total()} of {total} never reached the model: {1 - paths.total() / total:.1%}.")
     for path, count in paths.most_common():
         print(f"  {path} leaked with {count} of {len(seeds)} seeds")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(WIDEREAD_HOME=f"{scratch}/home", WIDEREAD_OFFLINE="1", WIDEREAD_MODELS="none")
+        report_places("written", ordinary_places.written_cases(), Path(scratch))
+        if ordinary_places.SAMPLE.exists():
+            report_places("shared", ordinary_places.sample_cases(), Path(scratch))
 
 
 if __name__ == "__main__":

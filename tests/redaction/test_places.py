@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from tests.fake_secrets import made_up
 from tests.redaction.ordinary_places import SAMPLE, leaked, sample_cases, written_cases
 from wideread.domain.secrets import MASK, mask
 
@@ -71,7 +72,12 @@ def test_a_mistake_in_one_document_hides_no_secret_of_the_next(found):
 def test_what_is_masked_as_a_precaution_is_no_finding_of_a_scan(project):
     project.write({"deploy.yaml": "kind: Secret\nstringData:\n  host: database.internal.test\n"})
     assert "database.internal" not in project.pack()
-    assert "Secret in a file" not in project.command("scan").stdout
+    assert "deploy.yaml" not in project.command("scan").stdout
+
+
+def test_a_provider_s_token_inside_a_kubernetes_secret_is_still_a_finding(project):
+    project.write({"deploy.yaml": f"kind: Secret\nstringData:\n  header: token {made_up('github')}\n"})
+    assert "github-token" in project.command("scan").stdout
 
 
 @pytest.mark.parametrize(

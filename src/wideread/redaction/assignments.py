@@ -8,11 +8,12 @@ from wideread.domain.secrets import Secret
 from wideread.redaction.bare_values import find_bare_value, literal_span
 from wideread.redaction.names import KEYWORDS, Holds, admits, rule_for, what_it_holds
 from wideread.redaction.syntax import Syntax
+from wideread.redaction.values import could_be_made_up
 
 # A keyword, the rest of its name, and a glance at what follows, so that most mentions never reach Python.
 _GLANCE = (
-    r"""\\?["'`]|\(["']|</|\*\*|\n[ \t]{1,40}+(?:value:|- )|[ \t]{0,40}+[:=?|>\[]"""
-    r"""|[ ]{1,40}+(?:["'<]|or |\w{1,20}+[ ]?=|(?:is )?\S{0,20}[0-9]|\S{4,80}+(?:\n|\Z| -))"""
+    r"""\\?["'`]|\(["']|</|\*\*|\n[ \t]{1,40}+(?:value:|- )|[ \t]{0,40}+[:=?|>\[]|,[ ]["'\w]"""
+    r"""|[ ]{1,40}+(?:["'`<]|or |\w{1,20}+[ ]?=|(?:is )?\S{0,20}[0-9]|\S{4,80}+(?:\n|\Z| -))"""
 )
 _MENTIONS = tuple(re.compile(rf"{keyword}[\w-]{{0,40}}+(?={_GLANCE})") for keyword in KEYWORDS)
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
@@ -41,8 +42,8 @@ _JOINTS = (
     rf"(?:{_QUOTE}[\])])?{_SPACE}(?:\|\||\?\?|\?:|or |(?<=[\"']\) )\{{){_BREAK}",
     # <add key="x" value=""/>, {"name": "x", "value": ""}, and Kubernetes' name: and value: lines
     rf"(?:{_QUOTE})?,?{_BREAK}(?:{_QUOTE})?value(?:{_QUOTE})?{_SPACE}[:=]{_SPACE}",
-    # get("X", ""), define("X", ""), env("X", default="")
-    rf"(?P<argument>{_QUOTE},{_BREAK}(?:default{_SPACE}[=:]{_SPACE})?)",
+    # get("X", ""), put(X, ""), env("X", default="")
+    rf"(?P<argument>(?:{_QUOTE})?,{_BREAK}(?:default{_SPACE}[=:]{_SPACE})?)",
     # setPassword(""), #define X "", --password "", PASSWORD '', config set "x" ""
     r"(?P<call>\()|(?P<space>[\"']?[ ]{1,40}+)",
 )
@@ -58,7 +59,7 @@ _ELEMENT = re.compile(
 )
 
 _ELEMENT_START = re.compile(r"""(?:<(?:\w+:)?|<key>|<name>|\b(?:name|key)=["'])$""")
-_FIRST_ARGUMENT = re.compile(r"""[(\[]\s*["']$""")
+_FIRST_ARGUMENT = re.compile(r"""[(\[]\s*["']#?$""")
 _LOOKUP_CALL = re.compile(
     r"""(?:env\w*|env\.\w+|environ\.\w+|config|define|fetch|put|header|set\w*|property|(?:config|settings)\.get)"""
     r"""\(\s*["']$""",
@@ -121,7 +122,8 @@ def _quoted_value(
     content = _CONTENT[joint["quote"]].match(joint.string, joint.end())
     if not content or _CODE_BETWEEN_STRINGS.fullmatch(content[1]):
         return None
-    if joint["argument"] and not (name.startswith("--") or _FIRST_ARGUMENT.search(lead)):
+    is_constant = joint[0].startswith(",") and name.rpartition(".")[2].isupper()
+    if joint["argument"] and not (name.startswith("--") or is_constant or _FIRST_ARGUMENT.search(lead)):
         return None
     starts_a_tuple = _BARE_PARENTHESIS.search(joint[0]) and joint.string.startswith(",", content.end())
     if starts_a_tuple:
@@ -129,7 +131,8 @@ def _quoted_value(
     if joint["call"] and _LOOKUP_BY_KEY.search(name):
         return None
     if not _assigns(joint, content, lead, name):
-        holds = Holds.MAYBE_KEY
+        is_telling = holds is Holds.PASSWORD or (is_constant and holds is Holds.TOKEN)
+        holds = Holds.TOKEN if is_telling and could_be_made_up(content[1]) else Holds.MAYBE_KEY
     among_labels = syntax is not Syntax.SETTINGS and bool(_TABLE_ENTRY.match(joint[0]))
     start, end = literal_span(joint.string, *content.span(1))
     return (start, end) if admits(holds, name, joint.string[start:end], among_labels=among_labels) else None
@@ -138,7 +141,7 @@ def _quoted_value(
 def _assigns(joint: re.Match[str], content: re.Match[str], lead: str, name: str) -> bool:
     """Whether the string is the name's value, and not just its neighbour in a list or a sentence."""
     if joint["argument"]:
-        return bool(_LOOKUP_CALL.search(lead))
+        return name.startswith("--") or bool(_LOOKUP_CALL.search(lead))
     if joint["call"]:
         return bool(_SETTER.search(name))
     if joint["space"]:

@@ -16,7 +16,7 @@ from wideread.redaction.values import (
 _JOINT = re.compile(
     r":[ ][|>]-?\n[ ]{1,40}+(?=\S{1,200}+$)|:[ ]&[\w-]{1,40}+[ ]|(?:\*\*:|:\*\*)[ ]"
     r"""|["']?(?::-|[ \t]{0,40}+(?:[:?]?=|:)[ \t]{0,40}+|\n[ \t]{1,40}+value:[ \t]{1,40}+)(?![>:]|//)"""
-    r"|(?P<space>[ ]{1,40}+(?:is[ ])?(?![a-z_]{1,40}+=\w)|\n[ ]{1,40}+-[ ])",
+    r"|(?P<space>[ ]{1,40}+(?:is[ ])?(?![a-z_]{1,40}+=\w)|(?P<next_item>\n[ ]{1,40}+-[ ]|,[ ]))",
     re.MULTILINE,
 )
 _LONGEST_LEAD = 160
@@ -61,7 +61,7 @@ def find_bare_value(
         # Inside a string, the language's own syntax no longer holds.
         syntax = Syntax.UNKNOWN
     name = text[name_start:name_end]
-    if joint["space"] and "\n" in joint[0] and not name.startswith("--"):
+    if joint["next_item"] and not name.startswith("--"):
         return None
     extent = _extent(lead, joint[0])
     value = extent.match(text, joint.end(), joint.end() + _LONGEST_JUDGED)
@@ -73,7 +73,7 @@ def find_bare_value(
     if syntax is Syntax.SETTINGS and (span := _phrase_or_default(lead, name, joint, value, holds)):
         return span
     if extent is not _WORD or _is_setting(lead, name, joint, value, syntax):
-        word = value[0].removesuffix(";")
+        word = value[0].rstrip(",]") if joint["next_item"] else value[0].removesuffix(";")
         is_secret = admits(holds, name, word) and (is_noise(word) or not _YAML_SYNTAX.fullmatch(word))
     else:
         word = value[0].partition("</")[0].rstrip(".,;:)]}?")

@@ -5,19 +5,16 @@ from collections.abc import Callable, Iterator
 
 from wideread.domain.secrets import Secret
 from wideread.redaction.passages import Passage
-from wideread.redaction.values import could_be_password, could_be_token
+from wideread.redaction.values import could_be_made_up, could_be_password, is_address
 
 
 def _is_chosen(value: str) -> bool:
-    return len(value) >= 6 and could_be_password(value) and not _ADDRESS.search(value)
+    return len(value) >= 6 and could_be_password(value) and not is_address(value)
 
 
-def _is_generated(value: str) -> bool:
-    is_like_a_name = value.isalnum() and value.islower() and len(value) < 12
-    return could_be_token(value) and not is_like_a_name and not _ADDRESS.search(value)
+def _is_login(value: str) -> bool:
+    return _is_chosen(value.partition(":")[2])
 
-
-_ADDRESS = re.compile(r"^[a-z]+[:=]|^/|\.[a-z]{2,}(?::[0-9]+)?$|^[0-9]+\.[0-9.:]+$")
 
 # How a function's name ends (in lower case), which of its arguments may be the secret, and the test for that.
 # A name that other functions have too, such as `connect`, takes only a value that no name resembles.
@@ -39,10 +36,15 @@ _FUNCTIONS: tuple[tuple[str, tuple[int, ...], Callable[[str], bool]], ...] = (
     ),
     ("createhmac pw_set", (1,), _is_chosen),
     ("cookieparser hashpw bcrypt.hash bcrypt.hashsync password_hash hmac256 hmacshakeyfor", (0,), _is_chosen),
-    ("login loginasync auth authenticate credential credentials andpassword", (0, 1, 2), _is_generated),
-    ("connect connection connectioninfo client .bind addauth dial", (1, 2, 3, 4), _is_generated),
-    ("ftp ftp_tls ftp.open ftp.new smtp.start", (2, 3, 4), _is_generated),
-    ("fernet secretkeyspec securitykey hmac.new", (0,), _is_generated),
+    ("login loginasync auth authenticate credential credentials andpassword", (0, 1, 2), could_be_made_up),
+    (
+        "connect connection connectioninfo client .bind addauth dial smtp store.load ks.load",
+        (1, 2, 3, 4),
+        could_be_made_up,
+    ),
+    ("ftp ftp_tls ftp.open ftp.new smtp.start", (2, 3, 4), could_be_made_up),
+    ("btoa b64encode base64_encode", (0,), _is_login),
+    ("fernet secretkeyspec securitykey hmac.new", (0,), could_be_made_up),
 )
 _ROWS = [(tuple(names.split()), places, test) for names, places, test in _FUNCTIONS]
 _ROWS.append((("auth=", "auth = "), (1,), _is_chosen))  # A tuple of a name and a password.
@@ -58,7 +60,7 @@ _STRING = r"""(?:"(?:[^"\\\n]|\\.){0,300}+"|'(?:[^'\\\n]|\\.){0,300}+')"""
 _WRAPPER = r"(?:Some|\[\]byte|Buffer\.from|Encoding\.\w++\.GetBytes)"
 _BRACKETED = r"[(\[{][^()\[\]{}]{0,300}+[)\]}]"
 _ARGUMENT = re.compile(
-    rf"""\s{{0,80}}+(?:(?P<wrapper>{_WRAPPER}\()?[bu@]?(?P<literal>{_STRING})(?(wrapper)\))
+    rf"""\s{{0,80}}+(?:(?:key=)?(?P<wrapper>{_WRAPPER}\()?[bu@]?(?P<literal>{_STRING})(?(wrapper)\))
     (?:\.\w++{_BRACKETED})?\s{{0,80}}+                  # "…", Some("…") or "…".getBytes()
     |(?:{_STRING}|{_BRACKETED}|[^,()"']){{1,300}}+)[,)]""",
     re.VERBOSE,

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from wideread.domain.secrets import Secret
 from wideread.redaction.passages import Passage
 from wideread.redaction.syntax import Syntax
-from wideread.redaction.values import could_be_login, could_be_token, is_stand_in
+from wideread.redaction.values import could_be_login, could_be_made_up, could_be_token, is_stand_in
 
 # Programs, then the words that lead to the secret, "§". "_" is any one word, and "|" parts alternatives.
 # Any words may come before an option or a subcommand. "USER" is the name in `name:secret`, and
@@ -23,7 +23,9 @@ _USAGES = """
     7z|7za|unrar|rar -p§
     mongo|mongosh|mongodump|mongorestore|mongoexport|mongoimport|mongostat|cqlsh|cypher-shell -p §
     sshpass|twine|rabbitmqadmin|ipmitool|useradd|jmeter|influx|vncviewer -p §
-    docker|podman|buildah|nerdctl|helm|oc|az|cf|skopeo|crane|oras|fly|cosign login -p §
+    login -p §
+    xfreerdp /p:§
+    sudo -S <<< §
     sqlcmd|bcp|osql|isql|tsql|mosquitto_pub|mosquitto_sub|ipmitool|zip|unzip -P §
     redis-cli|valkey-cli|keydb-cli -a|--pass|AUTH|auth §
     ldapsearch|ldapadd|ldapmodify|ldapdelete|ldapwhoami|ldappasswd -w §
@@ -69,6 +71,10 @@ _PIPED = re.compile(
     rf"(?:{_READERS})"
 )
 
+# Whatever the program, `-p` straight after a user's name is a password, a port or a priority.
+_AFTER_USER = re.compile(
+    r"""-[uU][ "',]{1,4}+[\w.@$-]{1,80}+[ "',]{1,4}+-[pP][ "',]{1,4}+(?P<value>[^\s"'`;|]{1,200}+)"""
+)
 # What `expect` answers to a prompt for a password.
 _ANSWERED = re.compile(r"""assword[^\n]{0,20}+\s{1,80}+send (?:-- )?"(?P<value>[^"\\\n]{1,200}+)""")
 _CREATE_SECRET = re.compile(r"secret generic (?:[^\n|;&\\]|\\.)*+", re.DOTALL)
@@ -111,6 +117,9 @@ def find_in_commands(passage: Passage) -> Iterator[Secret]:
     patterns = [pattern for program in words & _USAGES_BY_PROGRAM.keys() for pattern in _patterns(program)]
     if b"echo" in words or b"printf" in words:
         patterns.append(_PIPED)
+    for command in _AFTER_USER.finditer(passage.text):
+        if could_be_made_up(command["value"]):
+            yield Secret(*command.span("value"), "command-password")
     if b"expect" in words:
         patterns.append(_ANSWERED)
     if b"--from-literal" in words:
@@ -146,7 +155,7 @@ def _arguments(usage: str) -> str:
             pattern += _GAP + _ANY_WORD
         elif "§" in word:
             before, _, end = word.replace("USER", _USER).partition("§")
-            skipped = _OTHER_WORDS if word.startswith(("-", "USER/")) else ""
+            skipped = _OTHER_WORDS if word.startswith(("-", "/", "USER/")) else ""
             pattern += skipped + _GAP + before + _QUOTE + _VALUE.replace("END", end)
         else:
             pattern += f"{_OTHER_WORDS}{_GAP}(?:{word})"

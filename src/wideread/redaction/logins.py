@@ -73,13 +73,13 @@ _FORMS: dict[str, tuple[_Form, ...]] = {
             r"""kie["']?(?:[:=]|,\s{0,80}+"value":) ?["']?([\w.-]{1,80}+=[^\n"'`\\]{8,4000}+)""",
         ),
     ),
-    "identified ": (
+    "fied (?<=identified )": (
         (
             "sql-password",
             could_be_login,
-            r"""identified (?:with \w{1,40} )?by ['"]([^'"\n\\]{1,200})['"](?![.,] |\.\n)""",
+            r"""fied (?:with \w{1,40} )?by ['"]([^'"\n\\]{1,200})['"](?![.,] |\.\n)""",
         ),
-        ("sql-password", could_be_token, r"identified by ([\w#$]{1,200}+)"),
+        ("sql-password", could_be_token, r"fied by ([\w#$]{1,200}+)"),
     ),
 }
 _RULES = [

@@ -11,7 +11,7 @@ from wideread.redaction.values import could_be_login, could_be_token
 
 _PLAIN_EXTENSIONS = ("", ".txt", ".secret", ".token", ".password", ".pass", ".pw", ".pwd", ".cred", ".creds")
 _FOLDER = re.compile(r"(?:^|/)(?:secrets?|credentials|creds|passwords)/")
-_SEVERAL = re.compile(r"(?:^|_)(?:passwords|secrets|creds|tokens|keys|logins|userlist)$")
+_SEVERAL = re.compile(r"(?:^|_)(?:passwords|secrets|creds|tokens|keys|keyfile|logins|userlist)$")
 # A secret alone, or after a name: `bob:…`, `bob …` or `"bob" "…"`.
 _ENTRY = re.compile(r"""(?:"?[\w.@-]{1,80}+"?(?:[ \t]*+[:=/,][ \t]*+(?=[^=\s])|[ \t]++))??"?([^\s":]++)"?""")
 _LINE = re.compile(r"^(?!#)\S(?:[^\n]*\S)?", re.MULTILINE)

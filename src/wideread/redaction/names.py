@@ -30,9 +30,8 @@ class Holds(enum.Enum):
 
 _STAGE = r"(?:_(?:[0-9]+|base|value|raw|plain|string|data|hash|b64|base64|hex|prod|production|live|dev|test|staging|old|new))*"
 _OWNER = r"(?:app|access|private|account|auth|client|license|shared|subscription|admin|service|deploy)"
-_SIGNING = (
-    rf"(?:secret|(?:secret|signing|sign|encryption|encrypt|master|jwt|hmac|security|preshared)_?key){_STAGE}$"
-)
+_PURPOSE = r"(?:secret|signing|sign|encryption|encrypt|master|jwt|hmac|security|preshared)"
+_SIGNING = rf"(?:secret|{_PURPOSE}_?key){_STAGE}$"
 
 # The first match decides. The patterns read the name in lower case with "_" between its words.
 _MEANINGS = (

@@ -24,6 +24,11 @@ from wideread.redaction.values import could_be_login
 # Raise this with any change to what the rules find, or spans stored by an older release stay in use.
 RULES_VERSION = 4
 
+# Rules that start so mask what stands in a place for secrets, but may as well be a host or a name.
+PRECAUTIONS = ("stored-", "possible-")
+# Where their spans overlap another's, the other rule says better what was found.
+_VAGUE_RULES = (*PRECAUTIONS, "command-", "call-")
+
 _SHORTEST_KNOWN_VALUE = 8
 _MASKS = re.compile(rf"(?:{re.escape(MASK)}\s*+)++")
 
@@ -130,8 +135,10 @@ def merged_secrets(found: list[Secret]) -> list[Secret]:
     for secret in sorted(found, key=lambda secret: secret.start):
         if not merged or secret.start > merged[-1].end:
             merged.append(secret)
-        elif secret.end > merged[-1].end:
-            merged[-1] = merged[-1]._replace(end=secret.end)
+        else:
+            start, end, rule = merged[-1]
+            gives_way = rule.startswith(_VAGUE_RULES) and not secret.rule.startswith(PRECAUTIONS)
+            merged[-1] = Secret(start, max(end, secret.end), secret.rule if gives_way else rule)
     return merged
 
 

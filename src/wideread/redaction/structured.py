@@ -50,7 +50,7 @@ _MARKS = frozenset(
     ]
 )
 _COLLECTION = re.compile(
-    r"(?:^|_)(?:(?P<passwords>passwords)|secrets|credentials|creds|tokens|api_?keys|vault)$"
+    r"(?:^|_)(?:(?P<passwords>passwords)|secrets|secret_(?:env|data|values)\w*|credentials|creds|tokens|api_?keys|vault)$"
 )
 _NOT_THE_SECRET = re.compile(
     r"(?:^|_)(?:name|user|username|login|email|id|host|url|uri|path|file|type|version|region|key|arn|ref|kind)$"
@@ -87,9 +87,9 @@ def _reader_for(passage: Passage) -> Reader | None:
 
 
 def _is_kubernetes_secret(block: Block, text: str) -> bool:
-    return block.title.startswith("resource kubernetes_secret") or any(
-        name == "kind" and text[start:end] == "Secret" for name, start, end in block.fields
-    )
+    """As a manifest declares it, or Terraform, or the values of a Helm chart."""
+    is_declared = any(name == "kind" and text[start:end] == "Secret" for name, start, end in block.fields)
+    return is_declared or block.title == "secret" or block.title.startswith("resource kubernetes_secret")
 
 
 def _stored(text: str, start: int, end: int) -> Iterator[Secret]:

@@ -16,10 +16,10 @@ _REFERENCE = re.compile(
       \$[{(] | \{[{%$] | <[%?] | \#\{ | \{[\w.\[\]'"()!:]{0,80}\} | \\\( | ^\(\(   # templates
     | %\(\w+\) | (?:^|[\W_])%[sdrvq@](?:$|[\W_]) | ^%env\(                      # format strings
     | ^\${1,2}(?:[A-Z_][A-Z0-9_]*|[A-Za-z_:.>-]+[0-9]?|[0-9])$ | \$[A-Z]{2,}_[A-Z] | ^\$env:   # variables
-    | ^[A-Z]+(?:_[A-Z]+)+$ | ^%[\w.]+%$ | ^@[\w.]+@$ | ^__\w+__$ | ^[:@][A-Za-z_/.]+$
+    | ^[A-Z]+(?:_[A-Z]+)+$ | ^%[\w.]+%$ | ^@[\w.]+@$ | ^__\w+__$ | ^[:@][A-Za-z_/.]+$ | ^@[A-Z0-9]+_\w+$
     | ^<.*>$ | ^<[a-z_-]+$ | ^\[[\w -]*\]$                                      # blanks to fill in
     | ^(?:\.{0,2}|~)/[a-z_.-]+(?:/[\w.-]*)*$ | ^[a-z0-9+]+:// | ^arn:aws        # where the secret is kept
-    | ^(?:env|file|vault|ssm|secret|projects)[:/] | ^@Microsoft\.KeyVault | ^\[\w+\( | \]\(https?:
+    | ^(?:env|file|vault|ssm|secret|projects|npm)[:/] | ^@Microsoft\.KeyVault | ^\[[\w.]+(?:\(|\]::) | \]\(https?:
     """,
     re.VERBOSE,
 )
@@ -66,12 +66,13 @@ _LETTER = re.compile(r"[A-Za-z]")
 _DIGIT = re.compile(r"[0-9]")
 _APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}")
 _CAPTION = re.compile(r"[A-Z][a-z]++(?:-[A-Za-z][a-z]++)?[:*?.]?")
+_ADDRESS = re.compile(r"^[a-z]+=|^[a-z]+:[a-z]+=|^[/-]|\.[a-z]{2,}(?::[0-9]+)?$|^[0-9]+[.:][0-9.:]+(?:/|$)")
 _LONGEST_PHRASE = 24
 
 
 def could_be_login(value: str, shortest: int = 4) -> bool:
     """The most generous test, for a place that leaves no doubt: people choose plain words as passwords."""
-    if len(value) < shortest or is_stand_in(value) or _DECLARATION.fullmatch(value):
+    if len(value) < shortest or value.startswith("--") or is_stand_in(value) or _DECLARATION.fullmatch(value):
         return False
     if " " in value or "\n" in value:
         return _could_be_passphrase(value)
@@ -106,6 +107,17 @@ def could_be_token(value: str) -> bool:
         return False
     is_spelled_oddly = _DIGIT_INSIDE_WORD.search(value) and not is_filler_or_joined_words(value)
     return bool(is_spelled_oddly) or (has_letter_and_digit(value) and not is_wordy(value)) or is_random(value)
+
+
+def could_be_made_up(value: str) -> bool:
+    """Like `could_be_token`, for a place that also holds hosts, paths and short names such as `testdb01`."""
+    is_like_a_name = len(value) < 12 and value.islower() and value.isalnum()
+    return could_be_token(value) and not is_like_a_name and not is_address(value) and "(" not in value
+
+
+def is_address(value: str) -> bool:
+    """Whether it is a host, an email address, a path or an option."""
+    return bool(_ADDRESS.search(value))
 
 
 def is_random(value: str) -> bool:

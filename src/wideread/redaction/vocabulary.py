@@ -20,7 +20,7 @@ FOREIGN_CREDENTIAL_WORDS = frozenset(
 # What code says about a password, and what the names of fields and settings are made of.
 ORDINARY_WORDS = frozenset(
     """
-    access account admin again alpha api app argon array ask auth auto bad basic bcrypt bearer bigint binary
+    access account admin again alpha always api app argon array ask auth auto bad basic bcrypt bearer bigint binary
     blank blob body button challenge change char check cipher clear client code column config confirm
     constant cookie create credentials crypt csrf current custom data database db delete digest edit email
     empty enter env environment error expiry export eye fake field file flag float foo forgot form

@@ -10,13 +10,12 @@ from wideread.facts.security.finding import Finding
 from wideread.facts.security.model import Severity
 from wideread.facts.security.ranking import is_sample
 from wideread.index.roles import Role, role_of
+from wideread.redaction.redactor import PRECAUTIONS
 from wideread.workspace.credential_files import CredentialFile, credential_files
 from wideread.workspace.snapshot import Snapshot
 
 # These rules go by what stands beside a value. That is reason enough to mask it, but not to report it.
 _GUESSES = re.compile(r"(?:^|\.)(?:assigned|url|sql|command|call|bearer|basic|authorization|jwt|generic)\b")
-# These mask whatever stands in a place for secrets, which may as well be a host or a name.
-_PRECAUTIONS = ("stored-", "possible-")
 _SHORTEST_GUESS = 16
 _NAME_BEFORE = re.compile(r"""(?<![\w.-])([A-Za-z_][\w.-]{0,39})["']?\]? ?(?::?=>?|:) ?["'`]?$""")
 _FILES = {
@@ -42,7 +41,7 @@ def count_unreported(snapshot: Snapshot) -> int:
 
 
 def _severity(path: str, secret: Secret) -> Severity | None:
-    if secret.rule.startswith(_PRECAUTIONS):
+    if secret.rule.startswith(PRECAUTIONS):
         return None
     if not _GUESSES.search(secret.rule):
         return "critical"
