@@ -70,7 +70,7 @@ def test_any_way_of_saving_reads_the_same(write, mark, encoding, ending):
 
 @each_format
 def test_a_byte_that_is_not_utf8_costs_only_its_letter(write):
-    assert lines_in(write(FILES).encode("cp1252")) == {
+    assert lines_in(write(FILES).replace("\\u00e9", "é").encode("cp1252")) == {
         path.replace("é", "\ufffd"): FILES[path] for path in FILES
     }
 

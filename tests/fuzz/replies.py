@@ -40,7 +40,7 @@ def edit_reply(data):
 def edit_placing(data):
     content, reply = halves(data)
     with snapshot_of({"a.txt": content, "src/a.py": content}) as snapshot:
-        review = Review(snapshot, _IN_THIS_PROCESS, Guard(snapshot, "", ()), needs_diff=False)
+        review = Review(snapshot, _IN_THIS_PROCESS, Guard(snapshot, (), ()), "edits")
         results = map(review.place, parse_reply(_with_real_lines(reply, snapshot)).blocks)
         verdict = review.judge([each for each in results if isinstance(each, Placed)])
         for path in {each.path for each in verdict.accepted} & snapshot.files.keys():

@@ -22,7 +22,7 @@ CONSTANTS = {
     "A file that is parsed": "index.syntax.parse:MAX_SOURCE_BYTES",
     "One task of a parsing process": "workers:_TASK_SECONDS",
     "An ignore, hide or attributes file": "workspace.folders:_MAX_BYTES",
-    "A settings file": "settings.loading:_MAX_BYTES",
+    "A settings file": "settings.files:_MAX_BYTES",
     "A mode's file": "modes.files:MAX_BYTES",
     "A client's configuration": "clients.files:_MAX_BYTES",
     "Your own catalogue of servers": "catalog.user_catalog:_MAX_BYTES",
