@@ -47,13 +47,14 @@ def test_words_and_phrases_are_masked_whole(found, path, template, value):
 
 def test_a_kubernetes_secret_keeps_its_shape(redactor):
     text = (
-        "# é日本語\nkind: Secret\nmetadata: {name: web}\nstringData:\n  user: bob\n  host: '{{ .Values.host }}'\n"
+        "# é日本語\nkind: Secret\nmetadata: {name: web}\nstringData:\n"
+        "  hook: https://a.test/b\n  host: '{{ .Values.host }}'\n"
         "  app.conf: |\n    first\n    second\n---\nkind: ConfigMap\ndata:\n  mode: fast\n"
     )
     secret, other = yaml.safe_load_all(mask(text, redactor.find(text, "a.yaml")))
     assert secret["metadata"] == {"name": "web"}
     assert secret["stringData"] == {
-        "user": ["REDACTED"],
+        "hook": ["REDACTED"],
         "host": "{{ .Values.host }}",
         "app.conf": f"{MASK}\n{MASK}\n",
     }

@@ -13,6 +13,8 @@ from wideread.redaction.values import (
     is_wordy,
 )
 
+# What may stand between a name and its value: YAML's block header or anchor, Markdown's bold, a sign of
+# assignment, spaces, or the step to the next item of a list of arguments.
 _JOINT = re.compile(
     r":[ ][|>]-?\n[ ]{1,40}+(?=\S{1,200}+$)|:[ ]&[\w-]{1,40}+[ ]|(?:\*\*:|:\*\*)[ ]"
     r"""|["']?(?::-|[ \t]{0,40}+(?:[:?]?=|:)[ \t]{0,40}+|\n[ \t]{1,40}+value:[ \t]{1,40}+)(?![>:]|//)"""
@@ -24,6 +26,7 @@ _LONGEST_LEAD = 160
 _LONGEST_JUDGED = 80
 
 _WORD = re.compile(r"""(?:[^\s"'`\\]++|\\[^\snr"'])++""")
+# A comma ends a parameter only if another `name=` follows it.
 _PARAMETER = re.compile(r"""(?:[^\s"'`\\;&<,)]++|[,)](?=[^\s"'`=]++(?!=)))++""")
 # After the colon of a shell's ${NAME:?message}, ${NAME:+other} or ${NAME:0:4} comes no default.
 _EXPANSION_DEFAULT = re.compile(r"""(?![?+]|[0-9]+:)[^\s"'`}]++""")

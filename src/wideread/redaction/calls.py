@@ -49,10 +49,10 @@ _FUNCTIONS: tuple[tuple[str, tuple[int, ...], Callable[[str], bool]], ...] = (
 _ROWS = [(tuple(names.split()), places, test) for names, places, test in _FUNCTIONS]
 _ROWS.append((("auth=", "auth = "), (1,), _is_chosen))  # A tuple of a name and a password.
 _ENDINGS = tuple(name for names, _, _ in _ROWS for name in names)
-# The last three letters of a name rule out most calls in one step.
+# Most calls are ruled out at once, by having no string or by the last three letters of their name.
 _LAST_LETTERS = "|".join(sorted({re.escape(name[-3:]) for name in _ENDINGS}))
 _NAME_BEFORE = "|".join(rf"(?<={re.escape(name)}\()" for name in dict.fromkeys(_ENDINGS))
-_OPENING = re.compile(rf"\((?!\))(?<=(?:{_LAST_LETTERS})\()(?:{_NAME_BEFORE})")
+_OPENING = re.compile(rf"\((?![\w.]*+\))(?<=(?:{_LAST_LETTERS})\()(?:{_NAME_BEFORE})")
 _LOGINS = ("login", "signin", "sign_in", "authenticate")
 _LONGEST_NAME = 30
 

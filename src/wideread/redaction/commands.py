@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from wideread.domain.secrets import Secret
 from wideread.redaction.passages import Passage
 from wideread.redaction.syntax import Syntax
-from wideread.redaction.values import could_be_login, could_be_made_up, could_be_token, is_stand_in
+from wideread.redaction.values import could_be_login, could_be_made_up, could_be_token, is_filled_in_later
 
 # Programs, then the words that lead to the secret, "§". "_" is any one word, and "|" parts alternatives.
 # Any words may come before an option or a subcommand. "USER" is the name in `name:secret`, and
@@ -137,7 +137,7 @@ def find_in_commands(passage: Passage) -> Iterator[Secret]:
 def _literals_of_secrets(text: str) -> Iterator[Secret]:
     for command in _CREATE_SECRET.finditer(text):
         for literal in _LITERAL.finditer(text, *command.span()):
-            if not is_stand_in(literal[1]):
+            if not is_filled_in_later(literal[1]):
                 yield Secret(*literal.span(1), "stored-in-secret")
 
 

@@ -15,9 +15,9 @@ from wideread.redaction.values import (
     reads_as_label,
 )
 
-# Every telling name matches one of these in lower case. Each costs a pass over the text, so words that share
-# letters share a pattern: token and key; secret and credential; auth and salt.
-KEYWORDS = ("p(?:ass|w|sk)", "ke(?:y|(?<=toke)n)", "cre(?:t|dential)", "a(?:uth|(?<=sa)lt)")
+# Every telling name matches one of these in lower case. Each costs a pass over the text, which is quickest
+# from a rare letter: pass, pwd and psk; key and token; secret and credential; auth; salt.
+KEYWORDS = ("p(?:ass|w|sk)", "ke(?:y|(?<=toke)n)", "cre(?:t|dential)", "uth", "lt(?<=salt)")
 
 
 class Holds(enum.Enum):
@@ -28,7 +28,10 @@ class Holds(enum.Enum):
     MAYBE_KEY = "key"
 
 
-_STAGE = r"(?:_(?:[0-9]+|base|value|raw|plain|string|data|hash|b64|base64|hex|prod|production|live|dev|test|staging|old|new))*"
+_STAGE = (
+    r"(?:_(?:[0-9]+|base|value|raw|plain|string|data|hash|b64|base64|hex"
+    r"|prod|production|live|dev|test|staging|old|new))*"
+)
 _OWNER = r"(?:app|access|private|account|auth|client|license|shared|subscription|admin|service|deploy)"
 _PURPOSE = r"(?:secret|signing|sign|encryption|encrypt|master|jwt|hmac|security|preshared)"
 _SIGNING = rf"(?:secret|{_PURPOSE}_?key){_STAGE}$"

@@ -64,7 +64,7 @@ def _read_document(document: str, offset: int, title: str) -> list[Block]:
     with contextlib.suppress(yaml.YAMLError):
         for event in yaml.parse(document, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             block, is_mapping = opened[-1]
-            if isinstance(event, yaml.ScalarEvent):
+            if isinstance(event, yaml.ScalarEvent) and event.start_mark and event.end_mark:
                 if is_mapping and key is None:
                     key = event.value
                     continue

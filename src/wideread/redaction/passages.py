@@ -45,7 +45,7 @@ class Passage(NamedTuple):
 
 def quoted_passages(whole: Passage) -> Iterator[tuple[int, Passage]]:
     """Kubernetes Secrets inside other text, fenced settings and the hunks of a patch, each with its offset."""
-    if whole.syntax in (Syntax.SETTINGS, Syntax.UNKNOWN) and "kind: Secret" in whole.text:
+    if whole.syntax is not Syntax.CODE and "kind: Secret" in whole.text:
         for manifest in _MANIFEST.finditer(whole.text):
             if "kind: Secret" in manifest[0]:
                 yield manifest.start(), Passage.of(manifest[0], "a.yaml")

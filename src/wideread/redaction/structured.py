@@ -13,7 +13,7 @@ from wideread.redaction.names import Holds, admits, rule_for, snake_case, what_i
 from wideread.redaction.outlines import Block, Field, Reader, read_sections, read_xml, read_yaml
 from wideread.redaction.passages import Passage
 from wideread.redaction.syntax import Syntax
-from wideread.redaction.values import is_stand_in
+from wideread.redaction.values import is_filled_in_later
 
 _TEMPLATE = r"(?:\.(?:example|sample|dist|template|tmpl|tpl|j2|erb|in|local))?$"
 _READERS: tuple[tuple[re.Pattern[str], Reader], ...] = (
@@ -21,18 +21,7 @@ _READERS: tuple[tuple[re.Pattern[str], Reader], ...] = (
     (re.compile(rf"\.(?:toml|ini|cfg|conf|tf|hcl|nomad){_TEMPLATE}"), read_sections),
     (re.compile(rf"\.(?:xml|config|\w*proj|props|pubxml|jmx|\w*settings|cscfg){_TEMPLATE}"), read_xml),
 )
-_WORTH_READING = (
-    "pass",
-    "pwd",
-    "secret",
-    "token",
-    "key",
-    "auth",
-    "credential",
-    "sensitive",
-    "secure",
-    "noecho",
-)
+_WORTH_READING = "pass pwd secret token key auth credential sensitive secure noecho".split()
 _KUBERNETES_SECRET = re.compile(r"""kind["']?: ?["']?Secret\b""")
 
 # All names below are in snake case.
@@ -50,7 +39,8 @@ _MARKS = frozenset(
     ]
 )
 _COLLECTION = re.compile(
-    r"(?:^|_)(?:(?P<passwords>passwords)|secrets|secret_(?:env|data|values)\w*|credentials|creds|tokens|api_?keys|vault)$"
+    r"(?:^|_)(?:(?P<passwords>passwords)|secrets|secret_(?:env|data|values)\w*"
+    r"|credentials|creds|tokens|api_?keys|vault)$"
 )
 _NOT_THE_SECRET = re.compile(
     r"(?:^|_)(?:name|user|username|login|email|id|host|url|uri|path|file|type|version|region|key|arn|ref|kind)$"
@@ -95,7 +85,7 @@ def _is_kubernetes_secret(block: Block, text: str) -> bool:
 def _stored(text: str, start: int, end: int) -> Iterator[Secret]:
     """Each line by itself, so that the indentation stays and the file can still be parsed."""
     for line in _LINE.finditer(text, start, end):
-        if not is_stand_in(line[0]):
+        if not is_filled_in_later(line[0]):
             yield Secret(*line.span(), "stored-in-secret")
 
 
@@ -112,6 +102,7 @@ def _named_values(block: Block, text: str) -> Iterator[Secret]:
         if len(lines) > 1 and any(" " in line[0] for line in lines):
             continue  # It is a text or a file. The other rules find the secrets in it.
         if admits(holds, name, "".join(line[0] for line in lines), among_labels=text[start - 1] == '"'):
+            # A value that is masked for its collection or for a mark, and not for its name, may be anything.
             rule = rule_for(holds, lines[0][0]) if what_it_holds(name) is holds else "stored-in-settings"
             yield from (Secret(*line.span(), rule) for line in lines)
 
@@ -122,9 +113,8 @@ def _meaning(field: Field, block: Block, values: dict[str, str]) -> tuple[str, H
     if own in _VALUE_FIELDS or (not own and "name" in values):
         return _meaning_of_value(block, values)
     if own == "key":
-        is_reference = _REFERS_TO_A_SECRET.search(title) or not values.keys().isdisjoint(
-            {"name", "value", "path"}
-        )
+        # As in `secretKeyRef: {name: db, key: password}`, a key may only say where to look.
+        is_reference = _REFERS_TO_A_SECRET.search(title) or values.keys() & {"name", "value", "path"}
         holds = what_it_holds(f"{title}_key") if title and not is_reference else None
         return f"{title}_key", holds
     if holds := what_it_holds(field.name):

@@ -34,7 +34,7 @@ _TRANSLATIONS = re.compile(
     r"\.(?:pot?|arb|(?:xc)?strings|xlf|xliff|ftl|resx)$"
     rf"|^(?:{_TRANSLATED})\.\w+$"
     r"|^(?:strings\.xml|messages\w*\.properties)$"
-    rf"|(?:^|[._])(?:{_LANGUAGES})(?:[_-][a-z]{{2,4}})?\.(?:json|ya?ml|properties)$"
+    rf"|(?:^|_)(?:{_LANGUAGES})(?:[_-][a-z]{{2,4}})?\.(?:json|ya?ml|properties)$"
 )
 
 

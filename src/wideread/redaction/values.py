@@ -23,6 +23,7 @@ _REFERENCE = re.compile(
     """,
     re.VERBOSE,
 )
+_FILLED_IN_LATER = re.compile(r"\$[{(][\w ]|\{[{%]|<%|^\$[A-Z_]+$|^<[^<>]*>$")
 _PLACEHOLDER = re.compile(
     r"""
       [\W_x]* | .*(?:\.\.\.|…|xxxxx|\*\*\*\*).* | (?:your|insert|enter|replace)[_ -].* | .*[_ -]here
@@ -158,6 +159,11 @@ def is_stand_in(value: str) -> bool:
         return True
     # Generated passwords are drawn from punctuation too, and may contain "$(" or "%s" by chance.
     return bool(_REFERENCE.search(value)) and not is_noise(value)
+
+
+def is_filled_in_later(value: str) -> bool:
+    """The part of `is_stand_in` that leaves no doubt: a template's expression, a variable, a blank or a mask."""
+    return MASK in value or bool(_FILLED_IN_LATER.search(value))
 
 
 def reads_as_label(value: str) -> bool:
