@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _MODULE = "kingfisher_sdk"
 _DISTRIBUTION = "kingfisher_secret_scanner"
+
 _loading = threading.Lock()
 _scanner: "Scanner | None" = None
 
