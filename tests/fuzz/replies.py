@@ -80,9 +80,9 @@ def _assert_all_forms_agree(placed, verdict, original, content):
     for offset, old, new in (edit.splice for edit in reversed(edits)):
         assert content[offset : offset + len(old)] == old
         content = content[:offset] + new + content[offset + len(old) :]
-    assert content == original.bom + original.encode(wanted)
+    assert content == original.decoded.bom + original.decoded.encode(wanted)
     if verdict.diff is not None and len(edits) == len(verdict.edits):
-        mark = "\ufeff" * bool(original.bom)
+        mark = "\ufeff" * bool(original.decoded.bom)
         assert patched(mark + original.text, verdict.diff) == mark + wanted
 
 

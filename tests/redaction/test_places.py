@@ -45,6 +45,14 @@ def test_words_and_phrases_are_masked_whole(found, path, template, value):
     assert found(template.replace("§", value), path) == [value]
 
 
+@pytest.mark.parametrize("path", ["a.js", "a.json"])
+def test_a_capitalised_word_is_a_password_unless_it_is_a_label(found, path):
+    text = (
+        '{"password": "Swordfish", "confirmPassword": "Wiederholen", "passwd": "Kennwort", "secret": "1.0.0"}'
+    )
+    assert found(text, path) == ["Swordfish"]
+
+
 def test_a_kubernetes_secret_keeps_its_shape(redactor):
     text = (
         "# é日本語\nkind: Secret\nmetadata: {name: web}\nstringData:\n"

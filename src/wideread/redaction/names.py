@@ -99,7 +99,10 @@ def admits(holds: Holds, name: str, value: str, *, among_labels: bool = False) -
     if " " in value and _TAKES_A_PHRASE.search(words):
         is_label = among_labels and value[0].isupper() and len(value.split()) <= 3
         return not is_label and (could_be_signing_phrase(value) or is_noise(value.replace(" ", "")))
-    if ((among_labels and not name.isupper()) or _PART_OF_A_FORM.search(words)) and reads_as_label(value):
+    # Labels of one word are in the vocabulary. Any other word, such as `Swordfish`, is somebody's password.
+    is_a_word = value.isascii() and value.isalpha() and not words.startswith(("old_", "new_", "current_"))
+    may_be_label = among_labels and not name.isupper() and not is_a_word
+    if (may_be_label or _PART_OF_A_FORM.search(words)) and reads_as_label(value):
         return False
     return could_be_password(value, name)
 

@@ -32,6 +32,7 @@ _PLACEHOLDER = re.compile(
     | required | optional | hidden | default | inherit | include | omit
     | str | string | bytes | text | int | bool | boolean | any
     | (?:sha|md|base|utf|aes|rsa|[hre]s|oauth|argon|pbkdf|u?int)-?[0-9]{1,4}(?:id)?   # algorithms
+    | [\^~]?[0-9]+\.[0-9]+\.[0-9]+                                                    # versions
     | .*(?:a-za-z|\[a-z|\[0-9|\(\?[=!]).* | \^.*\$                                    # regular expressions
     """,
     re.VERBOSE | re.IGNORECASE,

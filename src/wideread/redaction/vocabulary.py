@@ -20,18 +20,18 @@ FOREIGN_CREDENTIAL_WORDS = frozenset(
 # What code says about a password, and what the names of fields and settings are made of.
 ORDINARY_WORDS = frozenset(
     """
-    access account admin again alpha always api app argon array ask auth auto bad basic bcrypt bearer bigint binary
-    blank blob body button challenge change char check cipher clear client code column config confirm
-    constant cookie create credentials crypt csrf current custom data database db delete digest edit email
-    empty enter env environment error expiry export eye fake field file flag float foo forgot form
-    function generate get hash header help hint icon id incorrect inline input integer interactive internal
-    invalid item json jwt keychain keyring label last length link local lock login mask match max message
-    min mismatch missing mock mode name never new nothing number numeric oauth object old option other
-    param parameter path plain plaintext policy present private prompt property public query random raw read
-    recovery refresh repeat request reset retype same sample save scrypt secure send sensitive service
-    session set setting settings short show signing skip sometimes stdin store strength strict strong symbol
-    temp test testing tests text title type unique unknown update url user username valid value
-    varchar variable vault verify visible weak write wrong
+    access account admin again alpha always api app argon array ask auth auto bad basic bcrypt bearer bigint
+    binary blank blob body button challenge change char check cipher clear client code column config confirm
+    constant cookie create credentials crypt csrf current custom data database db delete digest edit email empty
+    enter env environment error expiry export eye fake field file flag float foo forgot form function generate
+    get hash header help hint icon id incorrect inline input integer interactive internal invalid item json jwt
+    keychain keyring label last length link local lock login mask match max medium message min mismatch missing
+    mock mode name never new nothing number numeric oauth object old option other param parameter path plain
+    plaintext policy present private prompt property public query random raw read recovery refresh repeat
+    request reset retype same sample save scrypt secure send sensitive service session set setting settings
+    short show signing skip sometimes stdin store strength strict strong symbol temp test testing tests text
+    title type unique unknown update url user username valid value varchar variable vault verify visible weak
+    write wrong
     """.split()
 )
 
