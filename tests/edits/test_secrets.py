@@ -201,3 +201,22 @@ def test_a_password_that_is_also_a_word_of_the_code_may_be_written(change):
         files, "compose.yml", "b:", "b:\n  DB_PASSWORD: devpass1", request="DB_PASSWORD: devpass1"
     )[1]
     assert after.endswith("b:\n  DB_PASSWORD: devpass1\n")
+
+
+@pytest.mark.parametrize("value", ["postgres", "minioadmin", "dev-secret-key", "devpass1", "Password123!"])
+def test_a_dummy_that_the_model_thought_of_is_written_though_the_project_uses_it(change, value):
+    files = {"conf.py": CONF, ".env": f"DB_PASSWORD={value}\n"}
+    assert change(files, ".env.example", "", f"DB_PASSWORD={value}")[1] == f"DB_PASSWORD={value}\n"
+
+
+def test_a_new_test_may_use_the_dummy_password_of_another(change, gemini):
+    files, added = {"test_a.py": LOGIN.format("a", "badpass1")}, LOGIN.format("b", "badpass1")
+    proposal, after = change(files, "test_b.py", "", added.rstrip(), request=f"Add this:\n{added}")
+    assert (after, added in gemini.requests[0].user, proposal["receipt"]["notes"]) == (added, True, [])
+
+
+@pytest.mark.parametrize(("path", "value"), [("test_a.py", PASSWORD), ("app.py", "badpass1")])
+def test_a_password_that_is_no_test_s_dummy_is_withheld_from_a_request(project, gemini, path, value):
+    project.write({path: LOGIN.format("a", value)})
+    project.call("propose_edits", request=f'Use password="{value}" again.')
+    assert value not in gemini.requests[0].user

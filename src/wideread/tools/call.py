@@ -17,6 +17,7 @@ from wideread.context.prompt import Task
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.secrets import MASK, Secret, mask
 from wideread.index.index import Index
+from wideread.index.roles import Role, role_of
 from wideread.models.chain import NO_MODEL, chain_names
 from wideread.models.interface import Model
 from wideread.redaction.redactor import Redactor, merged_secrets
@@ -89,7 +90,7 @@ class Call:
         return mask(text, secrets, marker)
 
     def secrets_of(self, snapshot: Snapshot) -> ProjectSecrets:
-        return ProjectSecrets(snapshot, self.settings.keys)
+        return ProjectSecrets(snapshot, self.settings.keys, lambda path: role_of(path) is Role.TEST)
 
     @contextmanager
     def read(self, request: Reading) -> Iterator[Index]:

@@ -136,7 +136,8 @@ def _inquiry(request: EditRequest, call: Call, index: Index, chain: list[Model],
     asked = call.masked(request.request, secrets.find_with_tokens(request.request), WITHHELD)
     task = briefed(Task(_RULES, "Request", asked, needs_merging=False, method=method), request, call, index)
     inquiry = call.inquiry(request, index, task, chain)
-    return replace(inquiry, requester=replace(inquiry.requester, secrets_in=secrets.find, marker=WITHHELD))
+    requester = replace(inquiry.requester, secrets_in=secrets.find_unguessable, marker=WITHHELD)
+    return replace(inquiry, requester=requester)
 
 
 def _summary(editing: Editing) -> str:
