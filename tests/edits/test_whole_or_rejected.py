@@ -57,6 +57,7 @@ def test_an_end_marker_in_new_code_does_not_cut_it(project, propose):
         "run:\n    docker run -p 80:80 app",
         "test:\n \tpytest",
         "test:\npytest -q",
+        "app:\n$(CC) -o app app.c",
         "test:\nifdef CI\n    pytest\nendif",
     ],
 )
@@ -73,6 +74,8 @@ def test_a_recipe_without_its_tab_is_sent_back(project, propose, gemini, path, a
     [
         "test:\n\tpytest \\\n    -q",
         "FILES = a \\\n    b",
+        ".PHONY: all\nifdef DOCS\n  all: docs\nendif",
+        "$(APP) tools \\\n  docs: all",
         "ifeq ($(OS),Windows_NT)\n    CC=cl\n    $(error no)\n  include win.mk\nelse\n    CC := gcc\nendif",
         "define HELP\nusage: make\n    make all\nendef",
         "    # A comment.\n.PHONY: all\n-include deps\n$(eval $(RULES))\nexport",
@@ -81,3 +84,21 @@ def test_a_recipe_without_its_tab_is_sent_back(project, propose, gemini, path, a
 def test_spaces_that_make_accepts_are_kept(edited, added):
     after, _ = edited("all:\n\tcc a.c\n", format_a("Makefile", "\tcc a.c", f"\tcc a.c\n{added}"), "Makefile")
     assert after == f"all:\n\tcc a.c\n{added}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "is_rejected"),
+    [
+        *[
+            (path, True)
+            for path in ("Makefile.docker", "Makefile-ci", "ci.Makefile", "debian/rules", "Kbuild")
+        ],
+        *[(path, False) for path in ("Makefile.PL", "docs/makefile.md", "makefile_parser.py")],
+    ],
+)
+def test_a_makefile_is_known_by_any_of_its_usual_names(project, propose, path, is_rejected):
+    project.write({"a.txt": "x\n"})
+    assert (
+        bool(propose(format_a(path, "", "if x:\n    y\ntry:\n    a\nfinally:\n    b"))["rejected"])
+        == is_rejected
+    )

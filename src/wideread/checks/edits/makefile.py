@@ -2,18 +2,26 @@
 
 import re
 
+from wideread.index.syntax.languages import language_of
+
 _NAME = re.compile(
-    r"(?:^|/)(?:(?:gnu)?makefile(?:\.(?:am|in|inc|common|local|dev))?|[^/]*\.(?:mk|mak|make))$", re.I
+    r"(?:^|/)(?:(?:gnu|bsd)?makefile(?:[-._][^/]*)?|kbuild|debian/rules|[^/]*\.(?:mk|mak|make|makefile))$",
+    re.I,
 )
+# `Makefile.PL` is Perl, and `makefile.md` is about one.
+_OTHER_LANGUAGE = re.compile(r"\.(?:pl|md|mdx|rst|txt|adoc|html|json|toml|ya?ml|xml|vim|j2)$", re.I)
 _DEFINE = re.compile(r"\s*(?:(?:export|override)\s+)*define\s")
 _CONDITIONAL = re.compile(r"\s*(?:(ifn?eq|ifn?def|if)\b|else\b|(endif)\b)")
 _DIRECTIVE = re.compile(r"\s*(?:[-s]?include|(?:un)?export|override|private|undefine|vpath|load)\b")
 _ASSIGNMENT = re.compile(r"\s*(?:(?:export|override)\s+)*[^\s:=]+(\s*)[:?+!]*=")
+# A variable and then arguments, as in `$(CC) -o app app.c`. A call of one of make's functions has a space inside.
+_PROGRAM_IN_A_VARIABLE = re.compile(r"[-@]?\$[({]\w+[)}]\s+[^\s:=$][^:=]*$")
+_RULE_WITHOUT_A_RECIPE = re.compile(r"\.(?:PHONY|SUFFIXES|SILENT|PRECIOUS|SECONDARY|ONESHELL)\s*:")
 _RULE = re.compile(r"(?:\$[({][^)}]*[)}]|[^:=])++:(?![:]*=)")
 
 
 def is_makefile(path: str) -> bool:
-    return _NAME.search(path) is not None
+    return bool(_NAME.search(path)) and not _OTHER_LANGUAGE.search(path) and language_of(path) is None
 
 
 def lines_without_a_tab(text: str) -> list[int]:
@@ -38,13 +46,15 @@ def lines_without_a_tab(text: str) -> list[int]:
         elif is_in_recipe and _is_a_command(line, is_conditional=depth > 0):
             wrong.append(number)
         else:
-            is_in_recipe = _RULE.match(line) is not None
+            is_in_recipe = bool(_RULE.match(line)) and not _RULE_WITHOUT_A_RECIPE.match(line)
     return wrong
 
 
 def _is_a_command(line: str, *, is_conditional: bool) -> bool:
     """Judge a line below a rule. Makefiles indent their own statements with spaces, mostly in conditionals."""
     assignment = _ASSIGNMENT.match(line)
+    if _PROGRAM_IN_A_VARIABLE.match(line) and not line.endswith("\\"):
+        return True
     if not line[0].isspace():
         return not (assignment or _DIRECTIVE.match(line) or re.search(r"[:$\\]|^[.!@]\S+$|^[.!]", line))
     if assignment and assignment[1]:
