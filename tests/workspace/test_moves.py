@@ -76,7 +76,15 @@ def test_from_a_root_below_the_top(project):
 
 
 @pytest.mark.posix
-@pytest.mark.parametrize("copy", ["build/lib/old.py", "private/node_modules/old/old.py"])
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "build/lib/old.py",
+        "private/node_modules/old/old.py",
+        "private/.history/old_2024.py",
+        "private/staticfiles/old.py",
+    ],
+)
 def test_a_built_or_installed_copy_does_not_hide_a_deletion(repository, copy):
     repository.write({copy: code("old")}).git("rm", "-q", "old.py")
     assert list(diffs(repository)) == ["old.py"]

@@ -21,8 +21,13 @@ from wideread.workspace.reader import Reader
 
 _MOST_BYTES_COMPARED = 8 * 2**20
 _MOST_COMMITS = 500
-# Where a build leaves copies of the sources, which outlast a source that is deleted.
-_BUILD_FOLDERS = frozenset("build dist out target bin obj lib coverage public _site _build worktrees".split())
+# Where a build or an editor leaves copies of the sources, which outlast a source that is deleted.
+_BUILD_FOLDERS = frozenset(
+    """
+    build dist out target bin obj lib coverage htmlcov public staticfiles _site _build .build .output .svelte-kit
+    .serverless .aws-sam cdk.out worktrees .worktrees .history
+    """.split()
+)
 _RAW_RECORD = re.compile(r":\d+ \d+ (\w+) \w+ (?:R\d*\0([^\0]+)\0([^\0]+)|D\0([^\0]+))\0")
 
 
