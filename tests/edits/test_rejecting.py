@@ -269,3 +269,7 @@ def test_a_path_below_a_file_is_taken_unless_that_file_is_off_limits(project, pr
     )
     assert reasons(proposal) == ["file_exists", "file_exists", "off_limits"]
     assert "the path is taken: a.py is not a folder" in proposal["rejected"][0]["detail"]
+
+
+def test_the_advice_to_add_a_model_is_printed_once(project):
+    assert project.command("edit", "Change it.").stderr.count("GEMINI_API_KEY") == 1

@@ -62,7 +62,8 @@ def exit_on_failure(as_json: bool) -> Iterator[None]:
         if as_json:
             print(to_json(error.to_json(), indent=2))
         else:
-            advice = f"\n{error.suggestion}" if error.suggestion else ""
+            is_new = error.suggestion and error.suggestion not in error.message
+            advice = f"\n{error.suggestion}" if is_new else ""
             show_aside(f"Error ({error.cause}): {error.message}{advice}", sys.stderr, "red")
         sys.exit(BAD_INPUT if error.is_bad_input else FAILURE)
     except (OSError, OutputFailed) as error:
