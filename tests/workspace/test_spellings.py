@@ -66,3 +66,8 @@ def test_a_hide_line_hides_what_it_may_mean(project, line, path):
 def test_a_negation_brings_back_only_what_it_says(project):
     project.write({".widereadignore": "*.md\n!README.md\n", "README.md": "x", "docs/readme.md": "x"})
     assert project.sent() == {".widereadignore", "README.md"}
+
+
+def test_git_s_rules_hold_without_git_after_powershell_has_added_one(project):
+    rules = b"notes.txt\r\n" + "dist\r\n".encode("utf-16-le")
+    assert project.write({".gitignore": rules, "notes.txt": "x", "a.md": "x"}).sent() == {"a.md"}

@@ -88,7 +88,7 @@ class FolderRules:
         return self.ignored.matches(path, is_folder)
 
     def _ignoring(self, folder: str, file: str) -> "FolderRules":
-        lines = _lines(file) or []
+        lines = _git_lines(file)
         return replace(
             self,
             ignored=self.ignored.extended(folder, parse_rules(lines)),
@@ -132,6 +132,19 @@ def _generated_patterns(lines: list[str]) -> list[str]:
 
 
 def _lines(file: str) -> list[str] | None:
+    decoded = None if (data := _bytes(file)) is None else decode(data)
+    return None if decoded is None else split_lines(decoded.with_line_feeds)
+
+
+def _git_lines(file: str) -> list[str]:
+    """PowerShell appends UTF-16, which makes a file binary. Git still obeys the rules above that, so we must."""
+    lines = _lines(file)
+    if lines is None and (decoded := decode((_bytes(file) or b"").partition(b"\0")[0])):
+        return split_lines(decoded.with_line_feeds)
+    return lines or []
+
+
+def _bytes(file: str) -> bytes | None:
     if not os.path.isfile(file):
         return None
     try:
@@ -146,5 +159,4 @@ def _lines(file: str) -> list[str] | None:
             f"Cannot apply the rules in {file}: it is over {_MAX_BYTES:,} bytes.",
             suggestion="Shorten it, or remove it.",
         )
-    decoded = decode(data)
-    return None if decoded is None else split_lines(decoded.with_line_feeds)
+    return data
