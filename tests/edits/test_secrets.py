@@ -220,3 +220,9 @@ def test_a_password_that_is_no_test_s_dummy_is_withheld_from_a_request(project, 
     project.write({path: LOGIN.format("a", value)})
     project.call("propose_edits", request=f'Use password="{value}" again.')
     assert value not in gemini.requests[0].user
+
+
+def test_a_template_that_exists_is_refused_for_that_reason(project, propose):
+    project.write({"a.py": "x\n", ".env.example": "A=1\n"})
+    (rejection,) = propose(format_a(".env.example", "", "B=2"))["rejected"]
+    assert rejection["detail"].startswith("The file exists")

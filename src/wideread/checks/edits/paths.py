@@ -7,12 +7,14 @@ from pathlib import Path
 from wideread.domain.edits import Block, Reason, Rejected
 from wideread.domain.source import Omission
 from wideread.domain.text import some_of
+from wideread.workspace.kinds import is_env_template
 from wideread.workspace.paths import resolved, spelled_as_on_disk
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot
 from wideread.workspace.walk import unwritable
 
 _LONGEST_NAME = 255
+_TEMPLATE_EXISTS = "The file exists, and is never read, as it may hold real keys. Change it by hand."
 _BARRED = {
     Omission.GITIGNORED: "The path is ignored by git.",
     Omission.HIDDEN: "The path is hidden by an ignore file.",
@@ -49,7 +51,8 @@ def _inside_the_root(written: str, snapshot: Snapshot) -> Target:
     target = Target(root, spelled_as_on_disk(root, path))
     # Git lists nothing below a file, so such a path would pass for ignored. The file is judged instead.
     if omission := unwritable(Target(root, _file_above(target) or target.path), snapshot.own_paths):
-        raise Rejected(Reason.OFF_LIMITS, _BARRED[omission])
+        is_a_template = is_env_template(target.name) and os.path.lexists(target.path)
+        raise Rejected(Reason.OFF_LIMITS, _TEMPLATE_EXISTS if is_a_template else _BARRED[omission])
     return target
 
 
