@@ -73,7 +73,7 @@ def test_an_analysis_reads_every_file_and_does_without_the_model(project, gemini
 
 
 def test_exclusions_and_the_size_limit_hold_from_above(project, gemini):
-    rules = 'exclude_patterns = ["/src/", "*.csv"]\nmax_file_bytes = 100\n'
+    rules = 'exclude_patterns = ["/src/", "*.CSV"]\nmax_file_bytes = 100\n'
     others = {"bank/a.csv": "x", "bank/big.txt": "x" * 101, "open/a.csv": "x", "open/big.txt": "x" * 101}
     project.write(FILES | others | {"bank/.wideread.toml": rules, "bank/src/.wideread.toml": "broken ["})
     assert project.sent() == {"open/a.py", "open/a.csv", "open/big.txt", "bank/.wideread.toml"}

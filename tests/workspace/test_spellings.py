@@ -53,6 +53,7 @@ def test_an_edit_in_the_other_unicode_form_makes_no_twin(project, gemini, on_dis
         ("plans/\t#private", "plans/a.md"),
         ("plans/# private", "plans/a.md"),
         ("Plans.md # private", "plans.md"),
+        ('"my plans/"', "my plans/a.md"),
         ("notes #1.md", "notes #1.md"),
         ("résumé.md".encode("cp1252"), JOINED),
         ("机密/".encode("gbk"), "机密/a.md"),

@@ -106,7 +106,8 @@ def hide_rules(lines: Iterable[str]) -> Iterator[Rule]:
         if not pattern or pattern.startswith(("#", "!")):
             yield from parse_rules([line], loosely=True)
         else:
-            readings = {line, *spellings_of(pattern), *spellings_of(_TRAILING_COMMENT.sub("", pattern))}
+            bare = _TRAILING_COMMENT.sub("", pattern).strip("'\"").lstrip("!")
+            readings = {line, *spellings_of(pattern), *spellings_of(bare)}
             yield from parse_rules(readings, loosely=True, any_case=True)
 
 

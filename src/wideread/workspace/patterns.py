@@ -12,20 +12,23 @@ _MAX_EXPANSIONS = 256
 _FOREIGN = re.compile(r"(?:[^\x00-\x7f][@-~]?)+")
 
 
-def select(patterns: Sequence[str], paths: Iterable[str], target: Target) -> tuple[set[str], list[str]]:
+def select(
+    patterns: Sequence[str], paths: Iterable[str], target: Target, *, any_case: bool = False
+) -> tuple[set[str], list[str]]:
     """The paths that the patterns choose, and the patterns that matched none. The last match wins."""
     paths = list(paths)
     prefix = "" if target.path == target.root else target.name + "/"
     chosen: set[str] = set()
     unmatched = []
     for pattern in patterns:
-        rules = _readings(pattern.strip().removeprefix("!"), target)
+        is_negated = pattern.strip().startswith("!")
+        rules = _readings(pattern.strip().removeprefix("!"), target, any_case and not is_negated)
         matched = {
             path
             for path in paths
             if _covers(rules, path) or (prefix and _covers(rules, path.removeprefix(prefix)))
         }
-        chosen = chosen - matched if pattern.strip().startswith("!") else chosen | matched
+        chosen = chosen - matched if is_negated else chosen | matched
         if not matched:
             unmatched.append(pattern)
     return chosen, unmatched
@@ -40,10 +43,10 @@ def spellings_of(pattern: str) -> set[str]:
     return spellings | {spelling.replace("[", r"\[") for spelling in spellings}
 
 
-def _readings(pattern: str, target: Target) -> list[Rule]:
+def _readings(pattern: str, target: Target, any_case: bool) -> list[Rule]:
     root = target.root.as_posix()
     pattern = pattern.removeprefix(root) if pattern.startswith(root + "/") else pattern
-    return [parse_rule(spelling, loosely=True) for spelling in spellings_of(pattern)]
+    return [parse_rule(spelling, loosely=True, any_case=any_case) for spelling in spellings_of(pattern)]
 
 
 def _expand_braces(pattern: str) -> list[str]:

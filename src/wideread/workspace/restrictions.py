@@ -24,7 +24,9 @@ def restricted(root: Path, paths: Collection[str], *, for_a_model: bool = False)
             kept_back |= dict.fromkeys(left.values(), Omission.LOCAL_ONLY)
         if (limit := file.values.get("max_file_bytes")) is not None and not root.is_relative_to(folder):
             kept_back |= {path: Omission.OVERSIZED for path in left.values() if _size(root / path) > limit}
-        excluded, _ = select(file.values.get("exclude_patterns", ()), left, Target(folder, folder))
+        excluded, _ = select(
+            file.values.get("exclude_patterns", ()), left, Target(folder, folder), any_case=True
+        )
         kept_back |= {left[name]: Omission.EXCLUDED for name in excluded}
     return kept_back
 
