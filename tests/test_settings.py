@@ -9,7 +9,7 @@ from wideread.settings import load_settings
 
 def write_config(text, encoding="utf-8"):
     file = Path(os.environ["WIDEREAD_HOME"]) / "config.toml"
-    file.parent.mkdir()
+    file.parent.mkdir(exist_ok=True)
     file.write_bytes(text.encode(encoding))
 
 
