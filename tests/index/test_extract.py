@@ -49,7 +49,7 @@ def unreliable(path, text, tree):
 
 
 _RUNS = {}
-TOP, RUN, DEPTH, UNRELIABLE = (Extractor(f.__name__, 1, f) for f in (top_level, which_run, depth, unreliable))
+TOP, RUN, DEPTH, UNRELIABLE = (Extractor(f.__name__, f) for f in (top_level, which_run, depth, unreliable))
 
 
 @pytest.fixture(autouse=True)
@@ -73,11 +73,10 @@ def test_each_extractor_gets_the_same_tree_or_none(project):
     assert extracted(project, TOP).syntax_errors == {"bad.py"}
 
 
-def test_it_runs_again_only_for_a_new_text_or_version(project):
+def test_it_runs_again_only_for_a_new_text(project):
     first = extracted(project.write({"a.py": "a = 1\n", "b.py": "b = 1\n"}), RUN)[RUN]
     second = extracted(project.write({"b.py": "b = 2\n"}), RUN, TOP)[RUN]
     assert (second["a.py"] == first["a.py"], second["b.py"] == first["b.py"]) == (True, False)
-    assert extracted(project, replace(RUN, version=2))[RUN]["a.py"] != first["a.py"]
 
 
 def test_a_crash_an_exception_or_deep_nesting_costs_one_file(project):

@@ -207,3 +207,19 @@ def test_a_traceback_is_about_its_error_and_not_about_tracebacks(project):
 def test_the_code_may_use_another_word(project, question, code):
     project.write({"a.py": "def mix(limit, of, rates): ...\n", "b.py": code})
     assert "b.py" in project.located(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("Gebühr netto", "BerechneGebührNetto"),
+        ("Gebühr", "berechneGebu\u0308hrNetto"),
+        ("ändern", "größeÄndern"),
+        ("GRÖSSE", "neue_größe"),
+        ("сумму", "ПолучитьСуммуНДС"),
+        ("calculerdurée", "calculer_durée"),
+    ],
+)
+def test_a_name_is_split_in_any_alphabet(project, question, name):
+    project.write({"a.py": f"def {name}(): ...\n", "b.py": "def other(): ...\n"})
+    assert project.located(question) == ["a.py"]

@@ -8,12 +8,11 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from wideread import __version__
+from wideread.domain.fingerprint import fingerprint
 from wideread.domain.progress import Progress
-from wideread.domain.text import counted, digest_of, digest_of_bytes, some_of
+from wideread.domain.text import counted, digest_of, some_of
 from wideread.index.syntax.languages import language_of
 from wideread.store.database import decoding
 from wideread.store.extracts import Extract, Extracts
@@ -41,8 +40,6 @@ class Fault(StrEnum):
 @dataclass(frozen=True)
 class Extractor(Generic[Data]):
     name: str
-    version: int | str
-    """Change it whenever `run` would give something else for the same file, or use `version_of_folder`."""
     run: Callable[[str, str, "Tree | None"], Data]
     """A module's function, given the path, the redacted text, and the tree if the file can be parsed.
 
@@ -51,14 +48,10 @@ class Extractor(Generic[Data]):
     text_only: frozenset[str] = frozenset()
     """Languages for which it needs no tree."""
 
-    def stamp(self, digest: str) -> str:
-        return f"{__version__}:{self.version}:{digest}"
 
-
-def version_of_folder(folder: Path) -> str:
-    """It changes with any code or rule data in the folder."""
-    files = sorted(each for each in folder.rglob("*") if each.suffix in (".py", ".toml"))
-    return digest_of_bytes(b"\0".join(each.read_bytes() for each in files))
+def stamp_of(digest: str) -> str:
+    """Return the version under which facts about a text with this digest are stored."""
+    return f"{fingerprint()}:{digest}"
 
 
 class Extracted:
@@ -113,7 +106,7 @@ def extract(
     for extractor in extractors:
         for path, digest in digests.items():
             row = known[extractor.name].get(path)
-            if row is None or row.version != extractor.stamp(digest):
+            if row is None or row.version != stamp_of(digest):
                 stale.setdefault(path, []).append(extractor)
     for rows in _refreshed(snapshot, stale, progress) if stale else ():
         store.put(rows)
@@ -173,7 +166,7 @@ def _is_working(worker: Worker) -> bool:
 
 def _failed(task: _Task) -> list[Extract]:
     digest = digest_of(task.text)
-    return [Extract(each.name, task.path, each.stamp(digest), Fault.FAILED, None) for each in task.extractors]
+    return [Extract(each.name, task.path, stamp_of(digest), Fault.FAILED, None) for each in task.extractors]
 
 
 def _run_all(tasks: list[_Task]) -> list[Extract]:
@@ -201,4 +194,4 @@ def _run(task: _Task) -> Iterator[Extract]:
             fault = Fault.TOO_DEEP
         except Exception:  # noqa: BLE001 - a worker's outermost handler: the other extractors go on
             fault = Fault.FAILED
-        yield Extract(extractor.name, path, extractor.stamp(digest), fault, data)
+        yield Extract(extractor.name, path, stamp_of(digest), fault, data)

@@ -1,6 +1,9 @@
 """Text as search terms. `parseHTTPDate` and `parse_http_date` both give each word, and the words joined."""
 
 import re
+import unicodedata
+from collections.abc import Callable
+from itertools import groupby
 
 _LONGEST_WORD = 80
 _MOST_REMEMBERED = 60_000
@@ -9,7 +12,7 @@ _SEPARATORS = bytes(
 )
 _PART = re.compile(rb"[A-Z]+s?(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
 _UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUN = re.compile(f"([{_UNSPACED_SCRIPTS}]+)|([^\\W{_UNSPACED_SCRIPTS}]+)")
+_UNSPACED = re.compile(f"[{_UNSPACED_SCRIPTS}]")
 
 
 def terms_of(text: str) -> bytes:
@@ -35,16 +38,31 @@ _known = _Expansions()
 
 
 def _expand(word: bytes) -> bytes:
-    if not word.isascii():
-        return b" ".join(_expand_run(*run) for run in _RUN.findall(word.decode()))
-    if len(word) > _LONGEST_WORD:
-        return b""
-    parts = _PART.findall(word)
-    return b" ".join([*parts, b"".join(parts)] if len(parts) > 1 else parts).lower()
+    if word.isascii():
+        return _joined(_PART.findall(word)).lower() if len(word) <= _LONGEST_WORD else b""
+    runs = groupby(unicodedata.normalize("NFC", word.decode()), _script)
+    return b" ".join(expand("".join(run)) for expand, run in runs if expand)
 
 
-def _expand_run(unspaced: str, word: str) -> bytes:
-    if unspaced:
-        # With no spaces to go by, pairs of characters stand in for words.
-        return " ".join(unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))).encode()
-    return _expand(word.encode()) if word.isascii() else word.casefold().replace("_", " ").encode()
+def _script(character: str) -> Callable[[str], bytes] | None:
+    """Return the function that makes terms of a run of such characters, or None for punctuation."""
+    if _UNSPACED.match(character):
+        return _pairs
+    return _words if character == "_" or unicodedata.category(character)[0] in "LMN" else None
+
+
+def _pairs(run: str) -> bytes:
+    """With no spaces to go by, pairs of characters stand in for words."""
+    return " ".join(run[at : at + 2] for at in range(max(1, len(run) - 1))).encode()
+
+
+def _words(name: str) -> bytes:
+    """Split a name in any alphabet where an ASCII name of the same shape would be split."""
+    if name.isascii():
+        return _expand(name.encode())
+    shape = "".join(c if c.isascii() else "A" if c.isupper() else "a" for c in name[:_LONGEST_WORD]).encode()
+    return _joined([name[part.start() : part.end()].casefold().encode() for part in _PART.finditer(shape)])
+
+
+def _joined(parts: list[bytes]) -> bytes:
+    return b" ".join([*parts, b"".join(parts)] if len(parts) > 1 else parts)

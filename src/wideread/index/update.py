@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Iterator
 
-from wideread import __version__
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
 from wideread.index.documents import Text, document_of, parsed_documents
+from wideread.index.extract import stamp_of
 from wideread.store.documents import Document, Documents
 from wideread.workers import CORES, Pool, Worker, WorkerFailed
 from wideread.workspace.snapshot import Snapshot
@@ -19,7 +19,7 @@ _MAX_WORKERS = 3
 
 
 def version_of(snapshot: Snapshot, path: str) -> str:
-    return f"{__version__}:{snapshot.files[path].digest}"
+    return stamp_of(snapshot.files[path].digest)
 
 
 def update_index(snapshot: Snapshot, documents: Documents, progress: Progress) -> None:

@@ -21,9 +21,6 @@ from wideread.redaction.syntax import Syntax
 from wideread.redaction.tables import find_in_tables
 from wideread.redaction.values import could_be_login
 
-# Raise this with any change to what the rules find, or spans stored by an older release stay in use.
-RULES_VERSION = 4
-
 # Rules that start so mask what stands in a place for secrets, but may as well be a host or a name.
 PRECAUTIONS = ("stored-", "possible-")
 # Where their spans overlap another's, the other rule says better what was found.
@@ -48,7 +45,7 @@ class Redactor:
     def version(self) -> str:
         # The digest is too short to single out a value, even a guessable one.
         known = hashlib.blake2s(ascii(self._known).encode(), digest_size=4).hexdigest()
-        return f"rules-{RULES_VERSION}/kingfisher-{kingfisher.installed_version() or 'absent'}/known-{known}"
+        return f"kingfisher-{kingfisher.installed_version() or 'absent'}/known-{known}"
 
     @property
     def degraded(self) -> str | None:

@@ -7,11 +7,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from wideread.domain.text import digest_of
 from wideread.store import documents, extracts, scans
 from wideread.store.database import cache_name, erase_deleted, files_of, open_cache, remove, store_errors
 
-# The name is the format: after a change to the tables, a new name makes old files start again.
-_MIGRATIONS = {"format-3": [*scans.SCHEMA, *documents.SCHEMA, *extracts.SCHEMA]}
+_SCHEMA = [*scans.SCHEMA, *documents.SCHEMA, *extracts.SCHEMA]
+# Named for its tables, so that a file with other tables starts again.
+_MIGRATIONS = {digest_of(repr(_SCHEMA)): _SCHEMA}
 
 
 class IndexTables(documents.Documents):

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from wideread import __version__
 from wideread.domain.decode import decode
+from wideread.domain.fingerprint import fingerprint
 from wideread.domain.secrets import Secret, SecretFinder, mask
 from wideread.domain.source import Omission, SourceFile
 from wideread.domain.text import digest_of
@@ -126,7 +126,7 @@ class Reader:
 
     @cached_property
     def _rules(self) -> str:
-        return digest_of(f"{__version__} {self.finder.version} {self.max_bytes}")[:8]
+        return digest_of(f"{fingerprint()} {self.finder.version} {self.max_bytes}")[:8]
 
 
 def _is_notebook(path: str) -> bool:

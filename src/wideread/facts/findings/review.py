@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, get_args
-from zlib import crc32
 
 from wideread.facts.findings import dependencies, patterns, performance, quality
 from wideread.facts.findings.kinds import Finding, Focus, Kind, Level, Severity, at
@@ -29,8 +28,7 @@ def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, st
     return list(find_sites(parsed(path, text, tree), _RULES)) if tree else []
 
 
-# Matches are stored by their rule's number, so the version follows the rules.
-SITES = Extractor("sites", crc32(f"2 {_RULES}".encode()), _sites)
+SITES = Extractor("sites", _sites)
 """Give it to the `Codebase`."""
 
 

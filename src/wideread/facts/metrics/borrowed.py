@@ -29,7 +29,7 @@ def _origin(path: str, text: str, tree: object) -> Origin | Literal[""]:
     return "vendored" if _SERVED.search(path) and (is_release or _VERSIONED_NAME.search(path)) else ""
 
 
-_ORIGIN = Extractor("origin", 1, _origin, frozenset(language.name for language in LANGUAGES))
+_ORIGIN = Extractor("origin", _origin, frozenset(language.name for language in LANGUAGES))
 
 
 def find_borrowed(index: Index, paths: Iterable[str]) -> dict[str, Origin]:

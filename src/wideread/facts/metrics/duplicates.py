@@ -73,7 +73,7 @@ def _hash(lines: list[bytes], is_logic: list[bool]) -> int:
     return int.from_bytes(blake2b(joined, digest_size=8).digest())
 
 
-FINGERPRINTS = Extractor("fingerprints", 2, _fingerprints)
+FINGERPRINTS = Extractor("fingerprints", _fingerprints)
 
 
 class _Run(NamedTuple):

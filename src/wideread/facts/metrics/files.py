@@ -61,6 +61,6 @@ def _count_lines(path: str, text: str, tree: object) -> FileMetrics:
     return FileMetrics(lines_by_marks(path, text), [])
 
 
-METRICS = Extractor("metrics", 2, _measure)
-LINES_ONLY = Extractor("lines", 1, _count_lines, frozenset(language.name for language in LANGUAGES))
+METRICS = Extractor("metrics", _measure)
+LINES_ONLY = Extractor("lines", _count_lines, frozenset(language.name for language in LANGUAGES))
 """With no parse, for code that is only counted."""

@@ -117,5 +117,5 @@ def _mark(kind: str, match: re.Match[str]) -> Mark:
     return match.string.count("\n", 0, match.start()) + 1, groups.get("symbol", ""), kind, name
 
 
-ENTRY_MARKS = Extractor("entry-marks", 3, _marks, frozenset(language.name for language in LANGUAGES))
+ENTRY_MARKS = Extractor("entry-marks", _marks, frozenset(language.name for language in LANGUAGES))
 """Add it to another `Index.extract` call, and `entry_points` will have no source left to read."""

@@ -20,4 +20,4 @@ def _read(path: str, text: str, tree: "Tree | None") -> list[list[Any]]:
     return [scope.to_json() for scope in Reader(rules).run(tree.root_node)]
 
 
-SCOPES = Extractor("scopes", 5, _read)
+SCOPES = Extractor("scopes", _read)

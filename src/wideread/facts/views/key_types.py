@@ -26,7 +26,7 @@ def _names_in(path: str, text: str, tree: object) -> list[str]:
     return sorted(set(_AS_CODE.findall(text)))
 
 
-_NAMED = Extractor("named-types", 1, _names_in, frozenset(language.name for language in LANGUAGES))
+_NAMED = Extractor("named-types", _names_in, frozenset(language.name for language in LANGUAGES))
 
 
 def weights_of(

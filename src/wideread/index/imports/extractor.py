@@ -38,7 +38,5 @@ def _read(path: str, text: str, tree: "Tree | None") -> Source:
     return source
 
 
-IMPORTS = Extractor(
-    "imports", 4, _read, text_only=frozenset({"python", "rust", "java", "kotlin", "c", "cpp"})
-)
+IMPORTS = Extractor("imports", _read, text_only=frozenset({"python", "rust", "java", "kotlin", "c", "cpp"}))
 """Add it to another `Index.extract` call, and `Index.imports` will have nothing left to parse."""

@@ -2,11 +2,10 @@
 
 import json
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from wideread.facts.security.flow.ir import Function
-from wideread.index.extract import Extractor, version_of_folder
+from wideread.index.extract import Extractor
 from wideread.index.syntax.languages import language_of
 
 if TYPE_CHECKING:
@@ -36,4 +35,4 @@ def _lowered(path: str, text: str, tree: "Tree | None") -> Lowered | None:
     return Lowered(words=module["words"], module=encoded)
 
 
-FLOW = Extractor("flow", version_of_folder(Path(__file__).parent), _lowered)
+FLOW = Extractor("flow", _lowered)

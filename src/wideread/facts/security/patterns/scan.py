@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wideread.domain.progress import Progress
 from wideread.facts.security.model import Hit, Rule, Scanned, ScanType, Step
 from wideread.facts.security.patterns.matcher import CODE_BOOKS, SHARED_BOOKS, book_of, match_file
 from wideread.facts.security.patterns.rulebook import patterns_of
-from wideread.index.extract import Extractor, version_of_folder
+from wideread.index.extract import Extractor
 from wideread.index.syntax.languages import LANGUAGES, language_of
 
 if TYPE_CHECKING:
@@ -17,9 +16,7 @@ if TYPE_CHECKING:
 
 _WITHOUT_RULES = frozenset(language.name for language in LANGUAGES) - {*CODE_BOOKS, *SHARED_BOOKS}
 
-PATTERNS = Extractor(
-    "security-patterns", version_of_folder(Path(__file__).parent), match_file, _WITHOUT_RULES
-)
+PATTERNS = Extractor("security-patterns", match_file, _WITHOUT_RULES)
 
 
 def scan_patterns(

@@ -43,4 +43,4 @@ def _read(path: str, text: str, tree: "Tree | None") -> Cases:
     return judge(Code(path, text, tree))
 
 
-CASES = Extractor("test cases", 2, _read)
+CASES = Extractor("test cases", _read)
