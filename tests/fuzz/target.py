@@ -86,7 +86,7 @@ def snapshot_of(files):
     """With no walk and no store, which would take most of the time."""
     with folder_of(files) as root:
         reader = Reader(root, Finder(), 2**20)
-        scans = scan_files(sorted(files), reader, "", Progress())
+        scans = scan_files(sorted(files), reader, (), Progress())
         read = {path: scan for path, scan in scans.items() if not scan.omission}
         omitted = {path: scan.omission for path, scan in scans.items() if scan.omission}
         yield Snapshot(

@@ -5,7 +5,7 @@ import re
 from wideread.checks.places import UNVERIFIED_MARK, citation_at, unverified
 from wideread.domain.results import Citation
 from wideread.domain.source import Place, SourceFile
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role, hinted_role
 from wideread.workspace.snapshot import Snapshot
 
 _LINES = r":L?(?P<line>\d{1,9})(?:[-\u2013]L?(?P<end>\d{1,9}))?(?::\d+)?(?!\w|\.\d)"
@@ -81,4 +81,4 @@ def _looks_like_file(written: str) -> bool:
     name = written.rpartition("/")[2]
     if not re.search(r"\.[A-Za-z]\w*$", name):
         return False
-    return "/" in written or name.endswith(_CONFIG_SUFFIXES) or role_of(name) is not Role.OTHER
+    return "/" in written or name.endswith(_CONFIG_SUFFIXES) or hinted_role(name) is not Role.OTHER

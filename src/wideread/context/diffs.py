@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wideread.context.blocks import Block
 from wideread.domain.text import counted, some_of
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role, hinted_role
 
 _CUT = "[the rest of this diff did not fit]\n"
 _FEWEST_TOKENS = 100
@@ -15,7 +15,7 @@ def fit_diffs(diffs: Sequence[Block], tokens: int) -> tuple[list[Block], list[st
     """The blocks, and notes on what is missing. Source goes first, and short diffs before long ones."""
     kept, left = [], []
     for diff in sorted(
-        diffs, key=lambda each: (each.tag == "diff", role_of(each.path) is not Role.SOURCE, each.tokens)
+        diffs, key=lambda each: (each.tag == "diff", hinted_role(each.path) is not Role.SOURCE, each.tokens)
     ):
         if diff.tokens <= tokens:
             kept.append(diff)

@@ -11,8 +11,8 @@ from wideread.context.repo_map import draw_map
 from wideread.domain.source import Omission
 from wideread.domain.text import some_of
 from wideread.domain.tokens import tokens_for
+from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.workspace.snapshot import Snapshot
 
 _MAP_SHARE = 0.12
@@ -184,4 +184,4 @@ def _overview_order(path: str) -> tuple[int, int, str]:
     """For files that the question does not point to: the top of the project, then source, then the rest."""
     if "/" not in path and path.lower().startswith("readme"):
         return 0, 0, path
-    return (1 if role_of(path) is Role.SOURCE else 2), path.count("/"), path
+    return (1 if hinted_role(path) is Role.SOURCE else 2), path.count("/"), path

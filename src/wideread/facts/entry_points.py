@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, cast, get_args
 from wideread.facts.deployment.commands import Command, is_dockerfile, is_procfile, last_stage, processes
 from wideread.facts.structure.entry_marks import ENTRY_MARKS
 from wideread.facts.structure.program import code_paths
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.project import Project, folder_of, join, nearest, strings, table
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.index.syntax.languages import language_of
 
 Kind = Literal[
@@ -77,10 +77,10 @@ class _Manifests:
                 found = self._started_by(path)
             else:
                 continue
-            role = role_of(join(folder_of(path), "file.py"))
+            role = hinted_role(join(folder_of(path), "file.py"))
             if role is not Role.TEST:
                 # An example's manifest must not claim a namesake among the real code.
-                yield from (each for each in found if role is not Role.DOCS or role_of(each.path) is role)
+                yield from (each for each in found if role is not Role.DOCS or hinted_role(each.path) is role)
 
     def _python_scripts(self, manifest: str) -> Iterator[EntryPoint]:
         if manifest.endswith(".toml"):

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from wideread.facts.metrics.codebase import Codebase
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import family_of
 from wideread.index.imports.graph import Reach
-from wideread.index.roles import Role, role_of
 
 
 def _named(pairs: str) -> dict[str, str]:
@@ -83,7 +83,7 @@ def frameworks(codebase: Codebase) -> list[str]:
         (path, ending)
         for path in codebase.snapshot.files
         for ending in _DECLARED
-        if path.endswith(ending) and role_of(path) not in (Role.TEST, Role.DOCS)
+        if path.endswith(ending) and hinted_role(path) not in (Role.TEST, Role.DOCS)
     ]
     for path, ending in manifests[:_MOST_MANIFESTS]:
         words = re.findall(r"""["']([\w./-]+)["']""", codebase.snapshot.load(path).text)

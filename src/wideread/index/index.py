@@ -17,6 +17,7 @@ from wideread.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wideread.index.imports.graph import ImportGraph
+    from wideread.index.roles import Roles
 
 
 class Index:
@@ -25,6 +26,23 @@ class Index:
         self._stored = documents
         self._progress = progress
         self._rankings: dict[str, Ranking] = {}
+
+    @classmethod
+    def settled(cls, snapshot: Snapshot, documents: IndexTables, progress: Progress) -> "Index":
+        """Return the index of `snapshot`, with those of its doubted files that prove to be the project's own."""
+        index = cls(snapshot, documents, progress)
+        if not snapshot.doubted:
+            return index
+        from wideread.index.roles import own_among_doubted
+
+        return index.of(snapshot.claiming(own_among_doubted(index)))
+
+    def of(self, snapshot: Snapshot) -> "Index":
+        return Index(snapshot, self._stored, self._progress)
+
+    def of_its_project(self) -> "Index":
+        project = self.snapshot.of_its_project()
+        return self if project is self.snapshot else Index.settled(project, self._stored, self._progress)
 
     def symbols(self, path: str) -> list[Symbol]:
         return self._documents.symbols(path, version_of(self.snapshot, path))
@@ -47,6 +65,12 @@ class Index:
         from wideread.index.imports.build import build_graph
 
         return build_graph(self.snapshot, self._stored.extracts, self._progress)
+
+    @cached_property
+    def roles(self) -> "Roles":
+        from wideread.index.roles import Roles
+
+        return Roles(self)
 
     @cached_property
     def _documents(self) -> Documents:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from wideread.index.hints import Role, hinted_role
 from wideread.index.named_files import FileFinder
 from wideread.index.passages import Passage
 from wideread.index.query import Query
-from wideread.index.roles import Role, role_of
 from wideread.store.documents import Documents, Field
 from wideread.workspace.snapshot import Snapshot
 
@@ -75,7 +75,7 @@ def _text_scores(
 
 
 def role_weight(path: str, query: Query) -> float:
-    role = role_of(path)
+    role = hinted_role(path)
     if role is Role.SOURCE:
         return 1.0
     if query.title & _ASKS_FOR[role]:

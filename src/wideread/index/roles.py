@@ -1,42 +1,137 @@
-"""What part a file plays in its project, told from its path."""
+"""The one place that decides a file's role. A name is only a hint: what the product imports is source."""
 
 import re
-from enum import Enum, auto
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+from posixpath import dirname
+from typing import TYPE_CHECKING
 
+from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of
+from wideread.index.hints import SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
+from wideread.index.imports.graph import Import, ImportGraph, Reach
+from wideread.index.imports.read.rust import lines_of_tests
 from wideread.index.syntax.languages import language_of
 
+if TYPE_CHECKING:
+    from wideread.index.index import Index
+    from wideread.workspace.snapshot import Snapshot
 
-class Role(Enum):
-    SOURCE = auto()
-    TEST = auto()
-    DOCS = auto()
-    OTHER = auto()
-
-
-_TEST = re.compile(
-    r"(?:^|/)(?:tests|__tests__|spec|specs|e2e|testdata|fixtures|__mocks__|\w+[_.-][tT]ests)/"
-    r"|(?:^|^packages/[^/]+/|(?:^|/)src/)test/"
-    r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py)$|[_.-](?:test|spec)\.\w+$|[A-Za-z0-9]Tests?\.(?:java|kt|cs|php)$"
-)
-_DOCS = re.compile(
-    r"^(?:docs?|documentation|examples?|samples?)/|\.(?:md|mdx|rst|adoc|txt)$"
-    r"|(?:^|/)(?:readme|changes|changelog|history|news|authors|license)[^/.]*$",
-    re.I,
-)
-_BUILT = re.compile(r"(?:^|/)dist/")
-# Languages that are searched as text, as there is no parser for them here.
-_OTHER_SOURCE = tuple(
-    ".swift .scala .dart .lua .sh .bash .ps1 .sql .vue .svelte .ex .exs .erl .hs .ml .clj .zig .m .mm "
-    ".pl .r .jl .groovy .fs .nim .sol .tf .proto .pyx .cu .ipynb".split()
-)
+_SURELY_A_TEST = re.compile(r"_test\.go$|(?:^|/)src/test/(?:java|kotlin)/|(?:^|/)conftest\.py$")
+_MOST_HEADERS = 50
 
 
-def role_of(path: str) -> Role:
-    if _TEST.search(path):
-        return Role.TEST
-    if _BUILT.search(path):
-        return Role.OTHER
-    is_source = language_of(path) is not None or path.lower().endswith(_OTHER_SOURCE)
-    if _DOCS.search(path):
-        return Role.DOCS
-    return Role.SOURCE if is_source else Role.OTHER
+class Roles:
+    """The role of each file of a snapshot: `roles[path]`. Any other path gets the role that its name suggests."""
+
+    def __init__(self, index: "Index") -> None:
+        self._index = index
+
+    def __getitem__(self, path: str) -> Role:
+        return self.borrowed.get(path) or self._by_imports.get(path) or hinted_role(path)
+
+    def is_sample(self, path: str, line: int = 0) -> bool:
+        """Return True for a test or an example, and for a line of the tests that Rust keeps in a source file."""
+        role, snapshot = self[path], self._index.snapshot
+        if role is Role.SOURCE and path.endswith(".rs") and path in snapshot.files:
+            return line in lines_of_tests(snapshot.load(path).text)
+        return role is Role.TEST or (role is Role.DOCS and bool(SAMPLE_FOLDER.search(path)))
+
+    @cached_property
+    def borrowed(self) -> dict[str, Role]:
+        """The files that were read, but that their text shows to be a copied library or a tool's output."""
+        snapshot = self._index.snapshot
+        suspects = filter(MAY_BE_BORROWED.search, snapshot.files.keys() - {snapshot.target.name})
+        found = self._index.extract([ORIGIN], sorted(suspects))[ORIGIN]
+        return {
+            path: Role[kind.upper()]
+            for path, kind in found.items()
+            if kind and (path, kind) not in snapshot.cleared
+        }
+
+    @cached_property
+    def _by_imports(self) -> dict[str, Role]:
+        code = list(filter(language_of, self._index.snapshot.files))
+        if all(hinted_role(path) is Role.SOURCE and not path.endswith(".rs") for path in code):
+            return {}
+        # A role must not depend on the target, and what imports a file may lie outside that.
+        graph = self._index.of_its_project().imports
+        only_for_tests = _modules_for_tests(graph)
+        product = [path for path in graph.imports if is_of_the_product(path) and path not in only_for_tests]
+        imported = _imported_by(product, graph, lambda path: not _SURELY_A_TEST.search(path))
+        hinted_otherwise = (path for path in imported if hinted_role(path) in (Role.TEST, Role.DOCS))
+        promoted = dict.fromkeys(filter(graph.imports.__contains__, hinted_otherwise), Role.SOURCE)
+        return promoted | dict.fromkeys(only_for_tests, Role.TEST)
+
+
+def own_among_doubted(index: "Index") -> set[str]:
+    """Return the files in a folder such as `vendor` that are the project's own work.
+
+    They are those that the product imports or that import it, unless their header names another owner.
+    """
+    if not any(language_of(path) and hinted_role(path) is Role.SOURCE for path in index.snapshot.doubted):
+        return set()
+    project = index.snapshot.of_its_project()
+    doubted = project.doubted
+    everything = replace(project, notes=[]).claiming(doubted)
+    graph = index.of(everything).imports
+    product = {path for path in graph.imports if path not in doubted and is_of_the_product(path)}
+    is_own = _owner_test(everything, sorted(product))
+    importers = {edge.path for edge in graph.edges if edge.path in doubted and edge.target in product}
+    # Where we cannot read imports, only a folder at the top is left out for its name.
+    unknown = {path for path in doubted if language_of(path) and path not in graph.imports}
+    unknown = {path for path in unknown if not re.match(r"[^/]*(?:vendor|party)", path)}
+    starts = product | set(filter(is_own, importers | unknown))
+    return _imported_by(starts, graph, lambda path: path not in doubted or is_own(path)) & doubted.keys()
+
+
+def _owner_test(snapshot: "Snapshot", product: list[str]) -> Callable[[str], bool]:
+    """Return a test of whether a file's header names no owner, or one that the product's own files name."""
+
+    def holder(path: str) -> str:
+        return holder_of(path, snapshot.load(path).text)
+
+    own = {"", *map(holder, product[:: len(product) // _MOST_HEADERS + 1])}
+    return lambda path: holder(path) in own
+
+
+def _imported_by(starts: Iterable[str], graph: ImportGraph, may_enter: Callable[[str], bool]) -> set[str]:
+    """Return `starts` with all that loading them loads, through the files that `may_enter` accepts."""
+    go_packages: dict[str, list[str]] = {}
+    for path in graph.imports:
+        if path.endswith(".go"):
+            go_packages.setdefault(dirname(path), []).append(path)
+
+    def loaded_with(path: str) -> Iterable[str]:
+        yield from (found.target for found in _links(graph, path) if not found.in_test)
+        if path.endswith(".go"):
+            yield from go_packages.get(dirname(path), ())
+        elif path.endswith(".py") and (package := f"{dirname(path)}/__init__.py") in graph.imports:
+            yield package
+
+    return _closure(starts, lambda path: filter(may_enter, loaded_with(path)))
+
+
+def _modules_for_tests(graph: ImportGraph) -> set[str]:
+    """Return Rust's files that are declared under `#[cfg(test)]`, with their own modules."""
+
+    def declared_in(path: str) -> list[Import]:
+        return [found for found in _links(graph, path) if found.form == "submodule"]
+
+    rust = (path for path in graph.imports if path.endswith(".rs"))
+    tops = (found.target for path in rust for found in declared_in(path) if found.in_test)
+    return _closure(tops, lambda path: (found.target for found in declared_in(path)))
+
+
+def _links(graph: ImportGraph, path: str) -> list[Import]:
+    return [found for found in graph.imports.get(path, ()) if found.reach is Reach.INTERNAL]
+
+
+def _closure(starts: Iterable[str], successors: Callable[[str], Iterable[str]]) -> set[str]:
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        new = set(successors(pending.pop())) - found
+        found |= new
+        pending += new
+    return found

@@ -16,8 +16,8 @@ from wideread.context.budget import Budget
 from wideread.context.prompt import Task
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.secrets import MASK, Secret, mask
+from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.models.chain import NO_MODEL, chain_names
 from wideread.models.interface import Model
 from wideread.redaction.redactor import Redactor, merged_secrets
@@ -90,7 +90,7 @@ class Call:
         return mask(text, secrets, marker)
 
     def secrets_of(self, snapshot: Snapshot) -> ProjectSecrets:
-        return ProjectSecrets(snapshot, self.settings.keys, lambda path: role_of(path) is Role.TEST)
+        return ProjectSecrets(snapshot, self.settings.keys, lambda path: hinted_role(path) is Role.TEST)
 
     @contextmanager
     def read(self, request: Reading) -> Iterator[Index]:
@@ -106,11 +106,13 @@ class Call:
             if cache.scans.is_empty():
                 self.redactor.warm_up()
             snapshot = take_snapshot(scope, self.settings, self.redactor, cache, self.progress)
+            index = Index.settled(snapshot, cache.documents, self.progress)
+            snapshot = index.snapshot
             self.settings = narrowed_for(self.settings, self.target.root, snapshot.in_use)
             self.drawing.add_snapshot(snapshot)
             unread = cache.documents.held_paths() - snapshot.files.keys()
             cache.documents.delete(out_of_reach(unread, self.target.root, self.settings))
-            yield Index(snapshot, cache.documents, self.progress)
+            yield index
 
     def _is_for_a_model(self, request: Reading) -> bool:
         """An analysis is not: it computes its facts from every file, and can do without a model."""

@@ -10,10 +10,11 @@ from pathlib import Path
 from wideread.domain.decode import decode
 from wideread.domain.secrets import MASK, mask
 from wideread.domain.source import Omission
+from wideread.workspace.kinds import is_named_as_foreign
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
 from wideread.workspace.snapshot import Snapshot
-from wideread.workspace.walk import Listing, barred, folder_omission
+from wideread.workspace.walk import Listing, barred
 
 MAX_BYTES = 128 * 2**20
 _FOR_THEIR_KIND = (Omission.LOCK, Omission.GENERATED, Omission.OVERSIZED)
@@ -49,7 +50,7 @@ class DataFiles:
         spellings = {pattern.replace("**", "/".join("*" * depth), 1) for depth in (1, 2, 3)}
         found = (each for spelling in spellings for each in glob.glob(spelling + "/", root_dir=self._root))
         names = {Path(each).as_posix() for each in found}
-        return sorted(name for name in names if not any(map(folder_omission, name.split("/"))))
+        return sorted(name for name in names if not any(map(is_named_as_foreign, name.split("/"))))
 
     def read(self, path: str) -> str | Omission:
         """The redacted text. The mask has no brackets, which most formats would take for syntax."""
@@ -61,7 +62,7 @@ class DataFiles:
 
     def _in_generated_folder(self, path: str) -> bool:
         below_target = path.split("/")[len(self._snapshot.target.path.relative_to(self._root).parts) : -1]
-        return any(map(folder_omission, below_target))
+        return any(map(is_named_as_foreign, below_target))
 
     def _out_of_reach(self, path: str) -> Omission | None:
         if not self.exists(path):

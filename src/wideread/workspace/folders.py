@@ -1,4 +1,4 @@
-"""The rules in force in a folder: git's, the hide files', and the generated-file attributes."""
+"""The rules in force in a folder: git's, the hide files', and the attributes that say what is generated or vendored."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.source import Omission
 from wideread.domain.text import split_lines
 from wideread.workspace.git import is_repository, visible_paths
 from wideread.workspace.gitignore import Rule, RuleStack, parse_rule, parse_rules
@@ -16,12 +17,9 @@ HIDE_FILES = (".widereadignore", ".mcpignore", ".geminiignore", ".aiexclude")
 RULE_FILES = (*HIDE_FILES, ".git", ".gitignore", ".gitattributes")
 _MAX_BYTES = 4 * 2**20
 _TRAILING_COMMENT = re.compile(r"(?<!\s)\s+(?:#|//).*|(?<=[^\\\s])#\s.*|(?<=/)#[^/]*[^/#*]$")
-_GENERATED_ATTRIBUTES = {
-    "linguist-generated": "",
-    "linguist-generated=true": "",
-    "-linguist-generated": "!",
-    "linguist-generated=false": "!",
-}
+_LINGUIST = re.compile(
+    r"(?P<unset>-?)linguist-(?P<kind>generated|vendored)(?:=(?:true|1|(?P<false>false|0)))?"
+)
 
 
 @dataclass
@@ -46,7 +44,7 @@ class FolderRules:
     ignored: RuleStack = field(default_factory=RuleStack)
     ignored_loosely: RuleStack = field(default_factory=RuleStack)
     """The same rules, for a name in either Unicode form."""
-    generated: RuleStack = field(default_factory=RuleStack)
+    attributes: Mapping[Omission, RuleStack] = field(default_factory=dict)
     hidden: Mapping[str, RuleStack] = field(default_factory=dict)
     """A stack for each kind of hide file, so that a `!` in one cannot undo another."""
 
@@ -57,8 +55,7 @@ class FolderRules:
         if ".gitignore" in names:
             rules = rules._ignoring(folder, folder + ".gitignore")
         if ".gitattributes" in names:
-            marked = map(parse_rule, _generated_patterns(_lines(folder + ".gitattributes") or []))
-            rules = replace(rules, generated=rules.generated.extended(folder, marked))
+            rules = rules._with_attributes(folder)
         for name in HIDE_FILES:
             if name in names:
                 stack = rules.hidden.get(name, RuleStack()).extended(
@@ -76,6 +73,11 @@ class FolderRules:
     def hides(self, path: str, is_folder: bool) -> bool:
         return bool(self.hidden) and any(stack.matches(path, is_folder) for stack in self.hidden.values())
 
+    def declared(self, path: str) -> dict[Omission, bool]:
+        """Return whether the attributes call a file generated, and whether vendored, where they say."""
+        verdicts = ((kind, stack.verdict(path, False)) for kind, stack in self.attributes.items())
+        return {kind: verdict for kind, verdict in verdicts if verdict is not None}
+
     def git_ignores(self, path: str, *, is_folder: bool, git_would_list: bool) -> bool:
         """Git decides where it can. It lists no FIFO, empty folder or file that is yet to be made."""
         if not path.isascii() and self.ignored_loosely.matches(path, is_folder) > self.ignored.matches(
@@ -86,6 +88,17 @@ class FolderRules:
         if visible is not None and (path in visible or git_would_list):
             return path not in visible
         return self.ignored.matches(path, is_folder)
+
+    def _with_attributes(self, folder: str) -> "FolderRules":
+        stacks = dict(self.attributes)
+        for line in _lines(folder + ".gitattributes") or []:
+            pattern, *attributes = line.split() or ["#"]
+            for found in map(_LINGUIST.fullmatch, [] if pattern.startswith("#") else attributes):
+                if found:
+                    rule = parse_rule("!" * bool(found["unset"] or found["false"]) + pattern)
+                    kind = Omission(found["kind"])
+                    stacks[kind] = stacks.get(kind, RuleStack()).extended(folder, [rule])
+        return replace(self, attributes=stacks)
 
     def _ignoring(self, folder: str, file: str) -> "FolderRules":
         lines = _git_lines(file)
@@ -120,16 +133,6 @@ def _hide_rules(file: str, notes: list[str]) -> Iterator[Rule]:
         notes.append(f"{file} is empty, which by Google's rule hides everything beside and below it.")
         lines = ["*"]
     return hide_rules(lines)
-
-
-def _generated_patterns(lines: list[str]) -> list[str]:
-    entries = [line.split() for line in lines if line.strip() and not line.startswith("#")]
-    return [
-        _GENERATED_ATTRIBUTES[attribute] + pattern
-        for pattern, *attributes in entries
-        for attribute in attributes
-        if attribute in _GENERATED_ATTRIBUTES
-    ]
 
 
 def _lines(file: str) -> list[str] | None:

@@ -76,10 +76,14 @@ class RuleStack:
 
     def matches(self, path: str, is_folder: bool) -> bool:
         """Whether `path` itself is ignored. The caller has already asked about the folders above it."""
+        return bool(self.verdict(path, is_folder))
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        """As `matches`, but return None if no rule speaks of `path` either way."""
         for start, rule in self.rules:
             if rule.matches(path[start:], is_folder):
                 return not rule.negated
-        return False
+        return None
 
 
 def _without_trailing_spaces(line: str) -> str:

@@ -18,7 +18,7 @@ from wideread.workspace.gitignore import RuleStack
 from wideread.workspace.paths import is_real_folder
 from wideread.workspace.roots import Target
 from wideread.workspace.scope import Scope, narrow
-from wideread.workspace.walk import Folder, Listing, Walk, folder_omission, walk
+from wideread.workspace.walk import Folder, Listing, Walk, walk
 
 OFF_LIMITS = (Omission.HIDDEN, Omission.PRIVATE, Omission.GITIGNORED, Omission.EXCLUDED, Omission.LOCAL_ONLY)
 """The reasons that no argument of a call can overrule."""
@@ -85,7 +85,7 @@ def _files_below(root: Path, folders: list[str]) -> Iterator[str]:
             entries = {
                 entry.name: entry for entry in found if entry.name not in kinds.VERSION_CONTROL_FOLDERS
             }
-            is_a_tool_s = folder_omission(folder.split("/")[-2]) or "pyvenv.cfg" in entries
+            is_a_tool_s = kinds.is_named_as_foreign(folder.split("/")[-2]) or "pyvenv.cfg" in entries
             for name, entry in entries.items():
                 if not is_real_folder(entry):
                     yield folder + name
@@ -98,39 +98,34 @@ class Judge(Walk):
 
     def __init__(self, target: Target, own_paths: Collection[Path]) -> None:
         super().__init__(Target(target.root, target.root), own_paths)
-        self._asked_for = target
-        start = self.descend()
-        self._entered = {"": (self._rules_in(start), start.omission)}
+        self._asked_for = target.path.as_posix()
+        self._entered = {"": self._inside(self.descend())}
 
     def omission(self, path: str) -> Omission | None:
+        """A file that only its folder's name speaks against counts as vendored."""
         # Git's objects can hold names that no checkout would accept.
         if valid_unicode(path) != path or {"", ".", ".."} & set(path.split("/")):
             return Omission.BAD_NAME
-        *above, (folder, _) = steps_to(path)
+        *above, (last, _) = steps_to(path)
         for parent, step in above:
             if step + "/" not in self._entered:
-                self._entered[step + "/"] = self._step_into(step, *self._entered[parent])
-        rules, inherited = self._entered[folder]
-        file = self._root + path
-        barred = self._ruled_out(file, rules, False, os.path.isfile(file))
-        if barred or inherited or path == self._asked_for.name:
-            return barred or inherited
-        by_attribute = Omission.GENERATED if rules.generated.matches(file, False) else None
-        return kinds.omission_by_name(path.removeprefix(folder)) or by_attribute
+                self._entered[step + "/"] = self._step_into(self._root + step, self._entered[parent])
+        folder, file = self._entered[last], self._root + path
+        barred = self._ruled_out(file, folder.rules, False, os.path.isfile(file))
+        if barred or file == self._asked_for:
+            return barred or folder.omission
+        by_kind = self._for_its_kind(file, folder)
+        return Omission.VENDORED if path in self._listing.doubted else by_kind
 
-    def _step_into(
-        self, folder: str, rules: FolderRules, inherited: Omission | None
-    ) -> tuple[FolderRules, Omission | None]:
-        path = self._root + folder
-        omission = self._ruled_out(path, rules, True, False) or inherited
-        if not omission and not f"{self._asked_for.name}/".startswith(f"{folder}/"):
-            is_virtual_environment = os.path.lexists(f"{path}/pyvenv.cfg")
-            by_name = folder_omission(folder.rpartition("/")[2])
-            omission = by_name or (Omission.VENDORED if is_virtual_environment else None)
-        return self._rules_in(Folder(path + "/", rules, omission)), omission
+    def _step_into(self, path: str, parent: Folder) -> Folder:
+        omission = self._ruled_out(path, parent.rules, True, False) or parent.omission
+        return self._inside(parent._replace(path=path + "/", omission=omission))
 
-    def _rules_in(self, folder: Folder) -> FolderRules:
-        return self._enter(folder, [name for name in RULE_FILES if os.path.lexists(folder.path + name)])
+    def _inside(self, folder: Folder) -> Folder:
+        names = [name for name in RULE_FILES if os.path.lexists(folder.path + name)]
+        with suppress(OSError):
+            names += os.listdir(folder.path)
+        return self._judged(folder._replace(rules=self._enter(folder, names)), names)
 
 
 class _JudgeDespiteGit(Judge):

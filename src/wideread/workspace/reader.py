@@ -14,7 +14,7 @@ from wideread.domain.secrets import Secret, SecretFinder, mask
 from wideread.domain.source import Omission, SourceFile
 from wideread.domain.text import digest_of
 from wideread.store.scans import Scan
-from wideread.workspace.kinds import looks_generated
+from wideread.workspace.generated import looks_generated
 from wideread.workspace.notebook import notebook_text
 from wideread.workspace.original import Original
 

@@ -1,7 +1,7 @@
 """Finding the secrets and the digest of each new or changed file, on several cores if there are many."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -19,11 +19,11 @@ _MAX_WORKERS = 3
 _Batch = dict[str, Unscanned | Scan]
 
 
-def scan_files(paths: list[str], reader: Reader, named: str, progress: Progress) -> dict[str, Scan]:
-    """The file that was `named` as the target is kept even if it is generated."""
+def scan_files(paths: list[str], reader: Reader, kept: Container[str], progress: Progress) -> dict[str, Scan]:
+    """The files in `kept` are read even if they are generated."""
     if paths:
         progress.report(f"Reading {counted(len(paths), 'file')}", 5)
-    batches = _batches(paths, reader, named)
+    batches = _batches(paths, reader, kept)
     if len(paths) < _FILES_WORTH_WORKERS or CORES == 1:
         return _gather((_scan(reader.finder, operator.call, each) for each in batches), len(paths), progress)
     with Pool(min(_MAX_WORKERS, CORES)) as pool:
@@ -45,11 +45,11 @@ def _gather(batches: Iterable[dict[str, Scan]], total: int, progress: Progress) 
     return scans
 
 
-def _batches(paths: list[str], reader: Reader, named: str) -> Iterator[_Batch]:
+def _batches(paths: list[str], reader: Reader, kept: Container[str]) -> Iterator[_Batch]:
     batch: _Batch = {}
     size = 0
     for path in paths:
-        batch[path] = file = reader.to_scan(path, keep_generated=path == named)
+        batch[path] = file = reader.to_scan(path, keep_generated=path in kept)
         # Even a file with no text takes time, and a call can stop only between batches.
         size += 1000 + (len(file.text) if isinstance(file, Unscanned) else 0)
         if size >= _BATCH_CHARACTERS:

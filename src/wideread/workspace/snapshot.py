@@ -5,7 +5,7 @@ with the repository. Text is loaded when needed and compared with that digest.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from wideread.domain.text import composed, unicode_forms
 from wideread.settings import Settings
 from wideread.store.project_cache import ProjectCache
 from wideread.store.scans import Scan
+from wideread.workspace.kinds import MANIFESTS
 from wideread.workspace.original import Original
 from wideread.workspace.reader import Reader
 from wideread.workspace.roots import Target
@@ -40,11 +41,38 @@ class Snapshot:
     narrow: Callable[[Listing, Scope], list[str]]
     """Applies a scope's patterns, and the excludes of the settings."""
     _take: Callable[[Scope], "Snapshot"]
+    doubted: dict[str, Scan] = field(default_factory=dict)
+    """The files that are left out as vendored for the name of their folder alone."""
+    cleared: Collection[tuple[str, Omission]] = ()
+    """The files that `.gitattributes` says are not generated, or not vendored."""
     _held: dict[str, SourceFile] = field(default_factory=dict)
 
     @property
     def target(self) -> Target:
         return self.scope.target
+
+    @property
+    def kept_if_generated(self) -> set[str]:
+        return _kept_if_generated(self.target, self.cleared)
+
+    def claiming(self, paths: Collection[str]) -> "Snapshot":
+        """Return a snapshot in which these of the doubted files are the project's own."""
+        claimed = {path: scan for path, scan in self.doubted.items() if path in paths}
+        self.notes += _undecoded_notes(claimed)
+        return replace(
+            self,
+            files=dict(sorted((self.files | claimed).items())),
+            omitted={path: why for path, why in self.omitted.items() if path not in claimed},
+            doubted={path: scan for path, scan in self.doubted.items() if path not in claimed},
+        )
+
+    def of_its_project(self) -> "Snapshot":
+        """Return the snapshot of the nearest folder with a manifest, or of the root. Exclusions still hold."""
+        root, path = self.target.root, self.target.path
+        above = (folder for folder in (path, *path.parents) if folder.is_relative_to(root))
+        top = next((folder for folder in above if any((folder / name).exists() for name in MANIFESTS)), root)
+        wider = replace(self.scope, target=Target(root, top), include=())
+        return self if top == path and not self.scope.include else self._take(wider)
 
     def admit(self, path: str) -> bool:
         """Add a file that was left out only for its kind, as it would be read if it were the target."""
@@ -59,9 +87,11 @@ class Snapshot:
         return True
 
     def of_the_whole_root(self) -> "Snapshot":
+        """Return a snapshot of all that may be the project's own, whatever the target and the patterns."""
         whole = Scope(Target(self.target.root, self.target.root))
         is_whole = self.target == whole.target and not (self.scope.include or self.scope.exclude)
-        return self if is_whole else self._take(whole)
+        taken = self if is_whole else self._take(whole)
+        return replace(taken, notes=[]).claiming(taken.doubted)
 
     def hold(self, path: str) -> SourceFile:
         """Load a file and keep it, so that the checks see exactly what the model saw."""
@@ -129,20 +159,44 @@ def take_snapshot(
 
     reader = Reader(target.root, finder, settings.max_file_bytes)
     paths = narrow(listing, scope, settings)
+    kept = _kept_if_generated(target, listing.cleared)
     stale = [
         path
         for path in paths
-        if path == target.name or path not in known or known[path].stamp != (reader.stamp(path) or None)
+        if path not in known
+        or (path in kept and known[path].omission)
+        or known[path].stamp != (reader.stamp(path) or None)
     ]
-    scanned = scan_files(stale, reader, target.name, progress)
+    scanned = scan_files(stale, reader, kept, progress)
     if scanned or gone:
         cache.scans.update(scanned, gone)
 
     scans = {path: scanned.get(path) or known[path] for path in paths}
     omitted = listing.omitted | {path: scan.omission for path, scan in scans.items() if scan.omission}
-    files = {path: scan for path, scan in scans.items() if not scan.omission}
-    if undecoded := [path for path, scan in files.items() if scan.has_undecoded]:
-        listing.notes.append(undecoded_note(undecoded))
+    omitted |= dict.fromkeys(listing.doubted & scans.keys(), Omission.VENDORED)
+    files = {path: scan for path, scan in scans.items() if path not in omitted}
+    doubted = {path: scan for path, scan in scans.items() if path in listing.doubted and not scan.omission}
+    listing.notes += _undecoded_notes(files)
     take = partial(take_snapshot, settings=settings, finder=finder, cache=cache, progress=progress)
     narrowed = partial(narrow, settings=settings)
-    return Snapshot(scope, files, omitted, listing.notes, reader, settings.own_paths, narrowed, take)
+    return Snapshot(
+        scope,
+        files,
+        omitted,
+        listing.notes,
+        reader,
+        settings.own_paths,
+        narrowed,
+        take,
+        doubted,
+        listing.cleared,
+    )
+
+
+def _undecoded_notes(files: dict[str, Scan]) -> list[str]:
+    undecoded = [path for path, scan in files.items() if scan.has_undecoded]
+    return [undecoded_note(undecoded)] if undecoded else []
+
+
+def _kept_if_generated(target: Target, cleared: Collection[tuple[str, Omission]]) -> set[str]:
+    return {target.name, *(path for path, kind in cleared if kind is Omission.GENERATED)}

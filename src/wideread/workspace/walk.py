@@ -23,6 +23,10 @@ class Listing:
     files: list[str] = field(default_factory=list)
     omitted: dict[str, Omission] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    doubted: set[str] = field(default_factory=set)
+    """The files that only the name of a folder, such as `vendor`, calls a third party's."""
+    cleared: set[tuple[str, Omission]] = field(default_factory=set)
+    """The files that `.gitattributes` says are not generated, or not vendored."""
 
 
 class Folder(NamedTuple):
@@ -31,6 +35,7 @@ class Folder(NamedTuple):
     """Those of its parent."""
     omission: Omission | None
     """Why everything in it is left out."""
+    below_a_copy_folder: bool = False
 
 
 def walk(target: Target, own_paths: Collection[Path] = ()) -> Listing:
@@ -60,7 +65,7 @@ def unwritable(target: Target, own_paths: Collection[Path]) -> Omission | None:
 
 class Walk:
     def __init__(self, target: Target, own_paths: Collection[Path]) -> None:
-        self._target = target.path.as_posix()
+        self._target = self._asked_for = target.path.as_posix()
         self._root = target.root.as_posix().removesuffix("/") + "/"
         self._own_paths = {folder.resolve().as_posix() for folder in own_paths}
         self._repositories: dict[str, Repository] = {}
@@ -120,20 +125,48 @@ class Walk:
             self._record(folder.path, folder.omission or Omission.UNREADABLE)
             return []
         rules = self._enter(folder, entries)
-        is_virtual_environment = "pyvenv.cfg" in entries and folder.path != self._target + "/"
-        inherited = folder.omission or (Omission.VENDORED if is_virtual_environment else None)
+        folder = self._judged(folder._replace(rules=rules), entries)
         subfolders = []
         for name in entries.keys() - kinds.VERSION_CONTROL_FOLDERS:
             entry, path = entries[name], folder.path + name
             is_folder = is_real_folder(entry)
             omission = self._ruled_out(path, rules, is_folder, entry.is_file(follow_symlinks=False))
             if not is_folder:
-                self._record(path, omission or inherited or _file_omission(entry, path, rules))
+                if irregular := _not_a_file(entry):
+                    omission = omission or folder.omission or irregular
+                self._record(path, omission or self._for_its_kind(path, folder))
             elif omission in (Omission.GITIGNORED, Omission.PRIVATE):
                 self._record(path + "/", omission)
             else:
-                subfolders.append(Folder(path + "/", rules, omission or inherited or folder_omission(name)))
+                subfolders.append(folder._replace(path=path + "/", omission=omission or folder.omission))
         return subfolders
+
+    def _judged(self, folder: Folder, entries: Collection[str]) -> Folder:
+        """Add what a folder's name and entries say about whose work it holds. The target is always read."""
+        if folder.omission or (self._asked_for + "/").startswith(folder.path):
+            return folder
+        is_below = folder.below_a_copy_folder
+        return folder._replace(
+            omission=kinds.omission_of_folder(folder.path.split("/")[-2], entries, is_below),
+            below_a_copy_folder=is_below or kinds.is_copy_folder(folder.path, entries),
+        )
+
+    def _for_its_kind(self, path: str, folder: Folder) -> Omission | None:
+        """Return what a file's folder, name and attributes say of it. The attributes have the last word."""
+        relative, declared = path[len(self._root) :], folder.rules.declared(path)
+        if declared.get(Omission.VENDORED) and self._is_a_declared_copy_asked_for(folder.rules):
+            del declared[Omission.VENDORED]
+        self._listing.cleared |= {(relative, kind) for kind, is_so in declared.items() if not is_so}
+        is_doubted = folder.below_a_copy_folder and Omission.VENDORED not in declared
+        reasons = (folder.omission, kinds.omission_by_name(path[len(folder.path) :]), *declared)
+        omission = next((reason for reason in reasons if reason and declared.get(reason, True)), None)
+        if is_doubted and not omission:
+            self._listing.doubted.add(relative)
+        return Omission.VENDORED if is_doubted and omission and not folder.omission else omission
+
+    def _is_a_declared_copy_asked_for(self, rules: FolderRules) -> bool:
+        is_whole_root = self._asked_for + "/" == self._root
+        return not is_whole_root and rules.declared(self._asked_for + "/file").get(Omission.VENDORED, False)
 
     def _ruled_out(self, path: str, rules: FolderRules, is_folder: bool, is_file: bool) -> Omission | None:
         """The reasons that no argument can overrule."""
@@ -158,16 +191,7 @@ class Walk:
             self._listing.files.append(relative)
 
 
-def folder_omission(name: str) -> Omission | None:
-    if name in kinds.VENDORED_FOLDERS:
-        return Omission.VENDORED
-    return Omission.GENERATED if name in kinds.GENERATED_FOLDERS else None
-
-
-def _file_omission(entry: os.DirEntry[str], path: str, rules: FolderRules) -> Omission | None:
+def _not_a_file(entry: os.DirEntry[str]) -> Omission | None:
     if is_link(entry):
-        return Omission.SYMLINK if os.path.exists(path) else Omission.BROKEN_LINK
-    if not entry.is_file():
-        return Omission.SPECIAL_FILE
-    by_attribute = Omission.GENERATED if rules.generated.matches(path, False) else None
-    return kinds.omission_by_name(entry.name) or by_attribute
+        return Omission.SYMLINK if os.path.exists(entry.path) else Omission.BROKEN_LINK
+    return None if entry.is_file() else Omission.SPECIAL_FILE

@@ -11,8 +11,8 @@ from wideread.facts.architecture.grouping import Part
 from wideread.facts.architecture.ordering import Pair, in_cycles, weighted_layers
 from wideread.facts.architecture.structure import Structure, one_for_each_pair
 from wideread.facts.diagrams.model import MOST_NODES
+from wideread.index.hints import Role
 from wideread.index.imports.graph import Import, Reach
-from wideread.index.roles import Role
 
 Granularity = Literal["auto", "package", "file"]
 

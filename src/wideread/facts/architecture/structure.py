@@ -7,9 +7,9 @@ from functools import cached_property
 
 from wideread.facts.architecture.ordering import successors
 from wideread.facts.graphs import distances
+from wideread.index.hints import Role
 from wideread.index.imports.graph import Import, ImportGraph, Reach
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 
 
 def is_firm(each: Import) -> bool:
@@ -27,7 +27,7 @@ class Structure:
 
     @classmethod
     def of(cls, index: Index) -> "Structure":
-        roles = {path: role_of(path) for path in index.snapshot.files}
+        roles = {path: index.roles[path] for path in index.snapshot.files}
         known = index.imports.imports
         return cls(
             index.imports,

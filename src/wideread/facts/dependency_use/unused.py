@@ -14,9 +14,9 @@ from wideread.facts.dependency_use.needs import Needs
 from wideread.facts.dependency_use.stock import Checked, Stock
 from wideread.facts.packages.formats import is_manifest
 from wideread.facts.packages.model import Declaration, Ecosystem, Package
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import family_of
 from wideread.index.imports.graph import Reach
-from wideread.index.roles import Role, role_of
 
 _FAMILIES = {
     Ecosystem.NPM: "javascript",
@@ -64,7 +64,7 @@ def find_unused(stock: Stock) -> Checked[list[Declaration]]:
 def _stripped_projects(suspects: list[Suspect], paths: Iterable[str]) -> set[str]:
     """A published copy keeps its development packages, but not the tests and tools that use them."""
     idle = Counter(each.scope for each in suspects if each.package.dev)
-    tests = [path for path in paths if role_of(path) is Role.TEST]
+    tests = [path for path in paths if hinted_role(path) is Role.TEST]
     return {
         scope
         for scope, count in idle.items()

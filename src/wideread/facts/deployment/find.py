@@ -8,8 +8,8 @@ from wideread.facts.deployment.compose import add_compose, overridden
 from wideread.facts.deployment.documents import Unreadable, documents, text_at
 from wideread.facts.deployment.kubernetes import Resource, add_kubernetes, resources_in
 from wideread.facts.deployment.topology import Topology, shown_command, shown_image
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.project import Table, table
-from wideread.index.roles import Role, role_of
 from wideread.workspace.snapshot import Snapshot
 
 _COMPOSE = re.compile(r"(?:^|[/._-])compose(?:[._-][^/]*)?\.ya?ml$")
@@ -19,7 +19,7 @@ _KUBERNETES = re.compile(r"""^["']?apiVersion["']?:""", re.M)
 def topology_of(snapshot: Snapshot, include_external: bool) -> Topology:
     """Those of tests and examples count only where there are no others."""
     paths = [p for p in snapshot.files if p.endswith((".yml", ".yaml")) or is_dockerfile(p) or is_procfile(p)]
-    own = [path for path in paths if role_of(path) not in (Role.TEST, Role.DOCS)]
+    own = [path for path in paths if hinted_role(path) not in (Role.TEST, Role.DOCS)]
     topology = _read(snapshot, own, include_external)
     return topology if topology.read or topology.problems else _read(snapshot, paths, include_external)
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from wideread.domain.text import some_of
 from wideread.facts.findings.cycles import find_cycles
 from wideread.facts.findings.kinds import Finding, Kind, at
-from wideread.facts.metrics.codebase import Codebase, part_of
+from wideread.facts.metrics.codebase import Codebase
 from wideread.facts.metrics.files import Function
+from wideread.index.hints import PLAINLY_FOR_TESTS, is_of_the_product
 from wideread.index.imports.extractor import family_of
 
 HUB = Kind(
@@ -35,7 +36,6 @@ FAMILY = Kind("class-family", "patterns", "Model a new one on these.")
 
 _HUB_LINKS, _MANY_METHODS, _MUCH_COMPLEXITY, _FAMILY_SIZE, _FAMILIES = 12, 30, 150, 4, 3
 _FRONTS = re.compile(r"(?:^|/)(?:__init__\.py|index\.[cm]?[jt]sx?|mod\.rs|lib\.rs)$")
-_TOOLING = re.compile(r"(?:^|/)(?:bench\w*|scripts?|tools)/|(?i:test|mock|\.config\.|\.stories\.)")
 _LAST_WORD = re.compile(r"(?:^|\.)[A-Z]\w*?([A-Z][a-z]{2,})$")
 
 
@@ -54,8 +54,8 @@ def find(codebase: Codebase) -> Iterator[Finding]:
 
 def _uses_of_tests(codebase: Codebase) -> Iterator[Finding]:
     for each in codebase.edges:
-        is_product = family_of(each.path) != "rust" and not _TOOLING.search(each.path)
-        if part_of(each.target) == "tests" and each.form == "import" and is_product:
+        is_product = family_of(each.path) != "rust" and is_of_the_product(each.path)
+        if PLAINLY_FOR_TESTS.search(each.target) and each.form == "import" and is_product:
             yield Finding(
                 USES_TESTS, "info", at(each.path, each.line), f"Source imports {each.target}, a test file."
             )

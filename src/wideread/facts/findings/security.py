@@ -47,7 +47,7 @@ def find(codebase: Codebase, progress: Progress, *, flows: bool) -> Iterator[Fin
     snapshot = codebase.snapshot
     paths = [path for path in snapshot.files if path in codebase.judged or not language_name(path)]
     code = scan_code(codebase.index, paths, get_args(ScanType), progress, flows=flows)
-    for each in settle([*find_secrets(snapshot), *code.findings], snapshot):
+    for each in settle([*find_secrets(codebase.index), *code.findings], codebase.index):
         if not each.suppressed and family_of(each.cwe or 0) != _SWALLOWED_ERROR:
             # Computed code is worth a look while nobody has followed what goes into it. Most computed
             # queries only fill in the name of a table.

@@ -6,16 +6,15 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from wideread.domain.progress import Progress
-from wideread.facts.metrics.borrowed import find_borrowed
 from wideread.facts.metrics.churn import Churn, read_churn
 from wideread.facts.metrics.duplicates import FINGERPRINTS, Duplicate, find_duplicates
 from wideread.facts.metrics.files import LINES_ONLY, METRICS, FileMetrics, Function
 from wideread.facts.metrics.lines import language_name
 from wideread.index.extract import Extractor
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.graph import Import
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.index.syntax.languages import language_of
 
 Part = Literal["source", "tests", "examples", "generated"]
@@ -33,14 +32,13 @@ class HotSpot(NamedTuple):
         return self.commits * self.complexity
 
 
-def part_of(path: str) -> Part | None:
+def part_of(path: str, role: Role) -> Part | None:
     """None for prose and data."""
     if language_name(path) is None:
         return None
-    role = role_of(path)
     if role is Role.OTHER:
         # A template or a style sheet has no role of its own, so ask what a program in its place would be.
-        role = role_of(f"{path}.js")
+        role = hinted_role(f"{path}.js")
     return _PARTS.get(role, "generated")
 
 
@@ -51,12 +49,10 @@ class Codebase:
         self.index, self.snapshot, self._progress = index, index.snapshot, progress
         self.parts: dict[Part, list[str]] = {"source": [], "tests": [], "examples": [], "generated": []}
         for path in self.snapshot.files:
-            if part := part_of(path):
+            if part := part_of(path, index.roles[path]):
                 self.parts[part].append(path)
-        self.borrowed = find_borrowed(index, self.parts["source"])
+        self.borrowed = index.roles.borrowed
         """They count with what is generated."""
-        self.parts["source"] = [path for path in self.parts["source"] if path not in self.borrowed]
-        self.parts["generated"] += self.borrowed
         self.judged_part: Part = next((part for part, paths in self.parts.items() if paths), "source")
         """Source, unless the target has none."""
         self.judged = dict.fromkeys(self.parts[self.judged_part])

@@ -1,5 +1,6 @@
 """The lines and the functions of each file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -37,10 +38,12 @@ class FileMetrics(NamedTuple):
     functions: list[Function]
     """In order. Those with a syntax error in them are left out."""
     has_errors: bool = False
+    inline_tests: Lines = Lines()
+    """The lines of the tests that Rust keeps in source files. They are not in `lines`."""
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> "FileMetrics":
-        return cls(Lines._make(data[0]), list(map(Function._make, data[1])), data[2])
+        return cls(Lines._make(data[0]), list(map(Function._make, data[1])), data[2], Lines._make(data[3]))
 
 
 def _measure(path: str, text: str, tree: "Tree | None") -> FileMetrics:
@@ -50,11 +53,12 @@ def _measure(path: str, text: str, tree: "Tree | None") -> FileMetrics:
     from wideread.facts.metrics.parsed import parsed
 
     file, lines = parsed(path, text, tree), split_lines(text)
-    code = sum(map(bool, file.code_lines))
-    filled = max(code, sum(1 for line in lines if line and not line.isspace()))
-    return FileMetrics(
-        Lines(code, filled - code, len(lines) - filled), find_functions(file), file.root.has_error
+    kinds = Counter(
+        (row in file.test_rows, "code" if code else "comment" if line.strip() else "blank")
+        for row, (line, code) in enumerate(zip(lines, file.code_lines, strict=False))
     )
+    own, tests = (Lines(*(kinds[is_test, kind] for kind in Lines._fields)) for is_test in (False, True))
+    return FileMetrics(own, find_functions(file), file.root.has_error, tests)
 
 
 def _count_lines(path: str, text: str, tree: object) -> FileMetrics:

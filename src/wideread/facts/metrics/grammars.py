@@ -17,8 +17,6 @@ class Grammar(NamedTuple):
     call: str
     detail: str = ""
     """Other nodes that a rule looks at."""
-    test: str = ""
-    """Marks that the item after them is a test."""
 
 
 _BOTH = '(binary_expression operator: ["&&" "||"])'
@@ -73,7 +71,6 @@ GRAMMARS = {
         imports="(use_declaration)",
         loop="(for_expression)",
         call="(call_expression)",
-        test="(attribute_item)",
     ),
     "java": Grammar(
         function="(method_declaration body: (_)) (constructor_declaration) (compact_constructor_declaration)",

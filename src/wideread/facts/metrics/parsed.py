@@ -1,18 +1,17 @@
 """One file's tree, searched once for all that the extractors need."""
 
-import re
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
 
 from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
 from wideread.facts.metrics.grammars import GRAMMARS
+from wideread.index.imports.read.rust import lines_of_tests
 from wideread.index.syntax.parse import parse_source, source_of
 from wideread.index.syntax.walk import Rules
 
 _FOR_RULES = ("loop", "call", "detail")
-_FOR_METRICS = ("function", "decision", "comment", "imports", "test")
-_TEST_MARK = re.compile(rb"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)")
+_FOR_METRICS = ("function", "decision", "comment", "imports")
 
 
 class Parsed:
@@ -20,7 +19,7 @@ class Parsed:
         found = source_of(path, text)
         assert found is not None
         language, self.source = found
-        self.language = language.name
+        self.language, self._text = language.name, text
         self.rules: Rules = import_module(f"wideread.index.syntax.rules.{language.rules}").RULES
         self.root, self._grammar = tree.root_node, tree.language
         self._found = self._captures(_FOR_METRICS)
@@ -49,14 +48,7 @@ class Parsed:
     @cached_property
     def test_rows(self) -> set[int]:
         """Of the tests that Rust keeps beside the code, counted from 0."""
-        rows: set[int] = set()
-        for mark in self.nodes("test"):
-            if mark.start_point.row not in rows and _TEST_MARK.match(self.source, mark.start_byte):
-                item = mark
-                while (item.type == mark.type or item.is_extra) and (after := item.next_named_sibling):
-                    item = after
-                rows.update(range(mark.start_point.row, item.end_point.row + 1))
-        return rows
+        return {line - 1 for line in lines_of_tests(self._text)} if self.language == "rust" else set()
 
     def _captures(self, kinds: tuple[str, ...]) -> dict[str, list[Node]]:
         found = QueryCursor(_query(self.language, self._grammar, kinds)).captures(self.root)

@@ -1,29 +1,22 @@
 """The order of findings, and the score that they add up to."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from wideread.facts.security.finding import Finding, rank
 from wideread.facts.security.model import Severity
-from wideread.index.roles import Role, role_of
+from wideread.index.roles import Roles
 
-_EXAMPLES = re.compile(r"^(?:docs?|documentation|samples?)/|(?:^|/)examples/|^example/", re.I)
 _IN_A_SAMPLE: dict[Severity, Severity] = {"critical": "medium", "high": "medium", "medium": "low"}
 _POINTS = {"critical": 40, "high": 15, "medium": 5, "low": 1, "info": 0}
 _POINTS_TO_HALVE = 40
 
 
-def is_sample(path: str) -> bool:
-    """Whether it is a test or an example."""
-    return role_of(path) is Role.TEST or bool(_EXAMPLES.search(path))
-
-
-def weighed(finding: Finding) -> Finding:
+def weighed(finding: Finding, roles: Roles) -> Finding:
     """An advisory keeps its severity, as the same package may be in other lockfiles too."""
-    if finding.package or not is_sample(finding.path):
+    if finding.package or not roles.is_sample(finding.path, finding.line):
         return finding
     return replace(finding, severity=_IN_A_SAMPLE.get(finding.severity, finding.severity), in_sample=True)
 

@@ -8,11 +8,10 @@ from wideread.domain.secrets import MASK, Secret
 from wideread.domain.source import SourceFile
 from wideread.facts.security.finding import Finding
 from wideread.facts.security.model import Severity
-from wideread.facts.security.ranking import is_sample
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role
+from wideread.index.index import Index
 from wideread.redaction.redactor import PRECAUTIONS
 from wideread.workspace.credential_files import CredentialFile, credential_files
-from wideread.workspace.snapshot import Snapshot
 
 # These rules go by what stands beside a value. That is reason enough to mask it, but not to report it.
 _GUESSES = re.compile(r"(?:^|\.)(?:assigned|url|sql|command|call|bearer|basic|authorization|jwt|generic)\b")
@@ -25,9 +24,10 @@ _FILES = {
 }
 
 
-def find_secrets(snapshot: Snapshot) -> Iterator[Finding]:
+def find_secrets(index: Index) -> Iterator[Finding]:
+    snapshot = index.snapshot
     for path, scan in snapshot.files.items():
-        severities = [_severity(path, secret) for secret in scan.secrets]
+        severities = [_severity(secret, index.roles[path]) for secret in scan.secrets]
         if any(severities):
             places = _places(snapshot.load(path), scan.secrets)
             for secret, severity, (line, before) in zip(scan.secrets, severities, places, strict=True):
@@ -36,16 +36,17 @@ def find_secrets(snapshot: Snapshot) -> Iterator[Finding]:
     yield from map(_committed, credential_files(snapshot))
 
 
-def count_unreported(snapshot: Snapshot) -> int:
-    return sum(not _severity(path, each) for path, scan in snapshot.files.items() for each in scan.secrets)
+def count_unreported(index: Index) -> int:
+    secrets = ((path, secret) for path, scan in index.snapshot.files.items() for secret in scan.secrets)
+    return sum(not _severity(secret, index.roles[path]) for path, secret in secrets)
 
 
-def _severity(path: str, secret: Secret) -> Severity | None:
+def _severity(secret: Secret, role: Role) -> Severity | None:
     if secret.rule.startswith(PRECAUTIONS):
         return None
     if not _GUESSES.search(secret.rule):
         return "critical"
-    is_made_up = is_sample(path) or role_of(path) is Role.DOCS
+    is_made_up = role in (Role.TEST, Role.DOCS)
     return "medium" if secret.end - secret.start >= _SHORTEST_GUESS and not is_made_up else None
 
 

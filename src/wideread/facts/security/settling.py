@@ -10,24 +10,26 @@ from wideread.facts.security.finding import Finding
 from wideread.facts.security.merging import merged
 from wideread.facts.security.ranking import in_order, weighed
 from wideread.facts.security.statements import is_suppressed, statement_at
-from wideread.workspace.snapshot import Snapshot
+from wideread.index.index import Index
+from wideread.index.roles import Roles
 
 _FINGERPRINT_LENGTH = 16
 
 
-def settle(findings: Iterable[Finding], snapshot: Snapshot, earlier: Iterable[Finding] = ()) -> list[Finding]:
+def settle(findings: Iterable[Finding], index: Index, earlier: Iterable[Finding] = ()) -> list[Finding]:
     """`earlier` ones are settled already. They may gain a name in `also_by`, and change in no other way."""
     by_path = defaultdict(list)
     for finding in findings:
         by_path[finding.path].append(finding)
-    placed = list(earlier)
+    placed, snapshot = list(earlier), index.snapshot
     for path, found in by_path.items():
         # Only what the snapshot holds is opened, whatever path another scanner names.
-        placed += _placed(found, snapshot.load(path) if path in snapshot.files else SourceFile(path, ""))
+        file = snapshot.load(path) if path in snapshot.files else SourceFile(path, "")
+        placed += _placed(found, file, index.roles)
     return in_order(merged(placed))
 
 
-def _placed(findings: list[Finding], file: SourceFile) -> Iterator[Finding]:
+def _placed(findings: list[Finding], file: SourceFile, roles: Roles) -> Iterator[Finding]:
     """A fingerprint holds no line number, only how many like it come before it in the file."""
     lines, seen = _lines_as_on_disk(file), Counter[str]()
     for finding in sorted(dict.fromkeys(findings), key=lambda each: each.line):
@@ -37,7 +39,7 @@ def _placed(findings: list[Finding], file: SourceFile) -> Iterator[Finding]:
         identity = valid_unicode("\0".join([finding.source, finding.rule, finding.path, subject]))
         seen[identity] += 1
         yield replace(
-            weighed(finding),
+            weighed(finding, roles),
             end_line=finding.line + max(len(statement) - 1, 0),
             fingerprint=digest_of(f"{identity}\0{seen[identity]}")[:_FINGERPRINT_LENGTH],
             suppressed=is_suppressed(finding, statement, above),

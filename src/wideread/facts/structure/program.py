@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 from wideread.facts.structure.definitions import definitions_of
 from wideread.facts.structure.extractor import SCOPES
 from wideread.facts.structure.resolver import Resolver
+from wideread.index.hints import Role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.index.syntax.languages import language_of
 
 _RESOLVERS: WeakKeyDictionary[Index, dict[str, Resolver]] = WeakKeyDictionary()
@@ -16,8 +16,8 @@ _RESOLVERS: WeakKeyDictionary[Index, dict[str, Resolver]] = WeakKeyDictionary()
 def code_paths(index: Index, start: str = "") -> list[str]:
     """Tests and examples count only where the target has no other code, or the start is one of them."""
     code = [path for path in index.snapshot.files if language_of(path)]
-    roles = {Role.SOURCE, role_of(start)} if start else {Role.SOURCE}
-    return [path for path in code if role_of(path) in roles] or code
+    roles = {Role.SOURCE, index.roles[start]} if start else {Role.SOURCE}
+    return [path for path in code if index.roles[path] in roles] or code
 
 
 def resolver_of(index: Index, start: str = "") -> Resolver:

@@ -6,10 +6,10 @@ from functools import cached_property, partial
 
 from wideread.facts.metrics.files import METRICS, FileMetrics
 from wideread.facts.testing.frameworks import Frameworks, distance, family_of, subject_of
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.project import folder_of
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 
 _NOT_FOR_TESTING = re.compile(
     r"(?:^|/)(?:setup\.py|noxfile\.py|manage\.py|build\.rs|Gemfile|Rakefile|[Gg](?:ulp|runt)file\.\w+|\.[^/]*)$"
@@ -23,7 +23,7 @@ _TEST_DATA = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__|__mocks__|__s
 class Suite:
     def __init__(self, index: Index) -> None:
         self.index = index
-        roles = {path: role_of(path) for path in index.snapshot.files}
+        roles = {path: index.roles[path] for path in index.snapshot.files}
         self.sources = [path for path, role in roles.items() if role is Role.SOURCE and _is_for_testing(path)]
         self.tests = [
             path
@@ -145,4 +145,4 @@ def _is_for_testing(path: str) -> bool:
 def _is_code(path: str) -> bool:
     """Whether it would be source, if it were not among the tests."""
     name = "file." + path.rpartition(".")[2]
-    return role_of(name) is Role.SOURCE and _is_for_testing(name)
+    return hinted_role(name) is Role.SOURCE and _is_for_testing(name)

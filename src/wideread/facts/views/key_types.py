@@ -10,8 +10,8 @@ from wideread.facts.structure.classes import Link, methods_of
 from wideread.facts.structure.definitions import Definition
 from wideread.facts.structure.resolver import Resolver
 from wideread.index.extract import Extractor
+from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.index.syntax.languages import LANGUAGES
 
 _CANDIDATES = 400
@@ -65,7 +65,7 @@ def weights_of(
 
 def _documented(index: Index) -> Counter[str]:
     """In how many pages of the docs each name is written as code."""
-    pages = [path for path in index.snapshot.files if role_of(path) is Role.DOCS][:_MOST_PAGES]
+    pages = [path for path in index.snapshot.files if hinted_role(path) is Role.DOCS][:_MOST_PAGES]
     return Counter(name for names in index.extract([_NAMED], pages)[_NAMED].values() for name in names)
 
 

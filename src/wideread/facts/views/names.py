@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wideread.facts.structure.program import code_paths
+from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.index.syntax.languages import language_of
 
 _SAYS_NOTHING = frozenset({"__init__", "__main__", "index", "mod", "lib", "main", "base"})
@@ -30,7 +30,7 @@ def left_out(index: Index) -> str:
     read = set(code_paths(index))
     others = [path for path in index.snapshot.files if path not in read]
     aside = sum(language_of(path) is not None for path in others)
-    unknown = sum(language_of(path) is None and role_of(path) is Role.SOURCE for path in others)
+    unknown = sum(language_of(path) is None and hinted_role(path) is Role.SOURCE for path in others)
     counts = {"tests, examples or build output": aside, "in a language with no parser": unknown}
     reasons = "; ".join(f"{count:,} {why}" for why, count in counts.items() if count)
     return f"Files not read: {reasons}." if reasons else ""

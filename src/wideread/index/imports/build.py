@@ -7,11 +7,11 @@ from importlib import import_module
 
 from wideread.domain.progress import Progress
 from wideread.index.extract import extract
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS, family_of
 from wideread.index.imports.graph import Import, ImportGraph, Name, Reach
 from wideread.index.imports.project import Project
 from wideread.index.imports.statements import Link, Resolver, Source, Statement
-from wideread.index.roles import Role, role_of
 from wideread.index.syntax.languages import language_of
 from wideread.store.extracts import Extracts
 from wideread.workspace.snapshot import Snapshot
@@ -55,6 +55,7 @@ def _import(path: str, statement: Statement, link: Link, snapshot: Snapshot) -> 
         statement.form,
         statement.type_only or link.erased,
         statement.in_function,
+        statement.in_test,
     )
 
 
@@ -72,4 +73,4 @@ def _languages(paths: Iterable[str]) -> dict[str, int]:
 
 @cache
 def _is_source(extension: str) -> bool:
-    return role_of(f"file.{extension}") is Role.SOURCE
+    return hinted_role(f"file.{extension}") is Role.SOURCE

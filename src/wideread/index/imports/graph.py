@@ -46,6 +46,8 @@ class Import(NamedTuple):
     form: Form
     type_only: bool
     in_function: bool
+    in_test: bool = False
+    """Whether it is among the tests that Rust keeps in a source file."""
 
 
 @dataclass
@@ -62,8 +64,10 @@ class ImportGraph:
 
     @cached_property
     def edges(self) -> list[Import]:
-        """From one file of the snapshot to another. A pair can occur more than once."""
-        return [each for each in self.reaching(Reach.INTERNAL) if each.target != each.path]
+        """From one file of the snapshot to another, outside Rust's inline tests. A pair can occur more than once."""
+        return [
+            each for each in self.reaching(Reach.INTERNAL) if each.target != each.path and not each.in_test
+        ]
 
     @cached_property
     def unresolved(self) -> list[Import]:

@@ -110,6 +110,8 @@ def _listing(snapshot: Snapshot) -> tuple[set[str], dict[str, Omission]]:
     names = " ".join(whole.files)
     tokens = {names[at:end] for at, end, _ in find_provider_tokens(names, names.encode("ascii", "replace"))}
     listed = {path for path in whole.files if not any(token in path for token in tokens)}
+    whole.omitted |= dict.fromkeys(listed & whole.doubted, Omission.VENDORED)
+    listed -= whole.doubted
     return (listed - snapshot.omitted.keys()) | snapshot.files.keys(), whole.omitted | snapshot.omitted
 
 

@@ -27,6 +27,7 @@ class Statement(NamedTuple):
     """Rust's inline modules around it."""
     used_as_types: bool = False
     """In TypeScript, whether the file uses its names as types and never as values."""
+    in_test: bool = False
 
 
 class Source(NamedTuple):

@@ -1,6 +1,6 @@
 """`architecture_map`: components, layers, cycles and diagrams, computed from the code."""
 
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role, hinted_role
 from wideread.tools.architecture_map.files import arguments_for_file, export
 from wideread.tools.architecture_map.models import ArchitectureMap, MapRequest
 from wideread.tools.architecture_map.render import render, report
@@ -24,7 +24,7 @@ TOOL = Tool(
     render=render,
     main_argument="target",
     level=2,
-    relevant=lambda survey: survey.has(lambda path: role_of(path) in (Role.SOURCE, Role.TEST)),
+    relevant=lambda survey: survey.has(lambda path: hinted_role(path) in (Role.SOURCE, Role.TEST)),
     keywords=(
         "architect*",
         "diagram*",

@@ -9,8 +9,8 @@ from wideread.facts.architecture.grouping import Part
 from wideread.facts.architecture.ordering import successors
 from wideread.facts.architecture.purposes import main_contents, stated_purpose
 from wideread.facts.architecture.structure import Structure
+from wideread.index.hints import Role
 from wideread.index.imports.graph import Reach
-from wideread.index.roles import Role
 from wideread.tools.architecture_map.models import Component, Layer
 from wideread.workspace.snapshot import Snapshot
 

@@ -1,6 +1,6 @@
 """`codebase_analyze`: what a project is, how it measures, and what to improve first."""
 
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role, hinted_role
 from wideread.tools.call import Call
 from wideread.tools.codebase_analyze.render import render
 from wideread.tools.codebase_analyze.wire import SEVERITIES, AnalyzeRequest, CodebaseAnalysis
@@ -25,7 +25,7 @@ TOOL = Tool(
     main_argument="target",
     level=2,
     relevant=lambda survey: (
-        survey.has_more_files_than(10) and survey.has(lambda path: role_of(path) is Role.SOURCE)
+        survey.has_more_files_than(10) and survey.has(lambda path: hinted_role(path) is Role.SOURCE)
     ),
     keywords=(
         *("analy*", "review*", "codebase", "project", "repository"),

@@ -8,8 +8,9 @@ from wideread.facts.entry_points import entry_points
 from wideread.facts.findings.dependencies import packages_in_use
 from wideread.facts.findings.quality import COMPLEX_OVER
 from wideread.facts.metrics.codebase import Codebase
-from wideread.facts.metrics.lines import language_name
+from wideread.facts.metrics.lines import Lines, language_name
 from wideread.facts.profile import TEST_FRAMEWORKS, frameworks
+from wideread.index.hints import Role
 from wideread.index.imports.graph import Reach
 from wideread.tools.codebase_analyze import wire
 
@@ -36,13 +37,15 @@ def metrics_of(codebase: Codebase) -> wire.Metrics:
     for path in codebase.judged:
         by_language.setdefault(language_name(path) or "", []).append(path)
     languages = {name: _size(codebase, paths) for name, paths in by_language.items()}
-    parts = {part: paths for part, paths in codebase.parts.items() if paths}
+    parts = {
+        part: _size(codebase, paths)
+        for part, paths in codebase.parts.items()
+        if paths and (part != "generated" or part == codebase.judged_part)
+    }
+    if inline := [file.inline_tests for file in codebase.files.values() if file.inline_tests.code]:
+        parts["tests"] = _size(codebase, codebase.parts["tests"], inline)
     return wire.Metrics(
-        parts={
-            part: _size(codebase, paths)
-            for part, paths in parts.items()
-            if part != "generated" or part == codebase.judged_part
-        },
+        parts=parts,
         not_measured=_not_measured(codebase),
         syntax_errors=len(codebase.with_errors),
         languages=dict(sorted(languages.items(), key=lambda each: -each[1].code)),
@@ -53,16 +56,16 @@ def metrics_of(codebase: Codebase) -> wire.Metrics:
     )
 
 
-def _size(codebase: Codebase, paths: list[str]) -> wire.Size:
+def _size(codebase: Codebase, paths: list[str], more: Iterable[Lines] = ()) -> wire.Size:
     lines = [codebase.files[path].lines for path in paths if path in codebase.files]
-    code, comment, blank = map(sum, zip((0, 0, 0), *lines, strict=True))
+    code, comment, blank = map(sum, zip((0, 0, 0), *lines, *more, strict=True))
     return wire.Size(files=len(paths), code=code, comment=comment, blank=blank)
 
 
 def _not_measured(codebase: Codebase) -> dict[str, int]:
     omitted = codebase.snapshot.omission_counts
     aside = [] if codebase.judged_part == "generated" else codebase.parts["generated"]
-    copied = sum(codebase.borrowed.get(path) == "vendored" for path in aside)
+    copied = sum(codebase.borrowed.get(path) is Role.VENDORED for path in aside)
     counts = Counter(
         generated=omitted[Omission.GENERATED] + len(aside) - copied,
         vendored=omitted[Omission.VENDORED] + copied,

@@ -11,6 +11,7 @@ from wideread.facts.findings.review import SITES, most_telling, rank, review
 from wideread.facts.metrics.codebase import Codebase, part_of
 from wideread.facts.packages.formats import is_manifest
 from wideread.facts.structure.entry_marks import ENTRY_MARKS
+from wideread.index.hints import hinted_role
 from wideread.index.syntax.languages import language_of
 from wideread.tools.analysis import Interpreter
 from wideread.tools.call import Call
@@ -76,7 +77,7 @@ def _has_manifest(snapshot: Snapshot) -> bool:
 
 def _keep_only(snapshot: Snapshot, most: int) -> None:
     def order(path: str) -> tuple[bool, bool, bool, int]:
-        part = part_of(path)
+        part = part_of(path, hinted_role(path))
         return part != "source", part is None, language_of(path) is None, -snapshot.files[path].size
 
     left_out = sorted(snapshot.files, key=order)[most:]

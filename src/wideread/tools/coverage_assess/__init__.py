@@ -1,7 +1,7 @@
 """`coverage_assess`: what the tests miss, what is wrong with them, and which to write next."""
 
 from wideread.facts.coverage.names import looks_like_a_report
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role, hinted_role
 from wideread.tools.call import Call
 from wideread.tools.coverage_assess.render import render
 from wideread.tools.coverage_assess.wire import PRIORITIES, CoverageAssessment, CoverageRequest
@@ -15,7 +15,7 @@ def _run(request: CoverageRequest, call: Call) -> CoverageAssessment:
 
 
 def _is_a_test_or_report(path: str) -> bool:
-    return role_of(path) is Role.TEST or path.startswith("test/") or looks_like_a_report(path)
+    return hinted_role(path) is Role.TEST or path.startswith("test/") or looks_like_a_report(path)
 
 
 TOOL = Tool(

@@ -10,8 +10,8 @@ from wideread.facts.testing.critical import CriticalPath, critical_paths
 from wideread.facts.testing.gaps import Gap, GapFinder, percent
 from wideread.facts.testing.quality import Quality, judge_tests
 from wideread.facts.testing.suite import Suite
+from wideread.index.hints import Role
 from wideread.index.index import Index
-from wideread.index.roles import Role, role_of
 from wideread.tools.coverage_assess.focus import in_focus
 from wideread.tools.coverage_assess.wire import CoverageRequest
 
@@ -34,7 +34,7 @@ class Study:
 
     def _is_source(self, path: str, is_known: bool) -> bool:
         if path in self.coverage.files:
-            return is_known or role_of(path) is Role.OTHER
+            return is_known or self.suite.index.roles[path] is Role.OTHER
         return is_known and self.suite.has_behaviour(path)
 
     def wants(self, *types: str) -> bool:

@@ -1,6 +1,6 @@
 """`security_scan`: flaws in the code, secrets, and vulnerable packages."""
 
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role, hinted_role
 from wideread.tools.call import Call
 from wideread.tools.record import Annotations, Report, Tool
 from wideread.tools.security_scan.render import full_report, render
@@ -29,7 +29,7 @@ TOOL = Tool(
     render=render,
     main_argument="target",
     level=2,
-    relevant=lambda survey: survey.has(lambda path: role_of(path) is Role.SOURCE),
+    relevant=lambda survey: survey.has(lambda path: hinted_role(path) is Role.SOURCE),
     keywords=(
         "secur*",
         "vulnerab*",

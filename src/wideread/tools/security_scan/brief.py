@@ -8,11 +8,10 @@ from wideread.checks.findings import Form, ModelFinding
 from wideread.consult.interpreting import Brief
 from wideread.facts.security.finding import Finding
 from wideread.facts.security.model import ScanType, Severity
-from wideread.facts.security.ranking import is_sample
 from wideread.facts.security.weaknesses import WEAKNESSES, cwe_in
-from wideread.index.roles import Role, role_of
+from wideread.index.hints import Role
+from wideread.index.index import Index
 from wideread.tools.security_scan.wire import SEVERITIES
-from wideread.workspace.snapshot import Snapshot
 
 _JOB = """\
 Audit this code for security faults that rules cannot see. Look first for: a handler that does not check who is \
@@ -29,8 +28,8 @@ _GUARDS_ACCESS = re.compile(
 _MOST_FINDINGS, _MOST_PATHS = 60, 40
 
 
-def brief_for(findings: Sequence[Finding], types: Sequence[ScanType], snapshot: Snapshot) -> Brief:
-    shown = findings[:_MOST_FINDINGS]
+def brief_for(findings: Sequence[Finding], types: Sequence[ScanType], index: Index) -> Brief:
+    shown, snapshot = findings[:_MOST_FINDINGS], index.snapshot
     facts = [f"Computed findings: {len(findings)}. The worst, each after its id:"]
     facts += [f"{each.fingerprint} {each.severity} {each.path}:{each.line} {each.title}" for each in shown]
     form = Form(
@@ -44,7 +43,7 @@ def brief_for(findings: Sequence[Finding], types: Sequence[ScanType], snapshot: 
     guarding = (
         path
         for path, scan in snapshot.files.items()
-        if scan.size and _GUARDS_ACCESS.search(path) and role_of(path) is Role.SOURCE and not is_sample(path)
+        if scan.size and _GUARDS_ACCESS.search(path) and index.roles[path] is Role.SOURCE
     )
     paths = list(dict.fromkeys([*flagged[: _MOST_PATHS // 2], *guarding]))[:_MOST_PATHS]
     return Brief(_JOB.format(types=", ".join(types)), "\n".join(facts), form, paths)

@@ -7,7 +7,6 @@ from wideread.domain.source import Omission
 from wideread.domain.text import counted, some_of
 from wideread.facts.dependency_use.stock import Stock
 from wideread.facts.dependency_use.vulnerable import find_vulnerable
-from wideread.facts.metrics.borrowed import find_borrowed
 from wideread.facts.metrics.lines import language_name
 from wideread.facts.security.code import NEED_NO_PARSER, CodeScan, scan_code
 from wideread.facts.security.dependencies import from_advisory
@@ -53,7 +52,7 @@ class Checks:
         snapshot, types = self.index.snapshot, self.request.types
         if set(types) <= set(NEED_NO_PARSER):
             return
-        borrowed = find_borrowed(self.index, snapshot.files).keys() - {snapshot.target.name}
+        borrowed = self.index.roles.borrowed
         paths = [path for path in snapshot.files if path not in borrowed]
         code = self.code = scan_code(self.index, paths, types, self.call.progress)
         self.findings += code.findings
@@ -76,9 +75,9 @@ class Checks:
 
     def _secrets(self) -> None:
         snapshot = self.index.snapshot
-        self.findings += find_secrets(snapshot)
+        self.findings += find_secrets(self.index)
         self.checked_anything |= self._has_a_usable_file
-        if count := count_unreported(snapshot):
+        if count := count_unreported(self.index):
             snapshot.notes.append(
                 f"Masked but not reported, as too short or in tests or docs: {counted(count, 'possible secret')}."
             )

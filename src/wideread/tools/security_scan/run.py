@@ -22,8 +22,8 @@ def scan(request: ScanRequest, call: Call) -> SecurityScan:
         checks.run(
             {name: named_file(name, "SARIF file", call.roots, snapshot) for name in request.sarif_paths}
         )
-        computed = settle(checks.findings, snapshot)
+        computed = settle(checks.findings, index)
         listed = Selection(computed, request.severity, known).listed
-        interpretation = interpreter.run(index, brief_for(listed, request.types, snapshot))
-        findings = settle(map(from_model, interpretation.opinion.findings), snapshot, earlier=computed)
+        interpretation = interpreter.run(index, brief_for(listed, request.types, index))
+        findings = settle(map(from_model, interpretation.opinion.findings), index, earlier=computed)
     return result_of(Selection(findings, request.severity, known), checks, interpretation)

@@ -52,8 +52,8 @@ def read_changes(
     progress.report("Reading the changes")
     git, finder = Git.around(scope.target.path, progress), snapshot.reader.finder
     span = resolve(spec, git)
-    comparison = _Comparison(Contents(git, snapshot.reader, scope.target.name), span)
-    comparison.admit(scope, settings)
+    comparison = _Comparison(Contents(git, snapshot.reader, snapshot.kept_if_generated), span)
+    comparison.admit(snapshot, scope, settings)
     files, secrets = [], 0
     for path, old, new in comparison.pairs(settings):
         progress.check()
@@ -87,8 +87,10 @@ class _Comparison:
         self._old, self._new = self._differing(old, new), self._differing(new, old)
         self._paths = sorted(self._old.keys() | self._new.keys())
 
-    def admit(self, scope: Scope, settings: Settings) -> None:
-        self.omitted |= omissions(self._paths, scope, settings)
+    def admit(self, snapshot: Snapshot, scope: Scope, settings: Settings) -> None:
+        self.omitted |= omissions(
+            [path for path in self._paths if path not in snapshot.files], scope, settings
+        )
         gone = {
             (self._root + path).removeprefix(self._top): path
             for path in self._paths

@@ -1,13 +1,13 @@
 """The text of each side of a change, before redaction. It must not leave this package."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from wideread.domain.source import Omission
 from wideread.workspace.changes.plumbing import SUBMODULE, SYMLINK, Git, Version
-from wideread.workspace.kinds import looks_generated
+from wideread.workspace.generated import looks_generated
 from wideread.workspace.reader import Reader, read_bytes
 
 _BATCH_BYTES = 8 * 2**20
@@ -30,7 +30,7 @@ class Text(NamedTuple):
 class Contents:
     git: Git
     reader: Reader
-    named: str
+    kept_if_generated: Container[str]
     """The target, which is kept even if it is generated."""
 
     def sizes(self, sides: Sequence[Side]) -> dict[Side, int | str]:
@@ -72,7 +72,9 @@ class Contents:
         if isinstance(file, Omission):
             return file
         is_generated = (
-            not keep_generated and side.path != self.named and looks_generated(side.path, file.text)
+            not keep_generated
+            and side.path not in self.kept_if_generated
+            and looks_generated(side.path, file.text)
         )
         return Omission.GENERATED if is_generated else Text(*side, file.text)
 

@@ -6,7 +6,7 @@ It is many times quicker than a parse, and as good on a file with syntax errors.
 import re
 from collections.abc import Iterator
 
-from wideread.index.imports.statements import Source, Statement, one_line
+from wideread.index.imports.statements import Lines, Source, Statement, one_line
 
 _NOISE = re.compile(
     r'''#[^\n]*|"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|"(?:[^"\\\n]++|\\.)*+"?'''
@@ -25,6 +25,9 @@ _BLOCK = re.compile(
 )
 _TYPE_CHECKING = re.compile(r"[\s(]*+(?:\w+\.)?TYPE_CHECKING[\s)]*+(?::|and\b)")
 _NOT_TYPE_CHECKING = re.compile(r"\s*+not\s++(?:\w+\.)?TYPE_CHECKING\s*+:")
+_LOADS = re.compile(r"\b(?:include|import_module)\([\s(]*+")
+_LOADS_NEXT = re.compile(_LOADS.pattern + r"\Z")
+_DOTTED = re.compile(r"""(["'])\w+(?:\.\w+)+\1""")
 
 
 def read(path: str, text: str, tree: object) -> Source:
@@ -40,7 +43,20 @@ def read(path: str, text: str, tree: object) -> Source:
         written = one_line(match["all"])
         for module, names in _imported(match):
             statements.append(Statement(module, line, written, names, "import", type_only, in_function))
-    return Source(statements)
+    return Source([*statements, *_named_in_strings(text)])
+
+
+def _named_in_strings(text: str) -> Iterator[Statement]:
+    """Yield the modules that `import_module` or Django's `include` is given by name."""
+    if not _LOADS.search(text):
+        return
+    lines = Lines(text)
+    for string in _NOISE.finditer(text):
+        if _DOTTED.fullmatch(string[0]) and (
+            call := _LOADS_NEXT.search(text, max(0, string.start() - 40), string.start())
+        ):
+            written = one_line(f"{call[0]}{string[0]})")
+            yield Statement(string[0][1:-1], lines.at(string.start()), written, [("", "")], "dynamic")
 
 
 def _end_of_imports(text: str) -> int:

@@ -27,6 +27,10 @@ _TOKEN = re.compile(
 _PATH_VALUE = re.compile(r'\s*"([^"\n]*)"')
 _TREE_TOKEN = re.compile(r"\w+|::|[{},*]")
 _MAX_NESTING = 64
+_TEST_MARK = re.compile(
+    r"#(?P<inner>!?)\[\s*+(?:cfg\(\s*+(?:all\((?:[^()]*+\([^()]*+\)\s*,)*[^()]*?)?\btest\s*[,)]|(?:\w+::)?(?:rs)?test\b)"
+)
+_ITEM_TOKEN = re.compile(r"[(\[{}\]);,]|\b(?:fn|impl|struct|enum|trait|type|const|static|let)\b")
 
 
 class _Block(NamedTuple):
@@ -38,10 +42,37 @@ def read(path: str, text: str, tree: object) -> Source:
     return _Scanner(text).run()
 
 
+def lines_of_tests(text: str) -> set[int]:
+    """Return the lines, counted from 1, that are compiled only for tests."""
+    if not _TEST_MARK.search(text):
+        return set()
+    code, lines = blanked(_NOISE, text), Lines(text)
+    found: set[int] = set()
+    end = 0
+    while mark := _TEST_MARK.search(code, end):
+        end = _end_of_item(code, mark.start(), to_end_of_block=bool(mark["inner"]))
+        found.update(range(lines.at(mark.start()), lines.at(end - 1) + 1))
+    return found
+
+
+def _end_of_item(code: str, start: int, *, to_end_of_block: bool) -> int:
+    depth, endings = 0, "" if to_end_of_block else "};,"
+    for token in _ITEM_TOKEN.finditer(code, start):
+        if token[0].isalpha():
+            # A comma ends a field or a variant, but in an item it only parts generic parameters.
+            endings = endings.rstrip(",")
+            continue
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth < 0 or (depth == 0 and token[0] in endings):
+            return token.end()
+    return len(code)
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self._text = text
         self._lines = Lines(text)
+        self._lines_of_tests = lines_of_tests(text)
         self._blocks = [_Block("", False)]
         self._statements: list[Statement] = []
         self._defines: set[str] = set()
@@ -113,9 +144,8 @@ class _Scanner:
     def _add(self, token: re.Match[str], module: str, names: Names, form: Form) -> None:
         scope, in_function = self._blocks[-1]
         line = self._lines.at(token.start())
-        self._statements.append(
-            Statement(module, line, one_line(token[0]), names, form, False, in_function, scope)
-        )
+        statement = Statement(module, line, one_line(token[0]), names, form, False, in_function, scope)
+        self._statements.append(statement._replace(in_test=line in self._lines_of_tests))
 
 
 def _flattened(tree: str) -> Iterator[tuple[list[str], str]]:

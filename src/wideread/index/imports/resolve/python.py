@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 
+from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.graph import Reach
 from wideread.index.imports.project import Project, folder_of, join, nearest, strings, table, upwards
 from wideread.index.imports.statements import Link, Statement, to_file, to_package
-from wideread.index.roles import Role, role_of
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx", ".pyw")
 # The project may be written for another release than the one that runs this.
@@ -52,6 +52,9 @@ class Resolver:
             if links := self._links(module, statement):
                 return links
             is_ours |= place in self._modules or bool(rest and join(place, rest[0]) in self._folders)
+        if statement.form == "dynamic":
+            # Only the project's own files show that such a string is a module.
+            return []
         return [
             to_file(None) if is_ours and top not in _STANDARD else to_package(top, standard=top in _STANDARD)
         ]
@@ -121,10 +124,10 @@ class Resolver:
             if self._packages.isdisjoint(upwards(folder_of(package)))
             and not self._is_namespace(folder_of(package))
         }
-        roots = {root for root in roots if role_of(join(root, "module.py")) is Role.SOURCE}
+        roots = {root for root in roots if hinted_role(join(root, "module.py")) is Role.SOURCE}
         for manifest in self._project.named("pyproject.toml", "setup.py", "setup.cfg"):
             folder = folder_of(manifest)
-            if role_of(join(folder, "module.py")) is Role.SOURCE:
+            if hinted_role(join(folder, "module.py")) is Role.SOURCE:
                 roots |= {join(folder, sub) for sub in ("", "src", *self._declared_roots(manifest))}
         return roots
 
