@@ -25,6 +25,21 @@ def test_a_byte_order_mark_and_its_encoding_are_kept(edited, encoding):
     assert after == "\ufeff# é\r\nx = '日本'\r\n".encode(encoding)
 
 
+@pytest.mark.parametrize(("old", "new"), [("x = 1", "x = 2"), ("a = '\0'", "b = '\0'"), ("a = ", "b = ")])
+def test_a_nul_is_kept(edited, old, new):
+    before = "a = '\0'\nx = 1\n"
+    after, _ = edited(before.encode(), format_a("a.py", old, new))
+    assert after == before.replace(old, new).encode()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("a = ''", "b = ''"), ("a = ' '", "b = ' '"), ("x = 1", "x = '\0'")]
+)
+def test_a_nul_is_neither_lost_by_a_misquoted_line_nor_added(project, propose, old, new):
+    project.write({"a.py": "a = '\0'\nx = 1\n"})
+    assert propose(format_a("a.py", old, new))["edits"] == []
+
+
 @pytest.mark.parametrize(
     "first", ["HEAD = '<meta charset=\"iso-8859-1\">'", "# coding: latin-1", "# @charset 'gbk'"]
 )

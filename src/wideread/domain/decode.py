@@ -10,10 +10,16 @@ from typing import NamedTuple
 
 import webencodings
 
+from wideread.domain.source import Omission
 from wideread.domain.text import some_of, valid_unicode
 
 _SAMPLE_CHARACTERS = 8192
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# What UTF-16 and UTF-32 make of letters and of a line end.
+_SPREAD_OUT = re.compile(r"(?:[^\0]\0{1,3}){4}|\r\0{1,3}\n")
+_NUL_AFTER_ASCII = re.compile(r"[\t-~]\0")
+# Archives and editors' swap files pad the text of other files, which may be private, with such a run.
+_PADDING = "\0" * 16
 _KEEP_BYTES = "wideread.keep-bytes"
 
 
@@ -43,12 +49,26 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded | None:
-    """Return the text of a file, or None if it is binary."""
+    """Return the text of a file that we must understand whole, such as settings. None if it has a NUL or is binary."""
+    decoded = decode_source(data)
+    return None if isinstance(decoded, Omission) or "\0" in decoded.text else decoded
+
+
+def decode_source(data: bytes) -> Decoded | Omission:
+    """Return the text of a project's file, which may hold stray NULs, or the reason why it cannot be read.
+
+    PowerShell appends UTF-16 to any file, and a secret with NULs between its letters would not be found.
+    """
     exact, encoding = webencodings.decode(data, webencodings.UTF8, _KEEP_BYTES)
     name = encoding.codec_info.name
     bom = "\ufeff".encode(name)
     decoded = Decoded(valid_unicode(exact), exact, name, bom if data.startswith(bom) else b"")
-    return None if _is_binary(decoded) else decoded
+    if "\0" not in exact:
+        return decoded if decoded.is_clean or not _is_noisy(exact[:_SAMPLE_CHARACTERS]) else Omission.BINARY
+    is_spread_out = _SPREAD_OUT.search(exact) is not None
+    if _is_binary(decoded) and not (is_spread_out and _is_wide_text(exact)):
+        return Omission.BINARY
+    return Omission.NUL_BYTES if is_spread_out or _PADDING in exact else decoded
 
 
 def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
@@ -68,11 +88,20 @@ def with_line_feeds(text: str) -> str:
 
 
 def _is_binary(decoded: Decoded) -> bool:
-    """PowerShell appends UTF-16 to any file, and a secret with NULs between its letters would not be found."""
-    if "\0" in decoded.text:
-        return True
-    sample = decoded.text[:_SAMPLE_CHARACTERS]
-    return not decoded.is_clean and len(_CONTROL.findall(sample)) * 50 > len(sample)
+    """Judge a file that has NULs. Few binary files are valid UTF-8, so one that is gets more leeway."""
+    if not decoded.is_clean:
+        return _is_noisy(decoded.text) or decoded.text.count("\ufffd") * 3 > len(decoded.text)
+    rest = decoded.text.replace("\0", "")
+    return len(_CONTROL.findall(rest)) * 5 >= len(rest)
+
+
+def _is_noisy(text: str) -> bool:
+    return len(_CONTROL.findall(text)) * 50 > len(text)
+
+
+def _is_wide_text(text: str) -> bool:
+    """Return True if most NULs are the other half of an ASCII character, as they are in UTF-16."""
+    return len(_NUL_AFTER_ASCII.findall(text)) * 2 > text.count("\0")
 
 
 def _keep_bytes(error: UnicodeError) -> tuple[str, int]:

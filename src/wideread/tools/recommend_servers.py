@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _MOST_SERVERS = 10
 _WHY_UNREAD = {
     Omission.BINARY: "is a binary file. A design is text, such as Markdown",
+    Omission.NUL_BYTES: "has NULs between its letters. Save it as UTF-8",
     Omission.GITIGNORED: "is ignored by git, so it is not read. Stop ignoring it, or track it with `git add -f`",
     Omission.HIDDEN: "is hidden by an ignore file, so it is not read",
     Omission.PRIVATE: "is a private file, which is never read",

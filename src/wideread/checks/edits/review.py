@@ -70,7 +70,8 @@ class Review:
                 top, bottom, changes = 0, 1, [_creation(block)]
             if block.is_unclear or (block.sequels and is_inside_a_block(original.lines[:top])):
                 self._require_one_reading(block, original, top, bottom, match.new if match else block.new)
-            if any("\0" in change.text or valid_unicode(change.text) != change.text for change in changes):
+            adds_a_nul = "".join(block.new).count("\0") > "".join(block.old).count("\0")
+            if adds_a_nul or any(valid_unicode(change.text) != change.text for change in changes):
                 raise Rejected(Reason.ENCODING, "NEW has a character that text cannot hold.")
         except Rejected as rejected:
             return rejected.of(path, block)

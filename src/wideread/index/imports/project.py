@@ -19,7 +19,16 @@ from wideread.workspace.walk import walk
 
 # Any other omission is a file that must not be named, or is not one.
 _NAMEABLE = frozenset(
-    {Omission.EXCLUDED, Omission.BINARY, Omission.GENERATED, Omission.VENDORED, Omission.OVERSIZED}
+    {
+        Omission.EXCLUDED,
+        Omission.BINARY,
+        Omission.GENERATED,
+        Omission.VENDORED,
+        Omission.OVERSIZED,
+        Omission.IMAGE,
+        Omission.NUL_BYTES,
+        Omission.SPARSE,
+    }
 )
 _STRING = r'("(?:\\.|[^"\\\n])*+"?)'
 _JSON_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")

@@ -41,7 +41,9 @@ def source_of(path: str, text: str) -> tuple[Language, bytes] | None:
 
 def parse_source(language: Language, source: bytes) -> Tree:
     # A parser cannot be shared between threads, and a new one costs microseconds.
-    return tree_sitter.Parser(_grammar(language)).parse(source)
+    parser = tree_sitter.Parser(_grammar(language))
+    # The grammars take a NUL for the end of the file, even in a string.
+    return parser.parse(source.replace(b"\0", b" "))
 
 
 def syntax_errors(path: str, text: str) -> list[int] | None:

@@ -17,7 +17,7 @@ from wideread.index.index import Index
 from wideread.tools.call import Call
 from wideread.tools.security_scan.wire import ScanRequest
 
-_NOT_READ = (Omission.OVERSIZED, Omission.UNREADABLE)
+_NOT_READ = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)
 
 
 @dataclass

@@ -10,7 +10,14 @@ from wideread.domain.source import Omission
 from wideread.facts.security.sarif.schema import ArtifactLocation, Run
 from wideread.workspace.snapshot import Snapshot
 
-_FOR_THEIR_KIND = (Omission.LOCK, Omission.GENERATED, Omission.OVERSIZED, Omission.BINARY)
+_FOR_THEIR_KIND = (
+    Omission.LOCK,
+    Omission.GENERATED,
+    Omission.OVERSIZED,
+    Omission.BINARY,
+    Omission.IMAGE,
+    Omission.NUL_BYTES,
+)
 _FILE_SCHEME = re.compile(r"^file:(?://[^/]*)?", re.I)
 _DRIVE = re.compile(r"^/?([A-Za-z]):/")
 _MOST_BASES = 8
