@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from wideread.domain.decode import decode
+from wideread.domain.decode import decode_source
 from wideread.domain.fingerprint import fingerprint
 from wideread.domain.secrets import Secret, SecretFinder, mask
 from wideread.domain.source import Omission, SourceFile
@@ -87,7 +87,7 @@ class Reader:
     def original(self, file: SourceFile, scan: Scan) -> Original | None:
         """What is on disk behind a loaded file, or None if that has changed."""
         data = read_bytes(f"{self.root}/{file.path}", self.max_bytes)
-        if isinstance(data, Omission) or (decoded := decode(data)) is None:
+        if isinstance(data, Omission) or isinstance(decoded := decode_source(data), Omission):
             return None
         if mask(decoded.with_line_feeds, scan.secrets) != file.text or digest_of(file.text) != scan.digest:
             return None
@@ -111,9 +111,11 @@ class Reader:
 
     def unredacted(self, path: str, data: bytes) -> SourceFile | Omission:
         """It must not leave the workspace."""
-        decoded = decode(data)
-        if decoded is None:
-            return Omission.BINARY
+        decoded = decode_source(data)
+        if isinstance(decoded, Omission):
+            return decoded
+        if "\0" in decoded.text and self._nuls_hide_a_secret(path, decoded.with_line_feeds):
+            return Omission.NUL_BYTES
         if not _is_notebook(path):
             return SourceFile(path, decoded.with_line_feeds, has_undecoded=not decoded.is_clean)
         cells = notebook_text(decoded.with_line_feeds)
@@ -123,6 +125,12 @@ class Reader:
         if len(cells[0]) > self.max_bytes:
             return Omission.OVERSIZED
         return SourceFile(path, *cells, has_undecoded=not decoded.is_clean)
+
+    def _nuls_hide_a_secret(self, path: str, text: str) -> bool:
+        """Return True if a secret that shows once the NULs are taken out would not be masked."""
+        joined = text.replace("\0", "")
+        masked = {text[start:end].replace("\0", "") for start, end, _ in self.finder.find(text, path)}
+        return any(joined[start:end] not in masked for start, end, _ in self.finder.find(joined, path))
 
     @cached_property
     def _rules(self) -> str:
