@@ -32,10 +32,11 @@ _GENERATED_ENDINGS = tuple(
     ".pb.go .pb.cc .pb.h .g.dart .freezed.dart .g.cs .designer.cs .tsbuildinfo .pb.gw.go _pb.js _pb.d.ts".split()
 )
 _GENERATED_INFIX = re.compile(r"\.(?:gen|generated)\.(?:d\.)?\w+$|^zz_generated|[._-]min\.[cm]?js$")
+# A suffix that source has too, such as Modelica's .mo or Pkl's .pkl, is left for the content to decide.
 _BINARY_SUFFIXES = frozenset(
-    "png jpg jpeg gif webp avif ico icns bmp tif tiff psd svg pdf doc docx xls xlsx ppt pptx zip gz tgz "
-    "bz2 xz zst 7z rar tar jar war whl class pyc pyo so dylib dll exe wasm mo ttf otf woff woff2 eot "
-    "mp3 mp4 mov avi webm wav ogg flac sqlite sqlite3 parquet npy npz pkl onnx safetensors gguf".split()
+    "png jpg jpeg gif webp avif ico icns bmp tif tiff psd pdf docx xls xlsx ppt pptx zip gz tgz "
+    "bz2 xz zst 7z rar tar jar war whl pyc pyo so dylib dll exe wasm ttf otf woff woff2 eot "
+    "mp3 mp4 mov avi webm wav ogg flac sqlite sqlite3 parquet npy npz onnx safetensors gguf".split()
 )
 
 
@@ -45,6 +46,8 @@ def omission_by_name(name: str) -> Omission | None:
         return Omission.LOCK
     if name.endswith(_GENERATED_ENDINGS) or _GENERATED_INFIX.search(name):
         return Omission.GENERATED
+    if name.endswith(".svg"):
+        return Omission.IMAGE
     _, dot, suffix = name.rpartition(".")
     return Omission.BINARY if dot and suffix in _BINARY_SUFFIXES else None
 
