@@ -53,6 +53,7 @@ def test_tracked_ignored_file_build_folder_env_and_fifo(project):
         "build/tool.py": "sent",
         ".env": "private",
         "pipe": "special_file",
+        "gone.py": "deleted",
     }
 
 

@@ -34,7 +34,9 @@ class DataFiles:
         omitted = {
             path: why
             for path, why in snapshot.omitted.items()
-            if why is not Omission.VENDORED and wanted(path) and not self._in_generated_folder(path)
+            if why not in (Omission.VENDORED, Omission.DELETED)
+            and wanted(path)
+            and not self._in_generated_folder(path)
         }
         chosen = snapshot.narrow(Listing(list(omitted)), snapshot.scope)
         found |= {path: None if omitted[path] in _FOR_THEIR_KIND else omitted[path] for path in chosen}

@@ -1,10 +1,13 @@
 """Asking git about a repository without letting the repository run anything."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
+from wideread.domain.source import Omission
 from wideread.process import find_program, output_of
 
+_SUBMODULE_MODE = "160000"
 # A repository's own settings can name a command for each of these.
 _SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
 _SAFE_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
@@ -20,8 +23,7 @@ def visible_paths(top: str, within: str) -> set[str] | None:
 
     Both arguments and the result are absolute. None means that git is missing or refused.
     """
-    pathspec = within[len(top) :] if within.startswith(top) else ""
-    listing = _git(Path(top), "ls-files", "-z", "-co", "--exclude-standard", "--", pathspec or ".")
+    listing = _list_files(top, within, "-co", "--exclude-standard")
     if listing is None:
         return None
     visible: set[str] = set()
@@ -31,6 +33,23 @@ def visible_paths(top: str, within: str) -> set[str] | None:
             visible.add(path)
             path = path.rpartition("/")[0]
     return visible
+
+
+def absences(top: str, within: str, unseen: Container[str]) -> dict[str, Omission]:
+    """Why each tracked path among `unseen` is not on disk. Paths are absolute, as for `visible_paths`."""
+    reasons = {}
+    for record in os.fsdecode(_list_files(top, within, "-t", "--stage") or b"").split("\0")[:-1]:
+        details, _, name = record.partition("\t")
+        if top + name in unseen:
+            tag, mode, *_ = details.split()
+            reasons[top + name] = (
+                Omission.SUBMODULE
+                if mode == _SUBMODULE_MODE
+                else Omission.SPARSE
+                if tag == "S"
+                else Omission.DELETED
+            )
+    return reasons
 
 
 def hook_paths(folder: Path) -> list[Path]:
@@ -56,6 +75,11 @@ def git_environment() -> dict[str, str]:
     # Inside a git hook, GIT_DIR and its kin point at another repository.
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in _KEPT_VARIABLES}
     return inherited | _SAFE_VARIABLES
+
+
+def _list_files(top: str, within: str, *options: str) -> bytes | None:
+    pathspec = within[len(top) :] if within.startswith(top) else ""
+    return _git(Path(top), "ls-files", "-z", *options, "--", pathspec or ".")
 
 
 def _git(top: Path, *arguments: str) -> bytes | None:

@@ -26,12 +26,12 @@ class Scope:
 
 def drop_secret_names(listing: Listing) -> None:
     """A path goes everywhere that its file does, and cannot be masked."""
-    every_name = " ".join(listing.files)
+    every_name = " ".join([*listing.files, *listing.omitted])
     for start, end, _ in find_provider_tokens(every_name, every_name.encode("ascii", "replace")):
         token = every_name[start:end]
-        listing.omitted |= {
-            path.replace(token, MASK): Omission.PRIVATE for path in listing.files if token in path
-        }
+        named = [path for path in (*listing.files, *listing.omitted) if token in path]
+        listing.omitted = {path: why for path, why in listing.omitted.items() if token not in path}
+        listing.omitted |= {path.replace(token, MASK): Omission.PRIVATE for path in named}
         listing.files = [path for path in listing.files if token not in path]
 
 

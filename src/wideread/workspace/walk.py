@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wideread.domain.source import Omission
-from wideread.domain.text import valid_unicode
+from wideread.domain.text import some_of, valid_unicode
 from wideread.redaction.private_files import is_private
 from wideread.workspace import kinds
 from wideread.workspace.folders import RULE_FILES, FolderRules, Repository
+from wideread.workspace.git import absences
 from wideread.workspace.paths import is_link, is_real_folder
 from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
@@ -70,6 +71,10 @@ class Walk:
         self._own_paths = {folder.resolve().as_posix() for folder in own_paths}
         self._repositories: dict[str, Repository] = {}
         self._listing = Listing()
+        self._listed: dict[str, tuple[FolderRules, Omission | None]] = {}
+        """The rules inside each folder that was listed, and why all in it is left out."""
+        self._seen: set[str] = set()
+        """Files, and folders that hold something."""
 
     def run(self) -> Listing:
         start = self.descend()
@@ -83,6 +88,7 @@ class Walk:
             pending = [start]
             while pending:
                 pending += self._list(pending.pop())
+            self._record_absences()
         if any(repo.asked and repo.visible is None for repo in self._repositories.values()):
             self._listing.notes.append(
                 "git is missing, or failed on this repository, so its ignore files were applied without it; "
@@ -126,6 +132,8 @@ class Walk:
             return []
         rules = self._enter(folder, entries)
         folder = self._judged(folder._replace(rules=rules), entries)
+        self._listed[folder.path] = rules, folder.omission
+        self._seen.update([folder.path.removesuffix("/")] if entries else [])
         subfolders = []
         for name in entries.keys() - kinds.VERSION_CONTROL_FOLDERS:
             entry, path = entries[name], folder.path + name
@@ -135,6 +143,7 @@ class Walk:
                 if irregular := _not_a_file(entry):
                     omission = omission or folder.omission or irregular
                 self._record(path, omission or self._for_its_kind(path, folder))
+                self._seen.add(path)
             elif omission in (Omission.GITIGNORED, Omission.PRIVATE):
                 self._record(path + "/", omission)
             else:
@@ -167,6 +176,35 @@ class Walk:
     def _is_a_declared_copy_asked_for(self, rules: FolderRules) -> bool:
         is_whole_root = self._asked_for + "/" == self._root
         return not is_whole_root and rules.declared(self._asked_for + "/file").get(Omission.VENDORED, False)
+
+    def _record_absences(self) -> None:
+        """Give a reason for each path that git tracks and that the walk did not meet."""
+        inside = self._target.removesuffix("/") + "/"
+        for repository in self._repositories.values():
+            unseen = {
+                path for path in (repository.listing() or set()) - self._seen if f"{path}/".startswith(inside)
+            }
+            for path, reason in absences(repository.top, repository.within, unseen).items() if unseen else ():
+                is_folder = reason is Omission.SUBMODULE
+                self._record(path + "/" * is_folder, self._barred_in_absence(path, is_folder) or reason)
+        if empty := sorted(path for path, why in self._listing.omitted.items() if why is Omission.SUBMODULE):
+            self._listing.notes.append(
+                f"Submodules that are not initialised were not read: {some_of(empty)}. "
+                "Run git submodule update --init."
+            )
+
+    def _barred_in_absence(self, path: str, is_folder: bool) -> Omission | None:
+        """A rule that would bar the path comes first, so that no result names it as merely missing."""
+        steps = [path + "/"]
+        while steps[-1] not in self._listed and len(steps[-1]) > len(self._target):
+            steps.append(steps[-1][:-1].rpartition("/")[0] + "/")
+        rules, inherited = self._listed.get(steps.pop(), (FolderRules(), None))
+        reasons = (
+            self._listing.omitted.get(step[len(self._root) :])
+            or self._ruled_out(step[:-1], rules, is_folder or step[:-1] != path, False)
+            for step in reversed(steps)
+        )
+        return inherited if inherited is Omission.HIDDEN else next(filter(None, reasons), None)
 
     def _ruled_out(self, path: str, rules: FolderRules, is_folder: bool, is_file: bool) -> Omission | None:
         """The reasons that no argument can overrule."""

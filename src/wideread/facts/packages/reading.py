@@ -20,6 +20,7 @@ _CAUSES = {
     Omission.EXCLUDED: "a pattern excludes it",
     Omission.BINARY: "it is not text",
     Omission.OVERSIZED: f"it is larger than {MAX_BYTES // 2**20} MiB",
+    Omission.SPARSE: "it is outside the sparse checkout",
     Omission.SYMLINK: "it is a link or behind one, and links are not followed",
 }
 _BY_CHOICE = (Omission.GITIGNORED, Omission.HIDDEN, Omission.EXCLUDED)
