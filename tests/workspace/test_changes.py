@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import random
@@ -178,6 +179,79 @@ def test_a_shallow_clone_does_not_pass_off_its_edge_as_the_first_commit(history)
     result = changes(shallow, "last:5")
     assert [file.path for file in result.files] == ["a.py"]
     assert "shallow" in result.notes[0]
+    assert [shallow.ask(changes=spec)["complete"] for spec in ("last:1", "last:2")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "spec", ["last:1", "last:3", "HEAD", "HEAD^", "HEAD~1..HEAD", "v1.0..", "origin/feature/login...HEAD"]
+)
+def test_a_clone_of_depth_one_says_that_it_cannot_tell(history, spec):
+    error = failure(clone(history, "--depth=1", "--no-single-branch", "--no-tags"), spec)
+    assert ("shallow" in error.message, "git fetch" in error.suggestion) == (True, True)
+
+
+def test_a_clone_of_depth_one_still_compares_what_it_has(history):
+    shallow = clone(history, "--depth=1", "--no-single-branch")
+    result = changes(shallow, "origin/feature/login..HEAD")
+    assert {"a.py", "b.py"} <= {file.path for file in result.files}
+    assert (result.shortfalls, "shallow" in result.notes[0]) == ((), True)
+    assert list(diffs(shallow.write({"b.py": "b = 2\n"}))) == ["b.py"]
+
+
+def under_a_filter(project, clean):
+    project.git("init", "-q")
+    project.git("config", "filter.x.clean", clean)
+    return project.write({".gitattributes": "*.py filter=x\n", "a.py": code("secret") + "KEY = 1\n"}).commit()
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    "clean", ["tr a-z n-za-m", "base64", "gzip -n", "sed /KEY/d", r"printf '\0GITCRYPT\0'; gzip -n"]
+)
+def test_a_touched_file_under_a_filter_is_not_shown_as_changed(project, clean):
+    os.utime(under_a_filter(project, clean).root / "a.py", (1, 1))
+    result = changes(project)
+    assert (result.files, result.omitted) == ((), {"filtered": 1})
+    review = project.ask(changes=".", analysisMode="review")
+    assert (review["complete"], review["answer"].startswith("INCOMPLETE")) == (False, True)
+
+
+@pytest.mark.posix
+def test_a_staged_file_is_not_compared_with_what_a_filter_made_of_it(project):
+    under_a_filter(project, "base64").write({"a.py": code("secret", 13)}).git("add", "a.py")
+    assert changes(project).omitted == {"filtered": 1}
+
+
+@pytest.mark.posix
+def test_an_edit_under_a_filter_that_keeps_most_of_the_file_is_shown(project):
+    result = changes(under_a_filter(project, "sed /KEY/d").write({"a.py": code("secret", 13)}))
+    assert result.files[0].text.endswith("\n+secret_12 = 12\n")
+    assert "filter" in result.notes[0]
+
+
+def test_a_file_in_git_lfs_is_compared_by_its_digest(project):
+    rows = "a,b\n1,2\n"
+    digest = hashlib.sha256(rows.encode()).hexdigest()
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {len(rows)}\n"
+    project.write({"a.csv": pointer}).commit().write({".git/info/attributes": "*.csv filter=lfs -text\n"})
+    assert changes(project.write({"a.csv": rows})).notes == ("There are no changes.",)
+    assert changes(project.write({"a.csv": "a,b\n1,3\n"})).omitted == {"filtered": 1}
+
+
+@pytest.mark.parametrize(
+    ("attribute", "encoding"),
+    [("ident", "utf-8"), *((f"working-tree-encoding={name}", name) for name in ("UTF-16LE", "ISO-8859-1"))],
+)
+def test_what_git_converts_by_itself_is_no_change(project, attribute, encoding):
+    text = "# $Id$ café\nx = 1\n"
+    project.write({".gitattributes": f"*.py {attribute}\n", "a.py": text.encode(encoding)}).commit()
+    file = project.root / "a.py"
+    file.unlink()
+    project.git("checkout", "--", ".")
+    os.utime(file, (1, 1))
+    assert changes(project).notes == ("There are no changes.",)
+    file.write_bytes(file.read_bytes().replace("x = 1".encode(encoding), "x = 2".encode(encoding)))
+    assert diffs(project)["a.py"].endswith("\n # $Id$ café\n-x = 1\n+x = 2\n")
 
 
 def test_a_partial_clone_fetches_nothing(history):

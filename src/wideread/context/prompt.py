@@ -52,6 +52,8 @@ class Task:
     preferred: tuple[tuple[str, ...], ...] = ()
     """Those that go next, with no claim to more than their share."""
     diffs: tuple[Block, ...] = ()
+    diff_shortfalls: tuple[str, ...] = ()
+    """Why the diffs may lack changes that were asked for, each as a clause."""
     facts: str = ""
 
     @property

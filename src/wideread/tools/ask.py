@@ -58,18 +58,26 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
             return Answer(answer=f"{reason} No model was used.", receipt=receipt)
         is_review = (request.analysis_mode or call.settings.analysis_mode) == "review"
         if is_review and task.diffs and not task.changed_paths:
-            return Answer(answer=_NO_CHANGES, receipt=receipt_for(index.snapshot))
+            return _qualified(Answer(answer=_NO_CHANGES, receipt=receipt_for(index.snapshot)), task)
         inquiry = call.inquiry(request, index, task, chain)
         inquiry.requester.uses_cache = not for_ideas
         if request.dry_run:
             return Answer(answer="Dry run: no model was asked.", receipt=dry_run(inquiry))
         if not chain:
-            return _best_passages(index, inquiry.task, how_to_add_a_model(call.settings))
-        return _checked_answer(inquiry, should_cite=not for_ideas)
+            return _qualified(_best_passages(index, inquiry.task, how_to_add_a_model(call.settings)), task)
+        return _qualified(_checked_answer(inquiry, should_cite=not for_ideas), task)
 
 
 def task_for(question: str, method: str = "") -> Task:
     return Task(_RULES, "Question", question, method=method)
+
+
+def _qualified(answer: Answer, task: Task) -> Answer:
+    """An answer about changes is not complete if the diff was not."""
+    if not task.diff_shortfalls:
+        return answer
+    text = f"{incomplete(list(task.diff_shortfalls))}\n\n{answer.answer}"
+    return answer.model_copy(update={"answer": text, "complete": False})
 
 
 def _checked_answer(inquiry: Inquiry, *, should_cite: bool) -> Answer:

@@ -61,6 +61,7 @@ def briefed(task: Task, request: Briefed, call: Call, index: Index) -> Task:
 
 
 def _with_changes(task: Task, changes: ChangeSet, index: Index) -> Task:
+    task = replace(task, diff_shortfalls=changes.shortfalls)
     if not changes.files:
         return replace(task, diffs=(Block("changes", f"{changes.description}\nThere is no diff to show."),))
     changed = tuple(each.path for each in changes.files if each.path in index.snapshot.files)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from wideread.domain.progress import Progress
 from wideread.domain.source import Omission
-from wideread.domain.text import counted
+from wideread.domain.text import counted, some_of
 from wideread.settings import Settings
 from wideread.workspace.changes.admission import hidden_at_the_time, omissions
 from wideread.workspace.changes.contents import Contents, Side, Text
+from wideread.workspace.changes.conversions import is_recognisable
 from wideread.workspace.changes.moves import Moves
 from wideread.workspace.changes.plumbing import Git, Tree
 from wideread.workspace.changes.renames import Deleted
@@ -40,9 +41,11 @@ class ChangeSet:
     description: str
     files: tuple[FileDiff, ...]
     omitted: dict[str, int]
-    """Changed files by reason: the value of an `Omission`, or `submodule`."""
+    """Changed files, by the value of their `Omission`."""
     secrets: int
     notes: tuple[str, ...]
+    shortfalls: tuple[str, ...]
+    """Why the diff may lack changes that were asked for, each as a clause."""
 
 
 def read_changes(
@@ -63,7 +66,19 @@ def read_changes(
         secrets += masked
     omitted = dict(sorted(Counter(map(str, comparison.omitted.values())).items()))
     notes = (*span.notes, *comparison.notes, *_notes(len(files), omitted))
-    return ChangeSet(describe(span, git, finder), tuple(files), omitted, secrets, notes)
+    shortfalls = tuple(_shortfalls(span, omitted))
+    return ChangeSet(describe(span, git, finder), tuple(files), omitted, secrets, notes, shortfalls)
+
+
+def _shortfalls(span: Span, omitted: dict[str, int]) -> Iterator[str]:
+    if span.is_cut_short:
+        yield "this shallow clone lacks some of the history that was asked for"
+    if unread := omitted.get(Omission.BUDGET):
+        yield f"the changes to {counted(unread, 'file')} went unread"
+    if filtered := omitted.get(Omission.FILTERED):
+        yield f"{counted(filtered, 'file')} under a git filter could not be compared"
+    if unsafe := omitted.get(Omission.NUL_BYTES):
+        yield f"{counted(unsafe, 'changed file')} with NUL bytes went unread"
 
 
 def _notes(shown: int, omitted: dict[str, int]) -> Iterator[str]:
@@ -102,6 +117,7 @@ class _Comparison:
 
     def pairs(self, settings: Settings) -> list[tuple[str, Text | None, Text | None]]:
         old, new = self._read()
+        self._withhold_filtered(old, new)
         self._withhold_moved([*old.values(), *new.values()], settings)
         deleted = Deleted(text for path, text in old.items() if path not in new)
         renames = deleted.renames(text for path, text in new.items() if path not in old)
@@ -137,12 +153,18 @@ class _Comparison:
     def _sides(self, path: str) -> list[Side]:
         return [sides[path] for sides in (self._old, self._new) if path in sides]
 
+    def _is_filtered(self, path: str) -> bool:
+        return any(side.version.conversion.filter for side in self._sides(path))
+
     def _read(self) -> tuple[dict[str, Text], dict[str, Text]]:
         """The old and the new texts of the files of which every side can be shown."""
         texts = {}
         for side, text in self._contents.texts(self._affordable()):
             if isinstance(text, Omission):
-                self.omitted[side.path] = text
+                is_filter_output = (
+                    not side.version.on_disk and text is Omission.BINARY and self._is_filtered(side.path)
+                )
+                self.omitted[side.path] = Omission.FILTERED if is_filter_output else text
             else:
                 texts[side] = text
         old, new = (
@@ -166,6 +188,27 @@ class _Comparison:
                 chosen |= own
                 files, total = files + 1, total + sum(own.values())
         return chosen
+
+    def _withhold_filtered(self, old: dict[str, Text], new: dict[str, Text]) -> None:
+        """The repository holds a filter's output. Where that is not the file, a diff would show the filter's work."""
+        compared = []
+        for path in sorted(old.keys() & new.keys()):
+            stored, on_disk = old[path], new[path]
+            if not on_disk.version.conversion.filter or stored.plain == on_disk.plain:
+                continue
+            if on_disk.version.may_be_untouched or not is_recognisable(stored.plain, on_disk.plain):
+                self.omitted[path] = Omission.FILTERED
+                del old[path], new[path]
+            else:
+                compared.append(path)
+        if compared:
+            self.notes.append(
+                f"A git filter was not run, so its work may show as a change in {some_of(compared)}."
+            )
+        if withheld := sorted(path for path, why in self.omitted.items() if why == Omission.FILTERED):
+            self.notes.append(
+                f"Only a git filter, which is never run, could tell what changed in {some_of(withheld)}."
+            )
 
     def _withhold_moved(self, texts: list[Text], settings: Settings) -> None:
         committed = {path: side for path, side in self._new.items() if not side.version.on_disk}

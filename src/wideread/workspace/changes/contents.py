@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wideread.domain.source import Omission
+from wideread.workspace.changes.conversions import is_stand_in
 from wideread.workspace.changes.plumbing import SUBMODULE, SYMLINK, Git, Version
 from wideread.workspace.generated import looks_generated
 from wideread.workspace.reader import Reader, read_bytes
 
 _BATCH_BYTES = 8 * 2**20
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class Side(NamedTuple):
@@ -33,7 +33,7 @@ class Contents:
     kept_if_generated: Container[str]
     """The target, which is kept even if it is generated."""
 
-    def sizes(self, sides: Sequence[Side]) -> dict[Side, int | str]:
+    def sizes(self, sides: Sequence[Side]) -> dict[Side, int | Omission]:
         """The size of each side, or the reason why it will not be read."""
         stored = (v.oid for _, v in sides if not v.on_disk and v.mode not in (SUBMODULE, SYMLINK))
         sizes = self.git.sizes(stored)
@@ -52,9 +52,9 @@ class Contents:
                     data = blobs.get(side.version.oid, Omission.UNREADABLE)
                 yield side, data if isinstance(data, Omission) else self._text(side, data, keep_generated)
 
-    def _size(self, side: Side, stored: dict[str, int]) -> int | str:
+    def _size(self, side: Side, stored: dict[str, int]) -> int | Omission:
         if side.version.mode in (SUBMODULE, SYMLINK):
-            return "submodule" if side.version.mode == SUBMODULE else Omission.SYMLINK
+            return Omission.SUBMODULE if side.version.mode == SUBMODULE else Omission.SYMLINK
         try:
             on_disk = side.version.on_disk
             size = (
@@ -68,7 +68,9 @@ class Contents:
         return self.reader.byte_limit(path)
 
     def _text(self, side: Side, data: bytes, keep_generated: bool) -> Text | Omission:
-        file = Omission.BINARY if data.startswith(_LFS_POINTER) else self.reader.unredacted(side.path, data)
+        if is_stand_in(data):
+            return Omission.FILTERED
+        file = self.reader.unredacted(side.path, side.version.conversion.to_compare(data))
         if isinstance(file, Omission):
             return file
         is_generated = (

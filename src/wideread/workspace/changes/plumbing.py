@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import printable
+from wideread.workspace.changes.conversions import Conversion
 from wideread.workspace.git import git_command, git_environment, is_repository
 
 FILE, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
@@ -26,8 +27,10 @@ class Version(NamedTuple):
     oid: str
     """Empty for a file on disk that was not hashed."""
     on_disk: bool = False
-    converted: bool = False
-    """Whether git would change its line ends or its encoding, or filter it, on the way in."""
+    conversion: Conversion = Conversion()
+    """What git would do to a file on disk on its way in."""
+    may_be_untouched: bool = False
+    """Whether a filter rewrites it, and nothing but its times says that it was edited."""
 
 
 Tree = dict[str, Version]

@@ -13,6 +13,7 @@ from wideread.domain.text import counted, printable, valid_unicode
 from wideread.workspace.changes.plumbing import Git
 
 _FORMS = "changes takes . (uncommitted work), a revision, A..B, A...B or last:N."
+_FETCH_MORE = "Fetch more history, as with git fetch --unshallow, or fetch-depth: 0 in GitHub Actions."
 _MAIN_BRANCHES = ("origin/HEAD", "main", "master", "origin/main", "origin/master", "trunk", "develop")
 _OID = re.compile(r"[0-9a-f]{40,64}")
 _LAST = re.compile(r"last:\s*0*([1-9][0-9]*)")
@@ -27,6 +28,8 @@ class Span(NamedTuple):
     new: str | None
     """A commit, or None for the working tree."""
     notes: tuple[str, ...] = ()
+    is_cut_short: bool = False
+    """Whether, for lack of history, it may not be the span that was asked for."""
 
 
 def resolve(spec: str, git: Git) -> Span:
@@ -42,8 +45,7 @@ def resolve(spec: str, git: Git) -> Span:
     commit = _known(spec, git)
     parent = _commit(f"{commit}^", git)
     if parent is None and _had_parent(commit, git):
-        message = f"The parent of {printable(spec)} is not in this shallow clone, so its changes are unknown."
-        raise _invalid(message, "Fetch more history, as with git fetch --deepen=1.")
+        raise _too_shallow(f"The parent of {printable(spec)}")
     return Span(parent, commit)
 
 
@@ -85,8 +87,10 @@ def _last(spec: str, git: Git) -> Span:
     count = int(git.output("rev-list", "--count", "--first-parent", head, "--"))
     oldest = _known(f"{head}~{count - 1}", git)
     if _had_parent(oldest, git):
+        if oldest == head:
+            raise _too_shallow("The parent of HEAD")
         note = f"This shallow clone has the changes of only {counted(count - 1, 'commit')}."
-        return Span(oldest, head, (note,))
+        return Span(oldest, head, (note,), is_cut_short=True)
     note = f"The branch has only {counted(count, 'commit')}, so its whole history is shown."
     return Span(None, head, (note,) if wanted > count else ())
 
@@ -104,6 +108,15 @@ def _range(spec: str, git: Git) -> Span:
     first, _, second = spec.partition(dots)
     old, new = _known(first.strip() or "HEAD", git), _known(second.strip() or "HEAD", git)
     base = git.answer("merge-base", old, new)
+    if base != old and _crosses_an_edge(f"{old}...{new}", git):
+        if dots == "..":
+            return Span(
+                old, new, ("This shallow clone may lack some commits of the range. The diff is whole.",)
+            )
+        if not base:
+            raise _too_shallow(f"The merge base of {printable(spec)}")
+        note = "This shallow clone may lack the true merge base, so the diff may start too early."
+        return Span(base, new, (note,), is_cut_short=True)
     if dots == "...":
         if not base:
             message = f"The two ends of {printable(spec)} have no common ancestor in this clone."
@@ -139,10 +152,14 @@ def _known(name: str, git: Git) -> str:
     endings = [each for each in names if each.endswith(f"/{stem}")]
     near = list(dict.fromkeys(endings + get_close_matches(stem, ["HEAD", *names], n=5, cutoff=0.5)))[:5]
     listed = f"Near names: {', '.join(near)}." if near else f"Some names: {', '.join(['HEAD', *names[:5]])}."
+    is_shallow = git.answer("rev-parse", "--is-shallow-repository") == "true"
+    place = "shallow clone" if is_shallow else "repository"
     raise WidereadError(
         Cause.INVALID_ARGUMENT,
-        printable(f"The revision {name} names no commit in this repository. {listed}"),
-        suggestion=_FORMS,
+        printable(f"The revision {name} names no commit in this {place}. {listed}"),
+        suggestion=f"{_FETCH_MORE} A branch that was not cloned must be fetched by name."
+        if is_shallow
+        else _FORMS,
         details={"near": near},
     )
 
@@ -150,6 +167,16 @@ def _known(name: str, git: Git) -> str:
 def _had_parent(commit: str, git: Git) -> bool:
     """At the edge of a shallow clone, only the object itself still tells."""
     return b"\nparent " in git.output("cat-file", "commit", commit).partition(b"\n\n")[0]
+
+
+def _crosses_an_edge(commits: str, git: Git) -> bool:
+    """Return True if the history of any of these commits is cut off by a shallow clone."""
+    oldest = git.answer("rev-list", "--max-parents=0", commits, "--").split()
+    return any(_had_parent(commit, git) for commit in oldest)
+
+
+def _too_shallow(missing: str) -> WidereadError:
+    return _invalid(f"{missing} is not in this shallow clone, so the changes are unknown.", _FETCH_MORE)
 
 
 def _invalid(message: str, suggestion: str = _FORMS) -> WidereadError:

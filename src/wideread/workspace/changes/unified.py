@@ -53,7 +53,7 @@ def unified(old: Text | None, new: Text | None, finder: SecretFinder) -> tuple[s
     if old and new and old.plain == new.plain:
         if old.path != new.path or old.version.mode != new.version.mode:
             return header, 0
-        return "" if new.version.converted else header + _SAME_TEXT, 0
+        return "" if any(new.version.conversion) else header + _SAME_TEXT, 0
     before, after = _redact_both(old, new, finder)
     hunks = _hunks(list(_rows(before.plain, after.plain)))
     rows = [row for hunk in hunks for row in hunk]

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from wideread.domain.source import Omission
+from wideread.workspace.changes.conversions import ATTRIBUTES, Conversion
 from wideread.workspace.changes.plumbing import EXECUTABLE, FILE, SUBMODULE, SYMLINK, Git, Tree, Version
 from wideread.workspace.git import is_repository
 from wideread.workspace.reader import read_bytes
@@ -18,7 +19,6 @@ _INDEX_ENTRY = re.compile(
     r"(?:  ctime: (?P<ctime>\d+):\d+\n  mtime: (?P<seconds>\d+):(?P<nanoseconds>\d+)\n"
     r"  dev.*\n  uid.*\n  size: (?P<size>\d+))?"
 )
-_CONVERSIONS = ("text", "eol", "crlf", "filter", "working-tree-encoding")
 _MOST_BYTES_HASHED = 64 * 2**20
 
 
@@ -37,22 +37,42 @@ def read_uncommitted(git: Git, within: str, committed: Tree) -> Uncommitted:
         found[path.removesuffix("/")] = disk.version(path.removesuffix("/"), None)
     working = {path: version for path, version in found.items() if version}
 
-    unsure = [path for path, version in working.items() if not version.oid and path in committed]
-    converted = _converted(unsure, git)
-    for path in unsure:
+    unsure = [
+        path
+        for path, version in working.items()
+        if version.on_disk and (path not in committed or version.oid != committed[path].oid)
+    ]
+    for path, conversion in _conversions(unsure, git).items():
         git.progress.check()
-        oid = disk.oid(path, working[path].mode, committed[path].oid, converted=path in converted)
-        working[path] = working[path]._replace(oid=oid, converted=path in converted)
+        version = working[path]._replace(conversion=conversion)
+        if not version.oid and path in committed:
+            version = version._replace(oid=disk.oid(path, version, committed[path].oid))
+        working[path] = version
+
+    filtered = {
+        path: entries[path]
+        for path in unsure
+        if working[path].conversion.filter and path in committed and staged.get(path) == committed[path]
+    }
+    stored_sizes = git.sizes(entry["oid"] for entry in filtered.values())
+    for path, entry in filtered.items():
+        # The index has the size that the file had on disk when it was staged.
+        if disk.size(path) == int(entry["size"] or 0) != stored_sizes.get(entry["oid"]):
+            working[path] = working[path]._replace(may_be_untouched=True)
     return Uncommitted(staged, working)
 
 
-def _converted(paths: list[str], git: Git) -> set[str]:
-    if not paths or git.answer("config", "--type=bool-or-str", "core.autocrlf") in ("true", "input"):
-        return set(paths)
+def _conversions(paths: list[str], git: Git) -> dict[str, Conversion]:
+    if not paths:
+        return {}
+    autocrlf = git.answer("config", "--type=bool-or-str", "core.autocrlf") in ("true", "input")
     given = os.fsencode("".join(f"{path}\0" for path in paths))
-    fields = git.records("check-attr", "-z", "--stdin", *_CONVERSIONS, given=given)
-    values = zip(fields[::3], fields[2::3], strict=True)
-    return {path for path, value in values if value not in ("unspecified", "unset")}
+    fields = git.records("check-attr", "-z", "--stdin", *ATTRIBUTES, given=given)
+    attributes: dict[str, dict[str, str]] = {path: {} for path in paths}
+    for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+        if value not in ("unspecified", "unset"):
+            attributes[path][name] = value
+    return {path: Conversion.of(attributes[path], autocrlf=autocrlf) for path in paths}
 
 
 class _Disk:
@@ -85,15 +105,19 @@ class _Disk:
             return Version(SUBMODULE, head)
         return staged if staged and staged.mode == SUBMODULE else None
 
-    def oid(self, path: str, mode: str, expected: str, *, converted: bool) -> str:
+    def oid(self, path: str, version: Version, expected: str) -> str:
         """`expected` if the file still has that content, and otherwise nothing."""
         file = f"{self._top}/{path}"
-        is_link = mode == SYMLINK and os.path.islink(file)
+        is_link = version.mode == SYMLINK and os.path.islink(file)
         data = os.fsencode(os.readlink(file)) if is_link else read_bytes(file, _MOST_BYTES_HASHED)
         if isinstance(data, Omission):
             return ""
-        is_same = _has_oid(data, expected) or (converted and _has_oid(data.replace(b"\r\n", b"\n"), expected))
+        is_same = any(_has_oid(form, expected) for form in version.conversion.stored_forms(data))
         return expected if is_same else ""
+
+    def size(self, path: str) -> int | None:
+        status = self._status(path)
+        return status.st_size if status else None
 
     def _is_as_staged(self, status: os.stat_result, entry: re.Match[str]) -> bool:
         if not entry["size"] or entry["stage"] != "0":
