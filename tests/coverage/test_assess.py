@@ -61,11 +61,11 @@ def files(items):
 def test_public_reports_have_their_known_totals_with_and_without_sources(project, case):
     expected = json.loads(case.read_text())
     project.write({expected["file"]: case.with_name(expected["file"]).read_bytes()})
-    absent = project.call("coverage_assess", limit=1000)
+    absent = project.call("coverage_assess", coverageDataPath=expected["file"], limit=1000)
     assert "measure none" in absent["unchecked"][0]
     checkout = posixpath.commonprefix(absent["unmapped"]).rpartition("/")[0] + "/"
     project.write({path.removeprefix(checkout): "x\n" * 2000 for path in absent["unmapped"]})
-    present = project.call("coverage_assess", coverageDataPath=expected["file"])
+    present = project.call("coverage_assess")
     assert (present["unmapped"], present["unchecked"]) == ([], [])
     for result in (absent, present):
         summary, total, covered = result["summary"], expected["lines_total"], expected["lines_covered"]

@@ -74,7 +74,7 @@ def test_hidden_files_and_secrets_in_a_report_are_not_named(project):
     key = made_up("google", seed=1)
     report = lcov(dict.fromkeys(["closed/a.py", "closed/gone.py", "/ci/closed/b.py", f"{key}/c.py"], HALF))
     rules = {".widereadignore": "closed/\n", ".gitignore": "closed/\n"}
-    coverage = read(with_code(project, "closed/a.py closed/b.py", {"lcov.info": report} | rules))
+    coverage = read(with_code(project, "closed/a.py closed/b.py", {"lcov.info": report} | rules), "lcov.info")
     assert (coverage.lines_total, coverage.files, len(coverage.unmapped), coverage.ambiguous) == (
         8,
         {},
@@ -108,7 +108,7 @@ def test_raw_data_names_the_command_that_exports_it(project):
     with closing(sqlite3.connect(project.root / ".coverage")) as database:
         database.execute("create table coverage_schema (version integer)")
     assert "`coverage json`" in read(project.root).problems[0].cause
-    project.write({"lcov.info": REPORT})
+    project.write({"lcov.info": REPORT, "src/a.py": CODE})
     assert read(project.root).problems == []
     assert "`coverage json`" in read(project.root, ".coverage").problems[0].cause
 
@@ -141,7 +141,8 @@ def test_a_target_below_its_report_takes_only_its_own_files(project):
     ],
 )
 def test_paths_from_another_machine(project, files, report_path, written, mapped):
-    coverage = read(with_code(project, files, {report_path: lcov(dict.fromkeys(written.split(), HALF))}))
+    root = with_code(project, files, {report_path: lcov(dict.fromkeys(written.split(), HALF))})
+    coverage = read(root, None if mapped else report_path)
     assert list(coverage.files) == mapped.split()
     assert len(coverage.unmapped) == len(written.split()) - len(mapped.split())
 
@@ -168,7 +169,7 @@ def test_go_paths_lose_their_module_name(project):
 
 def test_one_run_in_two_formats_counts_once_even_when_unmapped(project):
     project.write({"lcov.info": REPORT, "coverage-final.json": istanbul({"/ci/src/a.py": HALF})})
-    coverage = read(project.root)
+    coverage = read(project.root, ".")
     assert (len(coverage.reports), coverage.lines_total, len(coverage.unmapped)) == (2, 2, 1)
 
 
@@ -185,3 +186,42 @@ def test_names_of_reports():
     names = "a/lcov.info coverage.xml coverage.cobertura.xml jacocoTestReport.xml cover.out .coverage x.lcov"
     assert all(map(looks_like_a_report, names.split()))
     assert not any(map(looks_like_a_report, "coverage.py .coveragerc a.out discover.xml pom.xml".split()))
+
+
+FULL = {1: 1, 2: 1}
+
+
+@pytest.mark.parametrize(("write", "file"), [(lcov, "lcov.info"), (cobertura, "coverage.xml")])
+@pytest.mark.parametrize(
+    "about",
+    [
+        "lib/gone.py",
+        "src/a.py lib/gone.py lib/lost.py",
+        "tests/data/sample.py",
+        "examples/demo.py",
+        "/ci/other/a.py",
+    ],
+)
+def test_a_report_that_was_found_counts_only_if_it_is_about_the_source(project, write, file, about):
+    name, report = f"tests/data/{file}", write(dict.fromkeys(about.split(), FULL))
+    root = with_code(project, "src/a.py tests/data/sample.py examples/demo.py", {name: report})
+    coverage = read(root)
+    assert (coverage.percent, name in coverage.warnings[0]) == (None, True)
+    assert read(root, name).percent == 100
+    assert read(project.write({"lcov.info": REPORT}).root).percent == 50
+
+
+def test_a_foreign_report_passes_no_gate(project):
+    with_code(project, "src/a.py", {"samples/lcov.info": lcov({"lib/gone.py": FULL})})
+    done = project.command("coverage", "--fail-on", "high")
+    assert (done.returncode, "meets" in done.stdout) == (3, False)
+
+
+def test_installed_packages_and_broken_fixtures_do_not_unseat_a_report(project):
+    installed = {f"/env/site-packages/lib/{name}.py": FULL for name in "xyz"}
+    reports = {
+        "lcov.info": lcov({"src/a.py": HALF} | installed),
+        "tests/data/coverage.xml": "<coverage><pack",
+    }
+    coverage = read(with_code(project, "src/a.py", reports))
+    assert (reports_of(coverage), coverage.problems) == (["lcov.info"], [])

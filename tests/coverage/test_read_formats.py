@@ -40,7 +40,7 @@ def sample(case):
 @each_sample
 def test_public_samples(project, case):
     expected = json.loads(case.read_bytes())
-    coverage = read(project.write({expected["file"]: sample(case)}).root)
+    coverage = read(project.write({expected["file"]: sample(case)}).root, expected["file"])
     assert (coverage.lines_total, coverage.lines_covered) == (
         expected["lines_total"],
         expected["lines_covered"],

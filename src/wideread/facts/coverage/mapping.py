@@ -20,6 +20,11 @@ def normalised(path: str) -> str:
     return posixpath.normpath(_DRIVE.sub(lambda drive: f"/{drive[1].upper()}:/", path))
 
 
+def is_installed(path: str) -> bool:
+    """Return True for a file of a package that was installed, which a run may measure along with the project."""
+    return any(f"/{folder}" in f"/{path}" for folder in (*_INSTALLED, "node_modules/"))
+
+
 def endings(path: str) -> Iterator[str]:
     """From the whole path down to its last name."""
     while path:

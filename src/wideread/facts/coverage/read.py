@@ -2,26 +2,28 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from wideread.domain.decode import decode
 from wideread.domain.progress import Progress
-from wideread.domain.text import counted, printable
+from wideread.domain.source import Omission
+from wideread.domain.text import counted, printable, some_of
 from wideread.facts.coverage.access import Access, open_report
 from wideread.facts.coverage.discovery import Search, named_place
 from wideread.facts.coverage.formats.parsed import BadReport, NotAReport
 from wideread.facts.coverage.formats.recognise import parse_report
-from wideread.facts.coverage.mapping import Mapper, ProjectPaths, endings
+from wideread.facts.coverage.mapping import Mapper, Match, ProjectPaths, endings, is_installed
 from wideread.facts.coverage.merging import Merger
 from wideread.facts.coverage.model import Coverage, Format, Problem, Report
 from wideread.facts.coverage.names import is_raw_data, looks_like_a_report
 from wideread.facts.coverage.showing import shown
 from wideread.facts.coverage.staleness import note_staleness
+from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
-from wideread.workspace.snapshot import Snapshot
 from wideread.workspace.walk import Listing, walk
 
 _GO_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)
@@ -34,7 +36,8 @@ def read_coverage(index: Index, named_path: str | None, progress: Progress) -> C
     progress.report("Looking for coverage reports", 20)
     snapshot = index.snapshot
     access = Access(snapshot.target.root, snapshot.own_paths)
-    search, reading = Search(access, progress), _Reading(snapshot, access, progress)
+    search = Search(access, progress)
+    reading = _Reading(index, access, progress, is_named=bool(named_path))
     place = named_place(named_path, snapshot.target, access) if named_path else None
     if place is None:
         search.around(snapshot.target)
@@ -54,7 +57,12 @@ def read_coverage(index: Index, named_path: str | None, progress: Progress) -> C
 
 
 class _Reading:
-    def __init__(self, snapshot: Snapshot, access: Access, progress: Progress) -> None:
+    """The reports of one call, as they are read. Unless the caller named them, each must be about this project."""
+
+    def __init__(self, index: Index, access: Access, progress: Progress, *, is_named: bool) -> None:
+        snapshot = index.snapshot
+        self._index, self._is_named = index, is_named
+        self._foreign: list[str] = []
         self._snapshot, self._access, self._progress = snapshot, access, progress
         self._root = snapshot.target.root
         self._coverage, self._merger = Coverage(), Merger()
@@ -72,7 +80,13 @@ class _Reading:
         try:
             self._read(path, name)
         except BadReport as error:
-            if is_expected or not isinstance(error, NotAReport):
+            if not is_expected and isinstance(error, NotAReport):
+                return
+            if self._may_be_a_fixture(name):
+                self._coverage.warnings.append(
+                    f"Passed over {printable(name)}, among the tests: {error.message.rstrip('.')}."
+                )
+            else:
                 self._coverage.problems.append(Problem(printable(name), error.message))
         except OSError as error:
             self._coverage.problems.append(
@@ -91,10 +105,33 @@ class _Reading:
             raise BadReport(f"too large: with it, the reports would measure over {_MOST_LINES:,} lines")
         modules = self._go_modules if format_ is Format.GO else {}
         matches = Mapper(self._paths, name, parsed.sources, modules).map(files)
+        if not self._is_named and not self._describes_the_project(name, matches.values()):
+            self._foreign.append(printable(name))
+            return
         self._merger.add(files, matches)
         self._measured[name] = list({match.files[0] for match in matches.values() if len(match.files) == 1})
         covered = sum(file.lines_covered for file in files.values())
         self._coverage.reports.append(Report(printable(name), format_, parsed.headline, total, covered))
+
+    def _describes_the_project(self, report: str, matches: Iterable[Match]) -> bool:
+        """Return True if it measures our source, and names no more files that are not here than files that are."""
+        is_doubtful = self._may_be_a_fixture(report)
+        own = [match for match in matches if not is_installed(match.spelling) or match.files]
+        found = [match for match in own if match.files and not (is_doubtful and match.by_name_alone)]
+        return 2 * len(found) >= len(own) and any(
+            self._is_source(path) for match in found for path in match.files
+        )
+
+    def _may_be_a_fixture(self, report: str) -> bool:
+        return not self._is_named and hinted_role(report) is Role.TEST
+
+    def _is_source(self, path: str) -> bool:
+        """Tests and examples count only where the caller has made them the target."""
+        target = self._snapshot.target
+        is_asked_for = target.path != self._root and path in self._snapshot.files
+        return is_asked_for or (
+            path in self._paths.files and self._index.roles[path] in (Role.SOURCE, Role.OTHER)
+        )
 
     def finish(self) -> Coverage:
         coverage, merger = self._coverage, self._merger
@@ -107,6 +144,11 @@ class _Reading:
             coverage.warnings.append(
                 f"No single file here fits {counted(lost, 'path')} in the reports. "
                 "Those lines count in the totals only."
+            )
+        if self._foreign:
+            coverage.warnings.append(
+                f"Not counted, as not about this project's source: {some_of(self._foreign, 3)}. "
+                "Name a report as coverageDataPath to have it counted."
             )
         note_staleness(coverage, self._measured, self._snapshot)
         return coverage
@@ -136,7 +178,9 @@ class _Reading:
             listing = Listing(list(snapshot.files), snapshot.omitted)
         else:
             listing = walk(Target(self._root, self._root), snapshot.own_paths)
-        left_out = [path for path in listing.omitted if not path.endswith("/")]
+        left_out = [
+            path for path, why in listing.omitted.items() if path[-1] != "/" and why is not Omission.DELETED
+        ]
         return ProjectPaths(self._root.as_posix(), listing.files, left_out)
 
     @cached_property
