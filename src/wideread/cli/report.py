@@ -8,6 +8,7 @@ import click
 from wideread.cli.invocation import FAILURE, FINDINGS, exit_on_failure, make_runner, root_option
 from wideread.cli.options import arguments_from, parameters_for
 from wideread.cli.receipt import receipt_lines
+from wideread.cli.report_files import format_of, web_page
 from wideread.cli.terminal import show_aside, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.markdown import escaped
@@ -20,7 +21,7 @@ Body = dict[str, Any]
 
 
 def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
-    formats = ["markdown", "json", *report.formats]
+    formats = ["markdown", "json", "html", *report.formats]
 
     @click.command(tool.command, help=tool.summary, params=parameters_for(tool.request, tool.main_argument))
     @click.option(
@@ -48,11 +49,14 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
         **values: Any,
     ) -> None:
         form = "json" if as_json else form
-        status, why = 0, ""
+        status, why, file_form = 0, "", form
         with exit_on_failure(form == "json"):
             arguments = arguments_from(values, tool.main_argument)
             if output and not form:
-                arguments = report.arguments_for_file(output) | arguments
+                # They are empty unless the file is of a kind of the tool's own, which it exports.
+                implied = report.arguments_for_file(output)
+                arguments = implied | arguments
+                file_form = None if implied else format_of(output, formats)
             if fail_on:
                 arguments = report.arguments_to_fail_on(fail_on) | arguments
             body = call_with_progress(make_runner(roots), tool.name, arguments, form == "json")
@@ -61,10 +65,11 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
             if fail_on:
                 status, why = _verdict(report, result, fail_on)
             if output:
-                exported = None if form else report.export(result, output)
                 write_output(
                     output,
-                    exported or _written(tool, report, body, form or _form_of(output, formats)).encode(),
+                    _written(tool, report, body, file_form).encode()
+                    if file_form
+                    else report.export(result, output),
                 )
                 show_aside(
                     "\n".join([f"Wrote {output}.", *receipt_lines(result.receipt, result.id)]), sys.stderr
@@ -82,18 +87,15 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
     return command
 
 
-def _form_of(file: str, formats: list[str]) -> str:
-    return next((form for form in reversed(formats) if f".{form}" in file.lower()[-12:]), "markdown")
-
-
 def _written(tool: Tool[Any, Any], report: Report[Any], body: Body, form: str) -> str:
     if form == "json":
         return to_json(body, indent=2) + "\n"
     result = tool.result.model_validate(body)
-    if form != "markdown":
+    if form in report.formats:
         return report.formats[form](result)
     receipt = "\n".join(f"- {escaped(line)}" for line in receipt_lines(result.receipt))
-    return printable(f"{(report.markdown or tool.render)(result)}\n\n## Receipt\n\n{receipt}\n")
+    markdown = printable(f"{(report.markdown or tool.render)(result)}\n\n## Receipt\n\n{receipt}\n")
+    return web_page(f"wideread {tool.command}", markdown) if form == "html" else markdown
 
 
 def _verdict(report: Report[Any], result: Any, least: str) -> tuple[int, str]:

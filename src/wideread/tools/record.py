@@ -66,8 +66,8 @@ class Report(Generic[Out]):
     """The defaults that an output file's name implies."""
     arguments_to_fail_on: Callable[[str], dict[str, Any]] = lambda _: {}
     """The defaults that `--fail-on` implies, so that it sees all that it should count."""
-    export: Callable[[Out, str], bytes | None] = lambda _result, _file: None
-    """The contents of a file of that name, if it is of a kind of the tool's own."""
+    export: Callable[[Out, str], bytes] = lambda _result, _file: b""
+    """The contents of a file of a kind of the tool's own, which is one whose name implies arguments."""
 
     def count_at_least(self, result: Out, least: str) -> int:
         failing = self.severities[self.severities.index(least) :]

@@ -19,13 +19,11 @@ def arguments_for_file(file: str) -> dict[str, Any]:
     return {"outputFormat": _FORMATS[kind], "diagramTypes": ["component"]} if kind in _FORMATS else {}
 
 
-def export(result: ArchitectureMap, file: str) -> bytes | None:
+def export(result: ArchitectureMap, file: str) -> bytes:
     from wideread.facts.diagrams.picture import draw
     from wideread.facts.diagrams.write import captioned
 
     kind = _kind(file)
-    if kind not in _FORMATS:
-        return None
     if len(result.diagrams) != 1:
         message = f"A .{kind} file holds one diagram. Give --diagram-types once, or name a .md file."
         raise WidereadError(Cause.INVALID_ARGUMENT, message)
