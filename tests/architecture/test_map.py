@@ -273,3 +273,30 @@ def test_unresolved_imports_are_placed_and_the_legend_is_of_what_is_drawn(projec
 def test_a_models_explanation_stays_markdown(project, gemini):
     gemini.replies(json.dumps({"summary": 'See <cite path="app/web.py">import flask</cite>.'}))
     assert "See `app/web.py:2`." in project.write(APP).command("map").stdout
+
+
+UNREAD = {f"{folder}/{name}.cs": f"class {name} {{}}\n" for folder in ("Api", "Core") for name in ("A", "B")}
+
+
+@pytest.mark.parametrize("stray", [{}, {"site.js": "let a;\n"}, {"tests/test_api.py": "import os\n"}])
+def test_code_whose_imports_are_not_read_has_no_layers_and_no_all_clear(project, stray):
+    result = mapped(project, UNREAD | stray)
+    assert ("No import cycle" in result["summary"], "unknown" in result["summary"]) == (False, True)
+    assert not UNREAD.keys() & {name for layer in result["layers"] for name in layer["components"]}
+    diagram = result["diagrams"][0]
+    nodes = [node for node in json.loads(diagram["content"])["nodes"] if node["id"] in UNREAD]
+    assert [(node.get("layer"), "not read" in node["detail"]) for node in nodes] == [(None, True)] * 4
+    assert ("in layers" in diagram["description"]) == ("site.js" in stray)
+    assert "| - | `Api/A.cs` | - |" in project.command("map").stdout
+
+
+def test_an_all_clear_says_how_much_it_covers(project):
+    result = mapped(project, APP | {"deploy.rb": "require 'x'\n"})
+    assert "No import cycle was found in the 4 of 5 source files" in result["summary"]
+    assert result["unchecked"] == []
+
+
+def test_a_source_file_that_could_not_be_opened_may_close_a_cycle(project):
+    result = mapped(project, CYCLE | {"c.py": "import a\n".encode("utf-16-le")})
+    assert "2 of 3 source files" in result["summary"]
+    assert result["unchecked"] == ["The imports of c.py could not be read."]

@@ -32,8 +32,14 @@ def component_diagram(components: Components, snapshot: Snapshot, include_extern
         selection.node(name, _detail(drawn.parts[name], drawn, snapshot), layer[name])
         for name in sorted(selection.names, key=lambda name: -layer[name])
     ]
-    opening = f"{counted(len(nodes), 'component')} in layers: each rests on those that its arrows lead to."
-    return selection.diagram(opening, nodes, _edges(selection, layer), include_external)
+    return selection.diagram(_opening(selection), nodes, _edges(selection, layer), include_external)
+
+
+def _opening(selection: Selection) -> str:
+    components = counted(len(selection.names), "component")
+    if selection.components.unplaced.issuperset(selection.names):
+        return f"{components} in no order: their imports are not read, so what rests on what is unknown."
+    return f"{components} in layers: each rests on those that its arrows lead to."
 
 
 def _edges(selection: Selection, layer: dict[str, int]) -> list[Edge]:

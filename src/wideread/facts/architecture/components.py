@@ -37,6 +37,12 @@ class Components:
         return sorted({self.owner[path] for path in self.structure.source})
 
     @cached_property
+    def unplaced(self) -> set[str]:
+        """Those of `source` whose imports are not known, and that nothing is known to import."""
+        known = {self.owner[path] for path in self.structure.read}
+        return set(self.source) - known - {target for _, target in self.every}
+
+    @cached_property
     def firm(self) -> Counter[Pair]:
         return self.weights(self.structure.firm_imports)
 
@@ -50,7 +56,7 @@ class Components:
         """From the bottom."""
         # A group is no unit of the design, so it must not tie others into one layer.
         weights = {pair: 2 * weight - self._is_group(pair[1]) for pair, weight in self.firm.items()}
-        return weighted_layers(self.source, weights)
+        return weighted_layers((name for name in self.source if name not in self.unplaced), weights)
 
     @cached_property
     def cyclic(self) -> set[Pair]:

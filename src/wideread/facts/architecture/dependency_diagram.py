@@ -17,8 +17,8 @@ _STRONG_SHARE = 0.5
 
 
 def dependency_diagram(components: Components, depth: int, include_external: bool) -> Diagram:
-    if not components.structure.graph.imports:
-        return EmptyDiagram("The target has no code in a language whose imports can be resolved.")
+    if not components.structure.read:
+        return EmptyDiagram("The target has no source whose imports can be read.")
     selection = Selection(components)
     selection.drop_unconnected()
     selection.keep(

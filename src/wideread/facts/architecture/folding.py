@@ -50,6 +50,7 @@ class Selection:
         least = max(2, len(self.components.structure.source) // _FEW)
         large = {name for name in self.names if len(self.components.parts[name].files) >= least}
         if connected and len(self.names) > _FEW:
+            self.keep(set(self.names) - (self.components.unplaced - large), "as their imports are not read")
             self.keep(connected | large, "as no import joins them to the rest")
 
     def fold_into_folders(self) -> None:
@@ -93,6 +94,8 @@ class Selection:
     def node(self, name: str, detail: str = "", layer: int | None = None) -> Node:
         part = self.components.parts[name]
         kind = "entry" if name == self.components.structure.start else _KINDS[part.kind]
+        if name in self.components.unplaced:
+            detail, layer = f"{detail}\n(imports not read)".lstrip(), None
         return Node(name, self.label(name), detail, kind, layer=layer)
 
     def label(self, name: str) -> str:

@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from wideread.domain.source import Omission
 from wideread.facts.architecture.ordering import successors
 from wideread.facts.graphs import distances
 from wideread.index.hints import Role
+from wideread.index.imports.extractor import family_of
 from wideread.index.imports.graph import Import, ImportGraph, Reach
 from wideread.index.index import Index
+
+_FAILURES = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)
 
 
 def is_firm(each: Import) -> bool:
@@ -24,6 +28,8 @@ class Structure:
     """Of every file of code."""
     start: str = ""
     """The target, if that is one file."""
+    unopened: tuple[str, ...] = ()
+    """Source files that should have been read, and could not be."""
 
     @classmethod
     def of(cls, index: Index) -> "Structure":
@@ -32,6 +38,11 @@ class Structure:
         return cls(
             index.imports,
             {path: role for path, role in roles.items() if path in known or role is Role.SOURCE},
+            unopened=tuple(
+                path
+                for path, why in index.snapshot.omitted.items()
+                if why in _FAILURES and index.roles[path] is Role.SOURCE and family_of(path)
+            ),
         )
 
     @classmethod
@@ -54,6 +65,13 @@ class Structure:
     def source(self) -> list[str]:
         """What is drawn. A target that holds only tests is drawn all the same."""
         return [path for path, role in self.roles.items() if role is Role.SOURCE] or list(self.roles)
+
+    @cached_property
+    def read(self) -> set[str]:
+        """The source files whose imports are known."""
+        return {
+            path for path in self.source if path in self.graph.imports and path not in self.graph.unparsed
+        }
 
     @cached_property
     def source_imports(self) -> list[Import]:

@@ -22,9 +22,9 @@ def summary(found: Components, cycles: list[Cycle]) -> str:
     structure, graph = found.structure, found.structure.graph
     if not structure.roles:
         return "There is no source code in the target."
+    layered = f" and {counted(len(found.layers), 'layer')}" if found.layers else ""
     sentences = [
-        f"{counted(len(structure.source), 'source file')} in {counted(len(found.source), 'component')} "
-        f"and {counted(len(found.layers), 'layer')}."
+        f"{counted(len(structure.source), 'source file')} in {counted(len(found.source), 'component')}{layered}."
     ]
     if structure.start:
         sentences.append(f"They are {structure.start} and what it imports, as far as `depth` allows.")
@@ -37,8 +37,8 @@ def summary(found: Components, cycles: list[Cycle]) -> str:
         sentences.append(
             f"Import cycles: {levels['file']:,} among files, {levels['component']:,} among components."
         )
-    elif graph.imports:
-        sentences.append("No import cycle was found.")
+    else:
+        sentences.append(_no_cycle(structure))
     if graph.unresolved:
         in_order = sorted(
             graph.unresolved, key=lambda each: structure.roles.get(each.path) is not Role.SOURCE
@@ -52,10 +52,21 @@ def summary(found: Components, cycles: list[Cycle]) -> str:
     return " ".join(sentences)
 
 
+def _no_cycle(structure: Structure) -> str:
+    """Claim no more than the files whose imports were read can show."""
+    read, total = len(structure.read), len(structure.source) + len(structure.unopened)
+    if read == total:
+        return "No import cycle was found."
+    share = f"{read:,} of {counted(total, 'source file')}"
+    if 2 * read >= total:
+        return f"No import cycle was found in the {share} whose imports were read."
+    return f"Layers and cycles are unknown, as the imports of {share} were read."
+
+
 def unchecked(structure: Structure) -> list[str]:
     """A few scripts in another language should not fail a pipeline; a project in one should."""
     graph, gaps = structure.graph, []
-    if unparsed := [path for path in structure.source if path in graph.unparsed]:
+    if unparsed := [*(path for path in structure.source if path in graph.unparsed), *structure.unopened]:
         gaps.append(f"The imports of {some_of(unparsed)} could not be read.")
     if 2 * sum(path not in graph.imports for path in structure.source) > len(structure.source):
         gaps.append(

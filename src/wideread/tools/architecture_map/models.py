@@ -77,7 +77,7 @@ class DesignFinding(Wire):
 class ArchitectureMap(Analysis):
     summary: str
     diagrams: list[WrittenDiagram]
-    layers: list[Layer] = Field(description="From the top. Tests are in none.")
+    layers: list[Layer] = Field(description="From the top. Tests and unread code are in none.")
     cycles: list[ImportCycle] = Field(description="Without type-only and deferred imports; the worst first.")
     findings: list[DesignFinding] = Field(description="A model's, each checked against the named file.")
     unchecked: list[str] = Field(description="Where a cycle could have been missed.")

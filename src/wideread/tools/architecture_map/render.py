@@ -50,7 +50,7 @@ def _components(result: ArchitectureMap, most: int) -> list[str]:
         (
             layer_of.get(each.name),
             code_span(each.name),
-            len(each.dependencies),
+            len(each.dependencies) if each.dependencies or each.name in layer_of else None,
             escaped(each.description) + " *(model)*" * bool(each.description_source),
         )
         for each in result.components[:most]

@@ -129,13 +129,18 @@ def _brief(
 ) -> Brief:
     links, layer = components.structure.links, components.layer_of
     # The best file of each component comes before the second best of any.
-    ranked = {name: sorted(components.parts[name].files, key=lambda path: -links[path]) for name in layer}
-    subjects = sorted(layer, key=lambda name: -links[ranked[name][0]])[:_MOST_SUBJECTS]
+    ranked = {
+        name: sorted(components.parts[name].files, key=lambda path: -links[path])
+        for name in components.source
+    }
+    subjects = sorted(ranked, key=lambda name: -links[ranked[name][0]])[:_MOST_SUBJECTS]
     places = sorted((place, path) for name in subjects for place, path in enumerate(ranked[name]))
     facts = [
         summary,
         *(
             f"Component {each.name} (layer {layer[each.name]}) imports: {', '.join(each.dependencies) or 'nothing'}"
+            if each.name in layer
+            else f"Component {each.name}: its imports were not read"
             for each in listed
             if each.name in subjects
         ),
