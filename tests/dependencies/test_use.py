@@ -1,3 +1,7 @@
+import json
+
+import pytest
+
 from tests.dependencies.files import installed, npm, wheel
 
 
@@ -40,6 +44,38 @@ def test_python_import_names_differ_from_package_names(project, deps):
         }
     )
     assert unused(deps("unused")) == ["requests", "tabulate"]
+
+
+@pytest.mark.parametrize(
+    ("host", "needed", "code"),
+    [
+        ("fastapi", "httpx", "from fastapi.testclient import TestClient"),
+        ("starlette", "httpx", "from starlette import testclient"),
+        ("fastapi", "Jinja2", "from fastapi.templating import Jinja2Templates"),
+        ("starlette", "itsdangerous", "from starlette.middleware.sessions import SessionMiddleware"),
+        ("django", "Pillow", "from django.db import models\nphoto = models.ImageField()"),
+        ("pandas", "tabulate", "import pandas\npandas.DataFrame().to_markdown()"),
+        ("google-auth", "requests", "from google.auth.transport.requests import Request"),
+    ],
+)
+def test_a_package_is_used_if_the_code_calls_a_feature_that_needs_it(project, deps, host, needed, code):
+    project.write({"pyproject.toml": pyproject(host, needed), "app.py": f"import {host.partition('-')[0]}"})
+    assert unused(deps("unused")) == [needed]
+    project.write({"tests/test_app.py": code})
+    assert unused(deps("unused")) == []
+
+
+def test_what_a_package_loads_by_itself_is_used_though_nothing_is_installed(project, deps):
+    names = ["@apollo/client", "graphql", "@hookform/resolvers", "zod", "idle"]
+    project.write(
+        {
+            "package.json": json.dumps({"dependencies": dict.fromkeys(names, "^1.0.0")}),
+            "a.js": "import '@apollo/client'; import '@hookform/resolvers/zod'",
+            "requirements.txt": "celery\nredis\nPyJWT\ncryptography\n",
+            "a.py": "import celery, jwt",
+        }
+    )
+    assert unused(deps("unused")) == ["idle"]
 
 
 def test_go_and_rust(project, deps):

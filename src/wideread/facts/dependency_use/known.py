@@ -58,11 +58,76 @@ NEVER_IMPORTED = {
 """Tools, plugins, drivers and type packages."""
 
 HOSTS = {
-    "react": ("next", "react-dom", "react-native", "gatsby"),
-    "vue": ("nuxt",),
-    "rxjs": ("@nestjs/core",),
+    "npm": {
+        "@nestjs/core": "rxjs reflect-metadata @nestjs/common @nestjs/platform-express @nestjs/platform-fastify",
+        "@angular/core": "rxjs zone.js @angular/common @angular/compiler @angular/animations",
+        "@apollo/client": "graphql",
+        "@apollo/server": "graphql",
+        "@chakra-ui/react": "framer-motion",
+        "@react-navigation/native": "react-native-screens react-native-safe-area-context",
+        "@react-three/fiber": "three",
+        "@testing-library/react": "@testing-library/dom",
+        "expo": "react react-native react-native-web",
+        "gatsby": "react",
+        "graphql-request": "graphql",
+        "next": "react",
+        "nuxt": "vue vue-router",
+        "prisma": "@prisma/client",
+        "react-chartjs-2": "chart.js",
+        "react-dom": "react",
+        "react-leaflet": "leaflet",
+        "react-native": "react",
+        "react-redux": "redux",
+        "sequelize": "tedious mariadb oracledb",
+        "typeorm": "reflect-metadata mssql mongodb oracledb",
+    },
+    "PyPI": {
+        "celery": "redis",
+        "djangorestframework": "markdown pygments pyyaml uritemplate inflection",
+        "django-storages": "boto3 google-cloud-storage azure-storage-blob",
+        "flask": "python-dotenv asgiref watchdog",
+        "httpx": "socksio zstandard",
+        "pandas": "bottleneck numexpr",
+        "passlib": "cryptography",
+        "pydantic-settings": "python-dotenv",
+        "pyjwt": "cryptography",
+        "pymongo": "dnspython",
+        "pymysql": "cryptography",
+        "python-jose": "cryptography",
+        "transformers": "torch accelerate sentencepiece protobuf tiktoken safetensors bitsandbytes",
+        "uvicorn": "websockets wsproto",
+    },
 }
-"""Packages that are needed wherever one of these is."""
+"""For a package, those that it loads but leaves for the project to install."""
+
+FEATURES = {
+    "npm": {
+        "class-transformer": "ValidationPipe|ClassSerializerInterceptor",
+        "class-validator": "ValidationPipe",
+        "passport": "PassportStrategy|PassportModule",
+        "swagger-ui-express": "SwaggerModule",
+    },
+    "PyPI": {
+        "fsspec": r"\b(?:s3|gs|abfs)://",
+        "gcsfs": r"\bgs://",
+        "httpx": r"TestClient|\btestclient\b",
+        "itsdangerous": r"starlette\.middleware\.sessions",
+        "jinja2": r"Jinja2Templates|\.(?:style|to_latex)\b",
+        "kaleido": r"\.(?:write|to)_image\(",
+        "matplotlib": r"\.(?:plot|hist|boxplot)\b",
+        "orjson": "ORJSONResponse",
+        "pillow": "ImageField",
+        "python-dotenv": r"\benv_file\b|--env-file",
+        "redis": r"RedisCache|\brediss?://",
+        "s3fs": r"\bs3://",
+        "sqlalchemy": r"\.(?:read|to)_sql",
+        "tables": r"\.(?:read|to)_hdf\(",
+        "tabulate": r"\.to_markdown\(",
+        "ujson": "UJSONResponse",
+        "xlsxwriter": r"\.to_excel\(|ExcelWriter",
+    },
+}
+"""For a package, how code calls on the feature of another that needs it."""
 
 RARELY_DIRECT = frozenset(
     "annotated-types anyio asgiref blinker certifi cffi chardet charset-normalizer h11 idna itsdangerous "

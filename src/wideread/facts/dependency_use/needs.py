@@ -55,17 +55,25 @@ class Needs:
     @cached_property
     def _companions(self) -> set[tuple[Ecosystem, str]]:
         packages = self._stock.inventory.packages
-        direct = {each.name for each in packages if each.direct}
         blocks = [block for text in self._locks.values() for block in _JSON_PEERS.findall(text)]
         blocks += [block for text in self._locks.values() for _, block in _YAML_PEERS.findall(text)]
         peers = [name for block in blocks for name in _KEY.findall(block)]
-        peers += [name for name, hosts in HOSTS.items() if direct.intersection(hosts)]
-        return {(Ecosystem.NPM, name) for name in peers} | {
-            (package.ecosystem, canonical_name(package.ecosystem, name))
+        guests = {
+            (package.ecosystem, name)
             for package in packages
-            for copy in self._stock.installed.versions_of(package)
-            for name in copy.companions
+            if package.direct is not False
+            for name in HOSTS.get(package.ecosystem, {}).get(package.key[1], "").split()
         }
+        return (
+            guests
+            | {(Ecosystem.NPM, name) for name in peers}
+            | {
+                (package.ecosystem, canonical_name(package.ecosystem, name))
+                for package in packages
+                for copy in self._stock.installed.versions_of(package)
+                for name in copy.companions
+            }
+        )
 
     @cached_property
     def _locked_commands(self) -> dict[str, set[str]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wideread.domain.source import Omission
 from wideread.facts.dependency_use.import_names import import_names, plain
+from wideread.facts.dependency_use.known import FEATURES
 from wideread.facts.dependency_use.mentions import can_mention, names_pattern, working_text
 from wideread.facts.dependency_use.needs import Needs
 from wideread.facts.dependency_use.stock import Checked, Stock
@@ -34,6 +35,8 @@ class Suspect(NamedTuple):
     scope: str
     """What the paths of its project start with."""
     names: re.Pattern[str]
+    feature: str | None
+    """A pattern for code that needs it by way of another package."""
 
 
 def find_unused(stock: Stock) -> Checked[list[Declaration]]:
@@ -50,7 +53,7 @@ def find_unused(stock: Stock) -> Checked[list[Declaration]]:
             checked.skipped[package] = next(iter(reasons.values()), None) or "no manifest declares it"
     suspects = usage.unmentioned(suspects)
     stripped = _stripped_projects(suspects, stock.index.snapshot.files)
-    for package, declaration, scope, _ in suspects:
+    for package, declaration, scope, *_ in suspects:
         if package.dev and scope in stripped:
             checked.skipped[package] = "its project's tests seem to be missing"
         else:
@@ -99,7 +102,10 @@ class _Usage:
             return None
         if family == "javascript" and "-" in (unscoped := basename(package.name)):
             names.add(unscoped)
-        return Suspect(package, declaration, scope, names_pattern(names | self._needs.commands_of(package)))
+        feature = FEATURES.get(package.ecosystem, {}).get(package.key[1])
+        return Suspect(
+            package, declaration, scope, names_pattern(names | self._needs.commands_of(package)), feature
+        )
 
     def unmentioned(self, suspects: list[Suspect]) -> list[Suspect]:
         for path, text, is_parsed in self._texts() if suspects else ():
@@ -107,6 +113,11 @@ class _Usage:
             near = [each for each in suspects if _may_use(path, each) and each.names.search(text)]
             working = working_text(path, text, is_manifest=is_manifest(path)) if near and is_parsed else text
             used = [each for each in near if each.names.search(working)]
+            used += [
+                suspect
+                for suspect in suspects
+                if suspect.feature and _may_use(path, suspect) and re.search(suspect.feature, text)
+            ]
             suspects = [each for each in suspects if each not in used] if used else suspects
             if not suspects:
                 break
@@ -137,7 +148,7 @@ class _Usage:
         left_out = (
             path
             for path, why in self._snapshot.omitted.items()
-            if why in (Omission.EXCLUDED, Omission.HIDDEN)
+            if why in (Omission.EXCLUDED, Omission.HIDDEN, Omission.SPARSE, Omission.NUL_BYTES)
         )
         if not self._snapshot.target.covers(scope) or has_code(left_out):
             return "some of its project's code is left out of this call"
@@ -157,6 +168,9 @@ class _Usage:
                 else re.split(r"\.|::", each.module)[:1]
             )
             names = ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
+            if each.reach is Reach.EXTERNAL and family in ("python", "javascript"):
+                # An adapter is named for the package that it needs: `@hookform/resolvers/zod`.
+                names += re.split(r"[./]", each.module)[1 + each.module.startswith("@") :]
             for name in [] if each.module.startswith(".") else [*names, each.target]:
                 found[family, plain(name)].add(each.path)
         return found
