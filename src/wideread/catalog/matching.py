@@ -152,7 +152,9 @@ class _Reader:
             stance = Stance.PASSING
         written = self._text[mention.start : mention.end]
         for signal in {each.server_id: each for each in reversed(mention.signals)}.values():
-            if not signal.is_weak:
+            if products.is_own_identifier(before, written, after):
+                likelihood = products.UNLIKELY
+            elif not signal.is_weak:
                 # "Cloud Run" is a name, and "a cloud run" may not be.
                 is_plain = " " in written and written.islower() and signal.name.istitle()
                 likelihood = products.LIKELY if is_plain else products.SURE

@@ -41,8 +41,27 @@ _IN_CODE = re.compile(
     r"|['\"]§['\"]: ['\"][\^~]?\d|§[=>~]=\d+\.|§\.\w+\.(?:create|retrieve|list)\b|^\W*§ (?:install|upgrade|deploy)",
     re.I,
 )
+_TWO_WORDS = re.compile(r"[a-z][A-Z][a-z]")
+_IN_AN_IDENTIFIER = re.compile(
+    r"[A-Za-z_]§|§[A-Za-z_]|<§\s*/>|\b(?:func|function|def|fn|fun|void)(?: \([^()]*\))? §\("
+)
+_PART_OF_A_SERVICE = re.compile(
+    r"_?(?:adapter|cluster|config|conn|credentials|dataset|domain|endpoint|exporter|gateway|host|index(?:er)?\b"
+    r"|integration|provider|repository|sink|ur[il])",
+    re.I,
+)
 _DIAGRAM_NODE = re.compile(r'\w[\[(]{1,2}"?§(?:["\])]|<br)|\bparticipant (?:\w+ as )?§\s*$|│\s*§\s*│')
 _DIAGRAM = re.compile(r"-->|->>|[│┃→]")
+
+
+def is_own_identifier(before: str, written: str, after: str) -> bool:
+    """Return True where the words of a name such as OpenSearch only happen to meet, as in `onOpenSearch`."""
+    if not _TWO_WORDS.search(written):
+        return False
+    line = _around(before, after)
+    if _IDENTIFIER.search(line) or _IN_CODE.search(line) or _PART_OF_A_SERVICE.match(after):
+        return False
+    return written[0].islower() or _IN_AN_IDENTIFIER.search(line) is not None
 
 
 def likelihood_in_code(before: str, written: str, after: str, name: str) -> float:
