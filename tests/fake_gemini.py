@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -32,10 +33,13 @@ class Received:
 
 @dataclass
 class Response:
-    status: int = 200
+    status: int | None = 200
+    """With None, not even the headers are sent."""
     body: bytes = b""
     stall: bool = False
     """Send the body, then hold the connection open until the client closes it."""
+    trickle: bytes = b""
+    """Send the body, then this again and again until the client closes the connection."""
 
 
 def stream(*chunks, stall=False):
@@ -69,6 +73,23 @@ def quota(
     )
 
 
+def paused(text, token):
+    """`token` is in base 64."""
+    (candidate,) = chunk(text, "CONTINUATION")["candidates"]
+    usage = {"promptTokenCount": 100, "candidatesTokenCount": 23}
+    return stream({"candidates": [candidate | {"continuationToken": token}], "usageMetadata": usage})
+
+
+def hold(handler, response):
+    """Keep the connection of a request open, if the response says so."""
+    while response.trickle:
+        handler.wfile.write(response.trickle)
+        time.sleep(0.02)
+    if response.stall:
+        handler.connection.settimeout(60)
+        handler.rfile.read(1)
+
+
 class FakeGemini(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -87,6 +108,8 @@ class FakeGemini(ThreadingHTTPServer):
     def respond_to(self, received):
         with self._lock:
             self.requests.append(received)
+            if not all(any(tool.values()) for tool in received.body.get("tools", [])):
+                return failure(400, "tools[0] declares no function.")
             step = self._script.pop(0) if len(self._script) > 1 else self._script[0]
         self.arrived.set()
         step = step(received) if callable(step) else step
@@ -111,15 +134,14 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.respond_to(Received(self.path, headers, body))
         with suppress(OSError):
-            self.send_response(response.status)
-            self.send_header(
-                "Content-Type", "text/event-stream" if response.status == 200 else "application/json"
-            )
-            self.end_headers()
+            if response.status:
+                self.send_response(response.status)
+                self.send_header(
+                    "Content-Type", "text/event-stream" if response.status == 200 else "application/json"
+                )
+                self.end_headers()
             self.wfile.write(response.body)
-            if response.stall:
-                self.connection.settimeout(60)
-                self.rfile.read(1)
+            hold(self, response)
         if response.stall:
             self.server.hung_up.set()
 

@@ -80,6 +80,9 @@ def _record(folder, arguments):
 
 
 def _play(part):
+    settings = json.loads(Path(os.environ["GEMINI_CLI_HOME"], ".gemini/settings.json").read_text())
+    if not settings["tools"]["core"]:
+        part = {"stdout": "", "stderr": complaint("tools[0] declares no function.", 400), "code": 400 % 256}
     if part.get("helper"):
         connection = socket.create_connection(("127.0.0.1", part["port"])).detach()
         subprocess.Popen(["sleep", str(2 * DEADLINE)], pass_fds=[connection])

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.fake_gemini import hold
+
 DONE = b"data: [DONE]\n\n"
 
 
@@ -39,6 +41,8 @@ class Response:
     headers: dict = field(default_factory=dict)
     stall: bool = False
     """Send the body, then hold the connection open until the client closes it."""
+    trickle: bytes = b""
+    """Send the body, then this again and again until the client closes the connection."""
 
 
 def stream(*chunks, stall=False):
@@ -129,9 +133,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(response.body)
-            if response.stall:
-                self.connection.settimeout(60)
-                self.rfile.read(1)
+            hold(self, response)
         if response.stall:
             self.server.hung_up.set()
 

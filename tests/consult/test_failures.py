@@ -12,6 +12,7 @@ PER_MINUTE = "GenerateRequestsPerMinutePerProjectPerModel-FreeTier"
 PER_DAY = "GenerateRequestsPerDayPerProjectPerModel-FreeTier"
 TOKENS = "GenerateContentInputTokensPerModelPerMinute-FreeTier"
 OVERLOADED = failure(503, "The model is overloaded.")
+NO_CAPACITY = failure(429, "Resource exhausted. Please try again later.")
 RETIRED = failure(404, "This model is no longer available to new users. Use models/gemini-5.")
 
 
@@ -38,7 +39,8 @@ def models(gemini):
     [
         (quota(PER_MINUTE), 35),
         (quota(TOKENS, value="250000", delay="2.5s"), 2.5),
-        (failure(429, "Slow down."), 60),
+        (failure(429, "Quota exceeded for generate_content_requests_per_minute_per_project."), 60),
+        (failure(429, "No.", ("QuotaFailure", {"violations": [{"quotaId": PER_MINUTE}]})), 60),
     ],
 )
 def test_a_per_minute_limit_is_waited_out(small, gemini, response, seconds):
@@ -54,6 +56,7 @@ def test_a_per_minute_limit_is_waited_out(small, gemini, response, seconds):
         quota(TOKENS, value="20000"),
         failure(400, "The input token count (90000) exceeds the maximum number of tokens allowed (20000)."),
         failure(400, "The input token count exceeds the maximum number of tokens allowed 20000."),
+        failure(400, "The input token count is 90000 but model only supports up to 20000."),
     ],
 )
 def test_a_prompt_over_a_quota_or_window_is_planned_again_and_that_is_remembered(large, gemini, response):
@@ -92,6 +95,9 @@ def test_shrinking_does_not_go_on_for_ever_nor_spoil_later_calls(large, gemini):
         (quota(PER_MINUTE, delay="900s"), "QUOTA_EXCEEDED", 1),
         (RETIRED, "MODEL_UNAVAILABLE", 1),
         (OVERLOADED, "MODEL_UNAVAILABLE", 4),
+        (failure(499, "The operation was cancelled."), "MODEL_UNAVAILABLE", 4),
+        (NO_CAPACITY, "RATE_LIMIT", 4),
+        (Response(429, b"[%s]" % NO_CAPACITY.body), "RATE_LIMIT", 4),
         (Response(502, b"Bad gateway"), "MODEL_UNAVAILABLE", 4),
         (stream(chunk("Half"), {"error": {"code": 500, "message": "Internal"}}), "MODEL_UNAVAILABLE", 4),
     ],
@@ -108,6 +114,17 @@ def test_the_next_model_answers_and_the_dead_one_is_remembered(small, gemini, re
     small.clock.slept.append(3601)
     gemini.replies("Fine.")
     assert small.ask("Three?")["receipt"]["model"] == FIRST
+
+
+@pytest.mark.parametrize("reason", ["RECITATION", "STOP", "MALFORMED_FUNCTION_CALL", None])
+def test_after_two_bad_replies_the_next_model_answers_but_only_this_call(small, gemini, reason):
+    usage = {"promptTokenCount": 100, "thoughtsTokenCount": 23}
+    gemini.replies(only_for(FIRST, stream(chunk(finish=reason, usageMetadata=usage))))
+    receipt = small.ask()["receipt"]
+    assert (models(gemini), receipt["tokensUsed"]) == ([FIRST, FIRST, SECOND], 3 * 123)
+    assert [fallback["model"] for fallback in receipt["fallbacks"]] == [FIRST]
+    gemini.replies("Fine.")
+    assert small.ask("Another?")["receipt"]["model"] == FIRST
 
 
 def test_a_named_model_is_tried_although_dead_and_its_reply_revives_it(small, gemini):
@@ -187,9 +204,10 @@ def test_no_credit_or_a_bad_key_stops_at_once(small, gemini, response, cause):
     assert (error["type"], error["recoverable"], len(gemini.requests)) == (cause, False, 1)
 
 
-def test_the_back_off_doubles_from_1_to_60_seconds_with_jitter(small, gemini, monkeypatch):
+@pytest.mark.parametrize("response", [OVERLOADED, NO_CAPACITY])
+def test_the_back_off_doubles_from_1_to_60_seconds_with_jitter(small, gemini, monkeypatch, response):
     monkeypatch.setenv("WIDEREAD_MAX_ATTEMPTS", "9")
-    gemini.replies(*[OVERLOADED] * 8, "Fine.")
+    gemini.replies(*[response] * 8, "Fine.")
     assert small.ask()["receipt"]["model"] == FIRST
     assert all(2**n < slept <= 1.5 * 2**n for n, slept in enumerate(small.clock.slept[:6]))
     assert small.clock.slept[6:] == [60, 60]

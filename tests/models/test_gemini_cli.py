@@ -91,7 +91,9 @@ def test_isolates_the_program(cli, monkeypatch):
     assert [name for name, value in run["env"].items() if value == "the user's"] == ["HTTPS_PROXY"]
     assert run["env"]["GEMINI_API_KEY"] == KEY
     assert run["files"]["system.md"].startswith("Be brief.")
-    assert json.loads(run["files"][".gemini/settings.json"])["tools"] == {"core": []}
+    assert json.loads(run["files"][".gemini/settings.json"])["tools"] == {
+        "core": ["list_background_processes"]
+    }
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,10 @@ def test_ways_to_authenticate(cli, tmp_path, variables, auth_type, passed):
 
 
 ROWS = {
-    "per-minute quota": (refusal("Slow down.", 429), "RATE_LIMIT", Remedy.WAIT),
+    "per-minute quota": (refusal("Suggested retry after 35s.", 429), "RATE_LIMIT", Remedy.WAIT),
+    "no capacity": (refusal("Resource exhausted.", 429), "RATE_LIMIT", Remedy.BACK_OFF),
+    "cancelled": ({"stderr": "RetryableQuotaError", "code": 499 % 256}, "MODEL_UNAVAILABLE", Remedy.BACK_OFF),
+    "tool call": ({"code": 53}, "API_ERROR", Remedy.ASK_AGAIN),
     "token quota used up": (refusal(TOKEN_QUOTA + "250000", 429), "RATE_LIMIT", Remedy.WAIT),
     "over the token quota": (refusal(TOKEN_QUOTA + "5", 429), "CONTEXT_TOO_LARGE", Remedy.SHRINK),
     "daily quota": (refusal("No more.", 429, "TerminalQuotaError:"), "QUOTA_EXCEEDED", Remedy.NEXT_MODEL),
@@ -136,11 +141,19 @@ ROWS = {
     "retired model": (refusal("Gone.", 1, "ModelNotFoundError:"), "MODEL_UNAVAILABLE", Remedy.NEXT_MODEL),
     "no connection": (refusal("TypeError: fetch failed", 1), "API_ERROR", Remedy.BACK_OFF),
     "safety": (invalid("Blocked due to safety settings."), "CONTENT_BLOCKED", None),
-    "recitation": (invalid("Blocked due to recitation/copyright filters."), "CONTENT_BLOCKED", None),
-    "other block": (invalid("Blocked due to other policy settings."), "CONTENT_BLOCKED", None),
-    "empty": (invalid("The model returned an empty response."), "EMPTY_REPLY", None),
-    "only the marker": ({"stdout": printed(END_MARKER)}, "EMPTY_REPLY", None),
-    "cut stream": (invalid("Model stream ended without a finish reason.", "Half."), "REPLY_TRUNCATED", None),
+    "recitation": (
+        invalid("Blocked due to recitation/copyright filters."),
+        "CONTENT_BLOCKED",
+        Remedy.ASK_AGAIN,
+    ),
+    "other reason": (invalid("Blocked due to other policy settings."), "API_ERROR", Remedy.ASK_AGAIN),
+    "empty": (invalid("The model returned an empty response."), "EMPTY_REPLY", Remedy.ASK_AGAIN),
+    "only the marker": ({"stdout": printed(END_MARKER)}, "EMPTY_REPLY", Remedy.ASK_AGAIN),
+    "cut stream": (
+        invalid("Model stream ended without a finish reason.", "Half."),
+        "REPLY_TRUNCATED",
+        Remedy.ASK_AGAIN,
+    ),
     "output limit": ({"stdout": printed("Half.", output_tokens=65_530)}, "REPLY_TRUNCATED", None),
     "nothing sent": ({"stdout": printed("", stats={"models": {}})}, "CONTEXT_TOO_LARGE", Remedy.SHRINK),
     "no credentials": (refusal("Please set an Auth method.", 41), "AUTH_INVALID", None),
@@ -149,9 +162,9 @@ ROWS = {
     "no node": ({"stderr": "env: node: not found", "code": 127}, "CLI_NOT_INSTALLED", Remedy.NEXT_MODEL),
     "garbled": ({"stdout": '<html>\n{"response": [1], "stats": 3}\n{"a'}, "API_ERROR", None),
     "deeply nested": ({"stdout": '{"a":' * 100_000}, "API_ERROR", None),
-    "endless output": ({"endless": "stdout"}, "API_ERROR", None),
-    "endless warnings": ({"endless": "stderr"}, "API_ERROR", None),
-    "stream with no result": ({"stdout": events(said("Half."))}, "REPLY_TRUNCATED", None),
+    "endless output": ({"endless": "stdout"}, "API_ERROR", Remedy.ASK_AGAIN),
+    "endless warnings": ({"endless": "stderr"}, "API_ERROR", Remedy.ASK_AGAIN),
+    "stream with no result": ({"stdout": events(said("Half."))}, "REPLY_TRUNCATED", Remedy.ASK_AGAIN),
     "streamed block": (
         {"stdout": events({"type": "error", "message": "safety"}, {"type": "result", "status": "error"})},
         "CONTENT_BLOCKED",
@@ -160,7 +173,7 @@ ROWS = {
     "streamed quota": (
         {"stdout": events({"type": "result", "status": "error", "error": {"message": "No."}}), "code": 173},
         "RATE_LIMIT",
-        Remedy.WAIT,
+        Remedy.BACK_OFF,
     ),
 }
 
@@ -171,6 +184,23 @@ def test_failures(cli, part, cause, remedy):
     error = failure()
     assert (*outcome(error), len(cli.runs)) == (cause, remedy, 1)
     assert error.suggestion
+
+
+def test_a_model_that_a_region_lacks_points_at_the_location(cli):
+    cli.plays(**refusal("Gone.", 1, "ModelNotFoundError:"))
+    variables = {
+        "GOOGLE_GENAI_USE_VERTEXAI": "1",
+        "GOOGLE_CLOUD_PROJECT": "p",
+        "GOOGLE_CLOUD_LOCATION": "us-east4",
+    }
+    assert "GOOGLE_CLOUD_LOCATION" in failure(variables=variables).suggestion
+
+
+def test_a_program_that_hangs_is_left_for_the_next_model(cli, project, gemini, monkeypatch):
+    project.write({"a.py": "x = 1\n"}).ask("Load the SDK first.")
+    monkeypatch.setenv("WIDEREAD_MODELS", "gemini-cli:m,gemini-3.8-flash")
+    cli.plays(linger=True)
+    assert project.ask(timeout=3000)["receipt"]["model"] == "gemini-3.8-flash"
 
 
 def test_keeps_the_suggested_delay_and_hides_the_key(cli):

@@ -56,7 +56,7 @@ def test_no_key_and_a_trailing_slash(server):
     model = OpenAICompatible("openai:m", server.url + "/", None)
     model.ask_window(Progress())
     model.complete(PROMPT, Progress())
-    assert [each.headers.get("authorization") for each in server.lookups + server.requests] == [None] * 3
+    assert [each.headers.get("authorization") for each in server.lookups + server.requests] == [None] * 4
     assert model.endpoint == server.url
 
 
@@ -67,6 +67,7 @@ def test_no_key_and_a_trailing_slash(server):
             {"choices": [{"message": {"content": "a\u2028b", "reasoning": "Hm"}, "finish_reason": "stop"}]}
         ),
         stream(b": PROCESSING\n\n", chunk(reasoning_content="Hm"), chunk("a\u2028b", "stop")),
+        stream(chunk("a\u2028b", "eos")),
         stream(b"data:", json.dumps(chunk("a\u2028b", "stop"), ensure_ascii=False).encode(), b"\r\n"),
         stream(chunk("a\u2028b", "stop") | {"usage": {"prompt_tokens": "many"}}, DONE, stall=True),
     ],
@@ -120,26 +121,30 @@ def test_a_reply_does_not_start_in_thought_if_the_thoughts_came_apart(server, mo
     ("response", "expected"),
     [
         (stream(chunk("Half", "length")), "REPLY_TRUNCATED"),
-        (stream(chunk("Half"), DONE), "REPLY_TRUNCATED"),
-        (stream(chunk("Half"), b'data: {"choi'), "REPLY_TRUNCATED"),
-        (stream(), "REPLY_TRUNCATED"),
-        (answer(" \n"), "EMPTY_REPLY"),
-        (answer("<think>Hm, so"), "EMPTY_REPLY"),
-        (stream(chunk(finish="stop", reasoning="Hm")), "EMPTY_REPLY"),
+        (stream(chunk("Half"), DONE), "REPLY_TRUNCATED ASK_AGAIN"),
+        (stream(chunk("Half"), b'data: {"choi'), "REPLY_TRUNCATED ASK_AGAIN"),
+        (stream(), "REPLY_TRUNCATED ASK_AGAIN"),
+        (answer(" \n"), "EMPTY_REPLY ASK_AGAIN"),
+        (answer("<think>Hm, so"), "EMPTY_REPLY ASK_AGAIN"),
+        (stream(chunk(finish="stop", reasoning="Hm")), "EMPTY_REPLY ASK_AGAIN"),
         (stream(chunk("Half", "content_filter")), "CONTENT_BLOCKED"),
-        (stream(chunk("Half", "tool_calls")), "API_ERROR"),
-        (Response(200, b"<html>Sign in</html>"), "API_ERROR"),
-        (Response(200, b"\xff\xfe\x00"), "API_ERROR"),
-        (plain({"status": "ok"}), "API_ERROR"),
-        (stream(chunk("A"), b"data: {oops\n\n", chunk("B", "stop")), "API_ERROR"),
-        (stream({"choices": 7}), "API_ERROR"),
-        (stream(chunk(7, "stop")), "API_ERROR"),
+        (stream(chunk("Half", "tool_calls")), "API_ERROR ASK_AGAIN"),
+        (Response(200, b"<html>Sign in</html>"), "API_ERROR ASK_AGAIN"),
+        (Response(200, b"\xff\xfe\x00"), "API_ERROR ASK_AGAIN"),
+        (plain({"status": "ok"}), "API_ERROR ASK_AGAIN"),
+        (stream(chunk("A"), b"data: {oops\n\n", chunk("B", "stop")), "API_ERROR ASK_AGAIN"),
+        (stream({"choices": 7}), "API_ERROR ASK_AGAIN"),
+        (stream(chunk(7, "stop")), "API_ERROR ASK_AGAIN"),
         (stream(chunk("Half", "error")), "MODEL_UNAVAILABLE BACK_OFF"),
         (
             stream(chunk("Half"), {"error": {"code": "server_error"}}, stall=True),
             "MODEL_UNAVAILABLE BACK_OFF",
         ),
-        (stream({"choices": [{"error": {"code": 429, "message": "Slow down"}}]}), "RATE_LIMIT WAIT"),
+        (stream({"choices": [{"error": {"code": 429, "message": "Slow down"}}]}), "RATE_LIMIT BACK_OFF"),
+        (failure(429, "Tokens per minute limit exceeded - too many tokens processed."), "RATE_LIMIT WAIT"),
+        (failure(499, "The operation was cancelled."), "MODEL_UNAVAILABLE BACK_OFF"),
+        (stream(chunk("Half", "model_length")), "REPLY_TRUNCATED"),
+        (stream(chunk(finish="model_context_window_exceeded")), "CONTEXT_TOO_LARGE SHRINK"),
         (stream(b'error: {"code":400,"type":"exceed_context_size_error"}\n\n'), "CONTEXT_TOO_LARGE SHRINK"),
         (plain({"error": {"code": 402, "message": "Prompt tokens limit exceeded"}}), "QUOTA_EXCEEDED"),
         (failure(429, "You exceeded your current quota.", code="insufficient_quota"), "QUOTA_EXCEEDED"),
@@ -180,7 +185,7 @@ def test_a_cut_off_reply_keeps_what_came_but_the_thoughts(server, model):
     [
         (failure(429, "Slow down", retry_after="7"), 7),
         (failure(429, "Slow down", retry_after="Sat, 01 Jan 2000 00:00:00 GMT"), 0),
-        (failure(429, "Slow down", retry_after="nan"), 60),
+        (failure(429, "Too many requests per minute", retry_after="nan"), 60),
         (failure(429, "Provider returned error", metadata={"headers": {"Retry-After": "17"}}), 17),
     ],
 )
@@ -276,6 +281,10 @@ _PROVIDER = {"context_length": 64_000, "max_completion_tokens": 4096}
             Window(64_000, 4096),
         ),
         (listed({"id": "org/coder:free"}) | loaded(4096), Window(4096)),
+        (
+            {"/api/v0/models": {"data": [{"id": "org/coder:free", "loaded_context_length": 4096}]}},
+            Window(4096),
+        ),
         (loaded(4096, "not this one"), None),
         (listed({"id": "another", "max_model_len": 900}), None),
         (listed({"id": "org/coder:free", "context_length": "big"}), None),

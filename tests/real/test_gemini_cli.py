@@ -41,9 +41,9 @@ def server(tmp_path, monkeypatch):
     assert [*tmp_path.glob("HOME/*"), *tmp_path.glob("TMPDIR/*")] == []
 
 
-def ask(server, user="What is here?", progress=None, **variables):
+def ask(server, user="What is here?", progress=None, thinking_level=None, **variables):
     variables = {"GEMINI_API_KEY": KEY, "GOOGLE_GEMINI_BASE_URL": server.url} | variables
-    model = GeminiCli("gemini-cli:gemini-4-hydrogen", variables)
+    model = GeminiCli("gemini-cli:gemini-4-hydrogen", variables, thinking_level)
     return model.complete(Prompt("Be brief.", user), progress or Progress().within(DEADLINE))
 
 
@@ -60,13 +60,19 @@ def sent(request):
     return prompt["text"]
 
 
-def test_answers_with_no_tools(server):
+def test_answers_with_one_harmless_tool_declared(server):
     server.replies(f"Déjà vu, 日本語.\n{END_MARKER}")
     assert ask(server) == Reply("Déjà vu, 日本語.", 100, 23)
     (request,) = server.requests
     assert (request.model, request.headers["x-goog-api-key"]) == ("gemini-4-hydrogen", KEY)
     assert request.system == f"Be brief.\n\n{END_REQUEST}"
-    assert not any(any(tool.values()) for tool in request.body.get("tools", []))
+    (tool,) = request.body["tools"]
+    assert [function["name"] for function in tool["functionDeclarations"]] == ["list_background_processes"]
+
+
+def test_the_thinking_level_is_sent(server):
+    ask(server, thinking_level="low")
+    assert server.requests[0].body["generationConfig"]["thinkingConfig"]["thinkingLevel"] == "LOW"
 
 
 def test_vertex_with_a_key(server):
@@ -126,12 +132,21 @@ def test_nothing_around_it_is_loaded(server, tmp_path, monkeypatch):
 
 
 TOOL_CALL = {"content": {"parts": [{"functionCall": {"name": "read_file"}}]}, "finishReason": "STOP"}
+DECLARED_CALL = TOOL_CALL | {"content": {"parts": [{"functionCall": {"name": "list_background_processes"}}]}}
 ROWS = {
     "per-minute quota": (quota("RequestsPerMinute"), "RATE_LIMIT", Remedy.WAIT),
     "over the token quota": (quota(TOKENS, message=OVER_TOKENS + "5"), "CONTEXT_TOO_LARGE", Remedy.SHRINK),
     "daily quota": (quota("RequestsPerDay"), "QUOTA_EXCEEDED", Remedy.NEXT_MODEL),
     "not in this tier": (quota(TOKENS, message=OVER_TOKENS + "0"), "QUOTA_EXCEEDED", Remedy.NEXT_MODEL),
     "no credit": (failure(429, "Your prepayment credits are depleted."), "QUOTA_EXCEEDED", None),
+    "no capacity": (
+        failure(429, "Resource exhausted. Please try again later."),
+        "RATE_LIMIT",
+        Remedy.BACK_OFF,
+    ),
+    "cancelled": (failure(499, "The operation was cancelled."), "MODEL_UNAVAILABLE", Remedy.BACK_OFF),
+    "malformed call": (stream(chunk(finish="MALFORMED_FUNCTION_CALL")), "API_ERROR", Remedy.ASK_AGAIN),
+    "call of the declared tool": (stream({"candidates": [DECLARED_CALL]}), "API_ERROR", Remedy.ASK_AGAIN),
     "overload": (failure(503, "The model is overloaded."), "MODEL_UNAVAILABLE", Remedy.BACK_OFF),
     "bad key": (failure(400, "No.", ("ErrorInfo", {"reason": "API_KEY_INVALID"})), "AUTH_INVALID", None),
     "too many tokens": (
@@ -141,17 +156,21 @@ ROWS = {
     ),
     "retired model": (failure(404, "It is no longer available."), "MODEL_UNAVAILABLE", Remedy.NEXT_MODEL),
     "safety": (stream(chunk(finish="SAFETY")), "CONTENT_BLOCKED", None),
-    "recitation": (stream(chunk(finish="RECITATION")), "CONTENT_BLOCKED", None),
-    "blocked prompt": (stream({"promptFeedback": {"blockReason": "SAFETY"}}), "EMPTY_REPLY", None),
-    "empty": (stream(chunk("", "STOP")), "EMPTY_REPLY", None),
-    "cut stream": (stream(chunk("Half.")), "REPLY_TRUNCATED", None),
+    "recitation": (stream(chunk(finish="RECITATION")), "CONTENT_BLOCKED", Remedy.ASK_AGAIN),
+    "blocked prompt": (
+        stream({"promptFeedback": {"blockReason": "SAFETY"}}),
+        "EMPTY_REPLY",
+        Remedy.ASK_AGAIN,
+    ),
+    "empty": (stream(chunk("", "STOP")), "EMPTY_REPLY", Remedy.ASK_AGAIN),
+    "cut stream": (stream(chunk("Half.")), "REPLY_TRUNCATED", Remedy.ASK_AGAIN),
     "output limit": (
         stream(chunk("Half.", "MAX_TOKENS", usageMetadata={"candidatesTokenCount": 65_536})),
         "REPLY_TRUNCATED",
         None,
     ),
     "output limit in a tag": (stream(chunk("<edit>\nx = 1", "MAX_TOKENS")), "REPLY_TRUNCATED", None),
-    "tool call": (stream({"candidates": [TOOL_CALL]}), "API_ERROR", None),
+    "tool call": (stream({"candidates": [TOOL_CALL]}), "API_ERROR", Remedy.ASK_AGAIN),
 }
 
 

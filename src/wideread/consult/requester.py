@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from wideread.checks.tags import split_needs
 from wideread.consult.route import Route
 from wideread.consult.sender import Sender
+from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.secrets import MASK, Secret, mask
 from wideread.domain.text import digest_of
-from wideread.models.failures import CutOff, empty
+from wideread.models.failures import CutOff
 from wideread.models.interface import Model, Prompt
 from wideread.settings import Settings
 from wideread.store.locks import Lock
@@ -23,6 +24,8 @@ _TAGS = re.compile(r"(</cite>|<cite [^<>]{0,300}>)")
 
 @dataclass
 class Requester:
+    """For one call, whose threads share it."""
+
     settings: Settings
     secrets_in: Callable[[str], list[Secret]]
     """Finds what must be masked in a reply."""
@@ -44,7 +47,7 @@ class Requester:
 
     def ask(self, model: Model, prompt: Prompt, progress: Progress, *, of_a_sweep: bool = False) -> str:
         """The reply, redacted."""
-        key = _key(model, prompt)
+        key = self._key(model, prompt)
         in_flight = Lock(self.settings.cache_dir, key)
         while not in_flight.acquire():
             progress.pause()
@@ -53,7 +56,8 @@ class Requester:
                 return cached
             text = self._sent(model, prompt, progress)
             if of_a_sweep and not split_needs(text)[0].strip():
-                raise empty(model.name)
+                message = f"{model.name} only asked for files."
+                raise WidereadError(Cause.EMPTY_REPLY, message, suggestion="Try again.", recoverable=True)
             if self.uses_cache:
                 ttl = self.settings.sweep_cache_ttl if of_a_sweep else self.settings.cache_ttl
                 self.cache.put(key, text, ttl)
@@ -74,7 +78,7 @@ class Requester:
             return None
         since = self._started if self.fresh else 0
         for model in self.route.acceptable if of_a_sweep else self.route.so_far:
-            if (text := self.cache.get(_key(model, prompt), since)) is not None:
+            if (text := self.cache.get(self._key(model, prompt), since)) is not None:
                 return model, text
         return None
 
@@ -96,7 +100,7 @@ class Requester:
     def _given_out(self, model: Model, prompt: Prompt, of_a_sweep: bool) -> None:
         self.authors.append(model.name)
         if not of_a_sweep:
-            self._short_lived.append(_key(model, prompt))
+            self._short_lived.append(self._key(model, prompt))
 
     def _redacted(self, reply: str, prompt: Prompt) -> str:
         """Out of its file, a quoted line can look like a secret. What was in the prompt has been judged."""
@@ -108,6 +112,6 @@ class Requester:
             pieces.append(mask(text, unsent, self.marker))
         return "".join(pieces)
 
-
-def _key(model: Model, prompt: Prompt) -> str:
-    return digest_of("\0".join((model.name, model.endpoint, prompt.system, prompt.user)))
+    def _key(self, model: Model, prompt: Prompt) -> str:
+        parts = (model.name, model.endpoint, self.settings.thinking_level, prompt.system, prompt.user)
+        return digest_of("\0".join(part for part in parts if part is not None))

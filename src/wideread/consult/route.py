@@ -119,8 +119,9 @@ class Route:
                 self._react(model, limit, failure)
                 continue
             except WidereadError as error:
-                if error.cause is Cause.SPEND_LIMIT and self.fallbacks:
+                if self.fallbacks:
                     error.details["fallbacks"] = [fallback.model_dump() for fallback in self.fallbacks]
+                if self.fallbacks and error.cause is Cause.SPEND_LIMIT:
                     after_failure(
                         error, f"{self.fallbacks[-1].model} was given up. {self.fallbacks[-1].reason}"
                     )
@@ -164,11 +165,13 @@ class Route:
             if is_old_news and (model is not self.model or failure.remedy is Remedy.SHRINK):
                 return
             if failure.token_limit and self._shrinks[model.name] < _MOST_SHRINKS:
+                smaller = failure.token_limit
+                if failure.is_limit_a_guess and self._shrinks[model.name]:
+                    # A local server's window can be a thirtieth of the one that we assumed.
+                    smaller = int(0.6 * smaller)
                 self._shrinks[model.name] += 1
-                self._limits[model.name] = min(limit, failure.token_limit)
-                self.notes.append(
-                    f"Planned again, for {failure.token_limit:,} tokens a request. {failure.message}"
-                )
+                self._limits[model.name] = min(limit, smaller)
+                self.notes.append(f"Planned again, for {smaller:,} tokens a request. {failure.message}")
                 return
             if failure.avoid_for:
                 self._remember_refusal("dead", model, failure.cause.value, failure.avoid_for)

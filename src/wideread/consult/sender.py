@@ -1,4 +1,4 @@
-"""Getting one prompt answered by one model: waiting out its rate limit, and backing off from its overload."""
+"""Getting one prompt answered by one model: waiting, asking again and going on, within its share of the time."""
 
 import logging
 import math
@@ -6,16 +6,23 @@ import random
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from wideread.consult.allowance import Allowance, Charge, after_failure
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Clock, Progress
-from wideread.models.failures import CutOff, ModelFailure, Remedy, stalled, too_large
+from wideread.models.failures import CutOff, ModelFailure, Paused, Remedy, endless, stalled, too_large
 from wideread.models.interface import Model, Prompt, Reply
 
 log = logging.getLogger(__name__)
 
 _LONGEST_BACK_OFF = 60
+# Each of these two is a bill for the whole prompt.
+_MOST_BAD_REPLIES = 2
+_MOST_CONTINUATIONS = 8
+_LONGEST_ANSWER = 4 * 1024 * 1024
+# A model that thinks is as silent as one that hangs, so it gets most of the time, but never the next model's.
+_SHARE_OF_THE_TIME = 2 / 3
 _NEVER_STARTED = (Cause.CLI_NOT_INSTALLED, Cause.INVALID_SETTING)
 
 
@@ -39,14 +46,34 @@ class Sender:
         self.requests = self.tokens = 0
 
     def send(self, model: Model, prompt: Prompt, progress: Progress, *, has_fallback: bool) -> Reply:
+        seconds = _SHARE_OF_THE_TIME * progress.seconds_left if has_fallback else math.inf
+        share = progress.within(round(seconds, 2))
+        share.message = progress.message
         self._under_way.append(prompt.tokens)
         try:
-            return self._with_retries(model, prompt, progress, has_fallback)
+            return self._with_continuations(model, prompt, share, has_fallback)
+        except WidereadError as error:
+            if error.cause is Cause.ANALYSIS_TIMEOUT and has_fallback and progress.seconds_left > 0:
+                raise stalled(error) from None
+            raise
         finally:
             self._under_way.remove(prompt.tokens)
 
+    def _with_continuations(
+        self, model: Model, prompt: Prompt, progress: Progress, has_fallback: bool
+    ) -> Reply:
+        tokens_used: set[bytes] = set()
+        while True:
+            try:
+                return self._with_retries(model, prompt, progress, has_fallback)
+            except Paused as paused:
+                if paused.continuation.token in tokens_used or len(tokens_used) == _MOST_CONTINUATIONS:
+                    raise
+                tokens_used.add(paused.continuation.token)
+                prompt = replace(prompt, continuation=paused.continuation)
+
     def _with_retries(self, model: Model, prompt: Prompt, progress: Progress, has_fallback: bool) -> Reply:
-        attempt, delay, stage = 0, 0.0, progress.message
+        attempt, bad_replies, delay, stage = 0, 0, 0.0, progress.message
         last: ModelFailure | None = None
         while True:
             attempt += 1
@@ -60,18 +87,19 @@ class Sender:
                 if last and _is_over_the_quota(prompt, last) and _is_over_the_quota(prompt, failure):
                     raise too_large(failure.message, prompt.tokens, None) from None
                 last, delay = failure, _delay(failure, attempt)
-                if attempt == self._max_attempts or delay >= progress.seconds_left:
+                bad_replies += failure.remedy is Remedy.ASK_AGAIN
+                is_last_try = attempt == self._max_attempts or bad_replies == _MOST_BAD_REPLIES
+                if is_last_try or delay >= progress.seconds_left:
                     raise
                 if has_fallback and not self._can_spare_a_retry(model, prompt):
                     raise
-                if failure.remedy is Remedy.WAIT:
+                if failure.cause is Cause.RATE_LIMIT:
                     self._rate_limited.add(model.name)
-                progress.report(f"{model.name} is busy; trying again in {math.ceil(delay)} s")
+                state = "gave no usable answer" if failure.remedy is Remedy.ASK_AGAIN else "is busy"
+                progress.report(f"{model.name} {state}; trying again in {math.ceil(delay)} s")
             except WidereadError as error:
                 if error.cause is Cause.SPEND_LIMIT and last:
                     raise after_failure(error, f"{last.cause}: {last.message}") from None
-                if error.cause is Cause.ANALYSIS_TIMEOUT and has_fallback and progress.seconds_left > 0:
-                    raise stalled(error) from None
                 raise
 
     def _can_spare_a_retry(self, model: Model, prompt: Prompt) -> bool:
@@ -87,14 +115,20 @@ class Sender:
         request = progress.within(self._request_seconds)
         request.message = f"Waiting for {model.name}"
         try:
-            return self._counted(model.complete(prompt, request), charge)
+            reply = self._counted(model.complete(prompt, request), charge)
         except WidereadError as error:
             self._account_for(error, charge)
+            if isinstance(error, CutOff):
+                _require_bounded(model, error.partial)
             raise
+        _require_bounded(model, reply)
+        return reply
 
     def _account_for(self, error: WidereadError, charge: Charge) -> None:
         if isinstance(error, CutOff):
             self._counted(error.partial, charge)
+        elif isinstance(error, ModelFailure) and error.billed:
+            self._counted(error.billed, charge)
         elif error.cause in _NEVER_STARTED or (isinstance(error, ModelFailure) and not error.connected):
             self.allowance.refund(charge)
         elif isinstance(error, ModelFailure) and any(error.quota):
@@ -121,8 +155,14 @@ class Sender:
             self._single_file.release()
 
 
+def _require_bounded(model: Model, reply: Reply) -> None:
+    """A back end's own limit is on what is transferred, which may be mostly envelopes, or compressed."""
+    if len(reply.text.encode(errors="replace")) > _LONGEST_ANSWER:
+        raise endless(model.name)
+
+
 def _is_over_the_quota(prompt: Prompt, failure: ModelFailure) -> bool:
-    """Whether it may be, although our estimate says not. No tokenizer makes more than a token of a byte."""
+    """Return True if the prompt alone might exceed the token quota. No tokenizer makes two tokens of a byte."""
     quota = failure.quota.tokens if failure.remedy is Remedy.WAIT else None
     return quota is not None and len((prompt.system + prompt.user).encode()) > quota
 
@@ -131,7 +171,7 @@ def _delay(failure: ModelFailure, attempt: int) -> float:
     """Infinite when waiting cannot help."""
     if failure.remedy is Remedy.WAIT:
         return (failure.retry_after or 0) + random.random()
-    if failure.remedy is Remedy.BACK_OFF:
+    if failure.remedy in (Remedy.BACK_OFF, Remedy.ASK_AGAIN):
         doubled = 2 ** min(attempt - 1, 6) * (1 + random.random() / 2)
         return float(min(_LONGEST_BACK_OFF, max(doubled, failure.retry_after or 0)))
     return math.inf

@@ -1,15 +1,14 @@
 """Which models a call may use, in order. Code goes only to back ends that the user has named."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from wideread import plugins
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.progress import Progress
-from wideread.models import failures
 from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.models.gemini import Gemini, Vertex
-from wideread.models.interface import Model, Prompt, Reply, Window
+from wideread.models.interface import Model, Window
+from wideread.models.plugin import PluginModel
 from wideread.settings import Settings, variable_for
 from wideread.settings.values import is_model_name
 
@@ -99,9 +98,11 @@ def _gemini(name: str, settings: Settings) -> Model:
         suggestion = f"To use it, {needed}. {UNPAID_KEY_TERMS}"
         raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=suggestion)
     if not settings.uses_vertex:
-        return Gemini(name, settings.gemini_key, settings.google_gemini_base_url)
+        return Gemini(
+            name, settings.gemini_key, settings.google_gemini_base_url, None, settings.thinking_level
+        )
     vertex = Vertex(settings.google_cloud_project, settings.google_cloud_location)
-    return Gemini(name, settings.gemini_key, settings.google_vertex_base_url, vertex)
+    return Gemini(name, settings.gemini_key, settings.google_vertex_base_url, vertex, settings.thinking_level)
 
 
 def _gemini_cli(name: str, settings: Settings) -> Model:
@@ -111,7 +112,7 @@ def _gemini_cli(name: str, settings: Settings) -> Model:
     variables = {
         variable_for(key): "true" if value is True else value for key, value in googles.items() if value
     }
-    return GeminiCli(name, variables)
+    return GeminiCli(name, variables, settings.thinking_level)
 
 
 def _openai(name: str, settings: Settings) -> Model:
@@ -124,45 +125,12 @@ def _openai(name: str, settings: Settings) -> Model:
     return OpenAICompatible(name, settings.openai_base_url, settings.openai_api_key)
 
 
-@dataclass(frozen=True)
-class _PluginModel:
-    """A bug in a plugin is that model's failure, and the chain goes on."""
-
-    name: str
-    endpoint: str
-    usual_window: Window
-    inner: Model
-
-    def ask_window(self, progress: Progress) -> Window | None:
-        try:
-            window = self.inner.ask_window(progress)
-            return Window(*window) if window else None
-        except WidereadError:
-            raise
-        except (Exception, SystemExit):  # noqa: BLE001 - the usual window will do
-            return None
-
-    def complete(self, prompt: Prompt, progress: Progress) -> Reply:
-        try:
-            reply: object = self.inner.complete(prompt, progress)
-            if not isinstance(reply, Reply):
-                raise TypeError("complete must give a Reply")
-        except WidereadError:
-            raise
-        except (Exception, SystemExit) as error:  # noqa: BLE001 - a plugin may fail in any way
-            message = f"The plugin of {self.name} failed. {plugins.why(error)}"
-            raise failures.no_such_model(
-                message, "Repair it, or name another model.", Cause.API_ERROR
-            ) from None
-        return reply
-
-
 def _from_a_plugin(name: str, settings: Settings) -> Model:
     def opened(open_model: Any) -> Model:
         model: Model = open_model(name, settings)
         if missing := [each for each in vars(Model) if each[0] != "_" and not hasattr(model, each)]:
             raise TypeError(f"its model has no {missing[0]}")
-        return _PluginModel(model.name, model.endpoint, Window(*model.usual_window), model)
+        return PluginModel(model.name, model.endpoint, Window(*model.usual_window), model)
 
     return plugins.load(plugins.installed(plugins.MODELS)[_back_end(name)], settings.projects, opened)
 

@@ -6,16 +6,22 @@ from typing import NamedTuple
 
 from wideread.domain.errors import LOWER_BUDGET, NARROW_TARGET, Cause, WidereadError
 from wideread.models.free_tier import names_a_free_tier_quota
-from wideread.models.interface import Reply
+from wideread.models.interface import Continuation, Reply
 
+_ASK_FOR_LESS = "Ask for less at a time, or for Gemini lower WIDEREAD_THINKING_LEVEL."
 _LONGEST_WAIT = 300
 _HOUR = 3600
+_PER_MINUTE = re.compile(r"per[-_ ]?min|\b[RT]PM\b", re.I)
 
 
 class Remedy(Enum):
+    """What may help after a failure."""
+
     WAIT = auto()
     """For `retry_after`, then ask again."""
     BACK_OFF = auto()
+    ASK_AGAIN = auto()
+    """The reply went wrong by chance, and the next one may not."""
     SHRINK = auto()
     NEXT_MODEL = auto()
 
@@ -33,6 +39,10 @@ class ModelFailure(WidereadError):
     remedy: Remedy
     token_limit: int | None = None
     """For SHRINK, the most input tokens, by our estimate, that should get through."""
+    is_limit_a_guess: bool = False
+    """Whether the service gave no figure from which `token_limit` could be worked out."""
+    billed: Reply | None = None
+    """The useless reply, where the service counted its tokens."""
     avoid_for: float = 0
     """Seconds for which later calls should pass over this model."""
     quota: Quota = Quota()
@@ -50,6 +60,26 @@ class CutOff(WidereadError):
         self.partial = partial
 
 
+class BrokenOff(CutOff, ModelFailure):
+    """A reply whose stream ended early, which asking again may mend."""
+
+    remedy = Remedy.ASK_AGAIN
+
+
+class Paused(CutOff):
+    """A reply that reached the limit of one request, and that a further request can go on with."""
+
+    def __init__(self, model: str, partial: Reply, token: bytes) -> None:
+        message = f"{model} had not finished, although it was let go on past its output limit."
+        super().__init__(message, partial, suggestion=_ASK_FOR_LESS, recoverable=False)
+        self.continuation = Continuation(partial.text, token)
+
+
+def is_passing(status: object) -> bool:
+    """Return True if the HTTP status tells of a fault on the service's side. Google cancels with 499."""
+    return status in (408, 409, 499) or (isinstance(status, int) and status >= 500)
+
+
 def with_tier(error: WidereadError, reply: str) -> WidereadError:
     """Mark a failure whose `reply`, which is all that the service said, names a free-tier quota."""
     if isinstance(error, ModelFailure) and names_a_free_tier_quota(reply):
@@ -57,7 +87,10 @@ def with_tier(error: WidereadError, reply: str) -> WidereadError:
     return error
 
 
-def rate_limited(message: str, delay: float | None, quota: Quota = ModelFailure.quota) -> WidereadError:
+def rate_limited(message: str, reply: str, delay: float | None, quota: Quota) -> WidereadError:
+    """`reply` is all that the service said. With no delay and no quota in it, the service is only short of capacity."""
+    if delay is None and not any(quota) and not _PER_MINUTE.search(reply):
+        return overloaded(message, cause=Cause.RATE_LIMIT)
     if delay and delay > _LONGEST_WAIT:
         return out_of_quota(message, delay)
     suggestion = "Try again in a minute, or lower WIDEREAD_RPM and WIDEREAD_TPM to match your quota."
@@ -85,10 +118,11 @@ def too_large(message: str, size: int, limit: int | None, counted: int | None = 
     )
     if limit and counted and counted > size:
         limit = limit * size // counted
-    failure.remedy, failure.token_limit = (
-        Remedy.SHRINK,
-        int(0.9 * limit if limit and limit < size else 0.6 * size),
-    )
+    failure.remedy = Remedy.SHRINK
+    if limit and limit < size:
+        failure.token_limit = int(0.9 * limit)
+    else:
+        failure.token_limit, failure.is_limit_a_guess = int(0.6 * size), True
     return failure
 
 
@@ -98,11 +132,11 @@ def no_such_model(message: str, suggestion: str, cause: Cause = Cause.MODEL_UNAV
     return failure
 
 
-def overloaded(message: str, delay: float | None = None) -> WidereadError:
+def overloaded(
+    message: str, delay: float | None = None, cause: Cause = Cause.MODEL_UNAVAILABLE
+) -> WidereadError:
     suggestion = "Try again later, or add another model to WIDEREAD_MODELS."
-    failure = ModelFailure(
-        Cause.MODEL_UNAVAILABLE, message, suggestion=suggestion, recoverable=True, retry_after=delay
-    )
+    failure = ModelFailure(cause, message, suggestion=suggestion, recoverable=True, retry_after=delay)
     failure.remedy, failure.avoid_for = Remedy.BACK_OFF, 60
     return failure
 
@@ -151,30 +185,49 @@ def blocked(model: str, what: str, reason: str) -> WidereadError:
     ).advising(**NARROW_TARGET)
 
 
-def empty(model: str) -> WidereadError:
-    return WidereadError(
-        Cause.EMPTY_REPLY, f"{model} gave an empty answer.", suggestion="Try again.", recoverable=True
-    )
+def bad_reply(
+    cause: Cause,
+    message: str,
+    billed: Reply | None = None,
+    suggestion: str = "Try again, or name another model.",
+) -> WidereadError:
+    """Later calls do not pass over the model: it is this reply that failed."""
+    failure = ModelFailure(cause, message, suggestion=suggestion, recoverable=True)
+    failure.remedy, failure.billed = Remedy.ASK_AGAIN, billed
+    return failure
+
+
+def empty(model: str, billed: Reply) -> WidereadError:
+    return bad_reply(Cause.EMPTY_REPLY, f"{model} gave an empty answer.", billed)
+
+
+def stopped(model: str, reason: str, billed: Reply) -> WidereadError:
+    return bad_reply(Cause.API_ERROR, f"{model} stopped before it finished ({reason[:60]}).", billed)
+
+
+def recited(model: str, reason: str, billed: Reply) -> WidereadError:
+    """Our prompts ask for exact quotes, so an answer is now and then taken for a copy of published text."""
+    failure = bad_reply(Cause.CONTENT_BLOCKED, f"{model} blocked its answer ({reason}).", billed)
+    failure.details["reason"] = reason
+    return failure
 
 
 def ended_early(model: str, partial: Reply) -> WidereadError:
     message = f"The reply from {model} ended before the answer did."
-    return CutOff(message, partial, suggestion="Try again.", recoverable=True)
+    return BrokenOff(message, partial, suggestion="Try again.", recoverable=True)
 
 
 def hit_output_limit(model: str, partial: Reply) -> WidereadError:
     message = f"{model} reached its output limit before it finished."
-    return CutOff(message, partial, suggestion="Ask for less at a time.", recoverable=False)
+    return CutOff(message, partial, suggestion=_ASK_FOR_LESS, recoverable=False)
 
 
 def garbled(model: str, endpoint_variable: str) -> WidereadError:
     message = f"The reply from {model} is not in the format of its API."
     suggestion = f"Try again, and check {endpoint_variable} if it is set."
-    return WidereadError(Cause.API_ERROR, message, suggestion=suggestion, recoverable=True)
+    return bad_reply(Cause.API_ERROR, message, suggestion=suggestion)
 
 
 def endless(model: str) -> WidereadError:
     message = f"The reply from {model} grew far past any real answer, and was stopped."
-    return WidereadError(
-        Cause.API_ERROR, message, suggestion="Try again, or name another model.", recoverable=True
-    )
+    return bad_reply(Cause.API_ERROR, message)

@@ -1,6 +1,6 @@
 """Gemini through Google's SDK: the Gemini API, or Vertex."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -20,16 +20,21 @@ _MAX_REPLY_BYTES = 4 * 1024 * 1024
 
 @dataclass(frozen=True)
 class Vertex:
+    """The Google Cloud project and location, as far as they are set."""
+
     project: str | None
     location: str | None
 
 
 @dataclass(frozen=True)
 class Gemini:
+    """One model of the Gemini API, or of Vertex."""
+
     name: str
     key: str | None = field(repr=False)
     base_url: str | None
     vertex: Vertex | None = None
+    thinking_level: str | None = None
     usual_window: Window = WINDOW
 
     @property
@@ -53,7 +58,9 @@ class Gemini:
         try:
             chunks = http.run(partial(self._stream, prompt), self.name, progress, _MAX_REPLY_BYTES)
         except errors.APIError as error:
-            raise gemini_errors.from_status(self.name, error.code, error.details, prompt.tokens) from None
+            raise gemini_errors.from_status(
+                self.name, error.code, error.details, prompt.tokens, self._location
+            ) from None
         except (httpx2.HTTPError, TransportError) as error:
             raise failures.unreachable(self.name, error, variable) from None
         except GoogleAuthError as error:
@@ -63,6 +70,10 @@ class Gemini:
             # How the SDK fails on a body that is not the JSON that it expects.
             raise failures.garbled(self.name, variable) from None
         return self._reply(prompt, chunks)
+
+    @property
+    def _location(self) -> str | None:
+        return (self.vertex.location or "global") if self.vertex else None
 
     def _client(self, http: "AsyncClient") -> "Client":
         from google import genai
@@ -81,7 +92,7 @@ class Gemini:
         )
         access: dict[str, Any] = {"api_key": self.key}
         if self.vertex and self.vertex.project:
-            access = {"project": self.vertex.project, "location": self.vertex.location or "global"}
+            access = {"project": self.vertex.project, "location": self._location}
         return genai.Client(enterprise=self.vertex is not None, http_options=options, **access)
 
     async def _window(self, http: "AsyncClient") -> Window | None:
@@ -98,10 +109,15 @@ class Gemini:
     async def _stream(self, prompt: Prompt, http: "AsyncClient") -> list["GenerateContentResponse"]:
         from google.genai import types
 
+        level = self.thinking_level
         config = types.GenerateContentConfig(
             system_instruction=prompt.system,
-            # Each continuation would send and bill the whole prompt again, unseen.
+            thinking_config=types.ThinkingConfig(thinking_level=types.ThinkingLevel(level))
+            if level
+            else None,
+            # Each continuation sends and bills the whole prompt again, so it must pass the spending caps.
             automatic_continuation=False,
+            continuation_token=prompt.continuation.token if prompt.continuation else None,
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
         with self._client(http) as client:
@@ -122,6 +138,11 @@ class Gemini:
         usage = next((chunk.usage_metadata for chunk in reversed(chunks) if chunk.usage_metadata), None)
         output = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0) if usage else None
         reply = Reply.counted(prompt, text, usage.prompt_token_count if usage else None, output)
-        if finish != "STOP" or not text.strip():
+        if prompt.continuation:
+            reply = replace(reply, text=prompt.continuation.text + text)
+        tokens = [candidate.continuation_token for candidate in candidates if candidate.continuation_token]
+        if finish == "CONTINUATION" and tokens:
+            raise failures.Paused(self.name, reply, tokens[-1])
+        if finish != "STOP" or not reply.text.strip():
             raise gemini_errors.from_finish(self.name, finish, reply)
         return reply

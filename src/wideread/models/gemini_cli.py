@@ -34,9 +34,12 @@ _PLACE_VARIABLES = (
 
 @dataclass(frozen=True)
 class GeminiCli:
+    """One model, reached by running the `gemini` program."""
+
     name: str
     variables: Mapping[str, str] = field(repr=False)
     """The keys, endpoints and Vertex settings to pass on."""
+    thinking_level: str | None = None
     usual_window: Window = WINDOW
 
     @property
@@ -75,7 +78,7 @@ class GeminiCli:
             raise failures.too_large(message, prompt.tokens, int(prompt.tokens / excess))
 
     def _run(self, command: list[str], system: str, stdin: bytes, progress: Progress) -> Running:
-        plan = partial(gemini_cli_isolation.launch, command, system, self.variables)
+        plan = partial(gemini_cli_isolation.launch, command, system, self.variables, self.thinking_level)
         # Streamed output starts by echoing the prompt, with JSON's escapes.
         max_stdout = _MAX_REPLY_BYTES + 3 * len(stdin)
         try:
@@ -95,12 +98,13 @@ class GeminiCli:
         reply = Reply.counted(prompt, text, output.input_tokens, output.output_tokens)
         if output.error is not None or not output.finished or ran.exit_code():
             report = gemini_cli_errors.Report(output.error, ran.stderr.text, ran.exit_code())
-            raise gemini_cli_errors.from_report(self.name, report, reply, prompt.tokens)
+            location = gemini_cli_isolation.vertex_location(self.variables)
+            raise gemini_cli_errors.from_report(self.name, report, reply, prompt.tokens, location)
         if not text.strip() and output.sent_nothing:
             message = f"{self.name} sent nothing, as it does when a prompt is larger than the model's window."
             raise failures.too_large(message, prompt.tokens, None)
         if not text.strip():
-            raise failures.empty(self.name)
+            raise failures.empty(self.name, reply)
         if not has_marker and looks_cut_off(text, output.output_tokens):
             raise failures.hit_output_limit(self.name, reply)
         return reply

@@ -13,17 +13,16 @@ from wideread.process_group import CANNOT_START
 HOW_TO_INSTALL = "Run `npm install -g @google/gemini-cli`, which needs Node 20, or name another model."
 
 _NO_CREDENTIALS = 41
+_TOOL_CALLED = (53, 54)
 _OWN_EXIT_CODES = {
     42: "it rejected its input",
     44: "its sandbox failed",
     52: "it rejected its settings",
-    53: "the model asked for a second turn",
-    54: "a tool failed",
     55: "it does not trust its folder",
     130: "it was interrupted",
 }
 # An exit code holds only the low byte of the HTTP status.
-_STATUSES = {status % 256: status for status in (400, 401, 402, 403, 404, 408, 429, 500, 502, 503, 504)}
+_STATUSES = {status % 256: status for status in (400, 401, 402, 403, 404, 408, 429, 499, 500, 502, 503, 504)}
 _STATUS = re.compile(r'\b(?:status|code)"?:? ([45]\d\d)\b', re.I)
 _QUOTA = re.compile(
     r"QuotaError|RESOURCE_EXHAUSTED|quota exceeded|(?:exceeded|exhausted) your [\w ]{0,20}(?:quota|capacity)"
@@ -40,6 +39,7 @@ _NOISE = re.compile(r"^(?:[ \t]+at |Warning: |Ripgrep |\[STARTUP\]).*|Full repor
 _FINISH_REASONS = {
     "safety": "SAFETY",
     "recitation": "RECITATION",
+    "other policy": "OTHER",
     "token limit": "MAX_TOKENS",
     "malformed function": "MALFORMED_FUNCTION_CALL",
     "unexpected tool": "UNEXPECTED_TOOL_CALL",
@@ -65,7 +65,7 @@ def cannot_start(model: str, why: str) -> WidereadError:
     return failures.no_such_model(message, HOW_TO_INSTALL, Cause.CLI_NOT_INSTALLED)
 
 
-def from_report(model: str, report: Report, partial: Reply, size: int) -> WidereadError:
+def from_report(model: str, report: Report, partial: Reply, size: int, location: str | None) -> WidereadError:
     error = _most_telling_error(report)
     if error.get("type") == "INVALID_STREAM":
         return _from_invalid_stream(model, str(error.get("message")).lower(), partial)
@@ -76,7 +76,7 @@ def from_report(model: str, report: Report, partial: Reply, size: int) -> Widere
         return _from_exit(model, report.exit_code, said[:600], partial)
     if status == 429 and not error.get("details"):
         error = {"details": _quota_details(f"{said} {stderr}")}
-    failure = gemini_errors.from_status(model, status, error | {"message": said}, size)
+    failure = gemini_errors.from_status(model, status, error | {"message": said}, size, location)
     return failures.with_tier(failure, stderr)
 
 
@@ -113,12 +113,10 @@ def _quota_details(text: str) -> list[dict[str, Any]]:
 
 
 def _from_invalid_stream(model: str, said: str, partial: Reply) -> WidereadError:
-    if "other policy" in said:
-        return failures.blocked(model, "its answer", "OTHER")
     reason = next((reason for words, reason in _FINISH_REASONS.items() if words in said), None)
     if reason is None and not partial.text.strip():
         # A blocked prompt looks like this too: the CLI drops the reason.
-        return failures.empty(model)
+        return failures.empty(model, partial)
     return gemini_errors.from_finish(model, reason, partial)
 
 
@@ -130,6 +128,8 @@ def _from_exit(model: str, exit_code: int | None, said: str, partial: Reply) -> 
         )
     if exit_code == CANNOT_START:
         return cannot_start(model, said)
+    if exit_code in _TOOL_CALLED:
+        return failures.stopped(model, "it called a tool", partial)
     if _CONNECTION.search(said) or _RETRYING.search(said):
         return failures.unreachable(model, ConnectionError(said), "GOOGLE_GEMINI_BASE_URL")
     if partial.text.strip():

@@ -1,4 +1,4 @@
-"""A home, settings and environment in which the Gemini CLI has no tools, hooks, servers or memory."""
+"""A home, settings and environment in which the Gemini CLI has no usable tools, hooks, servers or memory."""
 
 import json
 import os
@@ -11,7 +11,9 @@ from wideread.process_group import Launch
 OPTIONS = ("-e", "none", "--allowed-mcp-server-names", "__none__")
 
 _SETTINGS = {
-    "tools": {"core": []},
+    # With none, it sends an empty list of functions, which Vertex refuses. This one lists what the shell
+    # tool has started, and there is no shell tool.
+    "tools": {"core": ["list_background_processes"]},
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
     "experimental": {"enableAgents": False},
@@ -42,12 +44,19 @@ _WITHHELD = re.compile(
 _SIGN_IN = ".gemini/oauth_creds.json"
 
 
-def launch(command: Sequence[str], system: str, variables: Mapping[str, str], home: Path) -> Launch:
+def launch(
+    command: Sequence[str], system: str, variables: Mapping[str, str], thinking_level: str | None, home: Path
+) -> Launch:
     """The CLI writes the prompt into both its home and the temporary folder, so `home` is both."""
     auth_type, auth_variables, auth_files = _access(
         {name: value for name, value in variables.items() if value}
     )
     settings = _SETTINGS | ({"security": {"auth": {"selectedType": auth_type}}} if auth_type else {})
+    if thinking_level:
+        config = {"generateContentConfig": {"thinkingConfig": {"thinkingLevel": thinking_level.upper()}}}
+        settings["modelConfigs"] = {
+            "customOverrides": [{"match": {"isChatModel": True}, "modelConfig": config}]
+        }
     files = {
         ".gemini/settings.json": json.dumps(settings),
         # It loads the nearest such file above its working folder, whoever put it there.
@@ -60,15 +69,20 @@ def launch(command: Sequence[str], system: str, variables: Mapping[str, str], ho
     return Launch(command, env, "empty", files | auth_files)
 
 
+def vertex_location(variables: Mapping[str, str]) -> str | None:
+    """None unless the CLI is to use Vertex."""
+    switch = variables.get("GOOGLE_GENAI_USE_ENTERPRISE") or variables.get("GOOGLE_GENAI_USE_VERTEXAI", "")
+    return variables.get("GOOGLE_CLOUD_LOCATION", "global") if switch.lower() in ("1", "true") else None
+
+
 def _access(variables: dict[str, str]) -> tuple[str | None, dict[str, str], dict[str, str]]:
     """The CLI's name for the way to authenticate, and the variables and files which that takes."""
     key = variables.get("GEMINI_API_KEY") or variables.get("GOOGLE_API_KEY")
     keyless = {name: value for name, value in variables.items() if not name.endswith("_API_KEY")}
-    vertex = variables.get("GOOGLE_GENAI_USE_ENTERPRISE") or variables.get("GOOGLE_GENAI_USE_VERTEXAI", "")
-    if vertex.lower() in ("1", "true"):
+    if location := vertex_location(variables):
         keyless["GOOGLE_GENAI_USE_VERTEXAI"] = "true"
         if "GOOGLE_CLOUD_PROJECT" in keyless:
-            return "vertex-ai", {"GOOGLE_CLOUD_LOCATION": "global"} | keyless, {}
+            return "vertex-ai", keyless | {"GOOGLE_CLOUD_LOCATION": location}, {}
         return "vertex-ai", keyless | ({"GOOGLE_API_KEY": key} if key else {}), {}
     if key:
         return "gemini-api-key", keyless | {"GEMINI_API_KEY": key}, {}

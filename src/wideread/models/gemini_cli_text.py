@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 END_MARKER = "[[END OF REPLY]]"
-END_REQUEST = f"When your reply is complete, add one last line that holds only {END_MARKER}"
+END_REQUEST = f"Call no tool. When your reply is complete, add one last line that holds only {END_MARKER}"
 
 # As far as the CLI reads after an `@`.
 _MENTION = re.compile(r"""(?<!\\)@(?:"[^"\r\n]*"|\\[^\r\n]|[^ \t\r\n,;!?()\[\]{}."'`]|\.(?=[^ \t\r\n]))++""")

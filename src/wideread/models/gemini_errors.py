@@ -5,20 +5,31 @@ import re
 from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
-from wideread.models import failures
+from wideread.models import failures, overflow
 from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.models.interface import Reply
 
-_BLOCKING_REASONS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR")
+# These are a policy's verdict on the content. Any reason that is not named in this module may be chance.
+_BLOCKING_REASONS = (
+    "SAFETY",
+    "BLOCKLIST",
+    "PROHIBITED_CONTENT",
+    "SPII",
+    "MODEL_ARMOR",
+    "ESCALATION",
+    "IMAGE_SAFETY",
+    "IMAGE_PROHIBITED_CONTENT",
+)
 _CHECK_THE_KEY = f"Check GEMINI_API_KEY, or for Vertex your Google Cloud credentials. {UNPAID_KEY_TERMS}"
 _NO_CREDIT = re.compile(r"prepayment credits|spend(?:ing)? cap", re.I)
-_TOO_MANY = re.compile(
-    r"input token count\D{0,3}(\d+)?\D*exceeds the maximum number of tokens allowed\D{0,3}(\d+)?"
-)
+_NOT_IN_THE_REGION = re.compile(r"not (?:servable|available|supported) in (?:\w+ )?(?:region|location)", re.I)
+_THINKING_LEVEL = re.compile(r"thinking[ _]?(?:level|config)", re.I)
 
 
-def from_status(model: str, status: object, body: Any, size: int) -> WidereadError:
-    """`body` is the reply's JSON, and `size` our estimate of the prompt's tokens."""
+def from_status(
+    model: str, status: object, body: Any, size: int, location: str | None = None
+) -> WidereadError:
+    """`body` is the reply's JSON, `size` our estimate of the prompt's tokens, and `location` is Vertex's."""
     envelope = body.get("error", body) if isinstance(body, dict) else {}
     said = " ".join(str(envelope.get("message", "") if isinstance(envelope, dict) else envelope).split())
     message = f"{model} answered with HTTP {status}: {said[:600]}"
@@ -29,15 +40,26 @@ def from_status(model: str, status: object, body: Any, size: int) -> WidereadErr
         return failures.out_of_credit(message)
     if status in (401, 403) or re.search("API_KEY_INVALID|API key (?:not valid|expired)", everything):
         return failures.bad_key(message, _CHECK_THE_KEY)
-    if counts := _TOO_MANY.search(said):
-        counted, limit = (int(count) if count else None for count in counts.groups())
-        return failures.too_large(message, size, limit, counted)
-    if status == 404:
-        suggestion = "Name a current model in WIDEREAD_MODELS, and check GOOGLE_GEMINI_BASE_URL if it is set."
+    if status == 413 or overflow.is_overflow(said):
+        return failures.too_large(message, size, *overflow.figures_in(said))
+    if status == 404 or _NOT_IN_THE_REGION.search(said):
+        return _from_missing_model(message, location)
+    if status == 400 and _THINKING_LEVEL.search(said):
+        suggestion = "Set WIDEREAD_THINKING_LEVEL to a level that the model has, or unset it."
+        return failures.no_such_model(message, suggestion, Cause.API_ERROR)
+    return failures.overloaded(message) if failures.is_passing(status) else failures.refused(message)
+
+
+def _from_missing_model(message: str, location: str | None) -> WidereadError:
+    if location in (None, "global"):
+        variable = "GOOGLE_VERTEX_BASE_URL" if location else "GOOGLE_GEMINI_BASE_URL"
+        suggestion = f"Name a current model in WIDEREAD_MODELS, and check {variable} if it is set."
         return failures.no_such_model(message, suggestion)
-    if status == 408 or (isinstance(status, int) and status >= 500):
-        return failures.overloaded(message)
-    return failures.refused(message)
+    # If another model answers, the receipt shows only the message.
+    return failures.no_such_model(
+        f"{message} GOOGLE_CLOUD_LOCATION is {location}, and some models are served only in global.",
+        "Set GOOGLE_CLOUD_LOCATION to global, or name in WIDEREAD_MODELS a model that your region has.",
+    )
 
 
 def _from_quota(message: str, said: str, envelope: Any, size: int) -> WidereadError:
@@ -49,7 +71,7 @@ def _from_quota(message: str, said: str, envelope: Any, size: int) -> WidereadEr
         return failures.out_of_quota(message, renews=False)
     if _NO_CREDIT.search(said):
         return failures.out_of_credit(message)
-    if any("PerDay" in name or "Daily" in name for name, _ in quotas):
+    if any("PerDay" in name or "Daily" in name for name, _ in quotas) or "_per_day" in said:
         return failures.out_of_quota(message)
     quota = failures.Quota(_least(quotas, "RequestsPerMinute"), _least(quotas, "InputTokens"))
     if quota.tokens and quota.tokens < size:
@@ -58,7 +80,7 @@ def _from_quota(message: str, said: str, envelope: Any, size: int) -> WidereadEr
         return failure
     delays = [str(detail.get("retryDelay")) for detail in details] + re.findall(r"retry in (\S+s)\b", said)
     seconds = (float(delay[:-1]) for delay in delays if re.fullmatch(r"\d+(?:\.\d+)?s", delay))
-    return failures.rate_limited(message, next(seconds, None), quota)
+    return failures.rate_limited(message, f"{said} {quotas}", next(seconds, None), quota)
 
 
 def _least(quotas: list[tuple[str, str]], kind: str) -> int | None:
@@ -75,11 +97,19 @@ def from_finish(model: str, reason: str | None, partial: Reply) -> WidereadError
     """A failure that arrived as HTTP 200."""
     if reason in _BLOCKING_REASONS:
         return failures.blocked(model, "its answer", reason)
+    if reason in ("RECITATION", "IMAGE_RECITATION"):
+        return failures.recited(model, reason, partial)
+    if reason == "PUP_LIMITED_DISABLED":
+        message = (
+            f"{model} stopped, as Google has limited the account under its Prohibited Use Policy ({reason})."
+        )
+        return failures.bad_key(
+            message, "Take it up with Google, or name another back end in WIDEREAD_MODELS."
+        )
     if reason == "STOP":
-        return failures.empty(model)
+        return failures.empty(model, partial)
     if reason is None:
         return failures.ended_early(model, partial)
     if reason in ("MAX_TOKENS", "CONTINUATION"):
         return failures.hit_output_limit(model, partial)
-    message = f"{model} stopped before it finished ({reason})."
-    return WidereadError(Cause.API_ERROR, message, suggestion="Try again.", recoverable=True)
+    return failures.stopped(model, reason, partial)

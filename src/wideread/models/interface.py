@@ -7,10 +7,21 @@ from wideread.domain.progress import Progress
 from wideread.domain.tokens import tokens_in
 
 
+class Continuation(NamedTuple):
+    """An answer that the service has paused: its text so far, and the token with which it goes on."""
+
+    text: str
+    token: bytes
+
+
 @dataclass(frozen=True)
 class Prompt:
+    """What one request sends."""
+
     system: str
     user: str
+    continuation: Continuation | None = None
+    """Given only to a back end that has raised `Paused`."""
 
     @property
     def tokens(self) -> int:

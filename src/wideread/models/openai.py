@@ -1,4 +1,4 @@
-"""Any server with OpenAI's chat completions API: Ollama, llama.cpp, vLLM, OpenRouter."""
+"""Any server with OpenAI's chat completions API: Ollama, LM Studio, llama.cpp, vLLM, OpenRouter."""
 
 import re
 from dataclasses import dataclass, field
@@ -24,6 +24,8 @@ _LONGEST_MESSAGE = 700
 
 @dataclass(frozen=True)
 class OpenAICompatible:
+    """One model of such a server."""
+
     name: str
     base_url: str
     key: str | None = field(repr=False)
@@ -42,7 +44,14 @@ class OpenAICompatible:
         try:
             return self._reply(prompt, self._request(prompt, progress), progress)
         except WidereadError as error:
-            raise error.scrubbed(self._fit_to_show) from None
+            raise self._with_window(error, prompt, progress).scrubbed(self._fit_to_show) from None
+
+    def _with_window(self, error: WidereadError, prompt: Prompt, progress: Progress) -> WidereadError:
+        """An overflow may name no figure. The request has loaded the model, so the server may now tell its window."""
+        is_guess = isinstance(error, failures.ModelFailure) and error.is_limit_a_guess
+        if is_guess and (window := self.ask_window(progress)):
+            return failures.too_large(error.message, prompt.tokens, window.input_limit)
+        return error
 
     @property
     def _model(self) -> str:
@@ -112,16 +121,18 @@ class OpenAICompatible:
             message = f"{self.name} read only {counted:,} tokens of a prompt of about {prompt.tokens:,}."
             raise failures.too_large(message, prompt.tokens, counted)
         reply = Reply.counted(prompt, completion.answer(), counted, completion.output_tokens)
-        if completion.finish != "stop" or not reply.text.strip():
-            raise openai_errors.from_finish(self.name, completion.finish, reply)
+        if completion.finish not in openai_errors.FINISHED or not reply.text.strip():
+            raise openai_errors.from_finish(self.name, completion.finish, reply, prompt.tokens)
         return reply
 
     async def _window(self, http: "AsyncClient") -> Window | None:
         listed = await self._get(http, self._url("/models"))
         if window := openai_window.from_model_list(listed, self._model):
             return window
-        loaded = await self._get(http, self._url("").removesuffix("/v1") + "/api/ps")
-        return openai_window.from_loaded_models(loaded, self._model)
+        root = self._url("").removesuffix("/v1")
+        if window := openai_window.from_ollama(await self._get(http, f"{root}/api/ps"), self._model):
+            return window
+        return openai_window.from_model_list(await self._get(http, f"{root}/api/v0/models"), self._model)
 
     async def _get(self, http: "AsyncClient", url: str) -> Any:
         import httpx2

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
-from wideread.models import failures
+from wideread.models import failures, overflow
 from wideread.models.interface import Reply
 
 URL_VARIABLE = "OPENAI_BASE_URL"
@@ -17,20 +17,10 @@ _CHECK_THE_URL = f"Check {URL_VARIABLE}. It usually ends in /v1, as in http://lo
 _CHECK_THE_NAME = "Name a model that the server has in WIDEREAD_MODELS. Ollama needs `ollama pull` first."
 _LONGEST_BODY = 65_536
 
-_TOO_MANY = (
-    r"context_length_exceeded|exceed_context_size|maximum (?:context|model|prompt|allowed input) length"
-    r"|exceeds the (?:available )?context|context size has been exceeded|prompt is too long|request too large"
-)
-# A figure of ten digits is no count of tokens.
-_LIMIT = (
-    r"(?:n_ctx\W+|available context size \(|maximum (?:context|model|prompt|allowed input) length (?:is |of |\()"
-    r"|\): Limit )(\d{1,9})\b"
-)
-# vLLM's "at least N" is left out: it stops counting one past the limit.
-_COUNTED = (
-    r"(?:n_prompt_tokens\W+|requested (?:about )?|request (?:has |\()|resulted in |prompt (?:contains |\(length ))"
-    r"([1-9]\d{0,8})\b(?! output)"
-)
+FINISHED = ("stop", "eos", "eos_token", "stop_sequence", "end_turn")
+"""The finish reasons of a whole answer. All but the first are particular servers' own."""
+_OUT_OF_ROOM = ("length", "max_tokens", "model_length")
+
 _NO_CREDIT = r"insufficient[_ ](?:quota|credits|balance)|key limit exceeded"
 _NO_MODEL = (
     r"model_not_found|\bmodel\b.{0,200}(?:not found|does not exist)|not a valid model|no endpoints found"
@@ -44,6 +34,8 @@ _RETRY_AFTER = r"retry-after\W+(\d{1,9})"
 
 @dataclass(frozen=True)
 class _Complaint:
+    """An error reply, whether it came with its own status or inside a stream."""
+
     status: int
     message: str
     everything: str
@@ -74,23 +66,23 @@ def from_stream(model: str, error: object, size: int) -> WidereadError:
     """An error that arrived as HTTP 200."""
     code = str(error.get("code")) if isinstance(error, dict) else ""
     status = int(code) if re.fullmatch(r"[45]\d\d", code) else 429 if "rate_limit" in code else 500
-    message = f"{model} failed while answering: {_words_of(error)}"
-    return _classify(model, _Complaint(status, message, json.dumps(error)), size)
+    message = f"{model} failed while answering: {_words_of(error)[:_LONGEST_BODY]}"
+    return _classify(model, _Complaint(status, message, json.dumps(error)[:_LONGEST_BODY]), size)
 
 
-def from_finish(model: str, reason: str | None, partial: Reply) -> WidereadError:
-    if reason == "stop":
-        return failures.empty(model)
+def from_finish(model: str, reason: str | None, partial: Reply, size: int) -> WidereadError:
     if reason is None:
         return failures.ended_early(model, partial)
-    if reason == "length":
+    if reason in FINISHED:
+        return failures.empty(model, partial)
+    if reason in _OUT_OF_ROOM:
         return failures.hit_output_limit(model, partial)
     if reason == "content_filter":
         return failures.blocked(model, "its answer", reason)
-    message = f"{model} stopped before it finished ({reason})."
-    if reason in ("error", "abort"):
-        return failures.overloaded(message)
-    return WidereadError(Cause.API_ERROR, message, suggestion="Try again.", recoverable=True)
+    failure = failures.stopped(model, reason, partial)
+    if overflow.is_overflow(reason):
+        return failures.too_large(failure.message, size, None)
+    return failures.overloaded(failure.message) if reason in ("error", "abort") else failure
 
 
 def not_a_url() -> WidereadError:
@@ -108,8 +100,12 @@ def _classify(model: str, complaint: _Complaint, size: int) -> WidereadError:
         return failures.out_of_credit(message)
     if status in (401, 403):
         return failures.bad_key(message, CHECK_THE_KEY)
-    if status == 413 or complaint.has(_TOO_MANY):
-        return failures.too_large(message, size, complaint.figure(_LIMIT), complaint.figure(_COUNTED))
+    # The message has JSON's escapes undone. Only a request that is over the quota by itself makes a 429 an overflow.
+    words = f"{message.removeprefix(model)} {complaint.everything}"
+    if status == 413 or (
+        complaint.has("request too large") if status == 429 else overflow.is_overflow(words)
+    ):
+        return failures.too_large(message, size, *overflow.figures_in(words))
     if status == 429:
         # Google serves this API too, and proxies pass its words on.
         return failures.with_tier(_from_quota(complaint, delay), complaint.everything)
@@ -119,16 +115,14 @@ def _classify(model: str, complaint: _Complaint, size: int) -> WidereadError:
         return failures.no_such_model(message, _CHECK_THE_NAME)
     if status in (404, 405, 501) or status < 400:
         return failures.no_such_model(message, _CHECK_THE_URL, Cause.API_ERROR)
-    return (
-        failures.overloaded(message, delay) if status == 408 or status >= 500 else failures.refused(message)
-    )
+    return failures.overloaded(message, delay) if failures.is_passing(status) else failures.refused(message)
 
 
 def _from_quota(complaint: _Complaint, delay: float | None) -> WidereadError:
     if complaint.has(_DAILY):
         return failures.out_of_quota(complaint.message, delay)
     quota = failures.Quota(*map(complaint.figure, (_RPM, _TPM)))
-    return failures.rate_limited(complaint.message, delay, quota)
+    return failures.rate_limited(complaint.message, complaint.everything, delay, quota)
 
 
 def _words_of(body: Any) -> str:

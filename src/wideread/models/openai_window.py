@@ -31,6 +31,8 @@ def from_model_list(listed: Any, model: str) -> Window | None:
         count_in(entry.get("meta"), "n_ctx"),
         count_in(entry, "max_model_len"),
         count_in(entry, "context_length"),
+        # LM Studio has this in a list of its own, once it has loaded the model.
+        count_in(entry, "loaded_context_length"),
         count_in(provider, "context_length"),
     )
     size, output = min(filter(None, sizes), default=None), count_in(provider, "max_completion_tokens")
@@ -39,7 +41,7 @@ def from_model_list(listed: Any, model: str) -> Window | None:
     return Window(size, output) if output else Window(size)
 
 
-def from_loaded_models(loaded: Any, model: str) -> Window | None:
+def from_ollama(loaded: Any, model: str) -> Window | None:
     """Ollama settles on a window only when it loads the model."""
     names = (model.lower(), f"{model.lower()}:latest")
     for entry in loaded.get("models") or []:

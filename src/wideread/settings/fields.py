@@ -40,6 +40,7 @@ class Settings:
     openai_base_url: str | None = _setting(None, values.url)
     models: tuple[str, ...] = _setting((), values.models)
     context_window: tuple[tuple[str, int], ...] = _setting((), values.windows)
+    thinking_level: str | None = _setting(None, values.thinking_level)
 
     rpm: int = _setting(60, values.positive)
     tpm: int = _setting(1_000_000, values.positive)

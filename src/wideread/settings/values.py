@@ -76,6 +76,12 @@ def level(value: object) -> str:
     return str(value).lower()
 
 
+def thinking_level(value: object) -> str:
+    if str(value).lower() not in ("minimal", "low", "medium", "high", "xhigh"):
+        raise ValueError("minimal, low, medium, high or xhigh")
+    return str(value).lower()
+
+
 def positive(value: object) -> int:
     if not count(value):
         raise ValueError("a whole number above 0")
