@@ -5,7 +5,7 @@ import pytest
 
 from tests.fake_osv import record
 from tests.lookups.asking import PAD, SAMPLES, find, ids, load, needs_samples, save
-from wideread.facts.advisories.severity import base_score
+from wideread.facts.advisories.severity import base_score, rate
 
 CRITICAL = [{"type": "CVSS_V3", "score": "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H"}]
 TWO_RANGES = "introduced:1.0.0 fixed:1.5.0 introduced:2.0.0 fixed:2.3.0"
@@ -133,6 +133,26 @@ def test_a_notice_does_not_hide_a_rated_alias(folder):
 )
 def test_cvss_scores(metrics, score):
     assert base_score(f"CVSS:3.1/{metrics}") == score
+
+
+V4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:{}/VI:{}/VA:{}/SC:N/SI:N/SA:N"
+V2 = "AV:N/AC:L/Au:N/C:P/I:N/A:N"
+
+
+@pytest.mark.parametrize(
+    ("vectors", "labels", "rating"),
+    [
+        ([V4.format(*"HHH")], ["HIGH"], ("critical", 9.3)),
+        ([V4.format(*"NNH")], [], ("high", 8.7)),
+        ([V4.format(*"LNN")], [], ("medium", 6.9)),
+        (["CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:H", V4.format(*"HHH")], [], ("critical", 9.3)),
+        ([V2], [], ("medium", 5.0)),
+        ([V2], ["HIGH"], ("high", None)),
+        (["", "9.8", "CVSS:5.0/AV:N", "CVSS:3.1", V4.format(*"???")], [], ("unknown", None)),
+    ],
+)
+def test_every_version_of_cvss_is_scored(vectors, labels, rating):
+    assert rate(vectors, labels) == rating
 
 
 def test_a_records_text_is_made_short_and_printable(folder):
