@@ -1,5 +1,7 @@
 """Every rule's own examples."""
 
+import re
+
 import pytest
 
 from wideread.facts.security.patterns.matcher import CODE_BOOKS, match_file
@@ -55,3 +57,16 @@ def test_examples_in_comments_fire_nothing(book):
 def test_ids_are_unique():
     ids = [each.id for each in RULES]
     assert len(ids) == len(set(ids))
+
+
+@pytest.mark.parametrize(("book", "pattern"), RULES)
+def test_a_remedy_names_no_other_languages_library(book, pattern):
+    libraries = {
+        "python": r"Python|usedforsecurity|hashlib|\bsecrets(?:`|,)|shlex",
+        "javascript": r"randomBytes|createHash",
+        "java ruby": r"SecureRandom",
+        "go": r"crypto/",
+        "php": r"random_bytes|htmlspecialchars",
+    }
+    foreign = "|".join(names for books, names in libraries.items() if book not in books.split())
+    assert not re.search(foreign, pattern.rule.remediation)
