@@ -132,10 +132,9 @@ def test_setuptools_requirements_are_read_where_they_are_written_out(project):
         ("web", "2.0", False, "b/setup.cfg", 3),
         ("check", None, True, "b/setup.cfg", 6),
     }
-    assert inventory.notes == [
-        "a/setup.py: it is not run, so the requirements that line 2 computes are not seen."
+    assert inventory.problems == [
+        ("a/setup.py", "it is not run, so the requirements that line 2 computes are not seen")
     ]
-    assert not inventory.problems
 
 
 @pytest.mark.parametrize(
@@ -143,7 +142,6 @@ def test_setuptools_requirements_are_read_where_they_are_written_out(project):
     [
         {"requirements.txt": ""},
         {"setup.cfg": "[flake8]\nmax-line-length = 99\n"},
-        {"setup.py": "setup(install_requires=read('x'))"},
         {"app/setup.py": "print 'no manifest'"},
     ],
 )
@@ -228,7 +226,8 @@ def test_names_that_sound_like_secrets_keep_their_versions(project):
 
 
 def test_a_project_in_a_format_that_is_not_read_is_named(project):
-    assert "build.gradle" in inventory_of(project.write({"build.gradle": "dependencies {}"}).root).notes[0]
+    [problem] = inventory_of(project.write({"build.gradle": "dependencies {}"}).root).problems
+    assert problem.file == "build.gradle"
 
 
 def test_manifests_are_told_by_their_paths():

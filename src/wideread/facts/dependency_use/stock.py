@@ -87,8 +87,11 @@ class Stock:
 
     @property
     def unread(self) -> list[str]:
-        """A sentence for each file whose packages are unknown, or for there being no file."""
-        problems = [f"{each.file}: {each.cause.rstrip('.')}." for each in self.inventory.problems]
+        """A sentence for each reason why the packages of a file are unknown, or for there being no file."""
+        files_by_cause = defaultdict(list)
+        for problem in self.inventory.problems:
+            files_by_cause[problem.cause.rstrip(".")].append(problem.file)
+        problems = [f"{some_of(files)}: {cause}." for cause, files in files_by_cause.items()]
         if not problems and not self.inventory.files:
             return ["The target has no lockfile or manifest that can be read."]
         return problems

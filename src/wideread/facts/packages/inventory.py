@@ -25,6 +25,7 @@ from wideread.facts.packages.model import (
 from wideread.facts.packages.reading import Document, Reading
 from wideread.facts.packages.registries.configuration import Configuration
 from wideread.facts.packages.registries.judging import mark_private
+from wideread.facts.packages.unread import find_unread
 from wideread.index.index import Index
 from wideread.workspace.data_files import DataFiles
 
@@ -48,7 +49,7 @@ def read_inventory(index: Index, progress: Progress, mirrors: Sequence[str] = ()
 
 class _Stocktaking:
     def __init__(self, files: DataFiles, progress: Progress) -> None:
-        self._reading = Reading(files, progress)
+        self._files, self._reading = files, Reading(files, progress)
         self._inventory = Inventory()
         self._locks: dict[str, Graph] = {}
         self._by_project: dict[str, list[Package]] = defaultdict(list)
@@ -75,6 +76,8 @@ class _Stocktaking:
             self._add(lock, only_adopted=is_shared)
         for rest in rests:
             self._add(Graph(rest))
+        for manifest in manifests:
+            self._account_for_unseen(manifest)
         return self._finished()
 
     def _manifests_left_out(self, documents: list[Document]) -> list[Document]:
@@ -108,6 +111,20 @@ class _Stocktaking:
             if self._reading.left_out.get(path) is Omission.GITIGNORED:
                 del self._reading.left_out[path]
                 self._inventory.problems.append(Problem(path, _IGNORED))
+
+    def _account_for_unseen(self, manifest: Document) -> None:
+        """What a manifest computes is a gap, unless a lockfile or another list of its project was read."""
+        if not manifest.parsed.unseen:
+            return
+        is_listed_elsewhere = self._locks_of(manifest) or any(
+            package.ecosystem is manifest.format.ecosystem and package.file != manifest.path
+            for package in self._by_project.get(manifest.folder, ())
+        )
+        for cause in manifest.parsed.unseen:
+            if is_listed_elsewhere:
+                self._inventory.notes.append(f"{manifest.path}: {cause}.")
+            else:
+                self._inventory.problems.append(Problem(manifest.path, cause))
 
     def _check_links(self, lock: Document) -> None:
         """Yarn 1 does not list a workspace's own projects, though a package may need one."""
@@ -173,19 +190,11 @@ class _Stocktaking:
 
     def _finished(self) -> Inventory:
         files, notes = sorted(self._inventory.files), self._reading.notes + self._inventory.notes
-        covered = {posixpath.dirname(file.path) for file in files if not file.partial and _lists_all(file)}
-        if others := [path for path in self._reading.unsupported() if posixpath.dirname(path) not in covered]:
-            notes.append(f"Dependencies in these files are not read: {some_of(others)}.")
         packages = [package for project in self._by_project.values() for package in merged(project)]
         packages.sort(key=lambda package: (package.key, package.version or "", package.file))
-        problems = sorted(
-            {Problem(*map(shown, each)) for each in self._reading.problems + self._inventory.problems}
-        )
+        found = [*self._reading.problems, *self._inventory.problems, *find_unread(self._files, files)]
+        problems = sorted({Problem(*map(shown, problem)) for problem in found})
         return Inventory(packages, files, problems, list(dict.fromkeys(map(shown, notes))))
-
-
-def _lists_all(file: FileRead) -> bool:
-    return file.format in ("gradle.lockfile", "bun.lock", "uv.lock", "poetry.lock", "pdm.lock")
 
 
 def _named(document: Document, name: str) -> tuple[Ecosystem, str]:

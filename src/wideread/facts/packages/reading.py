@@ -25,11 +25,6 @@ _CAUSES = {
 }
 _BY_CHOICE = (Omission.GITIGNORED, Omission.HIDDEN, Omission.EXCLUDED)
 _MAY_BE_EMPTY = ("requirements.txt", "setup.py", "setup.cfg")
-# Other files that name dependencies: a project that has only these must not seem to have none.
-_UNSUPPORTED = frozenset(
-    "bun.lockb build.gradle build.gradle.kts environment.yml packages.lock.json pubspec.lock "
-    "mix.lock Podfile.lock Package.resolved".split()
-)
 
 
 class Document(NamedTuple):
@@ -67,10 +62,6 @@ class Reading:
             if posixpath.basename(each.path) != each.format.name:
                 self._variants.setdefault((each.folder, each.format), []).append(each)
         return documents + self._included(documents)
-
-    def unsupported(self) -> list[str]:
-        found = self._files.find(lambda path: path.rpartition("/")[2] in _UNSUPPORTED)
-        return [path for path, why in found.items() if not why]
 
     def manifests_in(self, folder: str) -> list[str]:
         paths = (posixpath.join(folder, kind.name) for kind in FORMATS if not kind.manifest)

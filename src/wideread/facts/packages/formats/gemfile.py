@@ -38,7 +38,7 @@ def parse(source: Source) -> Parsed:
     if blocks or source.text.rstrip().endswith(",") or re.search(r"""gem[ (]["'][\w.-]*\s*\Z""", source.text):
         parsed.faults.append("it may be cut off, as a block or its last line is not finished")
     if computed:
-        parsed.notes.append(f"it is not run, so only a lockfile shows the gems of line {some_of(computed)}")
+        parsed.unseen.append(f"it is not run, so only a lockfile shows the gems of line {some_of(computed)}")
     return parsed
 
 

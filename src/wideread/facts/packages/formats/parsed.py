@@ -118,6 +118,8 @@ class Parsed:
     """Whether it is sound but lists no dependencies, and so is no sign that the project has none."""
     unlisted: set[str] = field(default_factory=set)
     """Names that it refers to but does not list, which is a fault unless they are the workspace's own."""
+    unseen: list[str] = field(default_factory=list)
+    """Why a manifest has dependencies that it does not show, as when it computes them."""
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

@@ -36,7 +36,7 @@ def parse(source: Source) -> Parsed:
             name = _name(dependency, properties)
             parsed.add(_entry(name, dependency, managed.get(name, dependency), properties))
     if unknown := [entry.name for entry in parsed.entries.values() if not entry.requested]:
-        parsed.notes.append(f"a parent or BOM that is not read sets the version of {some_of(unknown, 3)}")
+        parsed.faults.append(f"a parent or BOM that is not read sets the version of {some_of(unknown, 3)}")
     return parsed
 
 

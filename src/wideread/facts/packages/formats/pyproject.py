@@ -35,7 +35,7 @@ def parse(source: Source) -> Parsed:
         # An extra may ask for the project's other extras.
         entry.own |= python.canonical(entry.name) == python.canonical(parsed.project)
     if "dependencies" in strings(document, "project", "dynamic") and not poetry:
-        parsed.notes.append("its dependencies are dynamic, so they are kept in another file")
+        parsed.unseen.append("its dependencies are dynamic, so they are kept in another file")
     return parsed
 
 

@@ -18,7 +18,7 @@ def parse(source: Source) -> Parsed:
     for section, key, dev in lists:
         value = config.get(section, key, fallback="")
         if value.strip().startswith("file:") or "%(" in value:
-            parsed.notes.append(f"its {key} is kept elsewhere, and is not followed")
+            parsed.unseen.append(f"its {key} is kept elsewhere, and is not followed")
             continue
         for _, entry in python.requirements_in(value, 1):
             line = source.line_of(f"[{section}]", f"\n{key}", entry.name if entry else "")

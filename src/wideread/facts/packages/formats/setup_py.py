@@ -33,7 +33,7 @@ def parse(source: Source) -> Parsed:
     parsed.cannot_read(bad)
     if computed:
         lines = some_of(list(dict.fromkeys(computed)))
-        parsed.notes.append(f"it is not run, so the requirements that line {lines} computes are not seen")
+        parsed.unseen.append(f"it is not run, so the requirements that line {lines} computes are not seen")
     parsed.says_nothing = not parsed.entries
     return parsed
 
