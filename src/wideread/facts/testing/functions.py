@@ -16,18 +16,25 @@ class Unit:
     line: int
     end_line: int
     complexity: int
+    """Its own, as every tool gives it."""
     measured: list[int] = field(default_factory=list)
     missed: list[int] = field(default_factory=list)
     one_way: list[int] = field(default_factory=list)
     """Lines that ran, with a branch that was never taken."""
     never_ran: bool = False
     inner_complexity: int = 0
+    callback_decisions: int = 0
+
+    @property
+    def paths(self) -> int:
+        """The ways through it and its anonymous functions, all of which its tests must take."""
+        return self.complexity + self.callback_decisions
 
     @property
     def untested_complexity(self) -> float:
         if self.never_ran or not self.measured:
-            return self.complexity + self.inner_complexity
-        return self.complexity * min(1, (len(self.missed) + len(self.one_way) / 2) / len(self.measured))
+            return self.paths + self.inner_complexity
+        return self.paths * min(1, (len(self.missed) + len(self.one_way) / 2) / len(self.measured))
 
 
 def units_of(functions: Sequence[Function]) -> list[Unit]:
@@ -37,7 +44,7 @@ def units_of(functions: Sequence[Function]) -> list[Unit]:
         while around and around[-1].end_line < each.end_line:
             around.pop()
         if each.name == ANONYMOUS and around:
-            around[-1].complexity += each.complexity - 1
+            around[-1].callback_decisions += each.complexity - 1
         elif not each.is_test:
             name = f"(anonymous, line {each.line})" if each.name == ANONYMOUS else each.qualified_name
             around.append(Unit(name, each.line, each.end_line, each.complexity))
@@ -77,7 +84,7 @@ def _outermost(units: Iterable[Unit]) -> list[Unit]:
             and unit.line < kept[-1].end_line
             and unit.end_line <= kept[-1].end_line
         ):
-            kept[-1].inner_complexity += unit.complexity
+            kept[-1].inner_complexity += unit.paths
             kept[-1].missed += unit.missed
         else:
             kept.append(unit)

@@ -118,11 +118,11 @@ class GapFinder:
         if path in self.suite.testers or (is_loaded and self.coverage.reports):
             return None
         metrics = self.suite.metrics.get(path)
-        units = sorted(units_of(metrics.functions if metrics else []), key=lambda unit: -unit.complexity)
+        units = sorted(units_of(metrics.functions if metrics else []), key=lambda unit: -unit.paths)
         state = "No test imports it" if self.suite.resolves(path) else "No test names it"
         if self.coverage.reports:
             state = f"Not measured. {state}"
-        size = sum(unit.complexity for unit in units) or (metrics.lines.code if metrics else 0) / 100
+        size = sum(unit.paths for unit in units) or (metrics.lines.code if metrics else 0) / 100
         return Gap(
             path,
             None,
