@@ -36,7 +36,7 @@ def commands_in(page):
 
 
 def reply_to(request):
-    if "json" in str(request.body.get("generationConfig", "")).lower():
+    if "Reply with one JSON object" in request.system:
         return '{"summary": "Fine.", "findings": []}'
     is_an_edit = "OLD:" in request.system
     return format_a("src/db.py", "def fetch_user():", "def load_user():") if is_an_edit else "An answer."

@@ -58,15 +58,18 @@ def test_max_files_keeps_the_largest_source_and_says_so(shop):
 
 
 def test_a_limit_keeps_the_worst_and_the_variety_and_counts_the_rest(project):
-    text = "".join(branching(f"f{n}_", 16 + n) for n in range(5)) + f"eval(x)\nk = '{made_up('github')}'\n"
+    text = (
+        "".join(branching(f"f{n}_", 16 + n) for n in range(5))
+        + f"import hashlib\nhashlib.md5(x)\nk = '{made_up('github')}'\n"
+    )
     result = project.write({"a.py": text}).call("codebase_analyze", limit=3)
-    assert [each["rule"] for each in result["findings"]] == ["secret", "complex-function", "injection"]
+    assert [each["rule"] for each in result["findings"]] == ["secret", "complex-function", "python.weak-hash"]
     assert result["findingCounts"] == {"critical": 1, "error": 0, "warning": 6, "info": 0}
     assert result["recommendations"][0]["priority"] == "critical"
 
 
 def test_many_errors_of_one_rule_do_not_hide_another(project):
-    text = "".join(branching(f"f{n}_", 60) for n in range(6)) + "eval(x)\n"
+    text = "".join(branching(f"f{n}_", 60) for n in range(6)) + "import hashlib\nhashlib.md5(x)\n"
     findings = project.write({"a.py": text}).call("codebase_analyze", limit=5)["findings"]
     assert [each["severity"] for each in findings] == ["error"] * 4 + ["warning"]
 

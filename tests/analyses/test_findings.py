@@ -104,7 +104,7 @@ def test_only_a_cycle_that_runs_on_load_is_reported(project):
     project.write(
         {"a.py": "\nimport b", "b.py": "import a", "c.py": "import d", "d.py": "def f():\n  import c"}
     )
-    assert found(project, "patterns") == [("import-cycle", "warning", "a.py", 2)]
+    assert found(project, "patterns") == [("import-cycle", "error", "a.py", 2)]
 
 
 def test_a_typescript_import_of_types_alone_closes_no_cycle(project):
@@ -112,7 +112,7 @@ def test_a_typescript_import_of_types_alone_closes_no_cycle(project):
     project.write({"b.ts": "import {A} from './a'\nexport class B { f(a: A) {} }"})
     assert found(project, "patterns") == []
     project.write({"b.ts": "import {A} from './a'\nexport class B { f() { new A() } }"})
-    assert found(project, "patterns") == [("import-cycle", "warning", "a.ts", 1)]
+    assert found(project, "patterns") == [("import-cycle", "error", "a.ts", 1)]
 
 
 def test_large_classes_and_conventions(project):

@@ -2,6 +2,9 @@
 
 import json
 
+from wideread.tools.security_scan.render import full_report
+from wideread.tools.security_scan.wire import SecurityScan
+
 HASH = "import hashlib\n\ndef digest(password):\n    return hashlib.md5(password).hexdigest()\n"
 
 
@@ -16,6 +19,10 @@ def places(result, *more):
     return [
         tuple(each.get(name) for name in ("location", "line", *more)) for each in result["vulnerabilities"]
     ]
+
+
+def headline(result):
+    return full_report(SecurityScan.model_validate(result)).split("\n\n")[1]
 
 
 def notes(result):

@@ -1,8 +1,10 @@
 import json
+import re
 
 import pytest
 
 from tests.fake_secrets import made_up
+from tests.project import Project
 from tests.security.cases import HASH, handler, notes, places, reported, sarif
 
 
@@ -118,3 +120,35 @@ def test_a_report_that_may_not_be_read_is_an_error(project, argument):
     }
     for name, cause in causes.items():
         assert cause in project.error("security_scan", **{argument: name})["message"]
+
+
+def our_run(project):
+    return json.loads(project.command("scan", "--format", "sarif").stdout)["runs"][0]
+
+
+def test_our_paths_start_at_the_top_of_the_repository_and_are_read_back(project):
+    project.write({"services/api/app.py": handler("os.system(value)")}).commit()
+    service = Project(project.root / "services/api")
+    assert set(re.findall(r'"uri": "(.*?)"', json.dumps(our_run(service)))) == {"services/api/app.py"}
+    service.write({"r.sarif": sarif(reported("services/api/app.py"), reported("app.py", line=2))})
+    assert places(service.call("security_scan", sarifPaths=["r.sarif"])) == [("app.py", 7), ("app.py", 1)]
+
+
+def test_a_result_has_the_severity_of_its_rule_whatever_else_was_found(project):
+    def rated():
+        run = our_run(project)
+        rules = [run["tool"]["driver"]["rules"][result["ruleIndex"]] for result in run["results"]]
+        assert [rule["id"] for rule in rules] == [result["ruleId"] for result in run["results"]]
+        return {rule["id"]: rule["properties"]["security-severity"] for rule in rules}
+
+    project.write({"tests/test_app.py": handler("os.system(value)")})
+    assert rated() == {"python.command-injection/medium": "5.5"}
+    project.write({"app.py": handler("os.system(value)")})
+    assert rated() == {"python.command-injection": "9.5", "python.command-injection/medium": "5.5"}
+
+
+def test_a_gap_is_a_notification_of_a_run_that_succeeded(project):
+    [invocation] = our_run(project.write({"app.py": HASH, "Shop.csproj": "<Project/>"}))["invocations"]
+    first = invocation["toolExecutionNotifications"][0]
+    assert (invocation["executionSuccessful"], first["level"]) == (True, "warning")
+    assert "Shop.csproj" in first["message"]["text"]

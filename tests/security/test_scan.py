@@ -5,7 +5,7 @@ import pytest
 from tests.dependencies.files import npm
 from tests.fake_osv import record
 from tests.fake_secrets import made_up
-from tests.security.cases import HASH, handler, notes, places
+from tests.security.cases import HASH, handler, headline, places
 from wideread.domain.paging import PAGE_BYTES, page_of
 from wideread.domain.text import to_json
 from wideread.tools.security_scan.render import full_report
@@ -102,18 +102,21 @@ def test_the_score_follows_its_formula(project, scan, secrets, score):
     assert scan()["summary"]["securityScore"] == score
 
 
-def headline(result):
-    return full_report(SecurityScan.model_validate(result)).split("\n\n")[1]
-
-
 @pytest.mark.parametrize("path", ["big.py", "big.go"])
 def test_a_file_that_was_not_parsed_is_not_shown_as_clean(project, scan, path):
     project.write({path: "x = md5.New(1, 2, 3) + g(4, 5, 6) + h(7, 8, 9) + i(1)\n" * 19_000})
     result = scan()
     assert (result["summary"]["securityScore"], path in result["unchecked"][0]) == (None, True)
-    assert headline(result) == "**The scan is incomplete.** Nothing could be analysed."
+    assert headline(result).startswith("**The scan is incomplete.** No findings, but too little was checked")
     project.write({"a.py": "pass\n"})
-    assert headline(scan()) == "**The scan is incomplete.** No findings in what was checked."
+    assert scan()["summary"]["securityScore"] is None
+    project.write(
+        {
+            "prose.py": ("# " + "and so on " * 9 + "\n") * 7_000,
+            "more.py": ("# " + "and more " * 9 + "\n") * 7_000,
+        }
+    )
+    assert headline(scan()).startswith("**The scan is incomplete.** No findings in what was checked. Checked")
     project.write({"a.py": HASH})
     assert "Score: at most " in headline(scan())
 
@@ -134,12 +137,12 @@ def test_an_abandoned_function_is_unchecked(project, scan, monkeypatch, error):
 
 def test_the_headline_says_when_the_steps_ran_out(project, scan, monkeypatch):
     project.write({"app.py": handler("len(value)")})
-    assert headline(scan()) == "No findings. Score: 100 of 100."
+    assert headline(scan()) == "No findings. Score: 100 of 100. Checked for injection: 100% of the source."
     monkeypatch.setattr("wideread.facts.security.flow.interpreter.FUNCTION_STEPS", 50)
     project.write({"app.py": handler("len(value); " * 50)})
     result = scan()
-    assert result["unchecked"] == []
-    assert headline(result).endswith("was checked. Score: 100 of 100. The analysis stopped short in 1 place.")
+    assert result["unchecked"][0].startswith("The analysis stopped short at app.py:")
+    assert headline(result) == "**The scan is incomplete.** No findings in what was checked."
 
 
 def test_what_was_not_checked_is_said(project, scan):
@@ -148,7 +151,7 @@ def test_what_was_not_checked_is_said(project, scan):
     result = project.write({"a.rs": "fn main() {}"}).call("security_scan")
     [rust] = result["languages"]
     assert (rust["name"], rust["dataFlow"], len(rust["typesNotChecked"])) == ("Rust", False, 10)
-    assert result["unchecked"] == []
+    assert "0% of the source. The rest is Rust" in result["unchecked"][0]
     assert "takes a model" in result["notChecked"][-1]
     assert scan(scanTypes=["xss"])["unchecked"] == ["No rule covers xss in these files."]
 
@@ -235,16 +238,13 @@ def test_a_model_adds_and_comments_but_takes_nothing_away(project, scan, gemini)
     assert ours["id"] in gemini.requests[0].user
 
 
-def test_a_review_follows_input_only_when_asked(project):
+def test_a_review_follows_input(project):
     project.write({"app.py": handler("open(value)"), "hash.py": HASH})
     result = project.call("codebase_analyze")
-    assert [each["rule"] for each in result["findings"] if each["type"] == "security"] == ["python.weak-hash"]
-    assert "Input was not followed" in notes(result)
+    rules = [each["rule"] for each in result["findings"] if each["type"] == "security"]
+    assert rules == ["python.path-traversal", "python.weak-hash"]
     titles = [each["title"] for each in result["recommendations"]]
     assert 'Fix what is reported as "A broken hash function is used"' in titles
-    result = project.call("codebase_analyze", focus=["security"])
-    assert {each["location"] for each in result["findings"]} == {"app.py", "hash.py"}
-    assert "Input was not followed" not in notes(result)
 
 
 @pytest.mark.parametrize(

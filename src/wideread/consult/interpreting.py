@@ -1,5 +1,6 @@
 """A model's part in an analysis: it is given the facts and the code, and adds findings that we check."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +29,11 @@ _REPAIR = f"""\
 The `reply` block should have been JSON of the form below, and cannot be parsed. Write it again as valid JSON. \
 Keep its words and quotes exactly, and add no finding.
 {DATA_RULE}"""
+_REFUSAL = re.compile(
+    r"\bI(?: can(?:no|['\u2019])t| won['\u2019]t| will not|(?: am|['\u2019]m) (?:unable|not able) to| must decline to)"
+    r" (?:help|assist|comply|fulfil|provide|perform|do|audit|analy[sz]e|review|scan)",
+    re.I,
+)
 _FACTS_SHARE = 0.25
 _MOST_FACT_TOKENS = 12_000
 
@@ -77,6 +83,14 @@ def fitting_facts(facts: str, budget: int) -> tuple[str, int]:
 def interpret(inquiry: Inquiry, form: Form) -> Opinion:
     text = consult(inquiry)
     replies, broken = read_replies(text)
+    # A repair would turn a refusal into a valid reply with no findings.
+    if (
+        _REFUSAL.search(text)
+        and not any(reply.get("findings") for reply in replies)
+        and '"quote"' not in text
+    ):
+        inquiry.requester.forget()
+        raise WidereadError(Cause.CONTENT_BLOCKED, "It declined the task.")
     if broken and text != NOTHING_FOUND:
         repaired, broken = _repaired(inquiry, broken, has_others=bool(replies))
         replies += repaired

@@ -1,6 +1,6 @@
 """What the five analyses share: facts come first, and a model's part is optional and may fail."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pydantic import Field
 
@@ -40,6 +40,8 @@ class Interpretation:
     """Empty unless a model answered."""
     receipt: Receipt
     answered: bool = False
+    unchecked: list[str] = field(default_factory=list)
+    """A sentence, if a model was asked and did not do its part. A gate that counts its findings must not pass."""
 
     @property
     def shared_fields(self) -> dict[str, object]:
@@ -82,12 +84,14 @@ class Interpreter:
             inquiry.note(
                 f"These are the computed facts alone, as the model failed. {error.cause}: {error.message}"
             )
-            return Interpretation(
-                Opinion(), receipt_of(inquiry).model_copy(update={"model": None, "cached": False})
-            )
+            receipt = receipt_of(inquiry).model_copy(update={"model": None, "cached": False})
+            return Interpretation(Opinion(), receipt, unchecked=_not_done(error.cause))
         if inquiry.shortfalls:
             inquiry.note(f"The model's part is {incomplete(inquiry.shortfalls)}")
-        return Interpretation(opinion, receipt_of(inquiry), answered=True)
+        # Only a sweep sets out to show the model everything.
+        is_short = inquiry.shortfalls and inquiry.budget.depth == "comprehensive"
+        unchecked = _not_done("; ".join(inquiry.shortfalls)) if is_short else []
+        return Interpretation(opinion, receipt_of(inquiry), answered=True, unchecked=unchecked)
 
     def _add_facts(self, inquiry: Inquiry, brief: Brief) -> None:
         budget = inquiry.budget.within(inquiry.route.input_limit(may_ask=not self._request.dry_run))
@@ -97,3 +101,7 @@ class Interpreter:
             inquiry.note(
                 f"The model was not shown the last {counted(cut, 'line')} of the facts: there was no room."
             )
+
+
+def _not_done(why: str) -> list[str]:
+    return [f"The model did not do its part ({why}). To do without, set model to none."]

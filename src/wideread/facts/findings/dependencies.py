@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
-from wideread.facts.findings.kinds import Finding, Kind, Severity, at
+from wideread.facts.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
 from wideread.facts.metrics.codebase import Codebase
 from wideread.index.imports.extractor import family_of
 from wideread.index.imports.graph import Import, Reach
@@ -39,7 +39,7 @@ DECLARED = Kind(
 UNREADABLE = Kind(
     "unreadable-dependencies",
     "dependencies",
-    "Put right the cause, or write the file again with its package manager.",
+    "Put right the cause that is named.",
     "Repair the dependency files that cannot be read",
 )
 DUPLICATED = Kind("duplicated-package", "dependencies", "Upgrade what requires the older versions.")
@@ -58,14 +58,6 @@ VULNERABLE = Kind(
     impact="high",
 )
 
-_SEVERITIES: dict[str, Severity] = {
-    "critical": "critical",
-    "high": "error",
-    "unknown": "error",
-    "medium": "warning",
-    "low": "warning",
-    "info": "info",
-}
 _REMOVED_IN = {
     **dict.fromkeys("asynchat asyncore distutils imp smtpd".split(), "3.12"),
     **dict.fromkeys(
@@ -129,7 +121,11 @@ def find_on_request(
         message = f"{package.name} {package.version}, {flaw.id}: {flaw.summary.rstrip('.')}. {fix}"
         findings.append(
             Finding(
-                VULNERABLE, _SEVERITIES[flaw.severity], at(package.file, package.line), message, package.name
+                VULNERABLE,
+                SEVERITY_IN_A_REVIEW[flaw.severity],
+                at(package.file, package.line),
+                message,
+                package.name,
             )
         )
     findings += [

@@ -7,6 +7,15 @@ from wideread.domain.source import Place
 Focus = Literal["quality", "patterns", "dependencies", "security", "performance"]
 Severity = Literal["info", "warning", "error", "critical"]
 Level = Literal["low", "medium", "high"]
+SEVERITY_IN_A_REVIEW: dict[str, Severity] = {
+    "critical": "critical",
+    "high": "error",
+    "unknown": "error",
+    "medium": "warning",
+    "low": "info",
+    "info": "info",
+}
+"""For each severity of `scan`, `deps` and `map`, the name that it has here."""
 
 
 class Kind(NamedTuple):
@@ -17,6 +26,8 @@ class Kind(NamedTuple):
     """Of its recommendation. A kind with none is only something to know."""
     effort: Level = "low"
     impact: Level = "medium"
+    other_names: tuple[str, ...] = ()
+    """What other linters call it, by which a comment may silence it too."""
 
 
 class Finding(NamedTuple):

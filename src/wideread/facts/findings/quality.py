@@ -40,6 +40,7 @@ SWALLOWED = Kind(
     "quality",
     "Catch only what is expected, and log it or say why it can be ignored.",
     "Stop hiding errors",
+    other_names=("B110", "B112", "BLE001", "E722", "B001", "CWE-390", "error_handling"),
 )
 SHARED_DEFAULT = Kind(
     "mutable-default",
@@ -47,22 +48,26 @@ SHARED_DEFAULT = Kind(
     "Default to None, and make the value inside.",
     "Fix mutable defaults",
     impact="low",
+    other_names=("B006",),
 )
 BROKEN = Kind("syntax-error", "quality", "If the compiler accepts it, it is syntax that our grammar lacks.")
 
 COMPLEX_OVER, VERY_COMPLEX_OVER = 15, 50
 _LONG_OVER, _LARGE_OVER, _BIG_COPY = 100, 1000, 20
 _HOT_SPOTS, _LEAST_COMMITS = 5, 3
-_HIDDEN = "Any error is caught and dropped"
+
+
+def _swallowed(languages: str, text: str) -> SyntaxRule:
+    """The security scan rates it low."""
+    return SyntaxRule(SWALLOWED, languages, "Any error is caught and dropped", text=text, severity="info")
+
 
 RULES = (
-    SyntaxRule(SWALLOWED, "python", _HIDDEN, text=r"except(?: (?:Base)?Exception(?: as \w+)?)?:\s*pass$"),
-    SyntaxRule(SWALLOWED, JS, _HIDDEN, text=r"catch\s*(?:\((?!_|ignore)\w+\)\s*)?\{\s*\}$"),
-    SyntaxRule(
-        SWALLOWED,
+    _swallowed("python", r"except(?: (?:Base)?Exception(?: as \w+)?)?:\s*pass$"),
+    _swallowed(JS, r"catch\s*(?:\((?!_|ignore)\w+\)\s*)?\{\s*\}$"),
+    _swallowed(
         f"{JVM} csharp php cpp",
-        _HIDDEN,
-        text=r"catch\s*(?:\((?![^)]*ignore)[^)]*(?:\b(?:Exception|Throwable)\b|\.\.\.)[^)]*\)\s*)?\{\s*\}$",
+        r"catch\s*(?:\((?![^)]*ignore)[^)]*(?:\b(?:Exception|Throwable)\b|\.\.\.)[^)]*\)\s*)?\{\s*\}$",
     ),
     SyntaxRule(
         SHARED_DEFAULT,

@@ -1,22 +1,26 @@
 """What the security scan finds, in the terms of a review."""
 
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import get_args
 
 from wideread.domain.progress import Progress
-from wideread.facts.findings.kinds import Finding, Kind, Severity, at
+from wideread.facts.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
 from wideread.facts.metrics.codebase import Codebase
 from wideread.facts.metrics.lines import language_name
 from wideread.facts.security import finding as scan
-from wideread.facts.security.code import scan_code
+from wideread.facts.security.code import CodeScan, scan_code
 from wideread.facts.security.flow.scan import FLOW
+from wideread.facts.security.gaps import stopped_short
 from wideread.facts.security.model import ScanType
 from wideread.facts.security.patterns.scan import PATTERNS
+from wideread.facts.security.reach import Programs
 from wideread.facts.security.secrets import find_secrets
 from wideread.facts.security.settling import settle
 from wideread.facts.security.weaknesses import family_of
-from wideread.index.extract import Extractor
+from wideread.index.index import Index
 
+EXTRACTORS = (PATTERNS, FLOW)
+"""Give them to the `Codebase`, so that a file is parsed once."""
 SECRET = Kind(
     "secret",
     "security",
@@ -24,7 +28,7 @@ SECRET = Kind(
     "Revoke the secrets in the files",
     impact="high",
 )
-INJECTION = Kind(
+POSSIBLE_INJECTION = Kind(
     "injection",
     "security",
     "Unless no outside input can reach it, pass values as parameters or as a list of arguments.",
@@ -32,35 +36,38 @@ INJECTION = Kind(
     "medium",
     "high",
 )
-_SEVERITIES: dict[str, Severity] = {"critical": "critical", "high": "error", "medium": "warning"}
-_SQL_INJECTION = 89
 # The focus `quality` reports these.
 _SWALLOWED_ERROR = 390
 
 
-def extractors(*, flows: bool) -> list[Extractor[Any]]:
-    """Give them to the `Codebase`, so that a file is parsed once."""
-    return [PATTERNS, FLOW] if flows else [PATTERNS]
-
-
-def find(codebase: Codebase, progress: Progress, *, flows: bool) -> Iterator[Finding]:
+def find(codebase: Codebase, progress: Progress) -> tuple[list[Finding], list[str]]:
+    """Return the findings, and a sentence for each gap that would fail a scan."""
     snapshot = codebase.snapshot
     paths = [path for path in snapshot.files if path in codebase.judged or not language_name(path)]
-    code = scan_code(codebase.index, paths, get_args(ScanType), progress, flows=flows)
-    for each in settle([*find_secrets(codebase.index), *code.findings], codebase.index):
-        if not each.suppressed and family_of(each.cwe or 0) != _SWALLOWED_ERROR:
-            # Computed code is worth a look while nobody has followed what goes into it. Most computed
-            # queries only fill in the name of a table.
-            is_suspect = each.type == "injection" and each.cwe != _SQL_INJECTION and not flows
-            least: Severity = "warning" if is_suspect else "info"
-            severity = _SEVERITIES.get(each.severity, least)
-            yield Finding(_kind(each), severity, at(each.path, each.line), each.message)
+    code = scan_code(codebase.index, paths, get_args(ScanType), progress)
+    findings = [
+        Finding(_kind(found), SEVERITY_IN_A_REVIEW[found.severity], at(found.path, found.line), found.message)
+        for found in settle([*find_secrets(codebase.index), *code.findings], codebase.index)
+        if not found.suppressed and family_of(found.cwe or 0) != _SWALLOWED_ERROR
+    ]
+    return findings, list(_gaps(code, codebase.index, paths))
+
+
+def _gaps(code: CodeScan, index: Index, paths: list[str]) -> Iterator[str]:
+    reach = Programs(index, paths).reach(lambda path: code.checks(path, "injection"))
+    if reach and reach.is_too_little:
+        yield f"Injection was looked for in only {reach}."
+    yield from stopped_short(code, index)
 
 
 def _kind(finding: scan.Finding) -> Kind:
     if finding.masked:
         return SECRET
-    if finding.type == "injection":
-        return INJECTION
     title = "" if finding.severity == "info" else f'Fix what is reported as "{finding.title}"'
-    return Kind(finding.rule, "security", finding.remediation, title)
+    if finding.type != "injection":
+        return Kind(finding.rule, "security", finding.remediation, title)
+    return (
+        POSSIBLE_INJECTION._replace(suggestion=finding.remediation, title=title)
+        if title
+        else POSSIBLE_INJECTION
+    )

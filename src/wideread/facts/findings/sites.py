@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from wideread.facts.findings.syntax_rule import SyntaxRule, Where
 from wideread.facts.metrics.parsed import Parsed
+from wideread.facts.security.suppression import is_silenced
 
 _CALLEE_BYTES, _TEXT_BYTES, _LOOP_BYTES = 120, 600, 20_000
 _SPACE = re.compile(r"\s+")
@@ -22,7 +23,6 @@ _CALLBACKS = ("arrow_function", "function_expression", "lambda_expression", "clo
 _DELIBERATE = re.compile(
     rb"attempt|retr[yi]|tries|batch|chunk|slice|page|redirect|migration|\bstatements\b|\bfor _ in\b", re.I
 )
-_WAIVED = re.compile(rb"nosec|nosemgrep|noqa: ?(?:S|B0|E722|BLE)|wideread: ?ignore")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _STRING = re.compile(rb"""(?<!\w)(?:"[^"$#\n]*"|'[^'\n]*')""")
 
@@ -58,9 +58,15 @@ def find_sites(file: Parsed, rules: tuple[SyntaxRule, ...]) -> Iterator[tuple[in
                 callee.search(site.callee)
                 and start.match(text.decode("utf-8", "replace"))
                 and _is_where(rules[number].where, site, region, file.source)
-                and not any(map(_WAIVED.search, lines[row : min(row + 5, site.node.end_point.row) + 1]))
+                and not _is_waived(rules[number], lines[row : min(row + 5, site.node.end_point.row) + 1])
             ):
                 yield number, row + 1, _shown(site.node, file.source)
+
+
+def _is_waived(rule: SyntaxRule, lines: list[bytes]) -> bool:
+    texts = (line.decode("utf-8", "replace") for line in lines)
+    names = (rule.kind.rule, rule.kind.focus, *rule.kind.other_names)
+    return is_silenced(texts, names, any_linter=True)
 
 
 _Compiled = list[tuple[int, re.Pattern[str], re.Pattern[str]]]

@@ -10,12 +10,15 @@ from wideread.facts.security.finding import Finding, from_hit
 from wideread.facts.security.flow.extractor import family_of
 from wideread.facts.security.flow.scan import FLOW, scan_flows
 from wideread.facts.security.model import Scanned, ScanType, Step
+from wideread.facts.security.patterns.matcher import book_of
+from wideread.facts.security.patterns.rulebook import patterns_of
 from wideread.facts.security.patterns.scan import PATTERNS, scan_patterns
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
 from wideread.index.syntax.languages import language_of
 
 NEED_NO_PARSER: tuple[ScanType, ...] = ("secrets", "components")
+_SQL_AND_COMMANDS = {89, 78}
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,28 @@ class CodeScan:
     """In files that were parsed."""
     with_errors: list[str] = field(default_factory=list)
 
+    def checks(self, path: str, kind: ScanType) -> bool:
+        """Return True if the file was searched for the main flaws of that type."""
+        language, name = language_of(path), language_name(path)
+        if language is None or path in self.unparsed:
+            return False
+        if kind == "injection" and not _knows_injection(path):
+            return False
+        return any(known.name == name and kind not in known.unchecked for known in self.languages)
+
+
+def _knows_injection(path: str) -> bool:
+    """A rule about queries says nothing of commands, so it takes both."""
+    book = book_of(path)
+    return book is not None and {pattern.rule.cwe for pattern in patterns_of(book)} >= _SQL_AND_COMMANDS
+
 
 def scan_code(
-    index: Index, paths: Sequence[str], types: Collection[ScanType], progress: Progress, *, flows: bool = True
+    index: Index, paths: Sequence[str], types: Collection[ScanType], progress: Progress
 ) -> CodeScan:
     if set(types) <= set(NEED_NO_PARSER):
         return CodeScan()
-    followed = [path for path in paths if flows and family_of(path)]
+    followed = [path for path in paths if family_of(path)]
     extracted = index.extract([FLOW, PATTERNS, IMPORTS], followed)
     progress.report("Matching rules", 36)
     matched = scan_patterns(index, paths, types, progress)

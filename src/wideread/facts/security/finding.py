@@ -36,6 +36,8 @@ class Finding:
     """For an advisory: the package's name, its version, and the version that fixes it."""
     aliases: tuple[str, ...] = ()
     """The advisory's other ids."""
+    usual_severity: Severity | None = None
+    """That of its rule, before its surroundings, or another scanner, raised or lowered it."""
     end_line: int = 0
     """This and what follows are filled in by `settle`."""
     fingerprint: str = ""
@@ -54,6 +56,7 @@ def from_hit(hit: Hit) -> Finding:
         rule=rule.id,
         type=rule.type,
         severity=rule.severity,
+        usual_severity=hit.usual_severity,
         path=hit.path,
         line=hit.line,
         title=rule.title,

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from wideread.domain.text import counted, some_of
+
 ScanType = Literal[
     "injection",
     "authentication",
@@ -49,6 +51,8 @@ class Hit:
     message: str
     trace: tuple[Step, ...] = ()
     """From the source to the sink."""
+    usual_severity: Severity | None = None
+    """What the rule has elsewhere, if here it has the severity that the surroundings earn."""
 
 
 @dataclass
@@ -60,3 +64,21 @@ class Scanned:
     """Where the analysis stopped short, and why."""
     abandoned: list[Step] = field(default_factory=list)
     """Those of `bounds` at which it failed, as opposed to reaching a limit on its work."""
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The share of the source, by size, that one check covers."""
+
+    percent: int
+    """Rounded down, so that 100 means all of it."""
+    rest: dict[str, int]
+    """The number of files in each other language, the largest part first."""
+
+    @property
+    def is_too_little(self) -> bool:
+        return self.percent < 50
+
+    def __str__(self) -> str:
+        rest = [f"{name} ({counted(files, 'file')})" for name, files in self.rest.items()]
+        return f"{self.percent}% of the source" + f". The rest is {some_of(rest, 8)}" * bool(rest)

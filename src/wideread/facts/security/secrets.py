@@ -90,6 +90,7 @@ def _committed(file: CredentialFile) -> Finding:
         rule=f"secret.{file.kind}-file",
         type="secrets",
         severity="medium" if is_harmless else "high",
+        usual_severity="high",
         path=file.path,
         line=1,
         title=f"{_FILES[file.kind]} in the repository",

@@ -31,10 +31,9 @@ def settle(findings: Iterable[Finding], index: Index, earlier: Iterable[Finding]
 
 def _placed(findings: list[Finding], file: SourceFile, roles: Roles) -> Iterator[Finding]:
     """A fingerprint holds no line number, only how many like it come before it in the file."""
-    lines, seen = _lines_as_on_disk(file), Counter[str]()
+    lines, seen = lines_as_on_disk(file), Counter[str]()
     for finding in sorted(dict.fromkeys(findings), key=lambda each: each.line):
         statement = statement_at(lines, finding.line)
-        above = lines[finding.line - 2] if 1 < finding.line <= len(lines) else ""
         subject = finding.package[0] if finding.package else "".join("".join(statement).split())
         identity = valid_unicode("\0".join([finding.source, finding.rule, finding.path, subject]))
         seen[identity] += 1
@@ -42,11 +41,12 @@ def _placed(findings: list[Finding], file: SourceFile, roles: Roles) -> Iterator
             weighed(finding, roles),
             end_line=finding.line + max(len(statement) - 1, 0),
             fingerprint=digest_of(f"{identity}\0{seen[identity]}")[:_FINGERPRINT_LENGTH],
-            suppressed=is_suppressed(finding, statement, above),
+            suppressed=is_suppressed(finding, lines),
+            usual_severity=finding.usual_severity or finding.severity,
         )
 
 
-def _lines_as_on_disk(file: SourceFile) -> list[str]:
+def lines_as_on_disk(file: SourceFile) -> list[str]:
     if not file.origins:
         return file.lines
     by_number = {origin.line: text for origin, text in zip(file.origins, file.lines, strict=False)}

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from wideread.facts.security.finding import Finding
+from wideread.facts.security.suppression import COMMENT_MARK, is_silenced
 
 _MOST_LINES = 12
 _LONGEST_LINE = 2_000
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`""")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*).*")
 _OPENS_A_BLOCK = re.compile(r"(?:\)|=>) ?\{$")
-_MARK = r"(?:#|//|/\*|<!--|--|;)"
-_ONLY_A_COMMENT = re.compile(rf"\s*+\{{?{_MARK}")
-_SUPPRESSION = re.compile(rf"{_MARK}\s*+(?:wideread: ?ignore(?![\w-])(?: ?\[([^\]]*+)\]?)?|#?nosec\b)")
+_ONLY_A_COMMENT = re.compile(rf"\s*+\{{?{COMMENT_MARK}")
+_ACCEPTS_A_LIMIT = re.compile(r"wideread: ?ignore ?\[[^\]]*\bsteps\b")
 
 
 def statement_at(lines: Sequence[str], line: int) -> list[str]:
@@ -27,13 +27,26 @@ def statement_at(lines: Sequence[str], line: int) -> list[str]:
     return taken
 
 
-def is_suppressed(finding: Finding, statement: Sequence[str], above: str) -> bool:
-    names = {finding.rule.lower(), finding.type, f"cwe-{finding.cwe}", *map(str.lower, finding.aliases)}
-    for text in [*statement, above] if _ONLY_A_COMMENT.match(above) else statement:
-        for comment in _SUPPRESSION.finditer(_without_strings(text)):
-            if comment[1] is None or names & set(comment[1].lower().replace(",", " ").split()):
-                return True
-    return False
+def is_suppressed(finding: Finding, lines: Sequence[str]) -> bool:
+    names = (
+        finding.rule,
+        finding.rule.rpartition(":")[2],
+        finding.type,
+        f"cwe-{finding.cwe}",
+        *finding.aliases,
+    )
+    return is_silenced(_commented(lines, finding.line), names, finding.alike_cwe or finding.cwe)
+
+
+def is_accepted(lines: Sequence[str], line: int) -> bool:
+    """Return True if a comment accepts, by name, that the analysis stops short there."""
+    return any(_ACCEPTS_A_LIMIT.search(text) for text in _commented(lines, line))
+
+
+def _commented(lines: Sequence[str], line: int) -> list[str]:
+    """The lines whose comments are about the statement: its own, and one alone above it."""
+    above = [text for text in lines[max(line - 2, 0) : line - 1] if _ONLY_A_COMMENT.match(text)]
+    return [_without_strings(text) for text in (*statement_at(lines, line), *above)]
 
 
 def _without_strings(text: str) -> str:

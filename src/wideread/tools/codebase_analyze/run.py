@@ -9,7 +9,9 @@ from wideread.facts.findings.dependencies import find_on_request
 from wideread.facts.findings.kinds import Finding
 from wideread.facts.findings.review import SITES, most_telling, rank, review
 from wideread.facts.metrics.codebase import Codebase, part_of
+from wideread.facts.metrics.lines import language_name
 from wideread.facts.packages.formats import is_manifest
+from wideread.facts.security.reach import Programs
 from wideread.facts.structure.entry_marks import ENTRY_MARKS
 from wideread.index.hints import hinted_role
 from wideread.index.syntax.languages import language_of
@@ -22,7 +24,6 @@ from wideread.tools.codebase_analyze.wire import AnalyzeRequest, CodebaseAnalysi
 from wideread.workspace.snapshot import Snapshot
 
 _FINDINGS_FOR_A_MODEL = 40
-_NO_FLOWS = "Input was not followed through the code: name the focus security, or use security_scan."
 _ON_REQUEST = "Declared packages were not checked: name the focus dependencies, or use dependency_analyze."
 
 
@@ -31,13 +32,12 @@ def analyze(request: AnalyzeRequest, call: Call) -> CodebaseAnalysis:
     with call.read(request) as index:
         if request.max_files:
             _keep_only(index.snapshot, request.max_files)
-        flows = "security" in request.focus
-        scanners = security.extractors(flows=flows) if "security" in request.foci else []
+        scanners = security.EXTRACTORS if "security" in request.foci else ()
         codebase = Codebase(index, call.progress, [SITES, ENTRY_MARKS, *scanners])
-        unsafe = security.find(codebase, call.progress, flows=flows) if scanners else ()
+        unsafe, unscanned = security.find(codebase, call.progress) if scanners else ([], [])
         metrics, found = metrics_of(codebase), review(codebase, request.foci, unsafe)
-        index.snapshot.notes += [_NO_FLOWS] * (bool(scanners) and not flows)
         unchecked = _unchecked(codebase, request)
+        (unchecked if "security" in request.focus else index.snapshot.notes).extend(unscanned)
         if "dependencies" in request.focus:
             more, gaps = find_on_request(codebase, call.settings, call.progress, fresh=request.fresh)
             found, unchecked = sorted(found + more, key=lambda each: -rank(each.severity)), unchecked + gaps
@@ -62,6 +62,7 @@ def analyze(request: AnalyzeRequest, call: Call) -> CodebaseAnalysis:
     added = interpretation.opinion.findings
     return computed.model_copy(
         update={
+            "unchecked": unchecked + interpretation.unchecked,
             "recommendations": recommendations(found, added),
             "findings": merged(listed, added),
             "finding_counts": severity_counts(found, added),
@@ -141,6 +142,10 @@ def _unchecked(codebase: Codebase, request: AnalyzeRequest) -> list[str]:
     if not codebase.has_parsed_code:
         return ["The target has no code that can be parsed."]
     unchecked = []
+    programs = [path for path in codebase.judged if language_name(path) != "HTML"]
+    reach = Programs(codebase.index, programs).reach(language_of)
+    if reach and reach.is_too_little:
+        unchecked.append(f"Functions and syntax rules cover only {reach}.")
     if unparsed := list(codebase.extracted.unparsed):
         unchecked.append(f"Could not parse {some_of(unparsed)}.")
     if "dependencies" in request.focus and not codebase.has_imports:

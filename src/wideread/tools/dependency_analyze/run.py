@@ -45,6 +45,7 @@ def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAna
     advised = [_recommendation(each) for each in added if each.severity != "info"][:_MOST_BY_A_MODEL]
     return computed.model_copy(
         update={
+            "unchecked": computed.unchecked + interpretation.unchecked,
             "findings": list(map(_finding, added)),
             "recommendations": in_order(computed.recommendations + advised),
             **interpretation.shared_fields,

@@ -1,6 +1,7 @@
 """Running the checks that were asked for, and keeping account of those that could not be."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from wideread.domain.source import Omission
@@ -11,6 +12,9 @@ from wideread.facts.metrics.lines import language_name
 from wideread.facts.security.code import NEED_NO_PARSER, CodeScan, scan_code
 from wideread.facts.security.dependencies import from_advisory
 from wideread.facts.security.finding import Finding
+from wideread.facts.security.gaps import stopped_short
+from wideread.facts.security.model import Reach
+from wideread.facts.security.reach import Programs
 from wideread.facts.security.sarif.read import read_sarif
 from wideread.facts.security.secrets import count_unreported, find_secrets
 from wideread.index.index import Index
@@ -22,6 +26,8 @@ _NOT_READ = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)
 
 @dataclass
 class Checks:
+    """The checks of one scan: what they found, and what they did not cover."""
+
     request: ScanRequest
     call: Call
     index: Index
@@ -32,6 +38,9 @@ class Checks:
     gaps: list[str] = field(default_factory=list)
     checked_anything: bool = False
     packages_left_out: int = 0
+    injection_reach: Reach | None = None
+    covers_too_little: bool = False
+    """Whether injection, or a type that was named, was looked for in under half of the source."""
 
     def run(self, reports: dict[str, Path]) -> None:
         self._code()
@@ -60,10 +69,8 @@ class Checks:
         unread = [path for path, why in snapshot.omitted.items() if why in _NOT_READ and language_name(path)]
         if missed := code.unparsed + unread:
             self.failures.append(f"Could not read or parse {some_of(missed, 3)}: exclude what is not needed.")
-        if places := [f"{each.path}:{each.line}" for each in code.abandoned]:
-            self.failures.append(
-                f"Could not follow input through {some_of(places, 3)}: exclude what is not needed."
-            )
+        self.failures += stopped_short(code, self.index)
+        self._measure_reach(Programs(self.index, paths))
         if ruleless := [kind for kind in types if kind not in (*code.covered, *NEED_NO_PARSER)]:
             self._gap(f"No rule covers {', '.join(ruleless)} in these files.", bool(self.request.scan_types))
         if broken := code.with_errors:
@@ -72,6 +79,21 @@ class Checks:
             snapshot.notes.append(
                 f"No code rule was run on copied libraries or a tool's output: {some_of(sorted(borrowed), 3)}."
             )
+
+    def _measure_reach(self, programs: Programs) -> None:
+        for kind in self.request.types if self.request.scan_types else ("injection",):
+            if kind in NEED_NO_PARSER:
+                continue
+            reach = programs.reach(partial(self.code.checks, kind=kind))
+            if kind == "injection":
+                self.injection_reach = reach
+            if reach and reach.is_too_little:
+                self.covers_too_little = True
+                # A type that was named and has no rule at all gets a sentence of its own.
+                if kind in self.code.covered or not self.request.scan_types:
+                    self.failures.append(
+                        f"The {kind} check covers only {reach}. To do without, leave it out of scanTypes."
+                    )
 
     def _secrets(self) -> None:
         snapshot = self.index.snapshot
@@ -104,9 +126,9 @@ class Checks:
                 self.failures.append(f"{sentence} To do without, turn scanDependencies off.")
             else:
                 self._gap(sentence, is_named and not checked.found)
-        if partial := [file.path for file in inventory.files if file.partial]:
+        if unlocked := [file.path for file in inventory.files if file.partial]:
             self.gaps.append(
-                f"Indirect packages may be missing: no lockfile covers all of {some_of(partial, 3)}."
+                f"Indirect packages may be missing: no lockfile covers all of {some_of(unlocked, 3)}."
             )
 
     def _other_scanners(self, reports: dict[str, Path]) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from wideread.domain.markdown import code_span, escaped
 from wideread.domain.text import counted, some_of
-from wideread.tools.security_scan.wire import SEVERITIES, Language, SecurityScan, Vulnerability
+from wideread.facts.security.model import Reach
+from wideread.tools.security_scan.wire import SEVERITIES, Language, SecurityScan, Summary, Vulnerability
 
 _MOST_IN_A_TERMINAL = 10
 _FULL_SCORE = 100
@@ -47,10 +48,14 @@ def _headline(result: SecurityScan) -> str:
     if counts:
         found = f"{counted(summary.total_issues, noun)}: {counts}."
     elif summary.security_score is None:
-        found = "Nothing could be analysed."
+        found = f"No {noun}s, but too little was checked for a score."
     else:
-        found = f"No {noun}s in what was checked." if _has_gaps(result) or result.bounds else f"No {noun}s."
+        is_partial = _has_gaps(result) or result.bounds or summary.not_checked_for_injection
+        found = f"No {noun}s in what was checked." if is_partial else f"No {noun}s."
     sentences = ["**The scan is incomplete.**"] * bool(result.unchecked) + [found, *_score(result)]
+    # Where the analysis stopped short, "100%" would claim too much.
+    if summary.not_checked_for_injection or not result.bounds:
+        sentences += map(escaped, share_checked(summary))
     if result.bounds and not result.unchecked:
         sentences.append(f"The analysis stopped short in {counted(len(result.bounds), 'place')}.")
     if summary.packages_not_checked:
@@ -63,6 +68,14 @@ def _headline(result: SecurityScan) -> str:
     if reasons := [f"{count:,} {why}" for why, count in unlisted.items() if count]:
         sentences.append(f"Not counted: {', '.join(reasons)}.")
     return " ".join(sentences)
+
+
+def share_checked(summary: Summary) -> list[str]:
+    """A sentence, if injection was looked for."""
+    if summary.percent_checked_for_injection is None:
+        return []
+    reach = Reach(summary.percent_checked_for_injection, summary.not_checked_for_injection or {})
+    return [f"Checked for injection: {reach}."]
 
 
 def _score(result: SecurityScan) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from wideread.facts.security.finding import Finding, rank
 from wideread.facts.security.model import Step
 from wideread.facts.security.ranking import score
+from wideread.facts.security.sarif.places import folder_in_repository
 from wideread.tools.analysis import Interpretation
 from wideread.tools.security_scan import wire
 from wideread.tools.security_scan.checks import Checks
@@ -42,7 +43,7 @@ def result_of(selection: Selection, checks: Checks, interpretation: Interpretati
     lacks_a_model = not interpretation.answered and {"access_control", "authentication"} & set(request.types)
     result = wire.SecurityScan(
         summary=_summary(selection, checks),
-        unchecked=checks.failures,
+        unchecked=checks.failures + interpretation.unchecked,
         not_checked=checks.gaps + [_NEEDS_A_MODEL] * bool(lacks_a_model),
         languages=[
             wire.Language(
@@ -80,12 +81,14 @@ def result_of(selection: Selection, checks: Checks, interpretation: Interpretati
             for each in selection.suppressed
         ],
         bounds=_steps(checks.code.bounds),
+        root_in_repository=folder_in_repository(checks.index.snapshot.target.root) or None,
     )
     return result.model_copy(update=interpretation.shared_fields)
 
 
 def _summary(selection: Selection, checks: Checks) -> wire.Summary:
     counts = Counter(each.severity for each in selection.listed)
+    reach, has_a_score = checks.injection_reach, checks.checked_anything and not checks.covers_too_little
     return wire.Summary(
         total_issues=len(selection.listed),
         critical=counts["critical"],
@@ -93,7 +96,9 @@ def _summary(selection: Selection, checks: Checks) -> wire.Summary:
         medium=counts["medium"],
         low=counts["low"],
         info=counts["info"],
-        security_score=score(selection.standing) if checks.checked_anything else None,
+        security_score=score(selection.standing) if has_a_score else None,
+        percent_checked_for_injection=reach.percent if reach else None,
+        not_checked_for_injection=reach.rest if reach and reach.rest else None,
         by_model=sum(each.source == "model" for each in selection.listed),
         suppressed=len(selection.suppressed),
         below_severity=selection.below_severity,
@@ -119,6 +124,7 @@ def _vulnerability(finding: Finding, comment: str | None, with_remediation: bool
         references=list(finding.links) or definition,
         source=finding.source,
         rule=finding.rule,
+        rule_severity=None if finding.usual_severity == finding.severity else finding.usual_severity,
         trace=_steps(finding.trace) or None,
         also_found_by=list(finding.also_by) or None,
         in_test_or_example=finding.in_sample or None,

@@ -1,11 +1,13 @@
-"""The result as SARIF 2.1.0."""
+"""The result as SARIF 2.1.0, in the form that GitHub's code scanning reads rightly."""
 
+import posixpath
 from typing import Any
 from urllib.parse import quote
 
 from wideread import __version__
 from wideread.domain.text import to_json
 from wideread.facts.security.sarif.schema import FINGERPRINT
+from wideread.tools.security_scan.render import share_checked
 from wideread.tools.security_scan.wire import SecurityScan, Step, Vulnerability
 
 Json = dict[str, Any]
@@ -17,19 +19,31 @@ _SCORES = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0", "inf
 
 
 def to_sarif(scan: SecurityScan) -> str:
-    worst: dict[str, Vulnerability] = {}
+    folder = scan.root_in_repository or ""
+    firsts: dict[str, Vulnerability] = {}
+    ids = []
     for finding in scan.vulnerabilities:
-        worst.setdefault(finding.rule, finding)
-    numbers = {rule: number for number, rule in enumerate(worst)}
+        ids.append(_rule_id(finding, firsts.get(finding.rule)))
+        firsts.setdefault(ids[-1], finding)
+    numbers = {rule_id: number for number, rule_id in enumerate(firsts)}
+    rules = [{"id": rule_id, **_rule(finding)} for rule_id, finding in firsts.items()]
     run = {
-        "tool": {
-            "driver": {"name": "wideread", "version": __version__, "rules": list(map(_rule, worst.values()))}
-        },
-        "invocations": [_invocation(scan)],
-        "results": [_result(each, numbers[each.rule]) for each in scan.vulnerabilities],
+        "tool": {"driver": {"name": "wideread", "version": __version__, "rules": rules}},
+        "invocations": [_invocation(scan, folder)],
+        "results": [
+            {"ruleId": rule_id, "ruleIndex": numbers[rule_id], **_result(finding, folder)}
+            for rule_id, finding in zip(ids, scan.vulnerabilities, strict=True)
+        ],
         "properties": scan.model_dump(mode="json", include={"summary", "languages", "suppressed"}),
     }
     return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule_id(finding: Vulnerability, first: Vulnerability | None) -> str:
+    """GitHub takes the severity from the rule alone, so a rule has a variant for each unusual severity."""
+    is_usual = finding.source == "rule" and not finding.rule_severity
+    is_taken = first is not None and first.severity != finding.severity
+    return finding.rule if is_usual and not is_taken else f"{finding.rule}/{finding.severity}"
 
 
 def _rule(finding: Vulnerability) -> Json:
@@ -38,7 +52,6 @@ def _rule(finding: Vulnerability) -> Json:
     is_shared = finding.source == "model"
     title = f"A model's finding: {finding.type}" if is_shared else finding.title
     rule: Json = {
-        "id": finding.rule,
         "shortDescription": {"text": title},
         "defaultConfiguration": {"level": _LEVELS[finding.severity]},
         "properties": {
@@ -53,45 +66,48 @@ def _rule(finding: Vulnerability) -> Json:
     return rule
 
 
-def _result(finding: Vulnerability, rule_number: int) -> Json:
+def _result(finding: Vulnerability, folder: str) -> Json:
     is_titled = finding.description.startswith(finding.title)
     kept = {"severity", "source", "cwe", "owasp", "also_found_by", "in_test_or_example", "model_comment"}
     kept |= {"remediation"} if finding.source == "model" else set()
     result: Json = {
-        "ruleId": finding.rule,
-        "ruleIndex": rule_number,
         "level": _LEVELS[finding.severity],
         "message": _message(finding.description if is_titled else f"{finding.title}: {finding.description}"),
-        "locations": [_location(finding.location, finding.line)],
+        "locations": [_location(folder, finding.location, finding.line)],
         "partialFingerprints": {FINGERPRINT: finding.id},
         "properties": finding.model_dump(include=kept) | {"security-severity": _SCORES[finding.severity]},
     }
     if finding.trace:
-        locations = [{"location": _step(step)} for step in finding.trace]
+        locations = [{"location": _step(folder, step)} for step in finding.trace]
         result["codeFlows"] = [{"threadFlows": [{"locations": locations}]}]
     return result
 
 
-def _invocation(scan: SecurityScan) -> Json:
-    notices: list[Json] = [{"level": "error", "message": _message(text)} for text in scan.unchecked]
-    notices += [{"level": "note", "message": _message(text)} for text in scan.not_checked]
+def _invocation(scan: SecurityScan, folder: str) -> Json:
+    """A gap is a warning. An error would mean that the run failed, and its findings might be discarded."""
+    notices: list[Json] = [{"level": "warning", "message": _message(text)} for text in scan.unchecked]
+    notes = scan.not_checked + (share_checked(scan.summary) if scan.summary.not_checked_for_injection else [])
+    notices += [{"level": "note", "message": _message(text)} for text in notes]
     notices += [
         {
             "level": "warning",
             "message": _message(each.what),
-            "locations": [_location(each.location, each.line)],
+            "locations": [_location(folder, each.location, each.line)],
         }
         for each in scan.bounds
     ]
-    return {"executionSuccessful": not scan.unchecked, "toolExecutionNotifications": notices}
+    return {"executionSuccessful": True, "toolExecutionNotifications": notices}
 
 
-def _step(step: Step) -> Json:
-    return _location(step.location, step.line) | ({"message": _message(step.what)} if step.what else {})
+def _step(folder: str, step: Step) -> Json:
+    return _location(folder, step.location, step.line) | (
+        {"message": _message(step.what)} if step.what else {}
+    )
 
 
-def _location(path: str, line: int) -> Json:
-    artifact = {"uri": quote(path), "uriBaseId": "%SRCROOT%"}
+def _location(folder: str, path: str, line: int) -> Json:
+    """GitHub reads a path from the top of the repository, whatever its base is said to be."""
+    artifact = {"uri": quote(posixpath.join(folder, path)), "uriBaseId": "%SRCROOT%"}
     return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": max(line, 1)}}}
 
 

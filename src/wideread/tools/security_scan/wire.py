@@ -36,8 +36,10 @@ class Summary(Wire):
     info: int
     security_score: int | None = Field(
         description="0 to 100, of what was checked, whatever `severity` and `baseline` hide. A model's findings "
-        "do not count. Null if nothing was checked."
+        "do not count. Null if under half of the source was checked."
     )
+    percent_checked_for_injection: int | None = absent_when_none("Of the source, by size.")
+    not_checked_for_injection: dict[str, int] | None = absent_when_none("Files of the rest, by language.")
     by_model: int = Field(description="How many of those listed are a model's.")
     suppressed: int = Field(description="Silenced by a comment.")
     below_severity: int = Field(description="Not listed, as less severe than `severity`.")
@@ -65,6 +67,7 @@ class Vulnerability(Wire):
     references: list[str]
     source: Literal["rule", "sarif", "model"]
     rule: str
+    rule_severity: Severity | None = absent_when_none("The rule's usual severity, if this one differs.")
     trace: list[Step] | None = absent_when_none("The path of the input, from its source to the sink.")
     also_found_by: list[str] | None = absent_when_none("Other scanners, or `model`.")
     in_test_or_example: bool | None = absent_when_none("If so, its severity was lowered.")
@@ -114,3 +117,4 @@ class SecurityScan(Analysis):
     )
     suppressed: list[Suppressed]
     bounds: list[Step] = Field(description="Where the analysis stopped short, and why.")
+    root_in_repository: str | None = absent_when_none("The root's path from the top of its git repository.")

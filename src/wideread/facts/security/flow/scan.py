@@ -64,8 +64,8 @@ def _scan_family(index: Index, family: str, paths: list[str], rules: Rulebook, p
     )
 
 
-def _hit(rule: list[Any], path: str, line: int, message: str, trace: list[Any]) -> Hit:
-    return Hit(Rule(*rule), path, line, message, tuple(Step(*each) for each in trace))
+def _hit(rule: list[Any], path: str, line: int, message: str, trace: list[Any], usual: Any) -> Hit:
+    return Hit(Rule(*rule), path, line, message, tuple(Step(*each) for each in trace), usual)
 
 
 def _follow(machine: Interpreter, progress: Progress) -> None:

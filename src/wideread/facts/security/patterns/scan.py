@@ -22,7 +22,6 @@ PATTERNS = Extractor("security-patterns", match_file, _WITHOUT_RULES)
 def scan_patterns(
     index: "Index", paths: Iterable[str], types: Collection[ScanType], progress: Progress
 ) -> Scanned:
-    """A hit's rule has the severity that its surroundings earn, which may not be the rule's usual one."""
     books = {path: book for path in paths if (book := book_of(path))}
     rules = {
         book: {each.rule.id: each.rule for each in patterns_of(book) if each.rule.type in types}
@@ -41,7 +40,10 @@ def scan_patterns(
                 scanned.abandoned.append(scanned.bounds[-1])
         for line, rule_id, severity, name in matched["hits"] if matched else ():
             if rule := rules[book].get(rule_id):
-                scanned.hits.append(Hit(replace(rule, severity=severity), path, line, _message(rule, name)))
+                graded = replace(rule, severity=severity)
+                scanned.hits.append(
+                    Hit(graded, path, line, _message(rule, name), usual_severity=rule.severity)
+                )
     return scanned
 
 

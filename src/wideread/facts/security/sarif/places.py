@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from urllib.parse import unquote
 
 from wideread.domain.source import Omission
 from wideread.facts.security.sarif.schema import ArtifactLocation, Run
+from wideread.workspace.git import is_repository
 from wideread.workspace.snapshot import Snapshot
 
 _FOR_THEIR_KIND = (
@@ -24,7 +26,15 @@ _MOST_BASES = 8
 _LONGEST_PATH = 4_096
 
 
+def folder_in_repository(root: Path) -> str:
+    """Return the root's path from the top of the git repository around it, or "" if it is at no depth in one."""
+    top = next((above for above in root.parents if is_repository(f"{above}/")), None)
+    return root.relative_to(top).as_posix() if top and not is_repository(f"{root}/") else ""
+
+
 class Places:
+    """The paths of one run, which may start at the root, the target, the repository's top or another machine's."""
+
     def __init__(self, run: Run, snapshot: Snapshot, named: Iterable[ArtifactLocation]) -> None:
         self._run, self._target = run, snapshot.target.name
         self._known = {
@@ -32,14 +42,21 @@ class Places:
             *(path for path, why in snapshot.omitted.items() if why in _FOR_THEIR_KIND),
         }
         root = _plain(snapshot.target.root.as_posix()).removesuffix("/") + "/"
-        absolute = {path for path in map(self._written, named) if path.startswith("/")}
+        written = set(map(self._written, named))
+        absolute = {path for path in written if path.startswith("/")}
         self._root = (
             root if any(path.startswith(root) for path in absolute) else self._likely_root(absolute) or root
         )
+        top = folder_in_repository(snapshot.target.root) + "/"
+        is_from_the_top = any(path.startswith(top) and path[len(top) :] in self._known for path in written)
+        self._top = top if is_from_the_top else ""
         self.is_from_elsewhere = self._root != root
 
     def path_of(self, location: ArtifactLocation) -> str | None:
         written = self._written(location)
+        if self._top and not written.startswith("/"):
+            path = written.removeprefix(self._top)
+            return path if path != written and path in self._known else None
         spellings = [written.removeprefix(self._root), posixpath.normpath(f"{self._target}/{written}")]
         return next(
             (path for path in spellings[: 1 if written.startswith("/") else 2] if path in self._known), None
