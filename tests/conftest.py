@@ -6,6 +6,7 @@ import pytest
 from tests.fake_gemini import FakeGemini
 from tests.fake_secrets import made_up
 from tests.project import Project
+from wideread.settings.network import CERTIFICATE_VARIABLES
 
 _DISCARD_PORT = "http://127.0.0.1:9"
 
@@ -22,6 +23,7 @@ def isolated(tmp_path_factory, monkeypatch):
         if (
             name.startswith(("WIDEREAD_", "GEMINI_", "GOOGLE_", "OPENAI_", "GIT_"))
             or "_PROXY" in name.upper()
+            or name in CERTIFICATE_VARIABLES
         ):
             monkeypatch.delenv(name)
     user = tmp_path_factory.mktemp("user")

@@ -48,7 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         if data := self.rfile.read(int(self.headers["Content-Length"])):
-            self._respond(json.loads(data))
+            self._respond(json.loads(data) if "json" in self.headers["Content-Type"] else data)
 
     def _respond(self, body):
         service = self.server.service

@@ -1,5 +1,6 @@
 import gzip
 import threading
+import time
 
 import pytest
 
@@ -85,10 +86,44 @@ def test_a_bad_reply_is_not_clean(osv, limits, reply, reason):
     assert {path for path, _ in osv.requests} == {"/v1/querybatch"}
 
 
-def test_a_passing_failure_is_tried_again(osv):
-    faults = iter([(503, b""), (429, b"")])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        (429, b""),
+        (408, b""),
+        (504, b""),
+        (429, b"", {"Retry-After": "Wed, 01 Jan 2025 00:00:00 GMT"}),
+        (429, b"", {"Retry-After": "soon"}),
+        (200, b'{"resu', {"Content-Length": 100, "Connection": "close"}),
+    ],
+)
+def test_a_passing_failure_is_tried_again(osv, reply):
+    faults = iter([(503, b""), reply])
     osv.fault = lambda _: next(faults, None)
     assert find(PAD).found == {PAD: ()}
+
+
+def test_a_date_far_ahead_is_not_waited_for(osv):
+    osv.fault = lambda _: (429, b"", {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"})
+    assert ("HTTP 429" in find(PAD).unchecked[PAD], len(osv.requests)) == (True, 1)
+
+
+def test_a_request_that_times_out_is_tried_again(osv, limits):
+    limits(request_seconds=0.5)
+    osv.fault = lambda path: osv.hang(path) if len(osv.requests) == 1 else None
+    assert find(PAD).found == {PAD: ()}
+
+
+def test_a_batch_may_take_35_seconds(osv, monkeypatch):
+    clock = time.monotonic
+
+    def let_the_time_pass(_):
+        monkeypatch.setattr(time, "monotonic", lambda: clock() + 35)
+        # The client's timers, had any run out, would fire meanwhile.
+        osv.closing.wait(0.2)
+
+    osv.fault = let_the_time_pass
+    assert (find(PAD).found, len(osv.requests)) == ({PAD: ()}, 1)
 
 
 def test_a_service_that_is_down(osv):

@@ -65,6 +65,13 @@ def test_a_failing_service_is_given_up_on_and_its_failures_are_not_kept(depsdev)
     assert look_up(PAD).latest.found == {PAD: "1.0.0"}
 
 
+def test_a_request_that_times_out_is_tried_again(depsdev, limits):
+    limits(request_seconds=0.5)
+    depsdev.add("npm", "left-pad", ["1.0.0", "1.3.0"])
+    depsdev.fault = lambda path: depsdev.hang(path) if len(depsdev.requests) == 1 else None
+    assert look_up(PAD).latest.found == {PAD: "1.3.0"}
+
+
 def test_many_unknown_packages_are_not_an_outage(depsdev):
     depsdev.add("npm", "left-pad", ["1.0.0"])
     assert look_up(*(("npm", f"p{number}", None) for number in range(50)), PAD).latest.found == {PAD: "1.0.0"}

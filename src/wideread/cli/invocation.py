@@ -15,6 +15,7 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.text import to_json
 from wideread.runner.runner import Runner
 from wideread.settings import load_settings
+from wideread.settings.network import tidy_network_variables
 from wideread.tools.catalog import COMMAND_LINE_TOOLS, SUITES
 from wideread.tools.installed import with_plugins
 from wideread.tools.record import Tool
@@ -44,6 +45,7 @@ def make_runner(
     log_level: str = "warning",
     tools: MutableMapping[str, Tool[Any, Any]] = COMMAND_LINE_TOOLS,
 ) -> Runner:
+    tidy_network_variables(os.environ)
     allowed = Roots.of(roots)
     runner = Runner(allowed, os.environ, toolbox_for(allowed.folders, tools))
     # A bad setting is reported by each call, where the client of a server can see it.

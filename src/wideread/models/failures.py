@@ -143,7 +143,7 @@ def overloaded(
 
 def unreachable(model: str, error: Exception, endpoint_variable: str) -> WidereadError:
     message = f"The connection to {model} failed: {str(error) or type(error).__name__}"
-    suggestion = f"Check the network, and {endpoint_variable} if it is set."
+    suggestion = f"Check the network, any proxy variables, and {endpoint_variable} if it is set."
     failure = ModelFailure(Cause.API_ERROR, message, suggestion=suggestion, recoverable=True)
     failure.remedy, failure.connected = Remedy.BACK_OFF, not _is_before_connecting(error)
     return failure

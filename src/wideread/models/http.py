@@ -1,9 +1,7 @@
 """Making an HTTP request that a deadline or a cancellation really ends, and whose reply cannot be endless."""
 
 import asyncio
-import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
-from functools import cache
 from typing import TypeVar
 
 import httpx2
@@ -11,6 +9,7 @@ import httpx2
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.models import failures
+from wideread.models.connection import open_client
 
 T = TypeVar("T")
 Exchange = Callable[[httpx2.AsyncClient], Awaitable[T]]
@@ -19,12 +18,6 @@ _POLL_SECONDS = 0.05
 _CONNECT_SECONDS = 20
 _LOOKUP_SECONDS = 5
 _LOOKUP_BYTES = 16 * 1024 * 1024
-
-
-@cache
-def tls() -> ssl.SSLContext:
-    """Shared, as reading the trusted certificates takes longer than the rest of a request's set-up."""
-    return httpx2.create_ssl_context()
 
 
 def run(exchange: Exchange[T], model: str, progress: Progress, max_bytes: int) -> T:
@@ -36,9 +29,7 @@ def run(exchange: Exchange[T], model: str, progress: Progress, max_bytes: int) -
 
     async def supervise() -> T:
         timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
-        async with httpx2.AsyncClient(
-            verify=tls(), timeout=timeout, event_hooks={"response": [bound]}
-        ) as client:
+        async with open_client(timeout=timeout, event_hooks={"response": [bound]}) as client:
             task = asyncio.ensure_future(exchange(client))
             try:
                 while not task.done():

@@ -14,7 +14,7 @@ from wideread.settings.files import parse, read_toml, unknown_key_note
 from wideread.settings.project_file import ProjectFile
 
 # What a client passes on when the variable that its configuration refers to is not set.
-_UNEXPANDED = re.compile(r"\$\{[^}]*\}|\$[A-Za-z_]\w*|%\w+%")
+UNEXPANDED = re.compile(r"\$\{[^}]*\}|\$[A-Za-z_]\w*|%\w+%")
 # These are read elsewhere.
 _OTHER_VARIABLES = ("home",)
 
@@ -67,7 +67,7 @@ def _project_folders(root: Path) -> list[Path]:
 
 def _given(value: str | None) -> str | None:
     value = (value or "").strip()
-    return value if value and not _UNEXPANDED.fullmatch(value) else None
+    return value if value and not UNEXPANDED.fullmatch(value) else None
 
 
 def default_settings(environ: Mapping[str, str]) -> Settings:

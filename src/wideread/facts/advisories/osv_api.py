@@ -68,8 +68,7 @@ def _question(batch: list[tuple[Pin, str]]) -> Question:
         }
         for (ecosystem, name, version), token in batch
     ]
-    read, patience = partial(_read_results, len(batch)), 1 + 3 * len(batch) / _BATCH
-    return Question("/v1/querybatch", read, {"queries": queries}, patience=patience)
+    return Question("/v1/querybatch", partial(_read_results, len(batch)), {"queries": queries})
 
 
 def _read_results(count: int, reply: bytes) -> str:

@@ -4,27 +4,32 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 import httpx2
 
 from wideread import __version__
+from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import digest_of
 from wideread.facts.lookups.cache import AnswerCache
 from wideread.facts.lookups.pins import OFFLINE
-from wideread.models.http import tls
+from wideread.models.connection import open_client
 from wideread.settings import Settings
 
 
 @dataclass(frozen=True)
 class Limits:
+    """How hard and how long a service is tried."""
+
     at_once: int = 16
-    total_seconds: float = 90
+    total_seconds: float = 180
     connect_seconds: float = 4
-    request_seconds: float = 10
-    first_wait: float = 0.2
-    longest_wait: float = 5
+    request_seconds: float = 45
+    """OSV may take 35 seconds over a batch, even a small one."""
+    first_wait: float = 0.5
+    longest_wait: float = 60
     attempts: int = 3
     failures_in_a_row: int = 8
     reply_bytes: int = 32 * 1024 * 1024
@@ -42,8 +47,6 @@ class Question(NamedTuple):
     keep_seconds: float = 0
     revision: str = ""
     """An answer that was kept under another revision is not used."""
-    patience: float = 1
-    """How many times longer than usual the answer may take."""
 
 
 class Failure(NamedTuple):
@@ -100,13 +103,9 @@ class Service:
         self._progress.report(f"Asking {self._name}")
         try:
             timeout = httpx2.Timeout(None, connect=LIMITS.connect_seconds)
-            client = httpx2.AsyncClient(
-                verify=tls(), timeout=timeout, headers={"User-Agent": f"wideread/{__version__}"}
-            )
-        except (ImportError, OSError, ValueError, httpx2.InvalidURL):
-            self._given_up = Failure(
-                f"{self._name} cannot be reached with these proxy or certificate settings"
-            )
+            client = open_client(timeout=timeout, headers={"User-Agent": f"wideread/{__version__}"})
+        except WidereadError as error:
+            self._given_up = Failure(error.message.removesuffix("."))
             return
         queue = iter(waiting)
         async with client:
@@ -156,12 +155,14 @@ class Service:
         method = "POST" if question.body else "GET"
         try:
             async with (
-                asyncio.timeout(LIMITS.request_seconds * question.patience),
+                asyncio.timeout(LIMITS.request_seconds),
                 client.stream(method, self._url + question.path, json=question.body) as response,
             ):
                 return await self._read(response, question)
         except (TimeoutError, httpx2.TimeoutException):
-            return Failure(f"{self._name} did not answer in time", is_outage=True)
+            return Failure(f"{self._name} did not answer in time", is_outage=True, retry_after=0)
+        except httpx2.ProxyError:
+            return Failure(f"the proxy did not connect to {self._name}", is_outage=True, retry_after=0)
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError):
             return Failure(f"{self._name} could not be reached", is_outage=True, retry_after=0)
         except ValueError:
@@ -178,6 +179,16 @@ class Service:
             return question.read(bytes(data))
         if status == 404 and not question.body:
             return Failure(f"{self._name} does not know it", is_unknown=True)
-        wait = response.headers.get("retry-after", "")
-        retry_after = (int(wait) if wait.isdecimal() else 0) if status == 429 or status >= 500 else None
+        may_pass = status in (408, 429, 499) or status >= 500
+        retry_after = _seconds_until(response.headers.get("retry-after", "")) if may_pass else None
         return Failure(f"{self._name} answered with HTTP {status}", status != 400, retry_after)
+
+
+def _seconds_until(retry_after: str) -> float:
+    """The header holds a number of seconds or a date."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0
