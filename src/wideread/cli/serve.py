@@ -1,6 +1,8 @@
 """`wideread serve`."""
 
 import logging
+import os
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -27,13 +29,25 @@ _HOST, _PORT = "127.0.0.1", 8765
 @click.option("--http", "over_http", is_flag=True, help="Serve Streamable HTTP at /mcp, behind a token.")
 @click.option("--host", metavar="ADDRESS", help=f"Default: {_HOST}. Off loopback, set WIDEREAD_HTTP_TOKEN.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"Default: {_PORT}.")
+@click.option("--start-in", metavar="FOLDER", help="The working directory, if there is such a folder.")
 @root_option
-def serve(choice: str, over_http: bool, host: str | None, port: int | None, roots: tuple[str, ...]) -> None:
+def serve(
+    choice: str,
+    over_http: bool,
+    host: str | None,
+    port: int | None,
+    start_in: str | None,
+    roots: tuple[str, ...],
+) -> None:
     """Serve MCP on standard input and output."""
     from wideread.server.server import serve_on, standard_streams
 
     if not over_http and (host is not None or port is not None):
         raise click.UsageError("--host and --port go with --http.")
+    if start_in:
+        # With no folder open, a client leaves its variable for the folder unexpanded.
+        with suppress(OSError):
+            os.chdir(os.path.expanduser(start_in))
     with exit_on_failure(as_json=False):
         runner = make_runner(roots, log_level="info", tools=TOOLS)
         transport, guarded = standard_streams, False
@@ -51,7 +65,13 @@ def serve(choice: str, over_http: bool, host: str | None, port: int | None, root
                 # This server goes on accepting it, and so must go on masking it, even if the file is deleted.
                 runner = replace(runner, environ={**runner.environ, "WIDEREAD_HTTP_TOKEN": token})
             transport = partial(serve_http, host=host, port=port, token=token, token_file=token_file)
-        toolbox = runner.toolbox.choose(choice, SUITES, Survey(runner.roots.folders), guarded=guarded)
+        elif roots and not os.path.isabs(os.path.expanduser(roots[0])):
+            # The client chose the working directory, and so it chose what a relative root means.
+            runner = replace(runner, roots=replace(runner.roots, explicit=False))
+        survey = None if runner.roots.accident else Survey(runner.roots.folders)
+        toolbox = runner.toolbox.choose(choice, SUITES, survey, guarded=guarded)
         for problem in toolbox.problems:
             log.warning(problem)
-        serve_on(transport, replace(runner, toolbox=toolbox))
+        # A client that did not start us has no say in what may be read.
+        follows_client = bool(runner.roots.accident) and not over_http
+        serve_on(transport, replace(runner, toolbox=toolbox), follows_client=follows_client)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from wideread.domain.progress import Progress
 from wideread.domain.text import to_json, valid_unicode
 from wideread.runner.runner import Runner
 from wideread.runner.threads import out_of_threads, spare_address_space
+from wideread.server.client_roots import open_folders
 from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
 from wideread.tools.call import Caller
@@ -51,7 +53,17 @@ Context = ServerRequestContext[Any]
 Outcome = dict[str, Any] | WidereadError
 
 
-def build_server(runner: Runner) -> Server[Any]:
+def build_server(runner: Runner, *, follows_client: bool = False) -> Server[Any]:
+    """If it `follows_client`, each call reads the folders that the client has open at that moment."""
+
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        folders = await open_folders(context, params) if follows_client else []
+        if isinstance(folders, types.InputRequiredResult):
+            return folders
+        return await _call_tool(replace(runner, roots=runner.roots.moved_to(folders)), context, params)
+
     async def list_tools(_context: Context, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_listed(tool) for tool in runner.toolbox.listed.values()])
 
@@ -61,7 +73,7 @@ def build_server(runner: Runner) -> Server[Any]:
         version=__version__,
         instructions=_instructions(runner.toolbox),
         on_list_tools=list_tools,
-        on_call_tool=partial(_call_tool, runner),
+        on_call_tool=call_tool,
         on_list_prompts=prompts.list,
         on_get_prompt=prompts.get,
         on_list_resources=_no_resources,
@@ -70,10 +82,12 @@ def build_server(runner: Runner) -> Server[Any]:
     )
 
 
-def serve_on(transport: Callable[[Server[Any]], Awaitable[None]], runner: Runner) -> None:
+def serve_on(
+    transport: Callable[[Server[Any]], Awaitable[None]], runner: Runner, *, follows_client: bool
+) -> None:
     spare_address_space()
     try:
-        anyio.run(transport, build_server(runner))
+        anyio.run(transport, build_server(runner, follows_client=follows_client))
     finally:
         runner.jobs.interrupt()
 

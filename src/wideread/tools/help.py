@@ -54,6 +54,8 @@ def describe_tools(request: HelpRequest, call: Call) -> Help:
             f"There is no tool {query}. Did you mean {' or '.join(each.name for each in near)}?"
         )
         return Help(tools=list(map(describe, near)))
+    # Advice goes by what the project holds, so there must be one.
+    call.roots.resolve(".")
     fitting = fitting_tools(query, tools, Survey(call.roots.folders))
     advice = advise(query, fitting, call)
     words = set(re.findall(r"\w+", query))

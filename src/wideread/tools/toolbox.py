@@ -46,9 +46,17 @@ class Toolbox:
         return "apply_edits" in self.listed and self.may_write(self.listed["apply_edits"])
 
     def choose(
-        self, choice: str, suites: Mapping[str, Sequence[AnyTool]], survey: Survey, *, guarded: bool = False
+        self,
+        choice: str,
+        suites: Mapping[str, Sequence[AnyTool]],
+        survey: Survey | None,
+        *,
+        guarded: bool = False,
     ) -> "Toolbox":
-        """For `serve --tools`. When `guarded`, a tool may write only if `choice` names it."""
+        """For `serve --tools`. When `guarded`, a tool may write only if `choice` names it.
+
+        There is no `survey` while the project is not known, and then `auto` leaves no tool out.
+        """
         words = [word.strip() for word in choice.split(",") if word.strip()] or ["auto"]
         listed: dict[str, AnyTool] = {}
         for word in words:
@@ -59,12 +67,14 @@ class Toolbox:
         named = [word for word in words if word in self.known]
         return Toolbox(self.known, listed, named == words, named if guarded else None, self.problems)
 
-    def _meant_by(self, word: str, suites: Mapping[str, Sequence[AnyTool]], survey: Survey) -> list[AnyTool]:
+    def _meant_by(
+        self, word: str, suites: Mapping[str, Sequence[AnyTool]], survey: Survey | None
+    ) -> list[AnyTool]:
         ours = [tool for tool in self.known.values() if tool.level < _DROP_IN and tool.name != "use_tool"]
         if word == "all":
             return ours
         if word == "auto":
-            relevant = [tool for tool in ours if tool.relevant(survey)]
+            relevant = [tool for tool in ours if survey is None or tool.relevant(survey)]
             return relevant if len(relevant) == len(ours) else [*relevant, self.known["use_tool"]]
         if word == "lean":
             return [self.known[name] for name in _LEAN]

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from wideread.domain.errors import Cause, WidereadError
+from wideread.workspace.not_projects import why_not_a_project
 from wideread.workspace.paths import resolved, spelled_as_on_disk
 
 
@@ -26,12 +27,17 @@ class Target:
 
 @dataclass(frozen=True)
 class Roots:
+    """The folders that may be read. The first is the project."""
+
     folders: tuple[Path, ...]
     explicit: bool
+    """Whether the user chose the first, so that it counts even if it does not look like a project."""
 
     @classmethod
     def of(cls, named: Sequence[str | Path]) -> "Roots":
         """The named folders, or else the working directory."""
+        # An unset variable leaves an empty name, which nobody chose.
+        named = [name for name in named if name]
         folders = [Path(os.path.realpath(os.path.expanduser(name))) for name in named or [_working_folder()]]
         for folder in folders:
             if not os.path.isdir(folder):
@@ -39,13 +45,30 @@ class Roots:
                 raise WidereadError(Cause.INVALID_TARGET, f"The root {folder} is not a folder.", code=code)
         return cls(tuple(dict.fromkeys(folders)), explicit=bool(named))
 
+    @cached_property
+    def accident(self) -> str | None:
+        """Why the first folder is not read, if it is only the place where wideread was started."""
+        if self.explicit or not (reason := why_not_a_project(self.folders[0])):
+            return None
+        return f"No project is known: the working directory, {self.folders[0]}, is {reason}."
+
+    def moved_to(self, offered: Sequence[Path]) -> "Roots":
+        """Put the projects among `offered`, if there are any, in place of the first folder."""
+        folders = [Path(os.path.realpath(folder)) for folder in offered if os.path.isdir(folder)]
+        projects = [folder for folder in folders if not why_not_a_project(folder)]
+        return Roots(tuple(dict.fromkeys([*projects, *self.folders[1:]])), True) if projects else self
+
     def resolve(self, target: str) -> Target:
         """Find `target` in the first root that has it.
 
         Links are resolved before containment is tested. A folder swapped for a link later in the call
         is not noticed, though a file is.
         """
-        self._refuse_accidental_root()
+        if self.accident:
+            suggestion = (
+                "Open the project or start wideread in its folder, or give its full path with --root."
+            )
+            raise self._error(self.accident, suggestion)
         if "\0" in target:
             raise self._error(f"The target {target!r} is not a path in {self._described}.")
         spellings = dict.fromkeys([target, target.replace("\\", "/"), os.path.expanduser(target)])
@@ -63,14 +86,6 @@ class Roots:
         raise missing.advising(
             includePatterns="A target is a file or folder; a glob goes in includePatterns."
         )
-
-    def _refuse_accidental_root(self) -> None:
-        root = self.folders[0]
-        if not self.explicit and root in (Path(root.anchor), Path(os.path.realpath(os.path.expanduser("~")))):
-            raise self._error(
-                f"The root would be {root}, the working directory, which holds far more than one project.",
-                "Start wideread in the project's folder, or name the folder with --root.",
-            )
 
     @property
     def _described(self) -> str:
