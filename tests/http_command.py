@@ -58,10 +58,10 @@ def http_command(root, *arguments, env=None):
 
 
 @asynccontextmanager
-async def connected(url, token, mode="auto"):
+async def connected(url, token, mode="auto", **options):
     async with (
         httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60) as web,
-        Client(streamable_http_client(url, http_client=web), mode=mode) as client,
+        Client(streamable_http_client(url, http_client=web), mode=mode, **options) as client,
     ):
         yield client
 

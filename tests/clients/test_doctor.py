@@ -101,6 +101,55 @@ def test_what_setup_writes_passes(client, gemini):
     assert set(statuses(doctor()).values()) == {"ok"}
 
 
+@pytest.mark.parametrize("name", [name for name in CLIENTS if name != "kiro"])
+def test_what_setup_writes_for_the_user_behind_a_proxy_passes(name, gemini, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "socks5://127.0.0.1:9")
+    assert run("setup", name, "--user").exit_code == 0
+    assert set(statuses(doctor()).values()) == {"ok"}
+
+
+def write_users_entry(client, *arguments):
+    file = client.user_file(os.environ)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(
+        json.dumps({client.key: {"wideread": {"command": COMMAND, "args": ["serve", *arguments]}}})
+    )
+
+
+@pytest.mark.parametrize("name", ["cursor", "kiro", "claude-desktop"])
+@pytest.mark.parametrize("arguments", [[], ["--root", "."]])
+def test_a_users_entry_that_finds_no_project_is_a_fault_that_its_fix_cures(name, arguments):
+    client = CLIENTS[name]
+    write_users_entry(client, *arguments)
+    check = doctor()[client.title]
+    assert (check["status"], "which project" in check["detail"]) == ("fault", True)
+    for command in check["fix"].removeprefix("Run ").split(", then "):
+        assert run(*shlex.split(command)[1:]).exit_code == 0
+    assert doctor()[client.title]["status"] == "ok"
+
+
+@pytest.mark.parametrize(("name", "status"), [("cursor", "ok"), ("kiro", "fault")])
+def test_the_workspace_variable_counts_only_where_it_is_expanded(name, status):
+    write_users_entry(CLIENTS[name], "--root", "${workspaceFolder}")
+    assert doctor()[CLIENTS[name].title]["status"] == status
+
+
+def test_a_users_entry_for_another_project(tmp_path):
+    write_users_entry(CLIENTS["cursor"], "--root", str(tmp_path / "bin"))
+    assert "not this project" in doctor()["Cursor"]["detail"]
+
+
+def test_a_proxy_that_is_withheld_or_malformed(project, monkeypatch):
+    project.write(
+        {".codex/config.toml": f"[mcp_servers.wideread]\ncommand = '{COMMAND}'\nargs = ['serve']\n"}
+    )
+    monkeypatch.setenv("HTTPS_PROXY", "ftp://me:zebra@127.0.0.1:9")
+    checks = doctor()
+    assert "does not pass on HTTPS_PROXY" in checks["Codex"]["detail"]
+    assert (checks["Network"]["status"], "HTTPS_PROXY" in checks["Network"]["detail"]) == ("fault", True)
+    assert "zebra" not in json.dumps(checks)
+
+
 @pytest.mark.parametrize(
     ("entry", "status", "said"),
     [

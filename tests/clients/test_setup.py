@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.fake_secrets import made_up
-from tests.project import stored_bytes
+from tests.project import Project, stored_bytes
 from wideread.cli.setup import setup as command
 from wideread.clients.files import (
     configured_servers,
@@ -86,11 +86,52 @@ def test_the_root_is_pinned_and_the_key_is_a_reference(project, run, monkeypatch
     assert list(project.root.iterdir()) == []
 
 
-@pytest.mark.parametrize("name", CLIENTS)
+def entry_of(name):
+    return wideread_entry(CLIENTS[name], user_configuration(CLIENTS[name], os.environ))
+
+
+def test_codex_is_told_to_pass_on_a_proxy_even_before_one_is_set(run):
+    run("codex", "--user")
+    names = {"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "no_proxy", "SSL_CERT_FILE"}
+    assert names <= set(entry_of("codex")["env_vars"])
+
+
+@pytest.mark.parametrize("name", IN_PROJECTS)
+def test_a_proxy_and_certificates_are_passed_on_by_reference_where_they_would_be_lost(run, monkeypatch, name):
+    monkeypatch.setenv("HTTPS_PROXY", "http://me:zebra@127.0.0.1:9")
+    monkeypatch.setenv("SSL_CERT_FILE", "corp.pem")
+    shown, is_needed = run(name, "--dry-run"), name not in ("claude-code", "vscode")
+    assert ("HTTPS_PROXY" in shown, "SSL_CERT_FILE" in shown, "zebra" in shown) == (
+        is_needed,
+        is_needed,
+        False,
+    )
+    assert ("ALL_PROXY" in shown) == (name == "codex")
+
+
+def test_claude_desktop_gets_the_values_but_no_password(project, run, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "http://me:zebra@127.0.0.1:9")
+    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:9")
+    monkeypatch.setenv("SSL_CERT_FILE", "me@corp.pem")
+    output, variables = run("claude-desktop"), entry_of("claude-desktop")["env"]
+    assert variables["ALL_PROXY"] == "socks5://127.0.0.1:9"
+    assert variables["SSL_CERT_FILE"] == str(project.root / "me@corp.pem")
+    assert "The entry lacks HTTPS_PROXY" in output
+    assert "zebra" not in output + json.dumps(variables)
+
+
+def test_kiro_is_refused_for_the_user_but_can_still_be_removed(run, home):
+    assert "without --user" in run("kiro", "--user", status=2)
+    assert list(home.iterdir()) == []
+    Project(home).write({".kiro/settings/mcp.json": '{"mcpServers": {"wideread": {"command": "wideread"}}}'})
+    run("kiro", "--user", "--remove")
+    assert entry_of("kiro") is None
+
+
+@pytest.mark.parametrize("name", [name for name in CLIENTS if name != "kiro"])
 def test_a_write_for_the_user_is_undone_from_any_project(project, run, home, name):
     output = run(name, "--user")
-    entry = wideread_entry(CLIENTS[name], user_configuration(CLIENTS[name], os.environ))
-    assert ("--root" in entry["args"]) == (name == "claude-desktop")
+    assert ("--root" in entry_of(name)["args"]) == (name == "claude-desktop")
     undo(project, output)
     assert list(home.iterdir()) == list(project.root.iterdir()) == []
 

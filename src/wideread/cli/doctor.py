@@ -46,6 +46,7 @@ def _checks(runner: Runner, progress: Progress, live: bool) -> Iterator[Check]:
     root = runner.roots.folders[0]
     yield doctor_checks.check_python()
     yield doctor_checks.check_git()
+    yield from doctor_checks.check_network(runner.environ)
     try:
         settings = replace(load_settings(runner.environ, root), projects=runner.roots.folders)
     except WidereadError as error:

@@ -5,7 +5,7 @@ import re
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -19,12 +19,14 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.text import counted
 from wideread.models.chain import chain_names, how_to_add_a_model, model_chain
+from wideread.models.connection import open_client
 from wideread.models.failures import ModelFailure
 from wideread.models.free_tier import FREE_TIER_NOTE
 from wideread.models.gemini_cli_errors import HOW_TO_INSTALL
 from wideread.models.interface import Prompt
 from wideread.redaction.redactor import Redactor
 from wideread.settings import Settings
+from wideread.settings.network import NETWORK_VARIABLES
 from wideread.store.database import store_errors
 from wideread.store.limits import Limits
 from wideread.store.user_data import user_data
@@ -91,6 +93,16 @@ def _check_catalog(settings: Settings) -> Iterator[Check]:
         return
     yield Check("Catalogue", "ok", f"{counted(len(catalog), 'server')}, with those of {settings.catalog}")
     yield from (Check("Catalogue", "warning", note, fix) for note in catalog.notes)
+
+
+def check_network(environ: Mapping[str, str]) -> Iterator[Check]:
+    if names := [name for name in sorted(environ.keys() & NETWORK_VARIABLES) if environ[name]]:
+        try:
+            open_client()
+        except WidereadError as error:
+            yield fault("Network", error, "Correct that variable, or unset it.")
+        else:
+            yield Check("Network", "ok", f"set by {', '.join(names)}")
 
 
 def check_store(settings: Settings) -> Check:

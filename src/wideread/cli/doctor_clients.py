@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,12 @@ from typing import Any
 from wideread.cli.doctor_checks import Check, fault
 from wideread.clients.files import project_configuration, user_configuration, wideread_entry
 from wideread.clients.hooks import can_have_hook, hook_commands, hook_file
-from wideread.clients.records import CLIENTS, Client
+from wideread.clients.own_entry import network_variables, unwritable_proxies
+from wideread.clients.records import CLIENTS, Client, ProjectFrom
 from wideread.domain.errors import WidereadError
 
 _KEYS = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY")
 _REFERENCE = re.compile(r"\$\{[^}]*\}|\$\w+")
-# The others hand a server their own environment.
 _WITHHOLD_KEYS = ("codex", "gemini-cli")
 _REPAIR_THE_FILE = "Repair that file, or move it away."
 
@@ -77,7 +77,7 @@ class _Scope:
             return [fault(client.title, error, _REPAIR_THE_FILE)]
         if entry is None:
             return []
-        problems = [*self._launch_problems(entry), *self._key_problems(entry)]
+        problems = [*self._launch_problems(entry), *self._variable_problems(entry)]
         if entry.get("disabled") is True or entry.get("enabled") is False:
             problems.append(Check("", "warning", "is switched off", "Switch it on in that file."))
         if file.decoded.encoding != "utf-8" or not file.decoded.is_clean:
@@ -120,17 +120,32 @@ class _Scope:
 
     def _root_problems(self, arguments: list[str]) -> Iterator[Check]:
         names = _values_of("--root", arguments)
+        if self.is_user and not self._finds_project([*names[:1], *_values_of("--start-in", arguments)]):
+            detail = f"does not say which project to read, and {self.client.title} starts it outside of any"
+            yield Check("", "fault", detail, self._renew)
+            return
         if any(map(_REFERENCE.search, names)):
             return
         roots = [self.root / os.path.expanduser(name) for name in names]
         if missing := [root for root in roots if not os.path.isdir(root)]:
             yield Check("", "fault", f"has the root {missing[0]}, which is not a folder", self._renew)
         elif (
-            roots and not self.is_user and not any(self.root.is_relative_to(root.resolve()) for root in roots)
+            roots
+            and self.client.project_file
+            and not any(self.root.is_relative_to(root.resolve()) for root in roots)
         ):
             yield Check("", "warning", f"has the root {roots[0]}, which is not this project", self._renew)
 
-    def _key_problems(self, entry: dict[str, Any]) -> Iterator[Check]:
+    def _finds_project(self, folders: list[str]) -> bool:
+        """Whether an entry in the user's file, whose arguments name these `folders`, leads to a project."""
+        if self.client.project_from in (ProjectFrom.WORKING_FOLDER, ProjectFrom.ROOTS):
+            return True
+        expands = self.client.project_from is ProjectFrom.VARIABLE
+        return any(
+            os.path.isabs(os.path.expanduser(folder)) or (expands and "${" in folder) for folder in folders
+        )
+
+    def _variable_problems(self, entry: dict[str, Any]) -> Iterator[Check]:
         variables = entry["env"] if isinstance(entry.get("env"), dict) else {}
         forwarded = entry["env_vars"] if isinstance(entry.get("env_vars"), list) else []
         for name in _KEYS:
@@ -141,6 +156,12 @@ class _Scope:
                 yield Check(
                     "", "warning", f"does not pass on {name}, so the server never sees it", self._renew
                 )
+        named = [*variables, *forwarded]
+        unwritable = unwritable_proxies(self.client, self.environ)
+        if missing := [name for name in network_variables(self.client, self.environ) if name not in named]:
+            detail = f"does not pass on {', '.join(missing)}, so the server may not reach the network"
+            by_hand = "Add that under env in that file. wideread never writes a proxy's password."
+            yield Check("", "warning", detail, by_hand if set(missing) <= set(unwritable) else self._renew)
 
     def _can_start(self, program: str) -> bool:
         """Only the client can expand a variable, so a name with one passes."""
@@ -152,6 +173,8 @@ class _Scope:
     @property
     def _renew(self) -> str:
         """`--remove` takes the hook out too, so it must come back with its options."""
+        if self.is_user and self.client.is_per_project_only:
+            return f"Run {self.setup} --remove, then {replace(self, is_user=False).setup}"
         hooks = self._hooks()
         if hooks and not hooks[0]:
             # Kiro's is a prompt, from which the options cannot be read back.

@@ -50,7 +50,7 @@ def setup(
         raise click.UsageError(f"--pattern takes a glob, such as {DEFAULT_PATTERN}")
     with exit_on_failure(as_json):
         allowed, settings = Roots.of(roots), load_settings(os.environ)
-        for client in [CLIENTS[name]] if name else _offered(allowed, remove, as_json):
+        for client in [CLIENTS[name]] if name else _offered(allowed, for_user, remove, as_json):
             plan = Setup(client, allowed, settings, os.environ, for_user)
             if remove:
                 plan.unregister()
@@ -63,7 +63,7 @@ def setup(
             _finish(plan, dry_run, as_json)
 
 
-def _offered(roots: Roots, remove: bool, as_json: bool) -> list[Client]:
+def _offered(roots: Roots, for_user: bool, remove: bool, as_json: bool) -> list[Client]:
     found = [client for client in CLIENTS.values() if client.is_found(roots.folders[0], os.environ)]
     if as_json:
         print(to_json({"found": [client.name for client in found]}, indent=2))
@@ -72,6 +72,9 @@ def _offered(roots: Roots, remove: bool, as_json: bool) -> list[Client]:
         suggestion = f"Name one: wideread setup {'|'.join(CLIENTS)}"
         raise WidereadError(Cause.INVALID_ARGUMENT, "No MCP client was found.", suggestion=suggestion)
     if sys.stdin and sys.stdin.isatty():
+        if for_user and not remove:
+            # One that will be refused comes last, so that it does not stop the others.
+            found.sort(key=lambda client: client.is_per_project_only)
         question = "Remove wideread from {}?" if remove else "Set up {}?"
         return [client for client in found if click.confirm(question.format(client.title))]
     print("Nothing was changed. These clients were found:")

@@ -11,11 +11,12 @@ from typing import Any
 
 from wideread.clients.entries import Binding, entry_for
 from wideread.clients.files import OUR_NAME
-from wideread.clients.records import Client
+from wideread.clients.records import Client, ProjectFrom
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.servers import Server
 from wideread.settings import Settings, variable_for
 from wideread.settings.fields import PARSERS
+from wideread.settings.network import CERTIFICATE_VARIABLES, NETWORK_VARIABLES
 
 _VERTEX = ("GOOGLE_CLOUD_", "GOOGLE_VERTEX_", "GOOGLE_APPLICATION_")
 # Without these, a client that passes on only what is named would give us another config.toml and store.
@@ -39,6 +40,7 @@ def installed_command() -> list[str]:
 def own_entry(
     client: Client, roots: Sequence[Path], settings: Settings, environ: Mapping[str, str]
 ) -> dict[str, Any]:
+    """With no `roots`, the entry serves whichever project the client has open."""
     program, *arguments = installed_command()
     arguments += ["serve", *(word for root in roots for word in ("--root", str(root)))]
     for word in (program, *arguments):
@@ -46,6 +48,10 @@ def own_entry(
             raise WidereadError(
                 Cause.INVALID_TARGET, f"{client.title} would read part of {word} as a variable."
             )
+    if not roots and client.project_from is ProjectFrom.VARIABLE:
+        arguments += ["--start-in", "${workspaceFolder}"]
+    # Codex passes over a name that is not set, so there a proxy that is set later gets through too.
+    network = NETWORK_VARIABLES if client.is_toml else network_variables(client, environ)
     names = _in_use(settings, environ) + [
         name for name in _FOLDERS if environ.get(name) and not client.reference
     ]
@@ -53,17 +59,29 @@ def own_entry(
     if can_refer(client):
         # With no key yet, one that is set later still gets through.
         key = [] if {"GEMINI_API_KEY", "GOOGLE_API_KEY"} & set(names) else ["GEMINI_API_KEY"]
-        binding = Binding(referenced=(*key, *names, *registries))
+        binding = Binding(referenced=(*key, *names, *registries, *network))
     else:
         private = private_settings(settings, environ)
-        hidden = set(map(variable_for, private))
-        values = {name: _value(name, environ) for name in names if name not in hidden}
+        hidden = {*map(variable_for, private), *unwritable_proxies(client, environ)}
+        values = {name: _value(name, environ) for name in (*names, *network) if name not in hidden}
         binding = Binding(values | {name: _only_hosts(environ[name]) for name in registries})
     return entry_for(client, Server(OUR_NAME, command=program, args=tuple(arguments)), binding)
 
 
 def can_refer(client: Client) -> bool:
     return client.is_toml or client.reference is not None
+
+
+def network_variables(client: Client, environ: Mapping[str, str]) -> list[str]:
+    """The proxy and certificate variables that are set, and that the client may hold back."""
+    names = environ.keys() & NETWORK_VARIABLES if client.filters_variables else ()
+    return sorted(name for name in names if environ[name].strip())
+
+
+def unwritable_proxies(client: Client, environ: Mapping[str, str]) -> list[str]:
+    """The variables that hold a proxy's password, if the client could only be given them in clear text."""
+    names = [] if can_refer(client) else network_variables(client, environ)
+    return [name for name in names if name not in CERTIFICATE_VARIABLES and "@" in environ[name]]
 
 
 def private_settings(settings: Settings, environ: Mapping[str, str]) -> dict[str, str]:
@@ -92,4 +110,4 @@ def _only_hosts(addresses: str) -> str:
 
 def _value(name: str, environ: Mapping[str, str]) -> str:
     value = environ[name].strip()
-    return os.path.abspath(os.path.expanduser(value)) if name in _PATHS else value
+    return os.path.abspath(os.path.expanduser(value)) if name in (*_PATHS, *CERTIFICATE_VARIABLES) else value

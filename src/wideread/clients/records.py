@@ -5,11 +5,25 @@ import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
+
+
+class ProjectFrom(Enum):
+    """How a server that is in the user's own file learns which project is open."""
+
+    WORKING_FOLDER = auto()
+    ROOTS = auto()
+    """It asks the client. VS Code's `${workspaceFolder}` would fail unless exactly one folder is open."""
+    VARIABLE = auto()
+    """The client expands `${workspaceFolder}` in its arguments. Cursor's roots are often not valid URIs."""
+    NOWHERE = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Client:
+    """A program that starts MCP servers."""
+
     name: str
     title: str
     project_file: str | None
@@ -24,6 +38,9 @@ class Client:
     """How it refers to the variable NAME. None if it expands no variables."""
     types: tuple[str, ...] = ()
     """The transports that an entry must name in `type`."""
+    project_from: ProjectFrom = ProjectFrom.WORKING_FOLDER
+    filters_variables: bool = True
+    """Whether a server may lack a variable of the client's that its entry does not name."""
     programs: tuple[str, ...] = ()
     next_step: str = ""
     """What it needs before it uses a new entry of a project."""
@@ -31,6 +48,11 @@ class Client:
     @property
     def is_toml(self) -> bool:
         return self.user_path.endswith(".toml")
+
+    @property
+    def is_per_project_only(self) -> bool:
+        """Whether it has projects, but only an entry in a project's own file can serve one."""
+        return self.project_file is not None and self.project_from is ProjectFrom.NOWHERE
 
     def user_file(self, environ: Mapping[str, str]) -> Path:
         if self.moved_by and (folder := environ.get(self.moved_by[0])):
@@ -68,6 +90,7 @@ _ALL = [
         moved_by=("CLAUDE_CONFIG_DIR", ".claude.json"),
         reference="${NAME}",
         types=("stdio", "http"),
+        filters_variables=False,
         programs=("claude",),
         next_step="Claude Code asks before it first uses a project's server.",
     ),
@@ -101,6 +124,8 @@ _ALL = [
         key="servers",
         reference="${env:NAME}",
         types=("stdio", "http"),
+        project_from=ProjectFrom.ROOTS,
+        filters_variables=False,
         programs=("code",),
     ),
     Client(
@@ -110,6 +135,7 @@ _ALL = [
         user_path=".cursor/mcp.json",
         reference="${env:NAME}",
         types=("stdio",),
+        project_from=ProjectFrom.VARIABLE,
         programs=("cursor", "cursor-agent"),
     ),
     Client(
@@ -118,6 +144,7 @@ _ALL = [
         project_file=".kiro/settings/mcp.json",
         user_path=".kiro/settings/mcp.json",
         reference="${NAME}",
+        project_from=ProjectFrom.NOWHERE,
         programs=("kiro", "kiro-cli"),
         next_step='The Kiro IDE expands a variable only if it is in the setting "Mcp Approved Env Vars".',
     ),
@@ -127,6 +154,7 @@ _ALL = [
         project_file=None,
         user_path="Claude/claude_desktop_config.json",
         is_application=True,
+        project_from=ProjectFrom.NOWHERE,
     ),
 ]
 CLIENTS = {client.name: client for client in _ALL}

@@ -16,9 +16,10 @@ from wideread.clients.files import (
     servers_in,
     user_configuration,
 )
-from wideread.clients.own_entry import can_refer, own_entry, private_settings
+from wideread.clients.own_entry import can_refer, own_entry, private_settings, unwritable_proxies
 from wideread.clients.records import Client
 from wideread.clients.toml_document import TomlDocument
+from wideread.domain.errors import Cause, WidereadError
 from wideread.models.free_tier import UNPAID_KEY_TERMS
 from wideread.process import output_of
 from wideread.settings import Settings, variable_for
@@ -67,6 +68,13 @@ class Setup:
         is_pinned = not (self.for_user and self.client.project_file)
         if is_pinned:
             self.roots.resolve(".")
+        elif self.client.is_per_project_only:
+            raise WidereadError(
+                Cause.INVALID_ARGUMENT,
+                f"An entry for {self.client.title} must belong to a project: "
+                "a server in your own configuration is not told which project is open.",
+                suggestion=f"In each project, run wideread setup {self.client.name} without --user.",
+            )
         entry = own_entry(self.client, self.roots.folders if is_pinned else (), self.settings, self.environ)
         edited = self._servers_file()
         with edited.editing() as document:
@@ -101,9 +109,10 @@ class Setup:
         self.edited.append(edited)
         self.messages.append(message)
         if has_paths and not self.for_user and self.client.project_file and _git_would_share(edited.file):
+            alternative = "" if self.client.is_per_project_only else ", or set up with --user instead"
             self.warnings.append(
                 f"{edited.name} holds paths of this machine, and git does not ignore it. "
-                "Add it to .gitignore, or set up with --user instead."
+                f"Add it to .gitignore{alternative}."
             )
 
     def cut(self, edited: Edited, message: str) -> None:
@@ -161,7 +170,12 @@ class Setup:
             )
         if self.roots.explicit and not is_pinned:
             self.warnings.append(
-                "With --user no root is pinned: wideread reads the folder that it is started in."
+                f"With --user no root is pinned: wideread reads the project that {self.client.title} has open."
+            )
+        if proxies := unwritable_proxies(self.client, self.environ):
+            self.warnings.append(
+                f"The entry lacks {' and '.join(proxies)}, as the proxy's password would be in clear text. "
+                "If wideread needs that proxy, add it under env yourself."
             )
         if not (self.settings.gemini_key or self.settings.uses_vertex or self.settings.models):
             where = f"where {self.client.title} starts" if can_refer(self.client) else "and run setup again"
