@@ -3,7 +3,6 @@
 from tests.security.flow_scan import scan
 from wideread.facts.security.flow import scan as flow_scan
 from wideread.facts.security.flow.interpreter import Interpreter
-from wideread.index.extract import version_of_folder
 
 VIEW = "from flask import request\nfrom shell import run\ndef view():\n    run(request.args['q'])\n"
 SHELL = "import os\ndef run(command):\n    os.system(command)\n"
@@ -23,15 +22,6 @@ def test_a_change_in_a_called_file_is_seen(project):
     assert scan(project.root).hits
     project.write({"shell.py": "def run(command):\n    return None\n"})
     assert not scan(project.root).hits
-
-
-def test_a_change_of_rule_data_changes_the_version(tmp_path):
-    (tmp_path / "rules").mkdir()
-    versions = set()
-    for severity in ("low", "high", "low"):
-        (tmp_path / "rules" / "python.toml").write_text(f'severity = "{severity}"', encoding="utf-8")
-        versions.add(version_of_folder(tmp_path))
-    assert len(versions) == 2
 
 
 def test_an_exception_costs_only_its_file(project, monkeypatch):

@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.workspace.folders import FolderRules
 from wideread.workspace.scanning import scan_file
 from wideread.workspace.scope import drop_secret_names

@@ -11,7 +11,7 @@ from wideread.consult.sweep_plan import SweepPlan
 from wideread.context.plan import Plan
 from wideread.context.shards import Shard
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of
 from wideread.models.failures import CutOff, ModelFailure, Remedy
 from wideread.models.interface import Model

@@ -8,7 +8,7 @@ from wideread.context.diffs import fit_diffs
 from wideread.context.parts import best_parts
 from wideread.context.prompt import Task
 from wideread.context.repo_map import draw_map
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import some_of
 from wideread.domain.tokens import tokens_for
 from wideread.index.hints import Role, hinted_role

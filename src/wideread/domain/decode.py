@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import webencodings
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import some_of, valid_unicode
 
 _SAMPLE_CHARACTERS = 8192

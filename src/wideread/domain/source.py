@@ -1,37 +1,10 @@
-"""A file as every later stage sees it, and the reasons why one may be left out."""
+"""A file as every later stage sees it, and places in it."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 from wideread.domain.text import split_lines
-
-
-class Omission(StrEnum):
-    GITIGNORED = auto()
-    HIDDEN = auto()
-    PRIVATE = auto()
-    EXCLUDED = auto()
-    LOCAL_ONLY = auto()
-    BINARY = auto()
-    IMAGE = auto()
-    NUL_BYTES = auto()
-    GENERATED = auto()
-    VENDORED = auto()
-    LOCK = auto()
-    OVERSIZED = auto()
-    SYMLINK = auto()
-    BROKEN_LINK = auto()
-    SPECIAL_FILE = auto()
-    UNREADABLE = auto()
-    BAD_NAME = auto()
-    SUBMODULE = auto()
-    SPARSE = auto()
-    DELETED = auto()
-    FILTERED = auto()
-    BUDGET = auto()
-    FAILED_SHARD = auto()
 
 
 class Place(NamedTuple):

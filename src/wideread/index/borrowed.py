@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.index.extract import Extractor
 from wideread.index.syntax.languages import LANGUAGES
 from wideread.workspace.generated import header_of

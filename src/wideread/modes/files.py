@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.workspace.folders import HIDE_FILES, FolderRules
 from wideread.workspace.reader import read_bytes
 

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wideread.domain.omission import Omission
 from wideread.domain.secrets import Secret
-from wideread.domain.source import Omission
 from wideread.store.database import decoding, transaction
 
 SCHEMA = [

@@ -9,8 +9,8 @@ from wideread.consult.consultation import rehearse
 from wideread.consult.receipts import nothing_to_read, receipt_for
 from wideread.context.blocks import Block, mark_for, render
 from wideread.context.plan import Plan, cost_of
+from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt
-from wideread.domain.source import Omission
 from wideread.domain.text import to_json
 from wideread.models.chain import model_chain
 from wideread.tools.ask import task_for

@@ -8,9 +8,10 @@ from wideread.consult.consultation import dry_run, receipt_of
 from wideread.consult.receipts import receipt_for
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_span, escaped
+from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt, Result, Wire, absent_when_none
 from wideread.domain.servers import Server
-from wideread.domain.source import Omission, SourceFile
+from wideread.domain.source import SourceFile
 from wideread.domain.text import some_of
 from wideread.models.chain import model_chain
 from wideread.tools.call import Call

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wideread.consult.inquiry import Inquiry
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.settings import Settings
 from wideread.store.results import Sources
 from wideread.workspace.off_limits import off_limits

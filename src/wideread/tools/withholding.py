@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.redaction.private_files import is_private
 from wideread.store.marks import birth_of
 from wideread.store.results import Saved, Sources

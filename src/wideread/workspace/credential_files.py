@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from wideread.domain.decode import decode
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.redaction.private_files import is_private
 from wideread.workspace.data_files import DataFiles
 from wideread.workspace.reader import read_bytes

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from wideread.domain.decode import decode
+from wideread.domain.omission import Omission
 from wideread.domain.secrets import MASK, mask
-from wideread.domain.source import Omission
 from wideread.workspace.kinds import is_named_as_foreign
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target

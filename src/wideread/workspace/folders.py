@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import split_lines
 from wideread.workspace.git import is_repository, visible_paths
 from wideread.workspace.gitignore import Rule, RuleStack, parse_rule, parse_rules

@@ -4,7 +4,7 @@ import os
 from collections.abc import Container
 from pathlib import Path
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.process import find_program, output_of
 
 _SUBMODULE_MODE = "160000"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 
 VERSION_CONTROL_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj"})
 _INSTALLED_FOLDERS = frozenset(

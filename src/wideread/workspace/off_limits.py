@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import valid_unicode
 from wideread.settings import Settings
 from wideread.workspace import kinds

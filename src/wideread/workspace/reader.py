@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from wideread.domain.decode import decode_source
 from wideread.domain.fingerprint import fingerprint
+from wideread.domain.omission import Omission
 from wideread.domain.secrets import Secret, SecretFinder, mask
-from wideread.domain.source import Omission, SourceFile
+from wideread.domain.source import SourceFile
 from wideread.domain.text import digest_of
 from wideread.store.scans import Scan
 from wideread.workspace.generated import looks_generated

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.settings import Settings
 from wideread.settings.project_file import PROJECT_FILE, ProjectFile
 from wideread.workspace.patterns import select

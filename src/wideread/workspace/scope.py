@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wideread.domain.omission import Omission
 from wideread.domain.secrets import MASK
-from wideread.domain.source import Omission
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.settings import Settings
 from wideread.workspace.patterns import select

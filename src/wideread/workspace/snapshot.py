@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from wideread.domain.decode import undecoded_note
+from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
 from wideread.domain.secrets import SecretFinder
-from wideread.domain.source import Omission, SourceFile
+from wideread.domain.source import SourceFile
 from wideread.domain.text import composed, unicode_forms
 from wideread.settings import Settings
 from wideread.store.project_cache import ProjectCache

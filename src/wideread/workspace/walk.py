@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import some_of, valid_unicode
 from wideread.redaction.private_files import is_private
 from wideread.workspace import kinds

@@ -7,7 +7,7 @@ from typing import Any
 
 from wideread.domain.edits import Edit, Splice
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import digest_of_bytes, some_of
 from wideread.settings import Settings
 from wideread.store.results import MADE_ELSEWHERE

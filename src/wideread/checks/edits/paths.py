@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 
 from wideread.domain.edits import Block, Reason, Rejected
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import some_of
 from wideread.workspace.kinds import is_env_template
 from wideread.workspace.paths import resolved, spelled_as_on_disk

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.facts.architecture.ordering import successors
 from wideread.facts.graphs import distances
 from wideread.index.hints import Role

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from wideread.domain.decode import decode
+from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
-from wideread.domain.source import Omission
 from wideread.domain.text import counted, printable, some_of
 from wideread.facts.coverage.access import Access, open_report
 from wideread.facts.coverage.discovery import Search, named_place

@@ -7,7 +7,7 @@ from functools import cached_property
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.facts.dependency_use.import_names import import_names, plain
 from wideread.facts.dependency_use.known import FEATURES
 from wideread.facts.dependency_use.mentions import can_mention, names_pattern, working_text

@@ -11,6 +11,7 @@ import httpx2
 
 from wideread import __version__
 from wideread.domain.errors import WidereadError
+from wideread.domain.fingerprint import fingerprint
 from wideread.domain.progress import Progress
 from wideread.domain.text import digest_of
 from wideread.facts.lookups.cache import AnswerCache
@@ -73,7 +74,7 @@ class Service:
         if self._offline or not questions:
             return [Failure(OFFLINE)] * len(questions)
         keys = {
-            at: digest_of(f"{__version__} {self._url}{question.path} {question.revision}")
+            at: digest_of(f"{fingerprint()} {self._url}{question.path} {question.revision}")
             for at, question in enumerate(questions)
             if question.keep_seconds
         }

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
-from wideread.domain.source import Omission
 from wideread.domain.text import some_of
 from wideread.facts.packages.combine import Graph, merged, shown
 from wideread.facts.packages.formats import FORMATS

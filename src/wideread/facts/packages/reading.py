@@ -5,8 +5,8 @@ from collections import deque
 from importlib import import_module
 from typing import NamedTuple
 
+from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
-from wideread.domain.source import Omission
 from wideread.facts.packages import formats
 from wideread.facts.packages.formats import FORMATS, REQUIREMENTS, Format, format_of, is_manifest
 from wideread.facts.packages.formats.parsed import Malformed, Missing, Parsed, Source

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.index.imports.statements import Source
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.workspace.roots import Target

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.facts.entry_points import entry_points
 from wideread.facts.findings.dependencies import packages_in_use
 from wideread.facts.findings.quality import COMPLEX_OVER

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of
 from wideread.facts.findings import security
 from wideread.facts.findings.dependencies import find_on_request

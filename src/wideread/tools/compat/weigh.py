@@ -8,8 +8,8 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from wideread.consult.receipts import receipt_for
+from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt, Result, Wire, absent_when_none
-from wideread.domain.source import Omission
 from wideread.domain.text import counted
 from wideread.domain.tokens import tokens_in
 from wideread.index.index import Index

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of
 from wideread.facts.dependency_use.stock import Stock
 from wideread.facts.dependency_use.vulnerable import find_vulnerable

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from wideread.domain.decode import decode
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.domain.text import split_lines
 from wideread.settings import Settings
 from wideread.workspace.changes.plumbing import SYMLINK, Git, Tree

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
-from wideread.domain.source import Omission
 from wideread.domain.text import counted, some_of
 from wideread.settings import Settings
 from wideread.workspace.changes.admission import hidden_at_the_time, omissions

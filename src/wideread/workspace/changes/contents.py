@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.workspace.changes.conversions import is_stand_in
 from wideread.workspace.changes.plumbing import SUBMODULE, SYMLINK, Git, Version
 from wideread.workspace.generated import looks_generated

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wideread.domain.errors import WidereadError
+from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
-from wideread.domain.source import Omission
 from wideread.settings import Settings
 from wideread.store.marks import birth_of
 from wideread.workspace.changes.contents import Contents, Side, Text

@@ -7,7 +7,7 @@ import stat
 from functools import cache
 from typing import NamedTuple
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.workspace.changes.conversions import ATTRIBUTES, Conversion
 from wideread.workspace.changes.plumbing import EXECUTABLE, FILE, SUBMODULE, SYMLINK, Git, Tree, Version
 from wideread.workspace.git import is_repository

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from wideread.domain.decode import decode
+from wideread.domain.omission import Omission
 from wideread.domain.secrets import mask
-from wideread.domain.source import Omission
 from wideread.redaction.private_files import is_private
 from wideread.workspace.folders import HIDE_FILES, FolderRules
 from wideread.workspace.paths import is_real_folder

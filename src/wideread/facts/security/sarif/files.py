@@ -7,7 +7,7 @@ from typing import Any
 
 from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.facts.coverage.access import Access
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Roots

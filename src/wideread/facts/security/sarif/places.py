@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
-from wideread.domain.source import Omission
+from wideread.domain.omission import Omission
 from wideread.facts.security.sarif.schema import ArtifactLocation, Run
 from wideread.workspace.git import is_repository
 from wideread.workspace.snapshot import Snapshot
