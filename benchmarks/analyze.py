@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.corpus import release
 from benchmarks.measure import WIDEREAD, Cost, measure
-from wideread.facts.metrics.files import METRICS, Function
+from wideread.code.metrics.files import METRICS, Function
 from wideread.index.syntax.parse import parse
 
 PEER_ARGUMENTS = ["--languages", "python", "--ignore_warnings", "-1"]

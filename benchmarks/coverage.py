@@ -12,14 +12,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.measure import Cost, measure
-from tests.coverage.reports import WRITERS
+from tests.features.coverage.reports import WRITERS
 
 BYTES = 50_000_000
 LINES = {line: line % 3 for line in range(1, 601, 2)}
 _CHECKOUT = Path(__file__).resolve().parents[1]
 _READ = """
 import pathlib, sys, time
-from tests.coverage.reports import read
+from tests.features.coverage.reports import read
 print(read(pathlib.Path(sys.argv[1]), "coverage/report").lines_total, time.process_time())
 """
 

@@ -11,13 +11,13 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from wideread.catalog import TOOLS
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
-from wideread.tools.catalog import TOOLS
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
-DESIGNS = Path(__file__).resolve().parents[1] / "tests" / "catalog" / "designs"
+DESIGNS = Path(__file__).resolve().parents[1] / "tests" / "features" / "recommend" / "designs"
 HALVES = ("held_out", "open")
 SERVERS = tomllib.loads((DESIGNS / "servers.toml").read_text(encoding="utf-8"))
 

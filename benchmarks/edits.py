@@ -14,13 +14,13 @@ from pathlib import Path
 from benchmarks import changes
 from benchmarks.changes import Case
 from benchmarks.corpus import release
-from tests.edits.replies import format_a
 from tests.fake_gemini import FakeGemini
+from tests.features.edits.replies import format_a
 from tests.project import Project
+from wideread.catalog import TOOLS
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
-from wideread.tools.catalog import TOOLS
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
 RELEASES = [

@@ -20,7 +20,7 @@ import yaml
 
 from benchmarks.measure import measure
 from wideread.domain.progress import Progress
-from wideread.facts.packages.inventory import read_inventory
+from wideread.features.dependencies.packages.inventory import read_inventory
 from wideread.index.index import Index
 from wideread.redaction.redactor import Redactor
 from wideread.settings import load_settings

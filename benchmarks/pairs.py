@@ -14,13 +14,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.project import Project
+from wideread.catalog import TOOLS
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
-from wideread.tools.catalog import TOOLS
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
-PAIRS = Path(__file__).resolve().parents[1] / "tests" / "security" / "pairs"
+PAIRS = Path(__file__).resolve().parents[1] / "tests" / "features" / "security" / "pairs"
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 from benchmarks.measure import WIDEREAD, measure
-from wideread.catalog.matching import matches_in
-from wideread.catalog.servers import built_in_servers
+from wideread.features.recommend.catalog.matching import matches_in
+from wideread.features.recommend.catalog.servers import built_in_servers
 
 SIZES = (100_000, 1_000_000)
 ROUNDS = 3

@@ -14,10 +14,10 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.corpus import SHARED, release
+from wideread.catalog import TOOLS
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
-from wideread.tools.catalog import TOOLS
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
 MEASURES = ("top 1", "top 5", "top 10", "sent at the default budget")

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from tests.fake_gemini import FakeGemini
 from tests.fake_secrets import made_up
+from tests.features.security.planted import leaks, planted
 from tests.project import Project
 from tests.redaction import ordinary_places
-from tests.security.planted import leaks, planted
 
 
 def leaked(seed: int, scratch: Path) -> list[str]:

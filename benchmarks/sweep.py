@@ -17,13 +17,13 @@ from pathlib import Path
 
 from benchmarks.corpus import release
 from benchmarks.measure import WIDEREAD, measure
-from tests.edits.replies import format_a
 from tests.fake_gemini import FakeGemini
+from tests.features.edits.replies import format_a
+from wideread.catalog import COMMAND_LINE_TOOLS
 from wideread.domain.errors import WidereadError
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
-from wideread.tools.catalog import COMMAND_LINE_TOOLS
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
 PROCESSES, CALLS_EACH = 8, 50

@@ -12,17 +12,19 @@ import pytest
 from click.testing import CliRunner
 
 from wideread import logs
+from wideread.catalog import COMMAND_LINE_TOOLS, SUITES, TOOLS
 from wideread.cli.main import wideread
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Clock
 from wideread.runner.runner import Runner
 from wideread.server.server import build_server
-from wideread.tools.call import Caller
-from wideread.tools.catalog import COMMAND_LINE_TOOLS, SUITES, TOOLS
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 from wideread.workspace.survey import Survey
 
+SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples"
+"""Public inputs with known answers. A test that needs them is skipped when they are absent."""
 COMMAND = str(Path(sys.executable).with_name("wideread"))
 
 

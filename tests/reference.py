@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from wideread.catalog import SUITES, TOOLS
 from wideread.cli.main import wideread
-from wideread.tools.catalog import SUITES, TOOLS
 
 ROOT = Path(__file__).parent.parent
 SNAPSHOTS = ROOT / "tests" / "schemas"

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tests.edits.replies import format_a
 from tests.fake_osv import FakeOsv
+from tests.features.edits.replies import format_a
 from wideread.cli.main import wideread
 
 ROOT = Path(__file__).resolve().parents[1]

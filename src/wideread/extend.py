@@ -6,9 +6,9 @@ from wideread.domain.progress import Progress
 from wideread.domain.results import Result
 from wideread.models.interface import Model, Prompt, Reply, Window
 from wideread.settings import Settings
-from wideread.tools.call import Call
-from wideread.tools.record import Annotations, Tool
-from wideread.tools.requests import Reading, Request
+from wideread.toolkit.call import Call
+from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.requests import Reading, Request
 
 __all__ = [
     "Annotations",

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.edits.replies import format_a
 from tests.fake_gemini import chunk, failure, stream
+from tests.features.edits.replies import format_a
 
 
 @pytest.fixture

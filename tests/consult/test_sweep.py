@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from tests.edits.replies import format_a
 from tests.fake_gemini import chunk, failure, quota, stream
+from tests.features.edits.replies import format_a
 
 SWEEP = {"depth": "comprehensive", "budget": 3000}
 

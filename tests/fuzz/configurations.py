@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from tests.fuzz.target import Target, assert_unicode, folder_of, text_of
-from wideread.catalog.user_catalog import read_user_catalog
 from wideread.cli.hook_event import _written_file
 from wideread.clients import hooks
 from wideread.clients.diff import diff_of
@@ -15,9 +14,10 @@ from wideread.clients.files import configured_servers, project_configuration, se
 from wideread.clients.records import CLIENTS
 from wideread.domain.errors import WidereadError
 from wideread.domain.servers import Server
-from wideread.modes import mode_prompt
+from wideread.features.recommend.catalog.user_catalog import read_user_catalog
 from wideread.redaction.redactor import Redactor
 from wideread.settings import load_settings
+from wideread.toolkit.modes import mode_prompt
 
 _ENTRY = {"command": "run", "args": ["é"], "env": {"A": "b"}}
 _KNOWN = Server("known", command="npx", args=("pkg@1",))

@@ -10,15 +10,15 @@ from types import SimpleNamespace
 
 from pydantic import ValidationError
 
+from tests.features.dependencies.packages.dependency_files import PROJECTS, SETUPTOOLS, WITHOUT_CHAINS
 from tests.fuzz.target import Target, assert_unicode, snapshot_of, text_of
-from tests.packages.dependency_files import PROJECTS, SETUPTOOLS, WITHOUT_CHAINS
 from wideread.domain.progress import Progress
-from wideread.facts import versions
-from wideread.facts.advisories.ranges import judge
-from wideread.facts.advisories.records import Record
-from wideread.facts.licenses.expressions import licences_in, read_expression
-from wideread.facts.packages import formats
-from wideread.facts.packages.inventory import read_inventory
+from wideread.features.dependencies import versions
+from wideread.features.dependencies.advisories.ranges import judge
+from wideread.features.dependencies.advisories.records import Record
+from wideread.features.dependencies.licenses.expressions import licences_in, read_expression
+from wideread.features.dependencies.packages import formats
+from wideread.features.dependencies.packages.inventory import read_inventory
 
 
 def dependency_file(path, others, data):

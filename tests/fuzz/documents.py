@@ -16,9 +16,9 @@ from tests.fuzz.target import (
     patched,
     text_of,
 )
-from wideread.catalog.matching import matches_in
-from wideread.catalog.servers import Catalog, built_in_servers
 from wideread.domain.text import split_lines
+from wideread.features.recommend.catalog.matching import matches_in
+from wideread.features.recommend.catalog.servers import Catalog, built_in_servers
 from wideread.workspace.changes.contents import Text
 from wideread.workspace.changes.plumbing import FILE, Version
 from wideread.workspace.changes.unified import unified
@@ -87,7 +87,7 @@ _CELLS = [
     {"cell_type": "markdown", "source": "a\nb"},
     {"cell_type": "code", "source": ["c\r\n", "", "d"], "outputs": []},
 ]
-_DESIGNS = sorted((Path(__file__).parents[1] / "catalog/designs/open").glob("*.md"))[:3]
+_DESIGNS = sorted((Path(__file__).parents[1] / "features/recommend/designs/open").glob("*.md"))[:3]
 _DESIGN = (
     "# Design\nWe chose PostgreSQL, not ~~Redis~~.\n## Alternatives\n- Option 1: MongoDB\n\n"
     '| Before | After |\n|---|---|\n| MySQL | Stripe |\n```py\nimport stripe  # "pay with Stripe now"\n```\n'

@@ -5,7 +5,7 @@ import json
 import re
 from types import SimpleNamespace
 
-from tests.edits.replies import format_a, format_b
+from tests.features.edits.replies import format_a, format_b
 from tests.fuzz.target import (
     DIVIDER,
     SECRET,
@@ -18,12 +18,12 @@ from tests.fuzz.target import (
     text_of,
 )
 from wideread.checks.citations import check_citations
-from wideread.checks.edits.guarded import Guard
-from wideread.checks.edits.parse import parse_reply
-from wideread.checks.edits.review import Placed, Review
 from wideread.checks.findings import Form, check_replies, read_replies
 from wideread.checks.tags import split_needs
-from wideread.domain.edits import changed
+from wideread.domain.splices import changed
+from wideread.features.edits.checks.guarded import Guard
+from wideread.features.edits.checks.parse import parse_reply
+from wideread.features.edits.checks.review import Placed, Review
 
 _CODE = f'def f(x):\n    if x < 1:\n        return 0\n\n    key = "{SECRET}"\n    log(x)\n    log(x)\n'
 _IN_THIS_PROCESS = SimpleNamespace(run=lambda function, argument: function(argument))

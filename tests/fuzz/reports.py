@@ -2,11 +2,11 @@
 
 from types import SimpleNamespace
 
-from tests.coverage.reports import WRITERS
+from tests.features.coverage.reports import WRITERS
 from tests.fuzz.target import Target, assert_unicode, snapshot_of
 from wideread.domain.progress import Progress
-from wideread.facts.coverage.formats.parsed import LAST_LINE
-from wideread.facts.coverage.read import read_coverage
+from wideread.features.coverage.reports.formats.parsed import LAST_LINE
+from wideread.features.coverage.reports.read import read_coverage
 
 
 def coverage_report(data):

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from tests.project import SAMPLES
 from wideread.domain.progress import Progress
 from wideread.domain.secrets import Secret
 from wideread.workspace.reader import Reader
@@ -17,7 +18,6 @@ from wideread.workspace.snapshot import Snapshot
 
 DIVIDER = "\n=====\n"
 SECRET = "hush-1234"
-_SAMPLES = Path(__file__).parents[3] / "shared/samples"
 _HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@\n((?:(?!--- .*\n\+\+\+ .*\n@@)[-+ \\].*\n)*)", re.M)
 
 
@@ -31,7 +31,7 @@ class Target(NamedTuple):
     """A pattern for more seeds, among the public samples."""
 
     def public_seeds(self):
-        return [path.read_bytes() for path in sorted(_SAMPLES.glob(self.samples))] if self.samples else []
+        return [path.read_bytes() for path in sorted(SAMPLES.glob(self.samples))] if self.samples else []
 
 
 class Finder:

@@ -18,60 +18,60 @@ PAGE = Path(__file__).resolve().parents[2] / "docs/limits.md"
 UNITS = {"MiB": 2**20, "GiB": 2**30}
 # A row that names a setting is compared with its default instead.
 CONSTANTS = {
-    "A notebook with its outputs": "workspace.reader:_NOTEBOOK_ALLOWANCE",
-    "A file that is parsed": "index.syntax.parse:MAX_SOURCE_BYTES",
-    "One task of a parsing process": "workers:_TASK_SECONDS",
-    "An ignore, hide or attributes file": "workspace.folders:_MAX_BYTES",
-    "A settings file": "settings.files:_MAX_BYTES",
-    "A mode's file": "modes.files:MAX_BYTES",
-    "A client's configuration": "clients.files:_MAX_BYTES",
-    "Your own catalogue of servers": "catalog.user_catalog:_MAX_BYTES",
-    "Changed files in `changes`": "workspace.changes.change_set:MOST_FILES",
-    "Changed text in `changes`": "workspace.changes.change_set:MOST_BYTES",
-    "Items in an argument": "runner.arguments:_MOST_ITEMS",
-    "A command's standard input": "cli.options:_MOST_INPUT_BYTES",
-    "A hook's event": "cli.hook_event:_MOST_EVENT_BYTES",
-    "A message on the standard input of `serve`": "server.incoming:_MOST_MESSAGE_BYTES",
-    "An HTTP body": "server.http:MAX_BODY_BYTES",
-    "`@` words in a question": "workspace.mentions:_MOST_MENTIONS",
-    "Search terms": "index.query:_MAX_TERMS",
-    "Earlier turns through `follows`": "tools.earlier:_MOST_TURNS",
-    "A result over MCP": "domain.paging:PAGE_BYTES",
-    "A prompt for the Gemini CLI": "models.gemini_cli:_MAX_UTF16_UNITS",
-    "A Gemini reply, as transferred": "models.gemini:_MAX_REPLY_BYTES",
-    "An answer's text, from any back end": "consult.sender:_LONGEST_ANSWER",
-    "Continuations of a Gemini reply": "consult.sender:_MOST_CONTINUATIONS",
-    "Empty, garbled or recited replies to a prompt": "consult.sender:_MOST_BAD_REPLIES",
-    "An OpenAI-style reply, as transferred": "models.openai:_MAX_REPLY_BYTES",
-    "Rounds in which a model asks for files": "consult.focus:_FURTHER_ROUNDS",
-    "Files that it asks for in a round": "consult.focus:_MAX_NEEDS",
-    "Rounds of repairing edits": "consult.editing:_REPAIR_ROUNDS",
-    "A lockfile or manifest": "workspace.data_files:MAX_BYTES",
-    "Nesting in `pom.xml`": "facts.packages.formats.xml_tree:_DEEPEST",
-    "Nesting in deployment YAML": "facts.deployment.documents:_DEEPEST",
-    "Values in it, with aliases expanded": "facts.deployment.documents:_MOST_VALUES",
-    "A record in an OSV folder": "facts.advisories.dumps:_MAX_RECORD_BYTES",
-    "A reply from OSV or deps.dev": "facts.lookups.service:LIMITS.reply_bytes",
-    "A call's time with either service": "facts.lookups.service:LIMITS.total_seconds",
-    "Folders searched for coverage reports": "facts.coverage.discovery:_MOST_FOLDERS",
-    "Lines that coverage reports measure": "facts.coverage.read:_MOST_LINES",
-    "Nesting in an XML report": "facts.coverage.formats.xml_stream:_DEEPEST",
-    "A line of a text report": "facts.coverage.formats.stream:_LONGEST_LINE",
-    "A value in a JSON report": "facts.coverage.formats.json_stream:_LARGEST_VALUE",
-    "Data-flow steps for a function": "facts.security.flow.interpreter:FUNCTION_STEPS",
-    "Data-flow steps for a file": "facts.security.flow.interpreter:FILE_STEPS",
-    "Places in a file tried against security patterns": "facts.security.patterns.matcher:_MOST_CANDIDATES",
-    "Pattern findings in a file": "facts.security.patterns.matcher:_MOST_HITS",
-    "Depth of calls that data flow follows": "facts.security.flow.calls:MAX_DEPTH",
-    "Commits read for churn": "facts.metrics.churn:MOST_COMMITS",
-    "Nodes in a diagram": "facts.diagrams.model:MOST_NODES",
-    "Drawing a picture": "facts.diagrams.picture:_MOST_SECONDS",
-    "Waiting for another process's write": "store.database:_BUSY_SECONDS",
+    "A notebook with its outputs": "wideread.workspace.reader:_NOTEBOOK_ALLOWANCE",
+    "A file that is parsed": "wideread.index.syntax.parse:MAX_SOURCE_BYTES",
+    "One task of a parsing process": "wideread.workers:_TASK_SECONDS",
+    "An ignore, hide or attributes file": "wideread.workspace.folders:_MAX_BYTES",
+    "A settings file": "wideread.settings.files:_MAX_BYTES",
+    "A mode's file": "wideread.toolkit.modes.files:MAX_BYTES",
+    "A client's configuration": "wideread.clients.files:_MAX_BYTES",
+    "Your own catalogue of servers": "wideread.features.recommend.catalog.user_catalog:_MAX_BYTES",
+    "Changed files in `changes`": "wideread.workspace.changes.change_set:MOST_FILES",
+    "Changed text in `changes`": "wideread.workspace.changes.change_set:MOST_BYTES",
+    "Items in an argument": "wideread.runner.arguments:_MOST_ITEMS",
+    "A command's standard input": "wideread.cli.options:_MOST_INPUT_BYTES",
+    "A hook's event": "wideread.cli.hook_event:_MOST_EVENT_BYTES",
+    "A message on the standard input of `serve`": "wideread.server.incoming:_MOST_MESSAGE_BYTES",
+    "An HTTP body": "wideread.server.http:MAX_BODY_BYTES",
+    "`@` words in a question": "wideread.workspace.mentions:_MOST_MENTIONS",
+    "Search terms": "wideread.index.query:_MAX_TERMS",
+    "Earlier turns through `follows`": "wideread.toolkit.earlier:_MOST_TURNS",
+    "A result over MCP": "wideread.domain.paging:PAGE_BYTES",
+    "A prompt for the Gemini CLI": "wideread.models.gemini_cli:_MAX_UTF16_UNITS",
+    "A Gemini reply, as transferred": "wideread.models.gemini:_MAX_REPLY_BYTES",
+    "An answer's text, from any back end": "wideread.consult.sender:_LONGEST_ANSWER",
+    "Continuations of a Gemini reply": "wideread.consult.sender:_MOST_CONTINUATIONS",
+    "Empty, garbled or recited replies to a prompt": "wideread.consult.sender:_MOST_BAD_REPLIES",
+    "An OpenAI-style reply, as transferred": "wideread.models.openai:_MAX_REPLY_BYTES",
+    "Rounds in which a model asks for files": "wideread.consult.focus:_FURTHER_ROUNDS",
+    "Files that it asks for in a round": "wideread.consult.focus:_MAX_NEEDS",
+    "Rounds of repairing edits": "wideread.features.edits.editing:_REPAIR_ROUNDS",
+    "A lockfile or manifest": "wideread.workspace.data_files:MAX_BYTES",
+    "Nesting in `pom.xml`": "wideread.features.dependencies.packages.formats.xml_tree:_DEEPEST",
+    "Nesting in deployment YAML": "wideread.formats.yaml:_DEEPEST",
+    "Values in it, with aliases expanded": "wideread.formats.yaml:_MOST_VALUES",
+    "A record in an OSV folder": "wideread.features.dependencies.advisories.dumps:_MAX_RECORD_BYTES",
+    "A reply from OSV or deps.dev": "wideread.features.dependencies.lookups.service:LIMITS.reply_bytes",
+    "A call's time with either service": "wideread.features.dependencies.lookups.service:LIMITS.total_seconds",
+    "Folders searched for coverage reports": "wideread.features.coverage.reports.discovery:_MOST_FOLDERS",
+    "Lines that coverage reports measure": "wideread.features.coverage.reports.read:_MOST_LINES",
+    "Nesting in an XML report": "wideread.features.coverage.reports.formats.xml_stream:_DEEPEST",
+    "A line of a text report": "wideread.features.coverage.reports.formats.stream:_LONGEST_LINE",
+    "A value in a JSON report": "wideread.features.coverage.reports.formats.json_stream:_LARGEST_VALUE",
+    "Data-flow steps for a function": "wideread.features.security.flow.interpreter:FUNCTION_STEPS",
+    "Data-flow steps for a file": "wideread.features.security.flow.interpreter:FILE_STEPS",
+    "Places in a file tried against security patterns": "wideread.features.security.patterns.matcher:_MOST_CANDIDATES",
+    "Pattern findings in a file": "wideread.features.security.patterns.matcher:_MOST_HITS",
+    "Depth of calls that data flow follows": "wideread.features.security.flow.calls:MAX_DEPTH",
+    "Commits read for churn": "wideread.code.metrics.churn:MOST_COMMITS",
+    "Nodes in a diagram": "wideread.features.map.diagrams.model:MOST_NODES",
+    "Drawing a picture": "wideread.features.map.diagrams.picture:_MOST_SECONDS",
+    "Waiting for another process's write": "wideread.store.database:_BUSY_SECONDS",
 }
 
 
 def source(name):
-    return resolve_name(f"wideread.{name}")
+    return resolve_name(name)
 
 
 @pytest.fixture
@@ -89,12 +89,16 @@ def test_the_page_has_the_figures_of_the_source():
     rows = re.findall(r"(?m)^\| (.+?) \| ([\d,]+) ?(\w*)[^|]*\|(?: `(\w+)` \|(?!$))?", page)
     stated = {what: int(figure.replace(",", "")) * UNITS.get(unit, 1) for what, figure, unit, _ in rows}
     actual = {what: source(name) for what, name in CONSTANTS.items()}
-    actual |= {what: source(f"settings.fields:Settings.{key.lower()}") for what, _, _, key in rows if key}
     actual |= {
-        "A question or other free text": source("tools.requests:FreeText").__metadata__[0].max_length,
-        "A path, pattern or name": source("tools.requests:Name").__metadata__[0].max_length,
-        "A job's time": source("tools.requests:Slow")().timeout,
-        "A SARIF report": source("facts.security.sarif.files:_MOST_MEBIBYTES") * 2**20,
+        what: source(f"wideread.settings.fields:Settings.{key.lower()}") for what, _, _, key in rows if key
+    }
+    actual |= {
+        "A question or other free text": source("wideread.toolkit.requests:FreeText")
+        .__metadata__[0]
+        .max_length,
+        "A path, pattern or name": source("wideread.toolkit.requests:Name").__metadata__[0].max_length,
+        "A job's time": source("wideread.toolkit.requests:Slow")().timeout,
+        "A SARIF report": source("wideread.features.security.sarif.files:_MOST_MEBIBYTES") * 2**20,
     }
     assert stated == actual
     settings = {key.upper() for key in PARSERS}
@@ -176,12 +180,14 @@ def test_a_client_that_vanishes_in_a_call_leaves_nothing_running(small, gemini):
 
 
 def test_too_much_standard_input_is_refused(small):
-    done = small.cli("ask", "-", input="y" * (source("cli.options:_MOST_INPUT_BYTES") + 1))
+    done = small.cli("ask", "-", input="y" * (source("wideread.cli.options:_MOST_INPUT_BYTES") + 1))
     assert (done.returncode, "over 16 MiB" in done.stderr) == (2, True)
 
 
 def test_a_huge_event_does_not_stop_the_agent(small):
-    done = small.cli("hook", "claude-code", input=" " * (source("cli.hook_event:_MOST_EVENT_BYTES") + 2**20))
+    done = small.cli(
+        "hook", "claude-code", input=" " * (source("wideread.cli.hook_event:_MOST_EVENT_BYTES") + 2**20)
+    )
     assert (done.returncode, done.stdout, "over 64 MiB" in done.stderr) == (0, "", True)
 
 
@@ -193,7 +199,7 @@ def test_a_huge_catalogue_is_refused_by_name(small, tmp_path, monkeypatch):
 
 
 def test_a_huge_message_is_refused_and_the_next_is_answered(small):
-    huge = "y" * (source("server.incoming:_MOST_MESSAGE_BYTES") + 2**20)
+    huge = "y" * (source("wideread.server.incoming:_MOST_MESSAGE_BYTES") + 2**20)
     piped = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([COMMAND, "serve"], cwd=small.root, **piped) as server:
         print(huge, json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), sep="\n", file=server.stdin)

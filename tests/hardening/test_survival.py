@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.edits.replies import format_a
-from wideread.facts.lookups.cache import AnswerCache
+from tests.features.edits.replies import format_a
+from wideread.features.dependencies.lookups.cache import AnswerCache
 from wideread.store.replies import ReplyCache
-from wideread.tools import call
+from wideread.toolkit import call
 
 FILES = {
     "a.py": "import b\n\ndef apple():\n    return 1\n",

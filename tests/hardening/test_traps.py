@@ -10,14 +10,14 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 
 import pytest
 
-from tests.edits.replies import format_a
+from tests.cli.terminal import on_terminal
 from tests.fake_depsdev import FakeDepsDev
 from tests.fake_gemini import FakeGemini
 from tests.fake_osv import FakeOsv
-from tests.front_doors.terminal import on_terminal
+from tests.features.edits.replies import format_a
 from tests.hardening.traps import CODES, ENTITIES, NOISY_FILE, lay_traps
+from wideread.catalog import COMMAND_LINE_TOOLS
 from wideread.cli.main import wideread
-from wideread.tools.catalog import COMMAND_LINE_TOOLS
 
 pytestmark = pytest.mark.posix
 

@@ -10,8 +10,8 @@ from tests.fake_secrets import made_up
 from wideread import workers
 from wideread.domain.progress import Progress
 from wideread.index.extract import Extractor
-from wideread.tools.call import Caller
-from wideread.tools.requests import Reading
+from wideread.toolkit.call import Caller
+from wideread.toolkit.requests import Reading
 
 
 @contextmanager

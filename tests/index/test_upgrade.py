@@ -10,7 +10,7 @@ import wideread
 
 CHANGES = {
     "index/syntax/rules/python.py": "# changed\n",
-    "facts/security/flow/rules/python_web.toml": "# changed\n",
+    "features/security/flow/rules/python_web.toml": "# changed\n",
     "../tree_sitter_python-99.0.dist-info/METADATA": "",
 }
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.edits.replies import format_a
+from tests.features.edits.replies import format_a
 
 HERE = Path(__file__).parent
 

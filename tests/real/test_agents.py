@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from tests.edits.replies import format_a
+from tests.features.edits.replies import format_a
 from tests.project import COMMAND, Project
 from tests.real.agents import ClaudeCode, Codex, GeminiCli, talking_to
 from tests.real.machine import DEADLINE, Machine

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.architecture.awkward import NAMES, PROJECT, TYPES
+from tests.features.map.awkward import NAMES, PROJECT, TYPES
 from tests.real.conformance_setup import path_with_node
 from tests.real.diagrams_setup import MERMAID, PROGRAMS
 from wideread.domain.markdown import FENCED_BLOCK
-from wideread.facts.diagrams import model
-from wideread.facts.diagrams.write import captioned, write
+from wideread.features.map.diagrams import model
+from wideread.features.map.diagrams.write import captioned, write
 
 FORMATS = ["mermaid", "markdown", "dot", "plantuml"]
 NODE_KINDS = ["plain", "package", "entry", "external", "store", "folded"]

@@ -9,8 +9,8 @@ import pytest
 from jsonschema import Draft4Validator, FormatChecker
 
 from tests.fake_secrets import made_up
+from tests.features.security.cases import handler, places
 from tests.real.sarif_setup import BANDIT, SCHEMA
-from tests.security.cases import handler, places
 
 RUFF = Path(sys.executable).with_name("ruff")
 COMMANDS = {

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.fake_secrets import made_up
+from tests.project import SAMPLES
 
-SAMPLE = Path(__file__).parents[3] / "shared/samples/secrets.jsonl"
+SAMPLE = SAMPLES / "secrets.jsonl"
 _PLACES = Path(__file__).with_name("places.txt")
 _WORDS = "autumn badger copper dolphin falcon glacier harbor juniper lantern meadow orchid pepper".split()
 _PIECE = 8

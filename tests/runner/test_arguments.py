@@ -1,8 +1,8 @@
 import pytest
 
+from wideread.catalog import TOOLS
+from wideread.features.ask.ask import AskRequest
 from wideread.runner.arguments import parse_arguments
-from wideread.tools.ask import AskRequest
-from wideread.tools.catalog import TOOLS
 
 
 @pytest.mark.parametrize(

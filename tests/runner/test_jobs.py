@@ -19,7 +19,7 @@ from wideread.domain.errors import Cancelled, Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.runner.job_queue import JobQueue
 from wideread.server import server
-from wideread.tools.call import Call, Caller
+from wideread.toolkit.call import Call, Caller
 
 STALL = stream(chunk("Half"), stall=True)
 
@@ -163,7 +163,7 @@ def no_thread(*_):
     raise RuntimeError("can't start new thread")
 
 
-@pytest.mark.parametrize("place", ["redaction.redactor.Redactor.warm_up", "tools.call.take_snapshot"])
+@pytest.mark.parametrize("place", ["redaction.redactor.Redactor.warm_up", "toolkit.call.take_snapshot"])
 def test_a_thread_refused_to_a_stage_is_no_bug_and_frees_the_place(call, monkeypatch, place):
     monkeypatch.setenv("WIDEREAD_MAX_JOBS", "1")
     with monkeypatch.context() as patch:

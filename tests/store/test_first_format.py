@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.edits.killing import files
+from tests.features.edits.killing import files
 from tests.project import Project
 from wideread.domain.text import digest_of
 from wideread.store.project_cache import index_file

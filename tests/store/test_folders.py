@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.edits.killing import files, kill_at
-from tests.edits.replies import format_a
+from tests.features.edits.killing import files, kill_at
+from tests.features.edits.replies import format_a
 from tests.project import Project, stored_bytes
 
 FILES = {"a.txt": "apple\n", "b.txt": "berry\n", "c.txt": "cherry\n"}

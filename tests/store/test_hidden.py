@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.edits.replies import format_a
+from tests.features.edits.replies import format_a
 from tests.project import Project, stored_bytes
 from wideread.index.index import Index
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.edits.replies import format_a
+from tests.features.edits.replies import format_a
 from tests.project import Project
 from wideread.settings import load_settings
 

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from tests.edits.replies import format_a
+from tests.features.edits.replies import format_a
 
 JOINED, APART = (unicodedata.normalize(form, "privé/résumé.md") for form in ("NFC", "NFD"))
 BOTH_WAYS = pytest.mark.parametrize(("on_disk", "typed"), [(APART, JOINED), (JOINED, APART)])

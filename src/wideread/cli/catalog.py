@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from wideread import plugins
-from wideread.tools.catalog import COMMAND_LINE_TOOLS
+from wideread.catalog import COMMAND_LINE_TOOLS
 
 if TYPE_CHECKING:
-    from wideread.tools.toolbox import AnyTool
+    from wideread.toolkit.toolbox import AnyTool
 
 
 def built_in_command(tool_name: str) -> click.Command:

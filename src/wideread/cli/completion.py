@@ -6,10 +6,10 @@ import click
 from click.shell_completion import CompletionItem
 from click.types import StringParamType
 
+from wideread.catalog import SUITES, TOOLS
 from wideread.cli.invocation import toolbox_for
 from wideread.domain.errors import WidereadError
-from wideread.modes import list_modes
-from wideread.tools.catalog import SUITES, TOOLS
+from wideread.toolkit.modes import list_modes
 from wideread.workspace.roots import Roots
 
 _PATH_TYPES = {"FOLDER": click.Path(file_okay=False), "FILE": click.Path()}

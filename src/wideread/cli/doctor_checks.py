@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wideread import __version__, process
-from wideread.catalog.servers import load_catalog
 from wideread.consult.allowance import Allowance
 from wideread.consult.sender import Sender
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.text import counted
+from wideread.features.recommend.catalog.servers import load_catalog
 from wideread.models.chain import chain_names, how_to_add_a_model, model_chain
 from wideread.models.connection import open_client
 from wideread.models.failures import ModelFailure

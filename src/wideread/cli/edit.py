@@ -11,8 +11,9 @@ from wideread.cli.receipt import receipt_lines
 from wideread.cli.terminal import show_aside, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.text import to_json
-from wideread.tools import apply_edits, propose_edits
-from wideread.tools.propose_edits import EditRequest, Proposal
+from wideread.features.edits import apply as apply_edits
+from wideread.features.edits import propose as propose_edits
+from wideread.features.edits.propose import EditRequest, Proposal
 
 
 @click.command(params=parameters_for(EditRequest, "request"))

@@ -7,7 +7,7 @@ from wideread.cli.invocation import make_runner
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import printable
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
+from wideread.toolkit.call import Caller
 
 # Claude Code passes on no more than 10,000.
 _MOST_CHARACTERS = 9_500

@@ -10,16 +10,16 @@ from typing import Any
 import click
 
 from wideread import logs
+from wideread.catalog import COMMAND_LINE_TOOLS, SUITES
 from wideread.cli.terminal import OutputFailed, show_aside
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import to_json
+from wideread.runner.installed import with_plugins
 from wideread.runner.runner import Runner
 from wideread.settings import load_settings
 from wideread.settings.network import tidy_network_variables
-from wideread.tools.catalog import COMMAND_LINE_TOOLS, SUITES
-from wideread.tools.installed import with_plugins
-from wideread.tools.record import Tool
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.record import Tool
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
 FINDINGS, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130

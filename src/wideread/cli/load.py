@@ -9,7 +9,7 @@ from wideread.cli.invocation import BAD_INPUT, exit_on_failure, make_runner, roo
 from wideread.cli.options import arguments_from, parameters_for
 from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.text import to_json
-from wideread.tools.load_servers import TOOL
+from wideread.features.recommend.load import TOOL
 
 
 @click.command(help=TOOL.summary, params=parameters_for(TOOL.request, ""))

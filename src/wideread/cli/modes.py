@@ -15,13 +15,13 @@ from wideread.cli.receipt import note_lines, receipt_lines
 from wideread.cli.terminal import show_aside, show_markdown, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option
 from wideread.domain.text import printable, to_json
-from wideread.modes import Mode, list_modes
+from wideread.features.modes.create import TOOL
+from wideread.features.modes.saving import delete_mode
 from wideread.redaction.redactor import Redactor
 from wideread.settings import Settings, load_settings
-from wideread.tools.create_analysis_mode import CREATE_ANALYSIS_MODE as TOOL
+from wideread.toolkit.modes import Mode, list_modes
 from wideread.workspace.roots import Roots
 from wideread.writes.interrupted import notices
-from wideread.writes.modes import delete_mode
 from wideread.writes.transaction import writing
 
 _HINT = to_camel(TOOL.main_argument)

@@ -8,8 +8,8 @@ import click
 from pydantic.alias_generators import to_camel, to_snake
 
 from wideread.domain.decode import decode, undecoded_note
-from wideread.tools.record import input_schema
-from wideread.tools.requests import Request, Slow
+from wideread.toolkit.record import input_schema
+from wideread.toolkit.requests import Request, Slow
 
 _MOST_INPUT_BYTES = 16 * 1024 * 1024
 _ALIASES = {"includePatterns": ["--include"], "excludePatterns": ["--exclude"]}

@@ -13,7 +13,7 @@ from wideread.cli.terminal import show_aside, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.markdown import escaped
 from wideread.domain.text import counted, printable, to_json
-from wideread.tools.record import Report, Tool
+from wideread.toolkit.record import Report, Tool
 from wideread.writes.interrupted import notices_among
 from wideread.writes.output import write_output
 

@@ -8,9 +8,9 @@ from functools import partial
 
 import click
 
+from wideread.catalog import SUITES, TOOLS
 from wideread.cli.invocation import exit_on_failure, make_runner, root_option
 from wideread.settings import load_settings
-from wideread.tools.catalog import SUITES, TOOLS
 from wideread.workspace.survey import Survey
 
 log = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from wideread.cli.receipt import note_lines, receipt_lines
 from wideread.cli.terminal import show_aside, show_markdown, showing_progress
 from wideread.domain.text import to_json
 from wideread.runner.runner import Runner
-from wideread.tools.call import Caller
-from wideread.tools.record import Tool
+from wideread.toolkit.call import Caller
+from wideread.toolkit.record import Tool
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result, or the error, as JSON.")
 

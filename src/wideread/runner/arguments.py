@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from wideread.domain.errors import Cause, WidereadError, did_you_mean
 from wideread.domain.text import valid_unicode
-from wideread.tools.record import input_schema
-from wideread.tools.requests import Request
+from wideread.toolkit.record import input_schema
+from wideread.toolkit.requests import Request
 
 In = TypeVar("In", bound=Request)
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from wideread.domain.errors import WidereadError
 from wideread.store.results import Heading, Saved, Status
-from wideread.tools.call import Call
-from wideread.tools.record import Tool
-from wideread.tools.requests import Reading, Request
+from wideread.toolkit.call import Call
+from wideread.toolkit.record import Tool
+from wideread.toolkit.requests import Reading, Request
 
 
 class Entry:

@@ -16,20 +16,20 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.paging import page_of
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.results import Receipt, Result
+from wideread.features.ask.pack import PackRequest, pack
 from wideread.redaction.redactor import Redactor
 from wideread.runner.arguments import parse_arguments
 from wideread.runner.entry import Entry
 from wideread.runner.jobs import Body, Job, Jobs
+from wideread.runner.results import job_state
 from wideread.runner.threads import is_refused_thread, out_of_threads
 from wideread.settings import Settings, default_settings, load_settings
 from wideread.store.folders import recognise
 from wideread.store.results import Filters
-from wideread.tools.call import Call, Caller
-from wideread.tools.pack import PackRequest, pack
-from wideread.tools.record import Tool, input_schema
-from wideread.tools.requests import Request, Slow
-from wideread.tools.results import job_state
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Call, Caller
+from wideread.toolkit.record import Tool, input_schema
+from wideread.toolkit.requests import Request, Slow
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots, Target
 from wideread.writes.interrupted import discard_drafts, notices
 

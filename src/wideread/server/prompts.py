@@ -7,9 +7,9 @@ from mcp import MCPError, types
 
 from wideread.domain.errors import near_ones
 from wideread.domain.text import to_json
-from wideread.tools.record import Shortcut
-from wideread.tools.requests import Reading
-from wideread.tools.toolbox import AnyTool, Toolbox
+from wideread.toolkit.record import Shortcut
+from wideread.toolkit.requests import Reading
+from wideread.toolkit.toolbox import AnyTool, Toolbox
 
 
 class _Offer(NamedTuple):

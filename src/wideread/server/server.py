@@ -24,9 +24,9 @@ from wideread.runner.threads import out_of_threads, spare_address_space
 from wideread.server.client_roots import open_folders
 from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
-from wideread.tools.call import Caller
-from wideread.tools.record import Tool
-from wideread.tools.toolbox import Toolbox
+from wideread.toolkit.call import Caller
+from wideread.toolkit.record import Tool
+from wideread.toolkit.toolbox import Toolbox
 from wideread.workers import keep_one_ready
 from wideread.writes.interrupted import notices_among
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from wideread.domain.decode import Decoded
-from wideread.domain.edits import Change, changed
 from wideread.domain.secrets import MASK, Secret, mask
+from wideread.domain.splices import Replacement, changed
 from wideread.domain.text import digest_of_bytes, split_lines, valid_unicode
 
 _UNDECODED = re.compile("[\udc00-\udcff]+")
@@ -55,11 +55,11 @@ class Original:
     def has_secret(self, line: int) -> bool:
         return line in self._masks
 
-    def shown(self, start: int, end: int, changes: Sequence[Change] = ()) -> str:
+    def shown(self, start: int, end: int, changes: Sequence[Replacement] = ()) -> str:
         """Return `text[start:end]` after `changes`, with stand-ins for whatever must stay unseen."""
         inside = self.secrets[bisect_left(self.secrets, (start,)) : bisect_left(self.secrets, (end,))]
         masks = [
-            Change(first, last, MASK)
+            Replacement(first, last, MASK)
             for first, last in inside
             if not any(change.start <= first and last <= change.end for change in changes)
         ]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wideread.clients.document import Document
 from wideread.clients.files import Configuration, unusable
-from wideread.domain.edits import Splice
 from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.splices import Splice
 from wideread.domain.text import digest_of_bytes, valid_unicode
 from wideread.store.write_log import Record, WriteLog
 from wideread.writes import disk

@@ -49,6 +49,11 @@ class Import(NamedTuple):
     in_test: bool = False
     """Whether it is among the tests that Rust keeps in a source file."""
 
+    @property
+    def is_firm(self) -> bool:
+        """Whether it binds two files when they are loaded. The others are how a cycle is avoided."""
+        return not (self.type_only or self.in_function or self.form in ("dynamic", "submodule"))
+
 
 @dataclass
 class ImportGraph:

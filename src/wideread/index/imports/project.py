@@ -7,9 +7,9 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from wideread.domain.omission import Omission
+from wideread.formats.tables import Table, table
 from wideread.index.imports.statements import Source
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.workspace.roots import Target
@@ -33,8 +33,6 @@ _NAMEABLE = frozenset(
 _STRING = r'("(?:\\.|[^"\\\n])*+"?)'
 _JSON_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
-
-Table = dict[str, Any]
 
 
 class Project:
@@ -149,15 +147,3 @@ def nearest(path: str, candidates: Iterable[str]) -> list[str]:
 
 def shared_folders(path: str, other: str) -> int:
     return posixpath.commonprefix([path, other]).count("/")
-
-
-def table(value: object, *keys: str) -> Table:
-    """The table under these keys. A manifest can hold anything, so whatever else is there counts as empty."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def strings(value: object) -> list[str]:
-    """A manifest's string or list of strings."""
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]

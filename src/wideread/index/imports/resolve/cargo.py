@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from wideread.index.imports.project import Project, Table, folder_of, join, strings, table, upwards
+from wideread.formats.tables import Table, strings, table
+from wideread.index.imports.project import Project, folder_of, join, upwards
 
 _USUAL_ROOTS = re.compile(
     r"build\.rs|src/(?:lib|main)\.rs|(?:src/bin|tests|examples|benches)/[^/]+(?:/main)?\.rs"

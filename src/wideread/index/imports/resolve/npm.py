@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 
-from wideread.index.imports.project import Project, Table, folder_of, join, nearest, strings, table, upwards
+from wideread.formats.tables import Table, strings, table
+from wideread.index.imports.project import Project, folder_of, join, nearest, upwards
 from wideread.index.imports.resolve.tsconfig import best_match
 
 _PACKAGE_NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*(?=/|$)")

@@ -4,9 +4,10 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 
+from wideread.formats.tables import strings, table
 from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.graph import Reach
-from wideread.index.imports.project import Project, folder_of, join, nearest, strings, table, upwards
+from wideread.index.imports.project import Project, folder_of, join, nearest, upwards
 from wideread.index.imports.statements import Link, Statement, to_file, to_package
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx", ".pyw")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
-from wideread.index.imports.project import Project, Table, folder_of, join, strings, table, upwards
+from wideread.formats.tables import Table, strings, table
+from wideread.index.imports.project import Project, folder_of, join, upwards
 
 _MAX_EXTENDS = 32
 

@@ -1,0 +1,30 @@
+"""A snapshot's code as a whole: which files count, and what their names resolve to."""
+
+from weakref import WeakKeyDictionary
+
+from wideread.code.structure.definitions import definitions_of
+from wideread.code.structure.extractor import SCOPES
+from wideread.code.structure.resolver import Resolver
+from wideread.index.hints import Role
+from wideread.index.imports.extractor import IMPORTS
+from wideread.index.index import Index
+from wideread.index.syntax.languages import language_of
+
+_RESOLVERS: WeakKeyDictionary[Index, dict[str, Resolver]] = WeakKeyDictionary()
+
+
+def code_paths(index: Index, start: str = "") -> list[str]:
+    """Tests and examples count only where the target has no other code, or the start is one of them."""
+    code = [path for path in index.snapshot.files if language_of(path)]
+    roles = {Role.SOURCE, index.roles[start]} if start else {Role.SOURCE}
+    return [path for path in code if index.roles[path] in roles] or code
+
+
+def resolver_of(index: Index, start: str = "") -> Resolver:
+    """One for all the diagrams of a call."""
+    known = _RESOLVERS.setdefault(index, {})
+    if start not in known:
+        rows = index.extract([SCOPES, IMPORTS], code_paths(index, start))[SCOPES]
+        files = {path: definitions_of(path, scopes)[0] for path, scopes in rows.items() if scopes}
+        known[start] = Resolver(files, index.imports)
+    return known[start]

@@ -1,0 +1,78 @@
+"""What `ask-gemini` and `brainstorm` share: an old model name, a depth, and a question that may need no files."""
+
+import sys
+from contextlib import suppress
+from dataclasses import replace
+
+from wideread.consult.direct import Direct
+from wideread.context.budget import Budget, Depth
+from wideread.context.plan import cost_of
+from wideread.domain.errors import WidereadError
+from wideread.domain.tokens import tokens_in
+from wideread.dropin.replies import Reply, drawn
+from wideread.features.ask import ask
+from wideread.models.chain import model_chain
+from wideread.models.interface import Prompt
+from wideread.toolkit.call import Call
+from wideread.toolkit.requests import Reading
+from wideread.workspace.mentions import find_pins
+
+_WITHOUT_FILES = "Answer in Markdown. You were sent no files of the user's project."
+# The rest is for the rules and the map.
+_PINS_SHARE = 0.9
+
+
+def usable_model(name: str | None, call: Call) -> str | None:
+    """The name as our chain knows it. The old program knew only the Gemini CLI, and so had no prefixes."""
+    if not name:
+        return None
+    for candidate in [name] if ":" in name else [name, f"gemini-cli:{name}"]:
+        with suppress(WidereadError):
+            model_chain(call.settings, candidate)
+            return candidate
+    call.notes.append(f"The model {name[:80]} was not used: no configured back end offers it.")
+    return None
+
+
+def depth_for(prompt: str, call: Call, unpinned: Depth) -> Depth:
+    """Deep enough for the pins, as the old program sent them all."""
+    if "@" not in prompt:
+        return unpinned
+    # The notes come from the reading that follows.
+    with replace(call, notes=[]).read(Reading()) as index:
+        pins = find_pins(prompt, index.snapshot)
+        costs = [cost_of(index.snapshot, path) for path in {*pins.files, *pins.groups}]
+    if not costs:
+        return unpinned
+    room = _PINS_SHARE * Budget("moderate", None).within(sys.maxsize) - tokens_in(prompt)
+    return "deep" if sum(costs) > room else "moderate"
+
+
+def reply_of(answer: ask.Answer, opening: str = "") -> Reply:
+    return Reply(
+        files=drawn(each.path for each in answer.citations if each.status != "unverified"),
+        reply=opening + ask.render(answer),
+        complete=answer.complete,
+        receipt=answer.receipt,
+    )
+
+
+def ask_anywhere(request: ask.AskRequest, call: Call, *, for_ideas: bool = False) -> ask.Answer:
+    """`ask`, but the model is asked even where there is nothing to read."""
+    answer = ask.ask(request, call, for_ideas=for_ideas)
+    if answer.receipt.files_read or not (chain := model_chain(call.settings, request.model)):
+        return answer
+    direct = Direct(
+        chain,
+        call.settings,
+        call.redactor,
+        call.clock,
+        call.progress,
+        seconds=request.seconds,
+        fresh=False,
+        first_is_named=bool(request.model),
+    )
+    system = f"{_WITHOUT_FILES}\n\n{request.custom_expert_prompt}".strip()
+    text, receipt = direct.ask(Prompt(system, call.redactor.redact(request.question)), None)
+    notes = [*answer.receipt.notes, "No file was sent, so none of the answer was checked.", *receipt.notes]
+    return ask.Answer(answer=text, receipt=receipt.model_copy(update={"notes": notes}))

@@ -1,1 +1,0 @@
-"""What parsers compute about a project. No model has a say here."""

@@ -1,6 +1,0 @@
-"""Models of what JavaScript has and Python lacks. Importing a module registers its models."""
-
-from wideread.facts.security.flow.models_javascript import callbacks, data
-from wideread.facts.security.flow.models_javascript.registry import JAVASCRIPT_MODELS
-
-__all__ = ["JAVASCRIPT_MODELS", "callbacks", "data"]

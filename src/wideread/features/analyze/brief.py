@@ -1,0 +1,49 @@
+"""What a model is asked."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from wideread.checks.findings import Form
+from wideread.domain.text import to_json
+from wideread.features.analyze.codebase import Codebase
+from wideread.features.analyze.findings.kinds import Finding
+from wideread.features.analyze.wire import SEVERITIES, CodebaseAnalysis, Focus, Metrics
+from wideread.toolkit.interpreting import Brief
+
+_ASKED: dict[Focus, str] = {
+    "quality": "bugs, unhandled cases and code that misleads",
+    "patterns": "design that works against itself, and departures from the project's own conventions",
+    "dependencies": "libraries that are misused, or rebuilt by hand",
+    "security": "outside input that reaches something dangerous, and missing checks of permission",
+    "performance": "work that grows badly with real data",
+}
+_LEVELS = "low | medium | high"
+_MOST_PATHS = 40
+
+
+def brief_for(
+    codebase: Codebase,
+    foci: Sequence[Focus],
+    result: CodebaseAnalysis,
+    metrics: Metrics,
+    findings: list[Finding],
+) -> Brief:
+    job = (
+        "Review this codebase as a senior engineer. In the summary, say what it is for and how sound it is. "
+    )
+    job += "Look for these types of finding:\n" + "\n".join(f"- {focus}: {_ASKED[focus]}" for focus in foci)
+    facts = [
+        result.summary,
+        f"profile: {to_json(result.profile.model_dump())}",
+        *(f"{each.severity} {each.kind.rule} at {each.place}: {each.message}" for each in findings),
+        *(f"{name}: {to_json(value)}" for name, value in metrics.model_dump().items()),
+    ]
+    form = Form(foci, SEVERITIES, extras={"effort": _LEVELS, "impact": _LEVELS})
+    rankings = (
+        [each.place.path for each in findings],
+        [each.location for each in result.profile.entry_points],
+        [each.location for each in metrics.hot_spots or ()],
+        [path for path, _ in codebase.fan_in.most_common(_MOST_PATHS)],
+    )
+    paths = dict.fromkeys(path for path in chain(*zip_longest(*rankings)) if path in codebase.snapshot.files)
+    return Brief(job, "\n".join(facts), form, list(paths)[:_MOST_PATHS])

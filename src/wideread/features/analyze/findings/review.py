@@ -1,0 +1,77 @@
+"""Every finding for the foci asked for, and the order in which they deserve attention."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, get_args
+
+from wideread.features.analyze.codebase import Codebase
+from wideread.features.analyze.findings import dependencies, patterns, performance, quality
+from wideread.features.analyze.findings.kinds import Finding, Focus, Kind, Level, Severity, at
+from wideread.index.extract import Extractor
+
+if TYPE_CHECKING:
+    from tree_sitter import Tree
+
+_RULES = (*performance.RULES, *quality.RULES)
+_WAIT = {"critical": 0, "error": 1, "warning": 3, "info": 6}
+_FINDERS = {
+    "quality": quality.find,
+    "patterns": patterns.find,
+    "dependencies": dependencies.find,
+}
+
+
+def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, str]]:
+    from wideread.code.metrics.parsed import parsed
+    from wideread.features.analyze.findings.sites import find_sites
+
+    return list(find_sites(parsed(path, text, tree), _RULES)) if tree else []
+
+
+SITES = Extractor("sites", _sites)
+"""Give it to the `Codebase`."""
+
+
+def review(codebase: Codebase, foci: Collection[Focus], given: Iterable[Finding] = ()) -> list[Finding]:
+    """With those `given`, the most severe first."""
+    found = [each for focus, find in _FINDERS.items() if focus in foci for each in find(codebase)]
+    found += [each for each in _matches(codebase) if each.kind.focus in foci]
+    return sorted([*found, *given], key=lambda each: -rank(each.severity))
+
+
+def _matches(codebase: Codebase) -> Iterator[Finding]:
+    for path, sites in codebase.extracted[SITES].items():
+        seen = set()
+        for number, line, code in sites:
+            rule = _RULES[number]
+            if (rule.kind, line) not in seen:
+                seen.add((rule.kind, line))
+                yield Finding(rule.kind, rule.severity, at(path, line), f"{rule.message}: {code}")
+
+
+def rank(severity: str) -> int:
+    return get_args(Severity).index(severity)
+
+
+def most_telling(findings: list[Finding], limit: int) -> list[Finding]:
+    """All that is critical; then the worst of each kind in turn, so that no kind crowds out the rest."""
+    taken: Counter[Kind] = Counter()
+    turns = []
+    for finding in findings:
+        turns.append((1 + taken[finding.kind]) * _WAIT[finding.severity])
+        taken[finding.kind] += 1
+    chosen = sorted(range(len(findings)), key=turns.__getitem__)[:limit]
+    return [findings[number] for number in sorted(chosen)]
+
+
+def by_worth(findings: list[Finding]) -> list[list[Finding]]:
+    """The findings of each kind that calls for work: by severity, then impact, then the least effort."""
+    groups: dict[Kind, list[Finding]] = {}
+    for finding in findings:
+        if finding.kind.title:
+            groups.setdefault(finding.kind, []).append(finding)
+    level = get_args(Level).index
+    order = sorted(
+        groups, key=lambda kind: (-rank(groups[kind][0].severity), -level(kind.impact), level(kind.effort))
+    )
+    return [groups[kind] for kind in order]

@@ -1,0 +1,73 @@
+"""What the security scan finds, in the terms of a review."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from wideread.code.metrics.lines import language_name
+from wideread.domain.progress import Progress
+from wideread.features.analyze.codebase import Codebase
+from wideread.features.analyze.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
+from wideread.features.security import finding as scan
+from wideread.features.security.code import CodeScan, scan_code
+from wideread.features.security.flow.scan import FLOW
+from wideread.features.security.gaps import stopped_short
+from wideread.features.security.model import ScanType
+from wideread.features.security.patterns.scan import PATTERNS
+from wideread.features.security.reach import Programs
+from wideread.features.security.secrets import find_secrets
+from wideread.features.security.settling import settle
+from wideread.features.security.weaknesses import family_of
+from wideread.index.index import Index
+
+EXTRACTORS = (PATTERNS, FLOW)
+"""Give them to the `Codebase`, so that a file is parsed once."""
+SECRET = Kind(
+    "secret",
+    "security",
+    "Revoke it, as it stays in the history, and read the new one from the environment.",
+    "Revoke the secrets in the files",
+    impact="high",
+)
+POSSIBLE_INJECTION = Kind(
+    "injection",
+    "security",
+    "Unless no outside input can reach it, pass values as parameters or as a list of arguments.",
+    "Check what reaches the queries, commands and code built from strings",
+    "medium",
+    "high",
+)
+# The focus `quality` reports these.
+_SWALLOWED_ERROR = 390
+
+
+def find(codebase: Codebase, progress: Progress) -> tuple[list[Finding], list[str]]:
+    """Return the findings, and a sentence for each gap that would fail a scan."""
+    snapshot = codebase.snapshot
+    paths = [path for path in snapshot.files if path in codebase.judged or not language_name(path)]
+    code = scan_code(codebase.index, paths, get_args(ScanType), progress)
+    findings = [
+        Finding(_kind(found), SEVERITY_IN_A_REVIEW[found.severity], at(found.path, found.line), found.message)
+        for found in settle([*find_secrets(codebase.index), *code.findings], codebase.index)
+        if not found.suppressed and family_of(found.cwe or 0) != _SWALLOWED_ERROR
+    ]
+    return findings, list(_gaps(code, codebase.index, paths))
+
+
+def _gaps(code: CodeScan, index: Index, paths: list[str]) -> Iterator[str]:
+    reach = Programs(index, paths).reach(lambda path: code.checks(path, "injection"))
+    if reach and reach.is_too_little:
+        yield f"Injection was looked for in only {reach}."
+    yield from stopped_short(code, index)
+
+
+def _kind(finding: scan.Finding) -> Kind:
+    if finding.masked:
+        return SECRET
+    title = "" if finding.severity == "info" else f'Fix what is reported as "{finding.title}"'
+    if finding.type != "injection":
+        return Kind(finding.rule, "security", finding.remediation, title)
+    return (
+        POSSIBLE_INJECTION._replace(suggestion=finding.remediation, title=title)
+        if title
+        else POSSIBLE_INJECTION
+    )

@@ -1,0 +1,153 @@
+"""Measure, review, and then let a model add to it."""
+
+from collections import Counter
+
+from wideread.code.metrics.lines import language_name, part_of
+from wideread.code.structure.entry_marks import ENTRY_MARKS
+from wideread.domain.omission import Omission
+from wideread.domain.text import counted, some_of
+from wideread.features.analyze.brief import brief_for
+from wideread.features.analyze.codebase import Codebase
+from wideread.features.analyze.findings import security
+from wideread.features.analyze.findings.dependencies import find_on_request
+from wideread.features.analyze.findings.kinds import Finding
+from wideread.features.analyze.findings.review import SITES, most_telling, rank, review
+from wideread.features.analyze.numbers import metrics_of, profile_of
+from wideread.features.analyze.recommendations import merged, recommendations, severity_counts
+from wideread.features.analyze.wire import AnalyzeRequest, CodebaseAnalysis, Metrics, Profile
+from wideread.features.dependencies.packages.formats import is_manifest
+from wideread.features.security.reach import Programs
+from wideread.index.hints import hinted_role
+from wideread.index.syntax.languages import language_of
+from wideread.toolkit.analysis import Interpreter
+from wideread.toolkit.call import Call
+from wideread.workspace.snapshot import Snapshot
+
+_FINDINGS_FOR_A_MODEL = 40
+_ON_REQUEST = "Declared packages were not checked: name the focus dependencies, or use dependency_analyze."
+
+
+def analyze(request: AnalyzeRequest, call: Call) -> CodebaseAnalysis:
+    interpreter = Interpreter(request, call)
+    with call.read(request) as index:
+        if request.max_files:
+            _keep_only(index.snapshot, request.max_files)
+        scanners = security.EXTRACTORS if "security" in request.foci else ()
+        codebase = Codebase(index, call.progress, [SITES, ENTRY_MARKS, *scanners])
+        unsafe, unscanned = security.find(codebase, call.progress) if scanners else ([], [])
+        metrics, found = metrics_of(codebase), review(codebase, request.foci, unsafe)
+        unchecked = _unchecked(codebase, request)
+        (unchecked if "security" in request.focus else index.snapshot.notes).extend(unscanned)
+        if "dependencies" in request.focus:
+            more, gaps = find_on_request(codebase, call.settings, call.progress, fresh=request.fresh)
+            found, unchecked = sorted(found + more, key=lambda each: -rank(each.severity)), unchecked + gaps
+        elif "dependencies" in request.foci and _has_manifest(index.snapshot):
+            index.snapshot.notes.append(_ON_REQUEST)
+        profile, listed = profile_of(codebase, metrics), most_telling(found, request.limit)
+        index.snapshot.notes += _notes(codebase, len(found) - len(listed))
+        computed = CodebaseAnalysis(
+            summary=_summary(codebase, metrics, profile, found),
+            profile=profile,
+            recommendations=[],
+            findings=[],
+            finding_counts={},
+            rule_counts=dict(Counter(each.kind.rule for each in found)),
+            unchecked=unchecked,
+            metrics=metrics if request.include_metrics else None,
+        )
+        brief = brief_for(
+            codebase, request.foci, computed, metrics, most_telling(found, _FINDINGS_FOR_A_MODEL)
+        )
+        interpretation = interpreter.run(index, brief)
+    added = interpretation.opinion.findings
+    return computed.model_copy(
+        update={
+            "unchecked": unchecked + interpretation.unchecked,
+            "recommendations": recommendations(found, added),
+            "findings": merged(listed, added),
+            "finding_counts": severity_counts(found, added),
+            **interpretation.shared_fields,
+        }
+    )
+
+
+def _has_manifest(snapshot: Snapshot) -> bool:
+    locks = (path for path, why in snapshot.omitted.items() if why is Omission.LOCK)
+    return any(map(is_manifest, [*snapshot.files, *locks]))
+
+
+def _keep_only(snapshot: Snapshot, most: int) -> None:
+    def order(path: str) -> tuple[bool, bool, bool, int]:
+        part = part_of(path, hinted_role(path))
+        return part != "source", part is None, language_of(path) is None, -snapshot.files[path].size
+
+    left_out = sorted(snapshot.files, key=order)[most:]
+    if left_out:
+        snapshot.notes.append(f"maxFiles left out {counted(len(left_out), 'file')}; no figure includes them.")
+    for path in left_out:
+        del snapshot.files[path]
+        snapshot.omitted[path] = Omission.EXCLUDED
+
+
+def _summary(codebase: Codebase, metrics: Metrics, profile: Profile, found: list[Finding]) -> str:
+    size = metrics.parts.get(codebase.judged_part)
+    sentences = ["There is no code to measure."]
+    if size:
+        using = f", using {some_of(profile.frameworks, 4)}" if profile.frameworks else ""
+        sentences = [
+            f"{counted(size.code, 'line')} of code in {counted(size.files, 'file')} "
+            f"({some_of(profile.languages, 3)}){using}."
+        ]
+    if size and codebase.judged_part == "source":
+        tests = metrics.parts.get("tests")
+        run_by = f" ({some_of(profile.test_frameworks, 2)})" if profile.test_frameworks else ""
+        sentences.append(
+            f"Tests add {counted(tests.code, 'line')}{run_by}." if tests else "No test files were seen."
+        )
+    if metrics.functions and metrics.duplication:
+        sentences.append(
+            f"Complex functions: {metrics.functions.complex:,} of {metrics.functions.count:,}. "
+            f"Duplicated code: {metrics.duplication.percent}%."
+        )
+    counts = ", ".join(f"{count:,} {name}" for name, count in severity_counts(found, []).items() if count)
+    return " ".join([*sentences, f"Computed findings: {counts or 'none'}."])
+
+
+def _notes(codebase: Codebase, unlisted: int) -> list[str]:
+    notes = []
+    if unlisted:
+        notes.append(
+            f"{counted(unlisted, 'more finding')} counted but not listed: raise limit, or narrow focus."
+        )
+    if codebase.judged_part != "source":
+        notes.append(
+            f"The target has no source files, so its other code ({codebase.judged_part}) was analyzed."
+        )
+    if borrowed := [path for path in codebase.borrowed if path not in codebase.judged]:
+        notes.append(f"Not judged, as copied libraries or a tool's output: {some_of(borrowed, 3)}.")
+    if codebase.has_parsed_code and codebase.churn.unknown:
+        notes.append(f"Hot spots were not measured: {codebase.churn.unknown}.")
+    if broken := codebase.with_errors:
+        notes.append(
+            f"Parts of {counted(len(broken), 'file')} do not parse, and may be missed: {some_of(broken, 3)}."
+        )
+    if names := codebase.languages_without(language_of):
+        notes.append(f"Functions, duplicates and syntax rules do not cover {some_of(names)}.")
+    if names := codebase.languages_without(codebase.index.imports.imports.__contains__):
+        notes.append(f"Imports are not resolved in {some_of(names)}.")
+    return notes
+
+
+def _unchecked(codebase: Codebase, request: AnalyzeRequest) -> list[str]:
+    if not codebase.has_parsed_code:
+        return ["The target has no code that can be parsed."]
+    unchecked = []
+    programs = [path for path in codebase.judged if language_name(path) != "HTML"]
+    reach = Programs(codebase.index, programs).reach(language_of)
+    if reach and reach.is_too_little:
+        unchecked.append(f"Functions and syntax rules cover only {reach}.")
+    if unparsed := list(codebase.extracted.unparsed):
+        unchecked.append(f"Could not parse {some_of(unparsed)}.")
+    if "dependencies" in request.focus and not codebase.has_imports:
+        unchecked.append("Dependencies were not checked: imports are not resolved in this language.")
+    return unchecked

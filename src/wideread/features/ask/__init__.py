@@ -1,0 +1,1 @@
+"""Questions about the code: `ask`, `locate` and `pack`."""

@@ -1,0 +1,141 @@
+"""`ask`: an answer about the repository, with checked citations."""
+
+from collections import Counter
+from itertools import islice
+
+from pydantic import Field
+
+from wideread.checks.citations import check_citations
+from wideread.checks.places import citation_at
+from wideread.consult.consultation import consult, dry_run, incomplete, receipt_of
+from wideread.consult.inquiry import Inquiry
+from wideread.consult.receipts import nothing_to_read, receipt_for
+from wideread.context.prompt import Task
+from wideread.domain.markdown import code_span
+from wideread.domain.results import Citation, Result
+from wideread.domain.text import some_of
+from wideread.features.ask.locate import show_excerpt
+from wideread.index.index import Index
+from wideread.index.search import search
+from wideread.models.chain import how_to_add_a_model, model_chain
+from wideread.toolkit.briefing import Briefed, briefed, method_for
+from wideread.toolkit.call import Call
+from wideread.toolkit.record import Annotations, Shortcut, Tool
+from wideread.toolkit.requests import FreeText
+
+_RULES = """\
+Answer the question directly and briefly, in Markdown. If the code does not settle it, say so.
+Back each claim about the code with <cite path="PATH">text copied exactly from that file</cite>. Quote one \
+or two whole lines that occur only once in the file. Each tag is checked and then replaced by its file \
+and line, so put it after the claim, do not count on the reader seeing the quote, and write no line \
+numbers yourself.
+"""
+_NO_CHANGES = (
+    "There are no changes to review in the files that may be read, so no model was asked. For committed "
+    "work, set changes to `last:1` or `main...HEAD`."
+)
+_PASSAGES_WITHOUT_A_MODEL = 5
+
+
+class AskRequest(Briefed):
+    question: FreeText = Field(description="What you want to know about the code. @path pins files.")
+
+
+class Answer(Result):
+    answer: str = Field(description="Markdown.")
+    complete: bool = Field(True, description="If false, the answer starts by saying why.")
+    citations: list[Citation] = []
+
+
+def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
+    """Ideas are new each time, and need cite nothing."""
+    chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
+    with call.read(request) as index:
+        task = briefed(task_for(call.redact(request.question, index.snapshot), method), request, call, index)
+        if not index.snapshot.files and not task.changed_paths:
+            reason = nothing_to_read(index.snapshot)
+            receipt = receipt_for(index.snapshot, notes=[reason])
+            return Answer(answer=f"{reason} No model was used.", receipt=receipt)
+        is_review = (request.analysis_mode or call.settings.analysis_mode) == "review"
+        if is_review and task.diffs and not task.changed_paths:
+            return _qualified(Answer(answer=_NO_CHANGES, receipt=receipt_for(index.snapshot)), task)
+        inquiry = call.inquiry(request, index, task, chain)
+        inquiry.requester.uses_cache = not for_ideas
+        if request.dry_run:
+            return Answer(answer="Dry run: no model was asked.", receipt=dry_run(inquiry))
+        if not chain:
+            return _qualified(_best_passages(index, inquiry.task, how_to_add_a_model(call.settings)), task)
+        return _qualified(_checked_answer(inquiry, should_cite=not for_ideas), task)
+
+
+def task_for(question: str, method: str = "") -> Task:
+    return Task(_RULES, "Question", question, method=method)
+
+
+def _qualified(answer: Answer, task: Task) -> Answer:
+    """An answer about changes is not complete if the diff was not."""
+    if not task.diff_shortfalls:
+        return answer
+    text = f"{incomplete(list(task.diff_shortfalls))}\n\n{answer.answer}"
+    return answer.model_copy(update={"answer": text, "complete": False})
+
+
+def _checked_answer(inquiry: Inquiry, *, should_cite: bool) -> Answer:
+    checked = check_citations(consult(inquiry), inquiry.index.snapshot, inquiry.plan.sent)
+    if should_cite and not checked.citations:
+        inquiry.note("The answer cites nothing, so none of it was checked against the files.")
+    return Answer(
+        answer=f"{incomplete(inquiry.shortfalls)}\n\n{checked.text}".strip(),
+        complete=not inquiry.shortfalls,
+        citations=checked.citations,
+        receipt=receipt_of(inquiry),
+    )
+
+
+def _best_passages(index: Index, task: Task, advice: str) -> Answer:
+    pinned = {path for tier in task.pinned for path in tier}
+    hits = list(islice(search(index, task.search_text, first=pinned), _PASSAGES_WITHOUT_A_MODEL))
+    # The best passage of each file, then second ones if there are few files.
+    excerpts = [excerpt for rank in (0, 1) for hit in hits for excerpt in hit.excerpts[rank : rank + 1]]
+    excerpts = excerpts[:_PASSAGES_WITHOUT_A_MODEL]
+    found = "these are the passages that best match" if excerpts else "no passage matches"
+    opening = f"No model was used, and {found} the question. {advice}"
+    if changed := list(map(code_span, task.changed_paths)):
+        opening += f"\n\nChanged: {some_of(changed, 50)}."
+    return Answer(
+        answer="\n\n".join([opening, *map(show_excerpt, excerpts)]),
+        citations=[citation_at(excerpt.place, excerpt.text, "verified") for excerpt in excerpts],
+        receipt=receipt_for(index.snapshot, notes=["No model was used."]),
+    )
+
+
+def render(result: Answer) -> str:
+    statuses = Counter(citation.status for citation in result.citations)
+    tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    return f"{result.answer}\n\nCitations: {tally}." if tally else result.answer
+
+
+TOOL = Tool(
+    name="ask",
+    command="ask",
+    summary=(
+        "Ask a question about the repository. A large-context model reads it for you and gives a short "
+        "answer whose citations are checked against the files."
+    ),
+    request=AskRequest,
+    result=Answer,
+    run=ask,
+    render=render,
+    main_argument="question",
+    draws_on_all=False,
+    keywords=("how", "why", "what", "explain*", "understand*", "review*", "debug*", "summar*", "trace"),
+    shortcuts=(
+        Shortcut(
+            "review",
+            "Review uncommitted work, a commit or a range, with the whole repository as context.",
+            ("changes", "question"),
+            {"question": "Review these changes.", "analysisMode": "review", "changes": "."},
+        ),
+    ),
+    annotations=Annotations(idempotent=False, open_world=True),
+)

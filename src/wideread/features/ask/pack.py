@@ -1,0 +1,80 @@
+"""`pack`: exactly the code that `ask` would send. It is streamed, so it is a command and no MCP tool."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pydantic import Field
+
+from wideread.consult.consultation import rehearse
+from wideread.consult.receipts import nothing_to_read, receipt_for
+from wideread.context.blocks import Block, mark_for, render
+from wideread.context.plan import Plan, cost_of
+from wideread.domain.omission import Omission
+from wideread.domain.results import Receipt
+from wideread.domain.text import to_json
+from wideread.features.ask.ask import task_for
+from wideread.models.chain import model_chain
+from wideread.toolkit.briefing import Briefed, briefed, method_for
+from wideread.toolkit.call import Call
+from wideread.toolkit.requests import FreeText
+from wideread.workspace.snapshot import Snapshot
+
+
+class PackRequest(Briefed):
+    question: FreeText = Field("", description="Choose the files for this question.")
+    all: bool = Field(False, description="Every file, with no budget.")
+    stats: bool = Field(False, description="Print each file's fate instead.")
+
+
+class Fate(NamedTuple):
+    path: str
+    fate: str
+    """`sent`, `parts`, `outlined`, or why it was left out."""
+    tokens: int | None
+    """An estimate for the whole file, if it was read."""
+
+
+def pack(request: PackRequest, call: Call, write: Callable[[str], None]) -> Receipt:
+    with call.read(request) as index:
+        snapshot = index.snapshot
+        is_everything = request.all or request.depth == "comprehensive"
+        plan, notes = Plan(whole=list(snapshot.files)), []
+        if not is_everything:
+            task = briefed(
+                task_for(call.redact(request.question, index.snapshot), method_for(request, call)),
+                request,
+                call,
+                index,
+            )
+            inquiry = call.inquiry(request, index, task, model_chain(call.settings, request.model))
+            rehearse(inquiry)
+            plan, notes = inquiry.plan, inquiry.route.notes
+        if request.stats:
+            write(_table(_fates(snapshot, plan)))
+        elif is_everything:
+            _write_everything(snapshot, write)
+        else:
+            write(render(plan.blocks))
+        return receipt_for(snapshot, plan, notes if snapshot.files else [nothing_to_read(snapshot)])
+
+
+def _write_everything(snapshot: Snapshot, write: Callable[[str], None]) -> None:
+    mark = mark_for((path, scan.digest) for path, scan in snapshot.files.items())
+    for path in snapshot.files:
+        write(Block("file", snapshot.load(path).text, path).render(mark))
+
+
+def _fates(snapshot: Snapshot, plan: Plan) -> list[Fate]:
+    planned = {"sent": plan.whole, "parts": plan.in_parts, "outlined": plan.outlined}
+    fates = {path: fate for fate, paths in planned.items() for path in paths}
+    read = [
+        Fate(path, fates.get(path, Omission.BUDGET.value), cost_of(snapshot, path)) for path in snapshot.files
+    ]
+    return sorted(read + [Fate(path, reason.value, None) for path, reason in snapshot.omitted.items()])
+
+
+def _table(fates: list[Fate]) -> str:
+    return "".join(
+        f"{fate:<12} {tokens or '-':>8}  {path if path.isprintable() else to_json(path)}\n"
+        for path, fate, tokens in fates
+    )

@@ -1,0 +1,1 @@
+"""What a project's tests miss. Start at `tool.py`."""

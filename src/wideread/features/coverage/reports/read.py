@@ -1,0 +1,194 @@
+"""From the reports on disk to one `Coverage`."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from wideread.domain.decode import decode
+from wideread.domain.omission import Omission
+from wideread.domain.progress import Progress
+from wideread.domain.text import counted, printable, some_of
+from wideread.features.coverage.reports.discovery import Search, named_place
+from wideread.features.coverage.reports.formats.parsed import NotAReport
+from wideread.features.coverage.reports.formats.recognise import parse_report
+from wideread.features.coverage.reports.mapping import Mapper, Match, ProjectPaths, endings, is_installed
+from wideread.features.coverage.reports.merging import Merger
+from wideread.features.coverage.reports.model import Coverage, Format, Problem, Report
+from wideread.features.coverage.reports.names import is_raw_data, looks_like_a_report
+from wideread.features.coverage.reports.showing import shown
+from wideread.features.coverage.reports.staleness import note_staleness
+from wideread.index.hints import Role, hinted_role
+from wideread.index.index import Index
+from wideread.workspace.access import Access, BadReport, open_report
+from wideread.workspace.reader import read_bytes
+from wideread.workspace.roots import Target
+from wideread.workspace.walk import Listing, walk
+
+_GO_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)
+# Each line takes 12 bytes to hold.
+_MOST_LINES = 15_000_000
+
+
+def read_coverage(index: Index, named_path: str | None, progress: Progress) -> Coverage:
+    """Raises only if `named_path` is missing or may not be read. A bad report is among the `problems`."""
+    progress.report("Looking for coverage reports", 20)
+    snapshot = index.snapshot
+    access = Access(snapshot.target.root, snapshot.own_paths)
+    search = Search(access, progress)
+    reading = _Reading(index, access, progress, is_named=bool(named_path))
+    place = named_place(named_path, snapshot.target, access) if named_path else None
+    if place is None:
+        search.around(snapshot.target)
+    elif place.is_dir():
+        search.below(place, every_name=place != snapshot.target.root)
+    else:
+        search.found.add(place)
+    # Raw data comes last, as it needs no mention once a report was read.
+    for path in sorted(search.found, key=lambda path: (is_raw_data(path.name), path)):
+        if not (is_raw_data(path.name) and reading.has_report_near(path)):
+            reading.add(path, is_expected=path == place or looks_like_a_report(path.name))
+    coverage = reading.finish()
+    coverage.warnings += search.warnings
+    if place and not coverage.reports and not coverage.problems:
+        coverage.problems.append(Problem(reading.name_of(place), "the folder holds no coverage report"))
+    return coverage
+
+
+class _Reading:
+    """The reports of one call, as they are read. Unless the caller named them, each must be about this project."""
+
+    def __init__(self, index: Index, access: Access, progress: Progress, *, is_named: bool) -> None:
+        snapshot = index.snapshot
+        self._index, self._is_named = index, is_named
+        self._foreign: list[str] = []
+        self._snapshot, self._access, self._progress = snapshot, access, progress
+        self._root = snapshot.target.root
+        self._coverage, self._merger = Coverage(), Merger()
+        self._measured: dict[str, list[str]] = {}
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix()
+
+    def has_report_near(self, path: Path) -> bool:
+        return any((self._root / report).is_relative_to(path.parent) for report in self._measured)
+
+    def add(self, path: Path, *, is_expected: bool) -> None:
+        """A file that is not `is_expected` to be a report may turn out to be none, without remark."""
+        name = self.name_of(path)
+        try:
+            self._read(path, name)
+        except BadReport as error:
+            if not is_expected and isinstance(error, NotAReport):
+                return
+            if self._may_be_a_fixture(name):
+                self._coverage.warnings.append(
+                    f"Passed over {printable(name)}, among the tests: {error.message.rstrip('.')}."
+                )
+            else:
+                self._coverage.problems.append(Problem(printable(name), error.message))
+        except OSError as error:
+            self._coverage.problems.append(
+                Problem(printable(name), f"it could not be read: {error.strerror}")
+            )
+
+    def _read(self, path: Path, name: str) -> None:
+        with open_report(path) as stream:
+            format_, parsed = parse_report(stream, self._progress)
+        self._progress.report(f"Read {printable(name)}", 25)
+        files = parsed.files()
+        total = sum(file.lines_total for file in files.values())
+        if not total:
+            raise BadReport("no data: it has no measurable lines")
+        if self._merger.lines_held + total > _MOST_LINES:
+            raise BadReport(f"too large: with it, the reports would measure over {_MOST_LINES:,} lines")
+        modules = self._go_modules if format_ is Format.GO else {}
+        matches = Mapper(self._paths, name, parsed.sources, modules).map(files)
+        if not self._is_named and not self._describes_the_project(name, matches.values()):
+            self._foreign.append(printable(name))
+            return
+        self._merger.add(files, matches)
+        self._measured[name] = list({match.files[0] for match in matches.values() if len(match.files) == 1})
+        covered = sum(file.lines_covered for file in files.values())
+        self._coverage.reports.append(Report(printable(name), format_, parsed.headline, total, covered))
+
+    def _describes_the_project(self, report: str, matches: Iterable[Match]) -> bool:
+        """Return True if it measures our source, and names no more files that are not here than files that are."""
+        is_doubtful = self._may_be_a_fixture(report)
+        own = [match for match in matches if not is_installed(match.spelling) or match.files]
+        found = [match for match in own if match.files and not (is_doubtful and match.by_name_alone)]
+        return 2 * len(found) >= len(own) and any(
+            self._is_source(path) for match in found for path in match.files
+        )
+
+    def _may_be_a_fixture(self, report: str) -> bool:
+        return not self._is_named and hinted_role(report) is Role.TEST
+
+    def _is_source(self, path: str) -> bool:
+        """Tests and examples count only where the caller has made them the target."""
+        target = self._snapshot.target
+        is_asked_for = target.path != self._root and path in self._snapshot.files
+        return is_asked_for or (
+            path in self._paths.files and self._index.roles[path] in (Role.SOURCE, Role.OTHER)
+        )
+
+    def finish(self) -> Coverage:
+        coverage, merger = self._coverage, self._merger
+        for file in (*merger.mapped.values(), *merger.strays.values()):
+            coverage.lines_total += file.lines_total
+            coverage.lines_covered += file.lines_covered
+        coverage.files = {path: merger.mapped[path] for path in self._snapshot.files if path in merger.mapped}
+        self._list_strays()
+        if lost := len(coverage.unmapped) + len(coverage.ambiguous):
+            coverage.warnings.append(
+                f"No single file here fits {counted(lost, 'path')} in the reports. "
+                "Those lines count in the totals only."
+            )
+        if self._foreign:
+            coverage.warnings.append(
+                f"Not counted, as not about this project's source: {some_of(self._foreign, 3)}. "
+                "Name a report as coverageDataPath to have it counted."
+            )
+        note_staleness(coverage, self._measured, self._snapshot)
+        return coverage
+
+    def _list_strays(self) -> None:
+        strays = [path for path in sorted(self._merger.strays) if self._may_name(path)]
+        for path, name in zip(strays, shown(strays, self._snapshot), strict=False):
+            if candidates := self._merger.candidates.get(path):
+                self._coverage.ambiguous[name] = [file for file in candidates if file in self._paths.files]
+            else:
+                self._coverage.unmapped.append(name)
+
+    def _may_name(self, path: str) -> bool:
+        """Not if it may be a hidden file. Where it begins on another machine, any of its endings may be."""
+        relative = printable(path.removeprefix(self._paths.root))
+        readings = [relative]
+        if relative.startswith(("/", "../")):
+            below = [ending for ending in endings(relative.lstrip("/")) if not ending.startswith("../")]
+            readings = [ending for ending in below if os.path.lexists(self._root / ending.partition("/")[0])]
+        return all(self._access.allows(self._root / reading) for reading in readings)
+
+    @cached_property
+    def _paths(self) -> ProjectPaths:
+        """All of the root's, or a path from outside the target would be taken for its namesake inside."""
+        snapshot = self._snapshot
+        if snapshot.target.path == self._root:
+            listing = Listing(list(snapshot.files), snapshot.omitted)
+        else:
+            listing = walk(Target(self._root, self._root), snapshot.own_paths)
+        left_out = [
+            path for path, why in listing.omitted.items() if path[-1] != "/" and why is not Omission.DELETED
+        ]
+        return ProjectPaths(self._root.as_posix(), listing.files, left_out)
+
+    @cached_property
+    def _go_modules(self) -> dict[str, str]:
+        modules = {}
+        for path in sorted(self._paths.by_ending.get("go.mod", []), key=len, reverse=True):
+            data = read_bytes(self._root / path, 1 << 20) if self._access.allows(self._root / path) else None
+            decoded = decode(data) if isinstance(data, bytes) else None
+            if decoded and (found := _GO_MODULE.search(decoded.text)):
+                modules[found[1]] = path.removesuffix("go.mod")
+        return modules

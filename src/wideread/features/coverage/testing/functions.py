@@ -1,0 +1,106 @@
+"""What a report says of each function of a file."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from wideread.code.metrics.files import ANONYMOUS, Function
+from wideread.features.coverage.reports.model import FileCoverage
+
+
+@dataclass
+class Unit:
+    """A named function, with the anonymous ones inside it."""
+
+    name: str
+    line: int
+    end_line: int
+    complexity: int
+    """Its own, as every tool gives it."""
+    measured: list[int] = field(default_factory=list)
+    missed: list[int] = field(default_factory=list)
+    one_way: list[int] = field(default_factory=list)
+    """Lines that ran, with a branch that was never taken."""
+    never_ran: bool = False
+    inner_complexity: int = 0
+    callback_decisions: int = 0
+
+    @property
+    def paths(self) -> int:
+        """The ways through it and its anonymous functions, all of which its tests must take."""
+        return self.complexity + self.callback_decisions
+
+    @property
+    def untested_complexity(self) -> float:
+        if self.never_ran or not self.measured:
+            return self.paths + self.inner_complexity
+        return self.paths * min(1, (len(self.missed) + len(self.one_way) / 2) / len(self.measured))
+
+
+def units_of(functions: Sequence[Function]) -> list[Unit]:
+    units: list[Unit] = []
+    around: list[Unit] = []
+    for each in functions:
+        while around and around[-1].end_line < each.end_line:
+            around.pop()
+        if each.name == ANONYMOUS and around:
+            around[-1].callback_decisions += each.complexity - 1
+        elif not each.is_test:
+            name = f"(anonymous, line {each.line})" if each.name == ANONYMOUS else each.qualified_name
+            around.append(Unit(name, each.line, each.end_line, each.complexity))
+            units.append(around[-1])
+    return units
+
+
+def untested_units(functions: Sequence[Function], file: FileCoverage) -> list[Unit]:
+    """The parser's functions, as reports spell theirs in many ways or have none. Else the report's."""
+    units = units_of(functions) if functions else list(_reported(file))
+    hits, one_way = file.lines.to_dict(), set(file.partial_branches)
+    lines = list(hits)
+    owners: dict[int, Unit] = {}
+    for unit in units:
+        owners |= dict.fromkeys(
+            lines[bisect_left(lines, unit.line) : bisect_right(lines, unit.end_line)], unit
+        )
+    for line, unit in owners.items():
+        unit.measured.append(line)
+        unit.missed += [line] * (not hits[line])
+        unit.one_way += [line] * (line in one_way)
+    calls: dict[int, int] = {}
+    for each in file.functions:
+        calls[each.line] = calls.get(each.line, 0) + each.hits
+    for unit in units:
+        unit.never_ran = _never_ran(unit, calls.get(unit.line))
+    return _outermost(unit for unit in units if unit.never_ran or unit.missed or unit.one_way)
+
+
+def _outermost(units: Iterable[Unit]) -> list[Unit]:
+    """A function inside one that never ran needs no mention of its own."""
+    kept: list[Unit] = []
+    for unit in units:
+        if (
+            kept
+            and kept[-1].never_ran
+            and unit.line < kept[-1].end_line
+            and unit.end_line <= kept[-1].end_line
+        ):
+            kept[-1].inner_complexity += unit.paths
+            kept[-1].missed += unit.missed
+        else:
+            kept.append(unit)
+    return kept
+
+
+def _never_ran(unit: Unit, calls: int | None) -> bool:
+    # In a script, the first line runs when the function is defined.
+    body = set(unit.measured) - {unit.line}
+    if body:
+        return not calls and body.issubset(unit.missed)
+    return calls == 0 or bool(unit.missed)
+
+
+def _reported(file: FileCoverage) -> Iterator[Unit]:
+    functions = sorted(file.functions, key=lambda each: each.line)
+    ends = [*(each.line - 1 for each in functions[1:]), file.lines.last]
+    for each, end in zip(functions, ends, strict=False):
+        yield Unit(each.name, each.line, each.end_line or max(each.line, end), 1)

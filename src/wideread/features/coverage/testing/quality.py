@@ -1,0 +1,61 @@
+"""Tests that check less than they seem to."""
+
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+from typing import NamedTuple, get_args
+
+from wideread.features.coverage.testing.cases.extractor import CASES, LANGUAGES, Cases, Fault
+from wideread.features.coverage.testing.cases.judge import with_callers
+from wideread.index.index import Index
+from wideread.index.syntax.languages import language_of
+
+
+class Flaw(NamedTuple):
+    fault: Fault
+    path: str
+    line: int
+    test: str
+
+
+@dataclass(frozen=True)
+class Quality:
+    tests: int
+    flaws: list[Flaw]
+    """The worst kind first."""
+    unparsed: list[str]
+    unsupported: list[str]
+    """Test files in a language whose tests we cannot recognise."""
+
+
+def judge_tests(index: Index, paths: Iterable[str], judged: Set[str]) -> Quality:
+    """The rest of `paths` are read for their helpers."""
+    known = {path: (found := language_of(path)) and found.name in LANGUAGES for path in paths}
+    extracted = index.extract([CASES], [path for path in known if known[path]])
+    files = {path: Cases.from_json(data) for path, data in extracted[CASES].items()}
+    asserting = _asserting_helpers(files.values())
+    flaws = [
+        Flaw(each.fault, path, each.line, each.name)
+        for path, file in files.items()
+        for each in file.suspects
+        if path in judged and asserting.isdisjoint(each.calls)
+    ]
+    return Quality(
+        sum(file.tests for path, file in files.items() if path in judged),
+        sorted(flaws, key=lambda each: get_args(Fault).index(each.fault)),
+        [path for path in extracted.unparsed if path in judged],
+        [path for path in known if not known[path] and path in judged],
+    )
+
+
+def _asserting_helpers(files: Iterable[Cases]) -> set[str]:
+    """By name alone, as a helper may be inherited or injected. A name in common use must mostly assert."""
+    votes: dict[str, int] = {}
+    calls: dict[str, set[str]] = {}
+    for file in files:
+        for name in file.asserting:
+            votes[name] = votes.get(name, 0) + 1
+        for name, called in file.delegating.items():
+            votes[name] = votes.get(name, 0) - 1
+            calls.setdefault(name, set()).update(called)
+    direct = {name for name, lead in votes.items() if lead >= 0}
+    return with_callers(direct, {name: called for name, called in calls.items() if votes[name] == -1})

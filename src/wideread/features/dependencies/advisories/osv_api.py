@@ -1,0 +1,110 @@
+"""Asking OSV's service. Queries are never cached, so a new advisory shows at once; records are."""
+
+from functools import partial
+from urllib.parse import quote
+
+from pydantic import BaseModel, ConfigDict
+
+from wideread.domain.text import counted, some_of
+from wideread.features.dependencies.advisories.records import Candidates, Id, Record
+from wideread.features.dependencies.lookups.pins import Pin, canonical_name
+from wideread.features.dependencies.lookups.service import Failure, Question, Service
+
+_BATCH = 1000
+_MAX_PAGES = 50
+_RECORD_SECONDS = 30 * 86_400
+
+
+class _Hit(BaseModel):
+    id: Id
+    modified: str = ""
+
+
+class _Result(BaseModel):
+    # `{}` means clean, so an object that holds something else, such as an error, must not pass for it.
+    model_config = ConfigDict(extra="forbid")
+
+    vulns: list[_Hit] | None = None
+    next_page_token: str | None = None
+
+
+class _Reply(BaseModel):
+    results: list[_Result]
+
+
+def candidates(pins: list[Pin], service: Service, notes: list[str]) -> dict[Pin, Candidates]:
+    hits, gaps = _query(pins, service)
+    records = _fetch(
+        {name: modified for each in hits.values() for name, modified in each.items()}, service, notes
+    )
+    return {pin: Candidates([records[name] for name in hits[pin]], True, gaps.get(pin)) for pin in pins}
+
+
+def _query(pins: list[Pin], service: Service) -> tuple[dict[Pin, dict[str, str]], dict[Pin, str]]:
+    """Each pin's record ids with their dates, and why some pins' lists are not whole."""
+    hits: dict[Pin, dict[str, str]] = {pin: {} for pin in pins}
+    gaps: dict[Pin, str] = {}
+    pages = [(pin, "") for pin in pins]
+    for _ in range(_MAX_PAGES):
+        batches = [pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH)]
+        pages = []
+        for batch, answer in zip(batches, service.ask([_question(each) for each in batches]), strict=True):
+            if isinstance(answer, Failure):
+                gaps |= {pin: answer.reason for pin, _ in batch}
+                continue
+            for (pin, _token), result in zip(batch, _Reply.model_validate_json(answer).results, strict=True):
+                hits[pin] |= {hit.id: hit.modified for hit in result.vulns or ()}
+                if result.next_page_token:
+                    pages.append((pin, result.next_page_token))
+    return hits, gaps | {pin: "OSV's pages did not end" for pin, _ in pages}
+
+
+def _question(batch: list[tuple[Pin, str]]) -> Question:
+    queries = [
+        {
+            "package": {"ecosystem": ecosystem, "name": canonical_name(ecosystem, name)},
+            "version": (version or "").removeprefix("v") if ecosystem == "Go" else version,
+            **({"page_token": token} if token else {}),
+        }
+        for (ecosystem, name, version), token in batch
+    ]
+    return Question("/v1/querybatch", partial(_read_results, len(batch)), {"queries": queries})
+
+
+def _read_results(count: int, reply: bytes) -> str:
+    parsed = _Reply.model_validate_json(reply)
+    if len(parsed.results) != count:
+        raise ValueError("The results do not line up with the queries.")
+    return parsed.model_dump_json(exclude_none=True)
+
+
+def _fetch(dates: dict[str, str], service: Service, notes: list[str]) -> dict[str, Record]:
+    """A record that cannot be had still counts, by its id alone."""
+    questions = [
+        Question(
+            f"/v1/vulns/{quote(name)}",
+            partial(_read_record, name),
+            None,
+            _RECORD_SECONDS if date else 0,
+            date,
+        )
+        for name, date in dates.items()
+    ]
+    records: dict[str, Record] = {}
+    missing: dict[str, list[str]] = {}
+    for name, answer in zip(dates, service.ask(questions), strict=True):
+        if isinstance(answer, Failure):
+            missing.setdefault(answer.reason, []).append(name)
+        records[name] = Record(id=name) if isinstance(answer, Failure) else Record.model_validate_json(answer)
+    notes += [
+        f"No severity, fix or aliases for {counted(len(names), 'OSV record')} ({some_of(names, 3)}): {reason}."
+        for reason, names in missing.items()
+    ]
+    return records
+
+
+def _read_record(name: str, reply: bytes) -> str:
+    record = Record.model_validate_json(reply)
+    if record.id != name:
+        raise ValueError("This is another record.")
+    return record.compact()

@@ -1,0 +1,58 @@
+"""What a model is asked."""
+
+from collections.abc import Sequence
+
+from wideread.checks.findings import Form
+from wideread.domain.results import Wire
+from wideread.domain.text import to_json
+from wideread.features.dependencies.checks import Outcome
+from wideread.features.dependencies.render import headline
+from wideread.features.dependencies.use.import_names import import_names, plain
+from wideread.features.dependencies.wire import SEVERITIES, DependencyAnalysis
+from wideread.toolkit.interpreting import Brief
+
+_JOB = """\
+Review how this project uses its third-party packages. In the summary, say which of the facts matter most here, \
+and why. Name no advisory, version or licence that is not in the facts, and call nothing safe that was not checked.
+Look for these types of finding:
+- exposure: code that uses the affected part of a vulnerable package
+- migration: code that a listed breaking update would break
+- misuse: a package that is used unsafely, or does a job that another one here already does"""
+_FORM = Form(("exposure", "migration", "misuse"), SEVERITIES)
+_MOST_ROWS, _MOST_PATHS, _USERS_OF_EACH = 40, 40, 4
+
+
+def brief_for(outcome: Outcome, result: DependencyAnalysis) -> Brief:
+    tables: dict[str, Sequence[Wire]] = {
+        "vulnerability": result.vulnerabilities,
+        "licence": [each for each in result.licenses if each.status != "allowed" and each.source],
+        "outdated": result.outdated,
+        "unused": result.unused,
+        "duplicate": result.duplicates,
+        "size": result.sizes,
+    }
+    facts = [headline(result), *(f"not checked: {each}" for each in result.unchecked)]
+    facts += [
+        f"not checked for {each.check}: {each.count} packages, as {each.reason}"
+        for each in result.not_checked
+    ]
+    facts += [
+        f"{kind}: {to_json(row.model_dump())}" for kind, rows in tables.items() for row in rows[:_MOST_ROWS]
+    ]
+    return Brief(_JOB, "\n".join(facts), _FORM, _paths(outcome))
+
+
+def _paths(outcome: Outcome) -> list[str]:
+    """The manifests, and the code that imports what is vulnerable or would break."""
+    index = outcome.stock.index
+    users = {plain(name): uses for name, uses in index.imports.packages().items()}
+    packages = [each for each, _ in outcome.vulnerable] + [
+        each for each, update in outcome.outdated if update.breaking
+    ]
+    paths = sorted((file.path for file in outcome.stock.inventory.files), key=lambda path: path.count("/"))[
+        :5
+    ]
+    for package in packages:
+        for name in sorted(import_names(package.ecosystem, (*package.chain, package.name)[0], ())):
+            paths += [each.path for each in users.get(plain(name), [])[:_USERS_OF_EACH]]
+    return [path for path in dict.fromkeys(paths) if path in index.snapshot.files][:_MOST_PATHS]

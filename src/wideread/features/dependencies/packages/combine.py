@@ -1,0 +1,181 @@
+"""From a file's entries to packages: which are direct, which only for development, and what brings each in."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from wideread.domain.text import printable
+from wideread.features.dependencies.packages.formats.addresses import without_credentials
+from wideread.features.dependencies.packages.formats.parsed import Entry, Root
+from wideread.features.dependencies.packages.model import Declaration, Origin, Package, canonical_name
+from wideread.features.dependencies.packages.reading import Document
+
+_LONGEST_CHAIN = 24
+Chains = dict[str, tuple[str, ...]]
+
+
+class Graph:
+    """The entries of one file, and what the manifests that it locks add to them."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self._entries = document, document.parsed.entries
+        self.members: set[str] = set()
+        """The projects that are inside the target."""
+        self._declared: dict[str, list[Declaration]] = defaultdict(list)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for key, entry in self._entries.items():
+            self._by_name[self._canonical(entry.name)].append(key)
+            if entry.direct is not False and not document.format.manifest:
+                self._declared[key].append(_declaration(document, entry))
+        direct = [Root(".", key, entry.dev) for key, entry in self._entries.items() if entry.direct]
+        self._roots = _joined(root for root in document.parsed.roots + direct if root.key in self._entries)
+
+    def adopt(self, manifest: Document, member: str) -> dict[str, Entry]:
+        """Take in what a manifest declares, and return what this file does not lock."""
+        unlocked, roots = {}, []
+        project = manifest.parsed.project
+        self._entries[f"project:{project}"] = Entry(project, None, 1, member=member, own=True)
+        for spec, entry in manifest.parsed.entries.items():
+            if entry.own:
+                roots.append(Root(member, f"project:{entry.name}", entry.dev))
+                continue
+            keys = self._locked(spec, entry, member)
+            if not keys and not self._links(entry):
+                unlocked[spec] = entry
+            for key in keys:
+                roots.append(Root(member, key, entry.dev, entry.requested))
+                self._declared[key].append(_declaration(manifest, entry))
+                self._entries[key].registry = self._entries[key].registry or entry.registry
+        self.document.parsed.routes += [
+            route._replace(said_by=manifest.path) for route in manifest.parsed.routes
+        ]
+        self._roots |= _joined(roots)
+        return unlocked
+
+    def packages(self, *, only_adopted: bool = False) -> list[Package]:
+        roots = [root for root in self._roots.values() if root.key in self._entries]
+        roots = [root for root in roots if not only_adopted or root.member in self.members]
+        shipped = self._reach(root.key for root in roots if root.dev is False)
+        maybe_shipped = self._reach(root.key for root in roots if root.dev is None)
+        chains = self._reach(root.key for root in roots if root.dev) | maybe_shipped | shipped
+        asked = {root.key: root for root in reversed(roots)}
+        guessed = {} if roots else self._reach(self._needed_by_none())
+        packages = []
+        for key, entry in self._entries.items():
+            if entry.own or (only_adopted and key not in chains):
+                continue
+            dev = entry.dev
+            if key in chains and (dev is None or only_adopted):
+                dev = False if key in shipped else None if key in maybe_shipped else True
+            direct = key in asked or (False if roots and self.document.format.manifest else entry.direct)
+            requested = (asked[key].requested if key in asked else None) or entry.requested
+            chain = () if direct else chains.get(key) or guessed.get(key, ())
+            packages.append(
+                self._package(key, replace(entry, dev=dev, direct=direct, requested=requested), chain)
+            )
+        return packages
+
+    def _package(self, key: str, entry: Entry, chain: tuple[str, ...]) -> Package:
+        return Package(
+            ecosystem=self.document.format.ecosystem,
+            name=shown(entry.name),
+            version=shown(entry.version) if entry.version else None,
+            file=entry.file or self.document.path,
+            line=entry.line,
+            requested=shown(entry.requested) if entry.requested else None,
+            direct=entry.direct,
+            dev=entry.dev,
+            origin=entry.origin,
+            privacy=entry.privacy,
+            chain=chain,
+            license=shown(entry.license) if entry.license else None,
+            size=entry.size,
+            declared=tuple(self._declared.get(key, ())),
+        )
+
+    def _links(self, entry: Entry) -> bool:
+        """Some lockfiles leave out what is only a link to a folder."""
+        return entry.origin is Origin.PATH and bool(self.document.parsed.members)
+
+    def _locked(self, spec: str, entry: Entry, member: str) -> list[str]:
+        specs = self.document.parsed.specs
+        if key := specs.get(spec) or (member == "." and specs.get(entry.alias)):
+            return [key]
+        keys = self._by_name.get(self._canonical(entry.name), [])
+        rooted = [key for key in keys if (member, key) in self._roots]
+        # Two aliases may ask for two versions of one package.
+        same_range = [
+            key for key in rooted if self._roots[member, key].requested == spec[len(entry.alias) + 1 :]
+        ]
+        return same_range or rooted or keys
+
+    def _reach(self, starts: Iterable[str]) -> Chains:
+        """The shortest chain to every entry that these need."""
+        chains: Chains = dict.fromkeys(starts, ())
+        pending = deque(chains)
+        of_member: dict[str, list[str]] = defaultdict(list)
+        for root in self._roots.values():
+            of_member[root.member] += [] if root.dev else [root.key]
+        while pending:
+            key = pending.popleft()
+            entry = self._entries[key]
+            chain = chains[key] if entry.own else (*chains[key], shown(entry.name))
+            if len(chain) > _LONGEST_CHAIN:
+                chain = (chain[0], "...", *chain[3:])
+            for needed in entry.needs + of_member[entry.member]:
+                if needed in self._entries and needed not in chains:
+                    chains[needed] = chain
+                    pending.append(needed)
+        return chains
+
+    def _needed_by_none(self) -> list[str]:
+        needed = {key for entry in self._entries.values() for key in entry.needs}
+        return [key for key in self._entries if key not in needed]
+
+    def _canonical(self, name: str) -> str:
+        return canonical_name(self.document.format.ecosystem, name)
+
+
+def merged(packages: Iterable[Package]) -> list[Package]:
+    """One project's packages, each version once. A range joins the versions that another file gives for it."""
+    by_name: dict[object, dict[str | None, Package]] = defaultdict(dict)
+    for package in packages:
+        versions = by_name[package.key, package.origin]
+        known = versions.get(package.version)
+        versions[package.version] = _both(known, package) if known else package
+    result: list[Package] = []
+    for versions in by_name.values():
+        ranged = versions.pop(None) if None in versions and len(versions) > 1 else None
+        result += [_both(each, ranged) if ranged else each for each in versions.values()]
+    return result
+
+
+def shown(text: str) -> str:
+    return printable(without_credentials(text))
+
+
+def _both(first: Package, second: Package) -> Package:
+    direct = first.direct or second.direct or (second.direct if first.direct is None else False)
+    chains = [each.chain for each in sorted((first, second), key=lambda each: bool(each.dev)) if each.chain]
+    return replace(
+        first,
+        requested=second.requested
+        if second.version is None and second.requested
+        else first.requested or second.requested,
+        direct=direct,
+        dev=second.dev if first.dev is None else first.dev and second.dev is not False,
+        chain=() if direct or not chains else chains[0],
+        privacy=first.privacy or (second.privacy if second.version else None),
+        license=first.license or second.license,
+        size=first.size or second.size,
+        declared=tuple(dict.fromkeys(first.declared + second.declared)),
+    )
+
+
+def _joined(roots: Iterable[Root]) -> dict[tuple[str, str], Root]:
+    """What a project needs both to run and for development, it needs to run."""
+    return {(root.member, root.key): root for root in sorted(roots, key=lambda root: not root.dev)}
+
+
+def _declaration(manifest: Document, entry: Entry) -> Declaration:
+    return Declaration(manifest.path, entry.line, shown(entry.alias or entry.name))

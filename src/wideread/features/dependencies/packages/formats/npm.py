@@ -1,0 +1,69 @@
+"""What npm's formats share."""
+
+import re
+from collections.abc import Container, Iterator
+
+from wideread.features.dependencies.packages.formats.addresses import origin_of
+from wideread.features.dependencies.packages.formats.values import table
+from wideread.features.dependencies.packages.model import Origin
+
+_SECTIONS = ("dependencies", "optionalDependencies", "devDependencies", "peerDependencies")
+_REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+(?:#.*)?")
+_EXACT = re.compile(r"[=v ]*(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)")
+
+
+def wanted(project: object) -> Iterator[tuple[str, object, bool]]:
+    """The name, the range, and whether it is for development. A name's first section decides."""
+    seen = set()
+    for section in _SECTIONS:
+        for name, value in table(project, section).items():
+            if name not in seen:
+                seen.add(name)
+                yield name, value, section == "devDependencies"
+
+
+def split_spec(spec: str) -> tuple[str, str]:
+    name, _, rest = spec[1:].partition("@")
+    return spec[:1] + name, rest
+
+
+def unaliased(name: str, requested: str) -> tuple[str, str]:
+    """The real name and range behind `npm:name@range`."""
+    if not requested.startswith("npm:"):
+        return name, requested
+    real, rest = split_spec(requested[4:])
+    return (real, rest) if rest or re.match("[@a-z]", real) else (name, real)
+
+
+def exact(requested: str) -> str | None:
+    found = _EXACT.fullmatch(requested)
+    return found[1] if found else None
+
+
+def origin_of_range(requested: str) -> Origin:
+    if requested.startswith("jsr:"):
+        return Origin.URL
+    return origin_of(requested) or (Origin.GIT if _REPOSITORY.fullmatch(requested) else Origin.REGISTRY)
+
+
+def source_of(resolved: str) -> tuple[Origin, str]:
+    """The origin of a download, and its address if that is a registry's. A registry's address is told by its shape."""
+    if resolved.startswith("http"):
+        if "/-/" in resolved and "/-/archive/" not in resolved:
+            return Origin.REGISTRY, resolved
+        if re.search(r"/download/(?:@[^/]+/)?[^/]+-\d[^/]*\.tgz", resolved) and "/releases/" not in resolved:
+            return Origin.REGISTRY, resolved
+        if "/download/@" in resolved:
+            return Origin.REGISTRY, resolved
+        if "//codeload." in resolved:
+            return Origin.GIT, ""
+    return origin_of(resolved) or Origin.REGISTRY, ""
+
+
+def nearest(keys: Container[str], start: str, name: str) -> str | None:
+    """Where Node finds `name` from the folder `start`."""
+    while (key := f"{start}/node_modules/{name}".lstrip("/")) not in keys:
+        if not start:
+            return None
+        start = start.rpartition("/")[0]
+    return key

@@ -1,0 +1,157 @@
+"""Finding and parsing the dependency files of a target. One that fails is named, and costs no other."""
+
+import posixpath
+from collections import deque
+from importlib import import_module
+from typing import NamedTuple
+
+from wideread.domain.omission import Omission
+from wideread.domain.progress import Progress
+from wideread.features.dependencies.packages import formats
+from wideread.features.dependencies.packages.formats import (
+    FORMATS,
+    REQUIREMENTS,
+    Format,
+    format_of,
+    is_manifest,
+)
+from wideread.features.dependencies.packages.formats.parsed import Malformed, Missing, Parsed, Source
+from wideread.features.dependencies.packages.model import Problem
+from wideread.workspace.data_files import MAX_BYTES, DataFiles
+
+_CAUSES = {
+    Omission.GITIGNORED: "git ignores it, and ignored files are not read",
+    Omission.HIDDEN: "a hide file covers it",
+    Omission.PRIVATE: "it is a private file",
+    Omission.EXCLUDED: "a pattern excludes it",
+    Omission.BINARY: "it is not text",
+    Omission.OVERSIZED: f"it is larger than {MAX_BYTES // 2**20} MiB",
+    Omission.SPARSE: "it is outside the sparse checkout",
+    Omission.SYMLINK: "it is a link or behind one, and links are not followed",
+}
+_BY_CHOICE = (Omission.GITIGNORED, Omission.HIDDEN, Omission.EXCLUDED)
+_MAY_BE_EMPTY = ("requirements.txt", "setup.py", "setup.cfg")
+
+
+class Document(NamedTuple):
+    path: str
+    format: Format
+    parsed: Parsed
+
+    @property
+    def folder(self) -> str:
+        """That of its project."""
+        folder = posixpath.dirname(self.path)
+        above, name = posixpath.split(folder)
+        return above if self.format is REQUIREMENTS and name == "requirements" else folder
+
+
+class Reading:
+    def __init__(self, files: DataFiles, progress: Progress) -> None:
+        self._files, self._progress = files, progress
+        self._documents: dict[str, Document | None] = {}
+        self._sources: dict[str, Source] = {}
+        self._variants: dict[tuple[str, Format], list[Document]] = {}
+        self.problems: list[Problem] = []
+        self.left_out: dict[str, Omission] = {}
+        """By the user's own rules."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{path} was not read: {_CAUSES[why]}." for path, why in self.left_out.items()]
+
+    def of_target(self) -> list[Document]:
+        # A hidden file is mentioned only where a visible one needs it.
+        found = [path for path, why in self._files.find(is_manifest).items() if why is not Omission.HIDDEN]
+        documents = [each for path in found if (kind := format_of(path)) and (each := self._read(path, kind))]
+        for each in documents:
+            if posixpath.basename(each.path) != each.format.name:
+                self._variants.setdefault((each.folder, each.format), []).append(each)
+        return documents + self._included(documents)
+
+    def manifests_in(self, folder: str) -> list[str]:
+        paths = (posixpath.join(folder, kind.name) for kind in FORMATS if not kind.manifest)
+        return [
+            path for path in paths if self._files.exists(path) and isinstance(self._files.read(path), str)
+        ]
+
+    def at(self, folder: str, kind: Format) -> Document | None:
+        """The file of this format in a folder, which may be above the target."""
+        path = posixpath.join(folder, kind.name)
+        if path not in self._documents and not self._files.exists(path):
+            self._documents[path] = None
+        return self._read(path, kind)
+
+    def at_any_name(self, folder: str, kind: Format) -> list[Document]:
+        named = self.at(folder, kind)
+        others = self._variants.get((folder, kind), [])
+        return [named, *others] if named else others
+
+    def members_of(self, top: Document) -> list[Document]:
+        """The manifests of a workspace's projects, wherever the target is."""
+        patterns = (posixpath.join(top.folder, pattern) for pattern in sorted(top.parsed.members))
+        folders = (folder for pattern in patterns for folder in self._files.folders(pattern))
+        return [each for folder in folders if (each := self.at(folder, top.format))]
+
+    def manifest_beside(self, lock: Document) -> Document | None:
+        kind = next((each for each in FORMATS if each.name == lock.format.manifest), None)
+        return self.at(lock.folder, kind) if kind else None
+
+    def _included(self, documents: list[Document]) -> list[Document]:
+        found, pending = [], deque(documents)
+        while pending:
+            document = pending.popleft()
+            for path in document.parsed.includes:
+                if self._documents.get(path):
+                    continue
+                if included := self._read(path, REQUIREMENTS):
+                    found.append(included)
+                    pending.append(included)
+                else:
+                    document.parsed.faults.append(f"it includes {path}, which was not read")
+        return found
+
+    def _read(self, path: str, kind: Format) -> Document | None:
+        if path not in self._documents:
+            self._progress.report("Reading lockfiles and manifests", 25)
+            self._documents[path] = None
+            try:
+                self._documents[path] = Document(path, kind, parse(kind, self._source(path)))
+            except _LeftOut as error:
+                self.left_out[path] = error.why
+            except Malformed as error:
+                self.problems.append(Problem(path, str(error)))
+        return self._documents[path]
+
+    def _source(self, path: str) -> Source:
+        if not self._files.exists(path):
+            raise Missing("there is no such file inside the root")
+        text = self._files.read(path)
+        if isinstance(text, Omission):
+            raise (
+                _LeftOut(text) if text in _BY_CHOICE else Malformed(_CAUSES.get(text, "it cannot be opened"))
+            )
+        return Source(path, text, self._referred_to)
+
+    def _referred_to(self, path: str) -> Source:
+        """Many modules may share one parent or one file of constraints."""
+        if path not in self._sources:
+            self._sources[path] = self._source(path)
+        return self._sources[path]
+
+
+class _LeftOut(Malformed):
+    def __init__(self, why: Omission) -> None:
+        super().__init__(_CAUSES[why])
+        self.why = why
+
+
+def parse(kind: Format, source: Source) -> Parsed:
+    if not source.text.strip():
+        if kind.name in _MAY_BE_EMPTY:
+            return Parsed(says_nothing=True, notes=["it is empty"] * (kind is REQUIREMENTS))
+        raise Malformed("it is empty")
+    parsed: Parsed = import_module(f"{formats.__name__}.{kind.module}").parse(source)
+    if nameless := [entry for entry in parsed.entries.values() if not entry.own and not entry.name.strip()]:
+        raise Malformed(f"the package at line {nameless[0].line} has no name")
+    return parsed

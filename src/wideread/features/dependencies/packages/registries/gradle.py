@@ -1,0 +1,63 @@
+"""The repositories and the group in Gradle's scripts. They are never run, so a computed address is unknown."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wideread.features.dependencies.packages.formats.pom import own_groups
+from wideread.features.dependencies.packages.registries.configuration import Configuration, in_force
+from wideread.features.dependencies.packages.routes import PUBLIC, UNKNOWN, Role, Route
+
+_SCRIPTS = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "gradle.properties")
+_STRING = r""""[^"\n]*"|'[^'\n]*'"""
+_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_BRACE = re.compile(rf"{_STRING}|[{{}}]")
+_PUBLISHING = r"publishing(?:\.\w+){0,3}|publications|PublishingExtension>|uploadArchives"
+_OPENS = re.compile(rf"\b(?:({_PUBLISHING})|exclusiveContent|maven|ivy)\s*(\([^\n{{]{{0,500}}\)\s*\{{?|\{{)")
+_BUILT_IN = re.compile(r"\b(?:mavenCentral|google|gradlePluginPortal)\s*[({]")
+_ADDRESS = re.compile(r"""(?:^\(|\b(?:url|setUrl)\b)[^\n"']{0,30}["']([^"'\n]*)""")
+_INCLUDED = re.compile(r"""\binclude(?:Group|Module|Version)(\w*)\s*\(?\s*["']([^"'\n]*)""")
+# A task has a group too, but with no dot in it.
+_GROUP = re.compile(
+    r"""^[ \t]*(?:project\.)?group[ \t]*[= ][ \t]*["']?([\w-]+\.[\w.-]+)["']?;?[ \t]*$""", re.M | re.I
+)
+
+
+def routes(folder: Path, config: Configuration) -> list[Route]:
+    files = config.upwards(folder, *_SCRIPTS)
+    for home in (*config.named_by("GRADLE_USER_HOME"), config.home / ".gradle"):
+        files += sorted([*home.glob("init.gradle*"), *home.glob("init.d/*.gradle*")])
+    return in_force(config.files(_script, files))
+
+
+def _script(text: str) -> Iterator[Route]:
+    code = _COMMENT.sub(lambda found: found[1] or "", text)
+    for group in _GROUP.findall(code):
+        yield from own_groups(group)
+    position = 0
+    while opening := _OPENS.search(code, position):
+        position = _end_of_block(code, opening.end()) if opening[2].endswith("{") else opening.end()
+        # Where a project publishes to is not where its dependencies come from.
+        if not opening[1]:
+            yield from _repository(code[opening.start(2) : position])
+
+
+def _end_of_block(code: str, start: int) -> int:
+    depth = 1
+    for found in _BRACE.finditer(code, start):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if not depth:
+            return found.end()
+    return len(code)
+
+
+def _repository(block: str) -> Iterator[Route]:
+    written = _ADDRESS.search(block)
+    address = written[1] if written else PUBLIC if _BUILT_IN.search(block) else UNKNOWN
+    filters = _INCLUDED.findall(block)
+    for variant, group in filters:
+        # Of a regular expression, only the letters with which it starts are used.
+        start = re.split(r"\.[*+]|[^\w.-]", group.replace("\\", "").lstrip("^"), maxsplit=1)[0]
+        yield Route(Role.RESERVED if start else Role.EXTRA, address, f"{start}*" if variant else f"{start}:*")
+    if not filters:
+        yield Route(Role.EXTRA, address)

@@ -1,0 +1,145 @@
+"""The outcome of the checks, as the result gives it."""
+
+from wideread.features.dependencies import wire
+from wideread.features.dependencies.advisories import Advisory
+from wideread.features.dependencies.checks import Outcome
+from wideread.features.dependencies.packages.model import Package
+from wideread.features.dependencies.recommend import recommend
+
+_NAMED = 20
+
+
+def result_of(outcome: Outcome, policy: wire.LicensePolicy | None) -> wire.DependencyAnalysis:
+    shortfalls = (checked.shortfall(check) for check, checked in outcome.coverage.items())
+    return wire.DependencyAnalysis(
+        summary=_summary(outcome),
+        license_policy=policy,
+        unchecked=[*outcome.stock.unread, *filter(None, shortfalls)],
+        not_checked=_not_checked(outcome),
+        vulnerabilities=[_vulnerability(*each) for each in outcome.vulnerable],
+        recommendations=recommend(outcome, has_policy=policy is not None),
+        findings=[],
+        unused=[
+            wire.Unused(
+                name=place.name, ecosystem=each.ecosystem, dev=each.dev, location=place.file, line=place.line
+            )
+            for each, place in outcome.unused
+        ],
+        duplicates=list(map(_duplicate, outcome.duplicates)),
+        outdated=_outdated(outcome),
+        licenses=_licences(outcome),
+        sizes=[
+            wire.Size(package=each.name, version=each.version, ecosystem=each.ecosystem, **size._asdict())
+            for each, size in outcome.sizes
+        ],
+        files=[file.path for file in outcome.stock.inventory.files],
+        packages=list(map(_package, outcome.stock.packages)),
+    )
+
+
+def _summary(outcome: Outcome) -> wire.Summary:
+    packages, is_whole = outcome.stock.packages, not outcome.stock.unread
+
+    def unless_unread(count: int) -> int | None:
+        """What was found stands, but a file that could not be read may hold what was not."""
+        return count if count or is_whole else None
+
+    def of_check(check: wire.Check, count: int) -> int | None:
+        checked = outcome.coverage.get(check)
+        return unless_unread(count) if checked and not checked.shortfall(check) else None
+
+    def marked(marks: list[bool | None]) -> int | None:
+        return None if None in marks and not any(marks) else unless_unread(marks.count(True))
+
+    return wire.Summary(
+        total_dependencies=unless_unread(len(packages)),
+        direct_dependencies=marked([each.direct for each in packages]),
+        dev_dependencies=marked([each.dev for each in packages]),
+        vulnerable_count=of_check(
+            "security", len({each for each, flaw in outcome.vulnerable if flaw.severity != "info"})
+        ),
+        outdated_count=of_check("updates", len(outcome.outdated)),
+        license_issues=of_check("licenses", sum(status != "allowed" for *_, status in outcome.licences)),
+        duplicate_count=of_check("duplicates", len(outcome.duplicates)),
+        unused_count=of_check("unused", len(outcome.unused)),
+        total_bytes=of_check("size", sum(size.bytes for _, size in outcome.sizes)),
+        checked={check: len(each.found) for check, each in outcome.coverage.items()},
+    )
+
+
+def _not_checked(outcome: Outcome) -> list[wire.NotChecked]:
+    return [
+        wire.NotChecked(
+            check=check,
+            reason=reason,
+            count=len(packages),
+            packages=[each.name for each in packages[:_NAMED]],
+        )
+        for check, checked in outcome.coverage.items()
+        for reason, packages in checked.reasons().items()
+    ]
+
+
+def _package(package: Package) -> wire.Package:
+    return wire.Package(
+        ecosystem=package.ecosystem,
+        name=package.name,
+        version=package.version or package.lower_bound,
+        range=None if package.version else package.requested,
+        direct=package.direct,
+        dev=package.dev,
+        location=package.file,
+    )
+
+
+def _vulnerability(package: Package, advisory: Advisory) -> wire.Vulnerability:
+    return wire.Vulnerability(
+        package=package.name,
+        version=package.version or "",
+        ecosystem=package.ecosystem,
+        severity=advisory.severity,
+        advisory=advisory.id,
+        aliases=list(advisory.aliases),
+        title=advisory.summary,
+        fix_version=advisory.fix_version,
+        direct=package.direct,
+        dev=package.dev,
+        via=list(package.chain),
+        location=package.file,
+        line=package.line,
+    )
+
+
+def _duplicate(group: list[Package]) -> wire.Duplicate:
+    first, versions = group[0], [each.version or "" for each in group]
+    return wire.Duplicate(name=first.name, ecosystem=first.ecosystem, versions=versions, location=first.file)
+
+
+def _outdated(outcome: Outcome) -> list[wire.Outdated]:
+    return [
+        wire.Outdated(
+            name=package.name,
+            ecosystem=package.ecosystem,
+            current=package.version or "",
+            latest=update.latest,
+            type=update.step,
+            breaking=update.breaking,
+            direct=package.direct,
+            dev=package.dev,
+        )
+        for package, update in outcome.outdated
+    ]
+
+
+def _licences(outcome: Outcome) -> list[wire.License]:
+    return [
+        wire.License(
+            package=package.name,
+            version=package.version,
+            ecosystem=package.ecosystem,
+            license=stated.shown if stated else "unknown",
+            status=status,
+            source=stated.source if stated else None,
+        )
+        for package, stated, status in outcome.licences
+    ]

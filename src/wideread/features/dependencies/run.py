@@ -1,0 +1,94 @@
+"""Take stock, check, and then let a model add to it."""
+
+from wideread.checks.findings import Form, ModelFinding
+from wideread.consult.receipts import nothing_to_read
+from wideread.domain.text import counted, some_of
+from wideread.features.dependencies import wire
+from wideread.features.dependencies.brief import brief_for
+from wideread.features.dependencies.checks import Outcome, run_checks
+from wideread.features.dependencies.licenses.policy import Policy
+from wideread.features.dependencies.recommend import PRIORITIES, in_order
+from wideread.features.dependencies.result import result_of
+from wideread.features.dependencies.use.stock import Stock
+from wideread.toolkit.analysis import Interpreter
+from wideread.toolkit.call import Call
+from wideread.toolkit.interpreting import Brief
+
+_MOST_BY_A_MODEL = 3
+_NO_BRIEF = Brief("", "", Form((), ()))
+
+
+def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAnalysis:
+    interpreter, lists = Interpreter(request, call), request.license_policy or wire.LicensePolicy()
+    policy = Policy(lists.allowed, lists.denied)
+    with call.read(request) as index:
+        stock = Stock(
+            index,
+            call.settings,
+            call.progress,
+            dev=request.include_dev_dependencies,
+            transitive=request.check_transitive,
+        )
+        outcome = run_checks(stock, request, policy, call.settings)
+        computed = result_of(outcome, request.license_policy)
+        index.snapshot.notes += _notes(outcome, request)
+        # A brief needs the import graph, which most checks do without.
+        interpretation = interpreter.run(
+            index, brief_for(outcome, computed) if interpreter.is_wanted else _NO_BRIEF
+        )
+    receipt = interpretation.receipt
+    if computed.files:
+        # A lone lockfile was read, though it is of a kind that no model is sent.
+        notes = [note for note in receipt.notes if note != nothing_to_read(index.snapshot)]
+        receipt = receipt.model_copy(update={"notes": notes})
+    added = sorted(interpretation.opinion.findings, key=lambda each: -wire.SEVERITIES.index(each.severity))
+    advised = [_recommendation(each) for each in added if each.severity != "info"][:_MOST_BY_A_MODEL]
+    return computed.model_copy(
+        update={
+            "unchecked": computed.unchecked + interpretation.unchecked,
+            "findings": list(map(_finding, added)),
+            "recommendations": in_order(computed.recommendations + advised),
+            **interpretation.shared_fields,
+            "receipt": receipt,
+        }
+    )
+
+
+def _notes(outcome: Outcome, request: wire.DependenciesRequest) -> list[str]:
+    stock = outcome.stock
+    notes = [*stock.inventory.notes, *(note for each in outcome.coverage.values() for note in each.notes)]
+    partial = [file.path for file in stock.inventory.files if file.partial]
+    if partial and request.check_transitive:
+        notes.append(f"Indirect packages may be missing, as no lockfile covers all of {some_of(partial, 3)}.")
+    unsure = {
+        "be direct": 0 if request.check_transitive else sum(each.direct is None for each in stock.packages),
+        "ship": 0 if request.include_dev_dependencies else sum(each.dev is None for each in stock.packages),
+    }
+    notes += [
+        f"Kept {counted(count, 'package')} that may {what}: the files do not tell."
+        for what, count in unsure.items()
+        if count
+    ]
+    return list(dict.fromkeys(notes))
+
+
+def _finding(finding: ModelFinding) -> wire.Finding:
+    return wire.Finding(
+        type=finding.type,
+        severity=finding.severity,
+        location=finding.place.path,
+        line=finding.place.line,
+        message=finding.message,
+        suggestion=finding.suggestion,
+        quote=finding.quote,
+    )
+
+
+def _recommendation(finding: ModelFinding) -> wire.Recommendation:
+    return wire.Recommendation(
+        type=finding.type,
+        priority=PRIORITIES[finding.severity],
+        description=f"{finding.title.rstrip('.')} ({finding.place}).",
+        action=finding.suggestion or finding.message,
+        source="model",
+    )

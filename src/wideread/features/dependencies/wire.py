@@ -1,0 +1,183 @@
+"""The request and the result."""
+
+import json
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+from wideread.domain.results import Wire, absent_when_none
+from wideread.toolkit.analysis import Analysis
+from wideread.toolkit.requests import Deep, Name
+
+Check = Literal["updates", "security", "licenses", "duplicates", "unused", "size"]
+Priority = Literal["low", "medium", "high", "critical"]
+SEVERITIES = ("info", "low", "medium", "high", "critical")
+_DEFAULT_CHECKS: list[Check] = ["updates", "security", "licenses"]
+_NAMES = {"type": "array", "items": {"type": "string"}}
+
+
+class LicensePolicy(Wire):
+    model_config = ConfigDict(extra="forbid")
+
+    allowed: list[Name] = Field([], max_length=1000)
+    denied: list[Name] = Field([], max_length=1000)
+
+
+def _from_json(value: object) -> object:
+    """The command line gives an object as text, and so do some clients."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError) as error:
+        raise ValueError('it must be JSON, such as {"denied": ["GPL-3.0"]}') from error
+
+
+class DependenciesRequest(Deep):
+    analysis_types: list[Check] = Field([], description=f"Default: {', '.join(_DEFAULT_CHECKS)}")
+    include_dev_dependencies: bool = Field(True, description="Dev packages too.")
+    check_transitive: bool = Field(True, description="Indirect packages too.")
+    license_policy: Annotated[
+        LicensePolicy | None,
+        BeforeValidator(_from_json),
+        WithJsonSchema({"type": "object", "properties": {"allowed": _NAMES, "denied": _NAMES}}),
+    ] = Field(None, description="Lists of SPDX ids: allowed, denied.")
+
+    @property
+    def checks(self) -> list[Check]:
+        """A policy that is given is applied."""
+        implied: list[Check] = ["licenses"] if self.license_policy else []
+        return list(dict.fromkeys([*(self.analysis_types or _DEFAULT_CHECKS), *implied]))
+
+
+class Summary(Wire):
+    """Null means not asked for, or not checked. It never means none."""
+
+    total_dependencies: int | None = Field(description="Each version of a package counts once.")
+    direct_dependencies: int | None
+    dev_dependencies: int | None
+    vulnerable_count: int | None = Field(description="Packages with an advisory that is more than a notice.")
+    outdated_count: int | None
+    license_issues: int | None = Field(description="Packages whose licence is denied or unknown.")
+    duplicate_count: int | None
+    unused_count: int | None
+    total_bytes: int | None = Field(description="Of the packages whose size is known.")
+    checked: dict[str, int] = Field(description="For each requested check, how many packages it covered.")
+
+
+class Package(Wire):
+    ecosystem: str
+    name: str
+    version: str | None = Field(
+        description="Null if it is not pinned, but for a Maven range its lower bound."
+    )
+    range: str | None = absent_when_none("What is asked for, if no version is pinned. It is not looked up.")
+    direct: bool | None = Field(description="Null where the files do not tell.")
+    dev: bool | None
+    location: str = Field(description="The first file that lists it.")
+
+
+class Vulnerability(Wire):
+    package: str
+    version: str
+    ecosystem: str
+    severity: str = Field(
+        description="`critical`, `high`, `medium`, `low`, `unknown`, or `info` for a notice."
+    )
+    advisory: str
+    aliases: list[str]
+    title: str
+    fix_version: str | None = Field(description="Null if no fix is known.")
+    direct: bool | None
+    dev: bool | None
+    via: list[str] = Field(description="The packages that bring it in, from a direct one.")
+    location: str
+    line: int
+
+
+class Outdated(Wire):
+    name: str
+    ecosystem: str
+    current: str
+    latest: str
+    type: str = Field(description="Which part of the version changes: `major`, `minor` or `patch`.")
+    breaking: bool
+    direct: bool | None
+    dev: bool | None
+
+
+class License(Wire):
+    package: str
+    version: str | None
+    ecosystem: str
+    license: str = Field(
+        description="As SPDX if it is understood, else as stated; `unknown` if none was found."
+    )
+    status: Literal["allowed", "denied", "unknown"]
+    source: str | None = Field(description="`lockfile`, `installed` or `deps.dev`.")
+
+
+class Duplicate(Wire):
+    name: str
+    ecosystem: str
+    versions: list[str]
+    location: str
+
+
+class Unused(Wire):
+    name: str
+    ecosystem: str
+    dev: bool | None
+    location: str
+    line: int
+
+
+class Size(Wire):
+    package: str
+    version: str | None
+    ecosystem: str
+    bytes: int
+    source: str = Field(description="`installed` for files on disk, `lockfile` for a download.")
+
+
+class Recommendation(Wire):
+    type: str
+    priority: Priority
+    description: str
+    action: str
+    source: Literal["rule", "model"] = "rule"
+
+
+class Finding(Wire):
+    type: str
+    severity: str
+    location: str
+    line: int
+    message: str
+    suggestion: str
+    quote: str
+    source: Literal["model"] = "model"
+
+
+class NotChecked(Wire):
+    check: str
+    reason: str
+    count: int
+    packages: list[str] = Field(description="The first 20.")
+
+
+class DependencyAnalysis(Analysis):
+    """A list may be empty because its check did not run: see `summary`."""
+
+    summary: Summary
+    license_policy: LicensePolicy | None = absent_when_none("The one that was applied.")
+    unchecked: list[str] = Field(description="Files that could not be read, and checks that could not run.")
+    not_checked: list[NotChecked] = Field(description="The packages that each check left out, by reason.")
+    vulnerabilities: list[Vulnerability] = Field(description="The most severe first.")
+    recommendations: list[Recommendation]
+    findings: list[Finding] = Field(description="A model's. Each place was checked; the claim was not.")
+    unused: list[Unused]
+    duplicates: list[Duplicate]
+    outdated: list[Outdated] = Field(description="Direct packages first.")
+    licenses: list[License] = Field(description="Denied, then unknown, then allowed.")
+    sizes: list[Size] = Field(description="The largest first.")
+    files: list[str] = Field(description="The lockfiles and manifests that were read.")
+    packages: list[Package]

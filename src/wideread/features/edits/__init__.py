@@ -1,0 +1,1 @@
+"""Edits that a model writes: proposing, applying and undoing them. Start at `propose.py`."""

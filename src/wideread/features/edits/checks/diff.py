@@ -1,0 +1,140 @@
+"""Changes as a unified diff that `git apply` accepts, and that shows no secret."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from wideread.domain.splices import changed
+from wideread.domain.text import valid_unicode
+from wideread.features.edits.checks.stretches import stretches
+from wideread.features.edits.model import Block, Change, Faulted, Reason, Rejected
+from wideread.workspace.original import Original
+
+_CONTEXT = 3
+# A long diff of one file is cut into patches that follow one another, so that a page can end between them.
+_PATCH_CHARACTERS = 8000
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+USE_EDITS = "Use the format `edits`, and then apply_edits."
+
+
+@dataclass(frozen=True)
+class _Replacement:
+    top: int
+    bottom: int
+    lines: list[str]
+    blocks: tuple[Block, ...]
+
+
+def unified_diff(changes: list[Change], original: Original) -> str:
+    return _Diff(original).of(changes)
+
+
+class _Diff:
+    def __init__(self, original: Original) -> None:
+        self._original = original
+        self._lines: list[str] = _LINE.findall(original.text)
+        self._starts = [0, *accumulate(map(len, self._lines))]
+        self._secret_lines = {self._line_at(start) for start, _ in original.secrets}
+
+    def of(self, changes: list[Change]) -> str:
+        original = self._original
+        # Without a `diff --git` line, git takes the paths as relative to wherever it is run.
+        source = "/dev/null" if original.digest is None else _quoted(f"a/{original.path}")
+        header = f"--- {source}\n+++ {_quoted(f'b/{original.path}')}\n"
+        if not original.text and not changes[0].text:
+            return header + "@@ -0,0 +1 @@\n" + _marked("+", "")
+        patches, grown, grown_before_patch = [""], 0, 0
+        for hunk in self._hunks(list(self._replacements(changes))):
+            if len(patches[-1]) > _PATCH_CHARACTERS:
+                patches.append("")
+                grown_before_patch = grown
+            patches[-1] += self._render(hunk, grown_before_patch, grown)
+            grown += sum(len(each.lines) - (each.bottom - each.top) for each in hunk)
+        return "".join(header + patch for patch in patches if patch)
+
+    def _replacements(self, changes: list[Change]) -> Iterator[_Replacement]:
+        groups: list[list[Change]] = []
+        for change in changes:
+            if groups and self._line_at(change.start) <= self._line_at(groups[-1][-1].end) + 1:
+                groups[-1].append(change)
+            else:
+                groups.append([change])
+        for group in groups:
+            top = self._line_at(group[0].start)
+            bottom = min(self._line_at(group[-1].end) + 1, len(self._lines))
+            new = _LINE.findall(changed(self._original.text, group, self._starts[top], self._starts[bottom]))
+            old = self._lines[top:bottom]
+            if top == 0 and self._original.decoded.bom:
+                old, new = ([f"\ufeff{''.join(lines[:1])}", *lines[1:]] for lines in (old, new))
+            blocks = tuple(block for change in group for block in change.blocks)
+            for is_equal, before, after in stretches(old, new):
+                if not is_equal:
+                    yield _Replacement(top + before.start, top + before.stop, [new[n] for n in after], blocks)
+
+    def _hunks(self, replacements: list[_Replacement]) -> list[list[_Replacement]]:
+        hunks: list[list[_Replacement]] = []
+        for each in replacements:
+            between = range(hunks[-1][-1].bottom if hunks else 0, each.top)
+            if hunks and len(between) <= 2 * _CONTEXT and not any(map(self._obstacle, between)):
+                hunks[-1].append(each)
+            else:
+                hunks.append([each])
+        return hunks
+
+    def _render(self, hunk: list[_Replacement], grown_before_patch: int, grown: int) -> str:
+        self._require_showable(hunk)
+        top = hunk[0].top - self._reach(range(hunk[0].top - 1, -1, -1))
+        bottom = hunk[-1].bottom + self._reach(range(hunk[-1].bottom, len(self._lines)))
+        body, at = [], top
+        for each in hunk:
+            body += [_marked(" ", self._line(n)) for n in range(at, each.top)]
+            body += [_marked("-", self._line(n)) for n in range(each.top, each.bottom)]
+            body += [_marked("+", line) for line in each.lines]
+            at = each.bottom
+        body += [_marked(" ", self._line(n)) for n in range(at, bottom)]
+        old_count, new_count = (sum(line[0] != other for line in body) for other in "+-")
+        old_start = top + grown_before_patch + (old_count > 0)
+        return f"@@ -{old_start},{old_count} +{top + grown + (new_count > 0)},{new_count} @@\n{''.join(body)}"
+
+    def _require_showable(self, hunk: list[_Replacement]) -> None:
+        """The line below a change counts too: git takes a hunk without one for the end of the file."""
+        for each in hunk:
+            shown = range(each.top, min(each.bottom + 1, len(self._lines)))
+            obstacles = [*map(self._obstacle, shown), *map(self._encoding_obstacle, each.lines)]
+            if obstacle := next(filter(None, obstacles), None):
+                raise Faulted(obstacle, each.blocks)
+
+    def _reach(self, lines: range) -> int:
+        near = lines[:_CONTEXT]
+        return next((count for count, line in enumerate(near) if self._obstacle(line)), len(near))
+
+    def _obstacle(self, line: int) -> Rejected | None:
+        if line in self._secret_lines:
+            detail = f"A diff of it would show a line with a secret. {USE_EDITS}"
+            return Rejected(Reason.SECRET, detail, is_final=True)
+        return self._encoding_obstacle(self._lines[line])
+
+    def _encoding_obstacle(self, line: str) -> Rejected | None:
+        if self._original.decoded.encoding == "utf-8" and valid_unicode(line) == line:
+            return None
+        detail = f"A diff is UTF-8, and a line that it would show is not. {USE_EDITS}"
+        return Rejected(Reason.ENCODING, detail, is_final=True)
+
+    def _line(self, number: int) -> str:
+        text = self._lines[number] if number < len(self._lines) else ""
+        return f"\ufeff{text}" if number == 0 and self._original.decoded.bom else text
+
+    def _line_at(self, offset: int) -> int:
+        return max(0, min(bisect_right(self._starts, offset), len(self._lines)) - 1)
+
+
+def _marked(sign: str, line: str) -> str:
+    return sign + line + ("" if line.endswith("\n") else "\n\\ No newline at end of file\n")
+
+
+def _quoted(path: str) -> str:
+    if not re.search(r'["\\\x00-\x1f\x7f]|^\s|\s$', path):
+        return path + "\t" * (" " in path)
+    return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda found: f"\\{ord(found[0]):03o}", path) + '"'

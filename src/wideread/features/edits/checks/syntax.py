@@ -1,0 +1,155 @@
+"""Whether an edit gives a file a syntax error that it did not have. It runs in a worker process."""
+
+import ast
+import json
+import re
+import sys
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from wideread.features.edits.checks.makefile import is_makefile, lines_without_a_tab
+from wideread.index.syntax.languages import language_of
+
+_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.S)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[\]}])')
+_ALLOWS_COMMENTS = re.compile(
+    r"\.jsonc$|(?:^|/)(?:[tj]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$"
+)
+# What a later Python than ours may accept.
+_NEWER_PYTHON = re.compile(r"""^\s*(?:type \w|lazy |except\b.*,)|\b(?:def|class) \w+\[|\b(?:r?t|tr)["']""")
+# Valid code that the grammars do not know, and code that they do know to put in its place.
+_JSX_GAPS = [(r" & ", " | ")]
+_C_GAPS = [(r"\bva_arg\([^()\n]*\)", "0"), (r"(?m)^[A-Z][A-Z0-9_]+ (?=\w+[ *]+\w)", "")]
+_GRAMMAR_GAPS = {
+    "javascript": _JSX_GAPS,
+    "typescript": [*_JSX_GAPS, (r"\bexport type \*", "export *"), (r"(?<=[<,]) ?(?:in |out )+(?=[A-Z])", "")],
+    "c": _C_GAPS,
+    "cpp": _C_GAPS,
+}
+_DATA_ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
+
+Check = Callable[[str], int | None]
+"""Gives the line of the first error in a text."""
+
+
+class _CannotTell(Exception):
+    """The text may be in a dialect that this check does not know."""
+
+
+class Revision(NamedTuple):
+    path: str
+    before: str
+    after: str
+
+
+def is_checked(path: str) -> bool:
+    return path.lower().endswith(_DATA_ENDINGS) or is_makefile(path) or language_of(path) is not None
+
+
+def new_error_line(revision: Revision) -> int | None:
+    """The strictest check that the file passed before is the one that it must still pass."""
+    path, before, after = revision
+    for check in _checks(path.lower()):
+        if not before.strip() or _passes(check, before):
+            with suppress(_CannotTell):
+                return check(after)
+    return _more_parser_errors(revision)
+
+
+@lru_cache(maxsize=2)
+def _passes(check: Check, text: str) -> bool:
+    try:
+        return check(text) is None
+    except _CannotTell:
+        return False
+
+
+def _checks(path: str) -> list[Check]:
+    if path.endswith((".py", ".pyi")):
+        return [_python]
+    if path.endswith((".json", ".jsonc")):
+        return [_json_with_comments] if _ALLOWS_COMMENTS.search(path) else [_json, _json_with_comments]
+    if path.endswith(".toml"):
+        return [_toml]
+    return [_yaml] if path.endswith((".yaml", ".yml")) else []
+
+
+def _more_parser_errors(revision: Revision) -> int | None:
+    after = _error_lines(revision.path, revision.after)
+    before = _error_lines(revision.path, revision.before) if after else None
+    if not after or before is None or len(after) <= len(before):
+        return None
+    return next((line for line in after if line not in before), after[0])
+
+
+def _error_lines(path: str, text: str) -> list[int] | None:
+    if is_makefile(path):
+        return lines_without_a_tab(text)
+    from wideread.index.syntax.parse import syntax_errors
+
+    return syntax_errors(path, _within_the_grammar(path, text))
+
+
+def _within_the_grammar(path: str, text: str) -> str:
+    language = language_of(path)
+    for pattern, plain in _GRAMMAR_GAPS.get(language.name if language else "", []):
+        text = re.sub(pattern, plain, text)
+    return text
+
+
+def _line(text: str, number: int) -> str:
+    return "".join(text.split("\n")[number - 1 : number])
+
+
+def _python(text: str) -> int | None:
+    """Python's own parser, as tree-sitter forgives bad indentation. Parsing runs nothing."""
+    try:
+        ast.parse(text)
+    except SyntaxError as error:
+        is_about_f_string = "f-string" in error.msg and sys.version_info < (3, 12)
+        may_be_newer = is_about_f_string or _NEWER_PYTHON.search(_line(text, error.lineno or 1))
+        if may_be_newer and not isinstance(error, IndentationError):
+            raise _CannotTell from None
+        return error.lineno or 1
+    except (ValueError, RecursionError, MemoryError):
+        return 1
+    return None
+
+
+def _json(text: str) -> int | None:
+    try:
+        json.loads(text, parse_int=str)
+    except (ValueError, RecursionError) as error:
+        return int(getattr(error, "lineno", 1))
+    return None
+
+
+def _json_with_comments(text: str) -> int | None:
+    plain = _JSON_EXTRAS.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    return _json(_TRAILING_COMMA.sub(lambda found: found[1] or "", plain))
+
+
+def _toml(text: str) -> int | None:
+    try:
+        tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        return int(line[1]) if line else text.count("\n") or 1
+    return None
+
+
+def _yaml(text: str) -> int | None:
+    import yaml
+
+    try:
+        # Composing builds no objects, so any tag is fine and no alias is expanded.
+        list(yaml.compose_all(text, yaml.SafeLoader))
+    except (yaml.YAMLError, RecursionError) as error:
+        if re.search(r"(?<!\$)\{\{|\{%", text):
+            raise _CannotTell from None  # A template, as in Helm.
+        mark = getattr(error, "problem_mark", None)
+        return int(mark.line) + 1 if mark else 1
+    return None

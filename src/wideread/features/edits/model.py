@@ -1,0 +1,112 @@
+"""An edit on its way from a model's reply to the disk."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from wideread.domain.splices import Replacement, Splice
+
+
+class Reason(StrEnum):
+    """Why an edit was rejected."""
+
+    UNREADABLE = auto()
+    CUT_OFF = auto()
+    NOT_FOUND = auto()
+    AMBIGUOUS = auto()
+    OVERLAP = auto()
+    NO_SUCH_FILE = auto()
+    FILE_EXISTS = auto()
+    OUTSIDE_ROOT = auto()
+    OFF_LIMITS = auto()
+    NOT_READ = auto()
+    FILE_CHANGED = auto()
+    NOTEBOOK = auto()
+    PLACEHOLDER = auto()
+    SYNTAX_ERROR = auto()
+    ENCODING = auto()
+    SECRET = auto()
+
+
+class Repair(StrEnum):
+    """The slips that are put right, as they cannot change an edit's meaning."""
+
+    LINE_ENDINGS = auto()
+    TRAILING_WHITESPACE = auto()
+    INDENTATION = auto()
+    PATH = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """An edit as the model wrote it."""
+
+    path: str
+    hint: int | None
+    old: tuple[str, ...]
+    """Lines. None at all means a new file."""
+    new: tuple[str, ...]
+    line_ending: str = "\n"
+    sequels: tuple[tuple[str, ...], ...] = ()
+    """What NEW would go on with, if its closing fence were the code's own and a later one closed the edit."""
+    is_unclear: bool = False
+    """Whether the reply alone makes a sequel as likely as not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rejection:
+    path: str
+    reason: Reason
+    detail: str
+    blocks: tuple[Block, ...] = ()
+    written: str = ""
+    """The text of a block that could not be read."""
+    lines: tuple[int, ...] = ()
+    """Where in the file to look, counted from 1."""
+    is_final: bool = False
+    """Whether no rewording could get the edit accepted."""
+
+
+class Rejected(Exception):
+    """Raised by a check, which need not know which edit it is judging."""
+
+    def __init__(
+        self, reason: Reason, detail: str, lines: Iterable[int] = (), *, is_final: bool = False
+    ) -> None:
+        super().__init__(detail)
+        self.reason, self.detail, self.lines, self.is_final = reason, detail, tuple(lines), is_final
+
+    def of(self, path: str, *blocks: Block) -> Rejection:
+        return Rejection(path, self.reason, self.detail, blocks, lines=self.lines, is_final=self.is_final)
+
+
+class Faulted(Exception):
+    """Raised by a check on all of a file's edits, with those that are to blame."""
+
+    def __init__(self, rejected: Rejected, blocks: tuple[Block, ...]) -> None:
+        super().__init__(rejected.detail)
+        self.rejected, self.blocks = rejected, blocks
+
+
+@dataclass(frozen=True)
+class Change(Replacement):
+    """A replacement that a model's blocks asked for. A secret may be replaced, but `text` has none."""
+
+    repairs: frozenset[Repair] = frozenset()
+    blocks: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An edit as it is handed over."""
+
+    path: str
+    line: int
+    old_text: str
+    new_text: str
+    repairs: frozenset[Repair]
+    splice: Splice
+    digest: str | None
+    """Of the file's bytes before any edit; None if there is no such file yet."""
+    is_masked: bool
+    """Whether its texts have stand-ins for some of the file's bytes, so that no other tool can apply it."""

@@ -1,0 +1,53 @@
+"""`undo`: put back the exact bytes from before an apply. It is a command, and no MCP tool."""
+
+from pydantic import Field
+
+from wideread.domain.markdown import code_span
+from wideread.domain.results import Result, absent_when_none
+from wideread.features.edits.proposals import undo_applied
+from wideread.toolkit.call import Call
+from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.requests import Name, Request
+from wideread.writes.interrupted import interrupted_write
+from wideread.writes.transaction import writing
+
+
+class UndoRequest(Request):
+    id: Name = Field(description="The id of an apply, or of its proposal.")
+
+
+class Undone(Result):
+    files: list[str]
+    left: list[str] | None = absent_when_none("After an interrupted write: the files that had changed since.")
+
+
+def undo(request: UndoRequest, call: Call) -> Undone:
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
+        if interrupted := interrupted_write(writer, call.roots.folders, request.id):
+            written, left = interrupted.undo(writer)
+            return Undone(files=sorted(written), left=left)
+        changes = undo_applied(writer, call.roots.folders, request.id)
+    return Undone(files=sorted(change.path for change in changes))
+
+
+def render(result: Undone) -> str:
+    return (
+        f"Restored {', '.join(map(code_span, result.files))}."
+        if result.files
+        else "No file was left to restore."
+    )
+
+
+TOOL = Tool(
+    name="undo",
+    command="undo",
+    summary="Revert applied edits, byte for byte. Refused if a file has changed since.",
+    request=UndoRequest,
+    result=Undone,
+    run=undo,
+    render=render,
+    main_argument="id",
+    annotations=Annotations(read_only=False, destructive=True),
+    writes=lambda _: True,
+    saved=False,
+)

@@ -1,0 +1,1 @@
+"""A project's architecture, with diagrams. Start at `tool.py`."""

@@ -1,0 +1,63 @@
+"""Files, and components, that import each other."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from wideread.code.graphs import shortest_cycle, strongly_connected
+from wideread.features.map.architecture.components import Components
+from wideread.features.map.architecture.ordering import Pair, successors
+from wideread.index.imports.extractor import family_of
+from wideread.index.imports.graph import Import
+
+Severity = Literal["low", "medium", "high"]
+SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
+# Where importing a file runs it, so that a cycle can leave a name undefined.
+_RUN_ON_IMPORT = ("python", "javascript")
+
+
+@dataclass(frozen=True)
+class Cycle:
+    level: Literal["file", "component"]
+    severity: Severity
+    members: list[str]
+    """All that reach each other."""
+    imports: list[Import]
+    """One way round. The first is of the lightest link, so it is the likeliest to be the mistake."""
+
+
+def find_cycles(components: Components) -> list[Cycle]:
+    """The worst first."""
+    structure = components.structure
+    cycles = [
+        Cycle("file", "high" if family_of(members[0]) in _RUN_ON_IMPORT else "low", members, imports)
+        for members, imports in _tangles(structure.firm_imports, {})
+    ]
+    # A group is no unit of the design, so its files stand for themselves.
+    packages = {
+        path: part.name for part in components.parts.values() if part.kind == "package" for path in part.files
+    }
+    if packages:
+        cycles += [
+            Cycle("component", "medium", members, imports)
+            for members, imports in _tangles(structure.firm_imports, packages)
+            if not all(member in structure.roles for member in members)
+        ]
+    return sorted(
+        cycles, key=lambda each: (-SEVERITIES.index(each.severity), -len(each.members), each.members)
+    )
+
+
+def _tangles(imports: list[Import], owner: Mapping[str, str]) -> Iterator[tuple[list[str], list[Import]]]:
+    links: dict[Pair, list[Import]] = {}
+    for each in imports:
+        source, target = owner.get(each.path, each.path), owner.get(each.target, each.target)
+        if source != target:
+            links.setdefault((source, target), []).append(each)
+    graph = successors(links)
+    for group in strongly_connected(graph):
+        if len(group) > 1:
+            ring = shortest_cycle(graph, min(group, key=lambda node: (-len(graph[node]), node)), set(group))
+            steps = [links[pair] for pair in zip(ring, [*ring[1:], ring[0]], strict=True)]
+            first = min(range(len(steps)), key=lambda at: len(steps[at]))
+            yield sorted(group), [step[0] for step in steps[first:] + steps[:first]]

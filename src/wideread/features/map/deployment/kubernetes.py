@@ -1,0 +1,140 @@
+"""Kubernetes: ingresses to services, services to the workloads that they select, and workloads' volumes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wideread.features.map.deployment.topology import Topology, hosts_in, role_of_image, shown_image
+from wideread.formats.tables import Table, strings, table
+from wideread.formats.yaml import list_at, text_at
+
+_PODS = {
+    **dict.fromkeys(["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"], ("spec", "template")),
+    "ReplicationController": ("spec", "template"),
+    "CronJob": ("spec", "jobTemplate", "spec", "template"),
+    "Pod": (),
+}
+_ROUTES = ("Ingress", "HTTPRoute")
+
+
+class Resource(NamedTuple):
+    kind: str
+    namespace: str
+    name: str
+    body: Table
+
+    @property
+    def key(self) -> str:
+        return self.key_of(self.kind, self.name)
+
+    @property
+    def group(self) -> str:
+        return "Kubernetes" if self.namespace == "default" else f"Kubernetes: {self.namespace}"
+
+    @property
+    def pod(self) -> Table:
+        return table(self.body, *_PODS[self.kind])
+
+    def key_of(self, kind: str, name: str) -> str:
+        return f"{self.namespace}/{kind}/{name}"
+
+
+def resources_in(document: Table) -> Iterator[Resource]:
+    for each in list_at(document, "items") if text_at(document, "kind").endswith("List") else [document]:
+        kind, name = text_at(each, "kind"), text_at(each, "metadata", "name")
+        if kind and name and text_at(each, "apiVersion"):
+            yield Resource(kind, text_at(each, "metadata", "namespace") or "default", name, each)
+
+
+def add_kubernetes(topology: Topology, resources: list[Resource]) -> Counter[str]:
+    """Returns the kinds that are not drawn, counted."""
+    # Of a resource and the patches to it, the resource says the most.
+    fullest = {each.key: each for each in sorted(resources, key=lambda each: len(str(each.body)))}
+    unique = [fullest[key] for key in dict.fromkeys(each.key for each in resources)]
+    workloads = [each for each in unique if each.kind in _PODS]
+    for each in unique:
+        if each.kind == "Service":
+            _add_service(topology, each, workloads)
+    for each in workloads:
+        _add_workload(topology, each)
+    for each in unique:
+        if each.kind in _ROUTES:
+            _add_route(topology, each)
+    return Counter(each.kind for each in unique if each.key not in topology.units)
+
+
+def _add_service(topology: Topology, service: Resource, workloads: list[Resource]) -> None:
+    spec = table(service.body, "spec")
+    ports = ", ".join(filter(None, (text_at(each, "port") for each in list_at(spec, "ports")[:3])))
+    selector = table(spec, "selector")
+    selected = [
+        each
+        for each in workloads
+        if selector and each.namespace == service.namespace
+        if selector.items() <= table(each.pod, "metadata", "labels").items()
+    ]
+    details = [
+        f"{text_at(spec, 'type')} Service".removeprefix("ClusterIP").strip(),
+        ports and f"ports {ports}",
+        text_at(spec, "externalName"),
+        "selects nothing here" if selector and not selected else "",
+    ]
+    topology.add(service.key, service.name, "service", service.group, details)
+    for each in selected:
+        topology.link(service.key, each.key)
+
+
+def _add_workload(topology: Topology, workload: Resource) -> None:
+    containers = list_at(workload.pod, "spec", "containers")
+    images = [text_at(each, "image") for each in containers]
+    replicas, schedule = (text_at(workload.body, "spec", key) for key in ("replicas", "schedule"))
+    heading = ", ".join(
+        filter(None, [workload.kind, f"{replicas} replicas" * (replicas not in ("", "1")), schedule])
+    )
+    role = role_of_image(images[0] if images and "Job" not in workload.kind else "")
+    topology.add(workload.key, workload.name, role, workload.group, [heading, *map(shown_image, images[:3])])
+    for variable in (each for container in containers for each in list_at(container, "env")):
+        for host in hosts_in(text_at(variable, "name"), text_at(variable, "value")):
+            name, _, domain = host.partition(".")
+            namespace = domain.partition(".svc")[0] or workload.namespace
+            if (service := f"{namespace}/Service/{name}") in topology.units:
+                topology.link(workload.key, service, text_at(variable, "name"), weak=True)
+    claims = [
+        *(
+            text_at(each, "persistentVolumeClaim", "claimName")
+            for each in list_at(workload.pod, "spec", "volumes")
+        ),
+        *(
+            f"{text_at(each, 'metadata', 'name')}-{workload.name}"
+            for each in list_at(workload.body, "spec", "volumeClaimTemplates")
+        ),
+    ]
+    for claim in filter(None, claims):
+        key = workload.key_of("PersistentVolumeClaim", claim)
+        topology.add(key, claim, "volume", workload.group, ["volume claim"])
+        topology.link(workload.key, key)
+
+
+def _add_route(topology: Topology, route: Resource) -> None:
+    spec = table(route.body, "spec")
+    hosts = [*(text_at(rule, "host") for rule in list_at(spec, "rules")), *strings(spec.get("hostnames"))]
+    topology.add(route.key, route.name, "gateway", route.group, [route.kind, *list(dict.fromkeys(hosts))[:3]])
+    paths: dict[str, list[str]] = {}
+    for service, path in _backends(spec):
+        paths.setdefault(service, []).append(path)
+    for service in filter(None, paths):
+        key = route.key_of("Service", service)
+        topology.add(key, service, "service", route.group, ["Service, not defined here"])
+        topology.link(route.key, key, ", ".join(list(dict.fromkeys(filter(None, paths[service])))[:3]))
+
+
+def _backends(spec: Table) -> Iterator[tuple[str, str]]:
+    """Each service's name, with the path that leads to it."""
+    rules = list_at(spec, "rules")
+    default = {"backend": spec.get("defaultBackend") or spec.get("backend")}
+    for each in [default, *(path for rule in rules for path in list_at(rule, "http", "paths"))]:
+        name = text_at(each, "backend", "service", "name") or text_at(each, "backend", "serviceName")
+        yield name, text_at(each, "path")
+    for rule in rules:
+        path = ", ".join(text_at(match, "path", "value") for match in list_at(rule, "matches")[:3])
+        yield from ((text_at(each, "name"), path) for each in list_at(rule, "backendRefs"))

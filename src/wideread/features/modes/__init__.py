@@ -1,0 +1,1 @@
+"""Creating and saving expert modes."""

@@ -1,0 +1,195 @@
+"""`create_analysis_mode`: an expert prompt, as given or written by a model, and perhaps saved."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from wideread.consult.consultation import dry_run, receipt_of
+from wideread.consult.direct import Direct
+from wideread.consult.receipts import nothing_to_read
+from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.markdown import code_block, code_span
+from wideread.domain.results import Receipt, Result, absent_when_none
+from wideread.features.modes.prompt import general_prompt, project_task, unwrapped, write_for_project
+from wideread.features.modes.saving import check_saving, save_mode
+from wideread.models.chain import how_to_add_a_model, model_chain, takes_a_key, with_gemini_key
+from wideread.models.interface import Model
+from wideread.toolkit.call import Call
+from wideread.toolkit.own_key import Keyed, key_masked
+from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.requests import Consulting, FreeText, Name
+from wideread.writes.transaction import writing
+
+ModeType = Literal["manual", "ai_generated", "ai_project_generated"]
+
+
+class CreateModeRequest(Keyed):
+    expertise_hint: FreeText = Field(description="The prompt itself; with withAi, the expert wanted.")
+    with_ai: bool = Field(False, description="Have a model write the prompt.")
+    project_path: Name | None = Field(None, description="With withAi: fit it to the code in this folder.")
+    save_as: Name | None = Field(None, description="Save it in the project, as this analysisMode.")
+    return_format: Literal["json", "prompt_only"] = Field("json", description="prompt_only: plain text.")
+    budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
+    model: Name | None = Field(None, description="A model of a configured back end.")
+    fresh: bool = Field(False, description="Retry models that failed lately.")
+    dry_run: bool = Field(False, description="Give the receipt only; ask and save nothing.")
+
+    @property
+    def place(self) -> str | None:
+        if self.save_as:
+            return self.project_path or "."
+        return self.project_path if self.with_ai else None
+
+    @property
+    def mode_type(self) -> ModeType:
+        if not self.with_ai:
+            return "manual"
+        return "ai_project_generated" if self.project_path else "ai_generated"
+
+    @property
+    def queues(self) -> bool:
+        return self.with_ai and not self.dry_run
+
+
+class CreatedMode(Result):
+    mode_type: ModeType
+    analysis_mode_prompt: str = Field(description="For customExpertPrompt. Empty if a dry run had none.")
+    source_hint: str
+    saved_path: str | None = absent_when_none("With saveAs, the file.")
+    replaced: bool | None = absent_when_none(
+        "With saveAs, whether it held another text. `undo` restores that."
+    )
+    return_format: Literal["prompt_only"] | None = absent_when_none("If that was asked for.")
+
+
+def create_analysis_mode(request: CreateModeRequest, call: Call) -> CreatedMode:
+    with key_masked(request.key, call):
+        _require_a_folder(call)
+        if request.save_as:
+            path = check_saving(call.target.root, request.save_as, call.redactor)
+            if request.dry_run:
+                call.notes.append(f"Dry run: {path} was not written.")
+        hint = call.redact(request.expertise_hint)
+        prompt, receipt = _written(request, hint, call) if request.with_ai else (hint, Receipt())
+    call.notes += _idle_arguments(request)
+    created = CreatedMode(
+        mode_type=request.mode_type,
+        analysis_mode_prompt=prompt,
+        source_hint=hint,
+        return_format="prompt_only" if request.return_format == "prompt_only" else None,
+        receipt=receipt,
+    )
+    return _saved(created, request.save_as, call) if request.save_as and not request.dry_run else created
+
+
+def _require_a_folder(call: Call) -> None:
+    if not call.target.path.is_dir():
+        raise WidereadError(Cause.INVALID_TARGET, f"The projectPath {call.target.name} is not a folder.")
+
+
+def _written(request: CreateModeRequest, hint: str, call: Call) -> tuple[str, Receipt]:
+    chain = _chain(request, call)
+    if not chain and not request.dry_run:
+        advice = how_to_add_a_model(call.settings)
+        message = f"withAi needs a model, and there is none. {advice}"
+        raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=advice)
+    write = _for_the_project if request.project_path else _from_the_hint
+    return write(request, hint, chain, call)
+
+
+def _chain(request: CreateModeRequest, call: Call) -> list[Model]:
+    chain = model_chain(call.settings, request.model, call.notes, request.key)
+    if request.key and any(map(takes_a_key, chain)):
+        # What is remembered of a model's quota is kept by key.
+        call.settings = with_gemini_key(call.settings, request.key)
+    elif request.key:
+        call.notes.append("geminiApiKey was not used: the configured models do not include the Gemini API.")
+    return chain
+
+
+def _from_the_hint(
+    request: CreateModeRequest, hint: str, chain: list[Model], call: Call
+) -> tuple[str, Receipt]:
+    direct = Direct(
+        chain,
+        call.settings,
+        call.redactor,
+        call.clock,
+        call.progress,
+        seconds=request.seconds,
+        fresh=request.fresh,
+        first_is_named=bool(request.model),
+    )
+    if request.dry_run:
+        return "", direct.dry_run(general_prompt(hint), request.budget)
+    reply, receipt = direct.ask(general_prompt(hint), request.budget)
+    return unwrapped(reply), receipt
+
+
+def _for_the_project(
+    request: CreateModeRequest, hint: str, chain: list[Model], call: Call
+) -> tuple[str, Receipt]:
+    shared = request.model_dump(include={"budget", "model", "timeout", "fresh", "dry_run"})
+    consulting = Consulting.model_validate(shared | {"excludePatterns": request.temporary_ignore})
+    with call.read(consulting) as index:
+        if not index.snapshot.files:
+            suggestion = "Leave out projectPath for a mode that rests on the hint alone."
+            raise WidereadError(Cause.INVALID_TARGET, nothing_to_read(index.snapshot), suggestion=suggestion)
+        inquiry = call.inquiry(consulting, index, project_task(hint), chain)
+        inquiry.requester.uses_cache = False
+        if request.dry_run:
+            return "", dry_run(inquiry)
+        return write_for_project(inquiry), receipt_of(inquiry)
+
+
+def _idle_arguments(request: CreateModeRequest) -> list[str]:
+    idle: dict[str, object] = {}
+    if request.mode_type != "ai_project_generated":
+        idle["temporaryIgnore"] = request.temporary_ignore
+    if not request.with_ai:
+        idle |= {"geminiApiKey": request.gemini_api_key, "model": request.model, "budget": request.budget}
+        idle["projectPath"] = not request.save_as and request.project_path
+    names = ", ".join(name for name, value in idle.items() if value)
+    return [f"Not used, as the mode is {request.mode_type}: {names}."] if names else []
+
+
+def _saved(created: CreatedMode, name: str, call: Call) -> CreatedMode:
+    call.progress.check()
+    root, text = call.target.root, created.analysis_mode_prompt
+    with writing(call.settings, call.roots.folders, call.notes) as writer:
+        saved = save_mode(writer, root, name, text, finder=call.redactor, undo_id=call.id)
+    if saved.replaced:
+        call.notes.append(f"Replaced {saved.path}. To get the old text back: wideread undo {call.id}")
+    return created.model_copy(update={"saved_path": saved.path, "replaced": saved.replaced})
+
+
+def prompt_alone(result: CreatedMode) -> str | None:
+    """Plain text could not tell the caller that a mode was replaced."""
+    is_wanted = result.return_format == "prompt_only" and not result.replaced
+    return result.analysis_mode_prompt if is_wanted and result.analysis_mode_prompt else None
+
+
+def render(result: CreatedMode) -> str:
+    if not result.analysis_mode_prompt:
+        return "Dry run: no model was asked."
+    saved = f"\n\nSaved as {code_span(result.saved_path)}." if result.saved_path else ""
+    return code_block(result.analysis_mode_prompt, "markdown") + saved
+
+
+TOOL = Tool(
+    name="create_analysis_mode",
+    command="mode create",
+    summary=(
+        "Make an expert prompt for customExpertPrompt: your own text, or a model's from a hint and, with "
+        "projectPath, the code. saveAs keeps it as an analysisMode."
+    ),
+    request=CreateModeRequest,
+    result=CreatedMode,
+    run=create_analysis_mode,
+    render=render,
+    main_argument="expertise_hint",
+    keywords=("expert", "persona", "system prompt", "analysis mode", "custom mode"),
+    annotations=Annotations(read_only=False, destructive=True, idempotent=False, open_world=True),
+    writes=lambda request: bool(request.save_as) and not request.dry_run,
+    text=prompt_alone,
+)

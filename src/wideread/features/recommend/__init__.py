@@ -1,0 +1,1 @@
+"""Recommending MCP servers for a design, and adding them to a client."""

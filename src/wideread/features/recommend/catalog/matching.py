@@ -1,0 +1,178 @@
+"""The servers that a design calls for, found with no model."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from wideread.domain.servers import Server
+from wideread.features.recommend.catalog import products
+from wideread.features.recommend.catalog.mentions import Mention, Signal, mentions_in
+from wideread.features.recommend.catalog.passages import Passage, passages_of, without_struck_out
+from wideread.features.recommend.catalog.stance import Stance, stance_of
+
+MOST_EVIDENCE = 3
+_LONGEST_EVIDENCE = 240
+# How far either side of a name is read. It keeps the work linear when a design is one long line.
+_REACH = 200
+_WEIGHTS = {Stance.CHOSEN: 3.0, Stance.KEPT: 2.0, Stance.USED: 1.0, Stance.REJECTED: -1.2}
+_ENOUGH = 0.75
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?:[.!]|(?<=\?))[*_)\"]*\s|<br ?/?>|。")
+_COMMENT = re.compile(r"(?:^|\s)(?://|#|/?\*|--|%%)\s")
+# A link to a page says nothing of what is built, and nor does the host in a Go import.
+_LINK_BEFORE = re.compile(r"https?://(?:www\.|docs\.|raw\.)?$|https?://[^\s/]+/\S*$")
+_PHRASE = re.compile(r"[\w§',-]+(?: [\w§',-]+){2,}[.?!]?")
+_LINK_AFTER = re.compile(r"\.(?:com|org|io)/")
+
+
+class Evidence(NamedTuple):
+    line: int
+    text: str
+
+
+class Match(NamedTuple):
+    server: Server
+    reason: str
+    evidence: list[Evidence]
+
+
+class _Reading(NamedTuple):
+    signal: Signal
+    start: int
+    stance: Stance
+    likelihood: float
+    is_code: bool
+
+    @property
+    def weight(self) -> float:
+        return _WEIGHTS.get(self.stance, 0) * self.likelihood
+
+
+def matches_in(design: str, servers: Mapping[str, Server]) -> list[Match]:
+    """Best first. Of two that tie, the earlier in the catalogue."""
+    readings: dict[str, list[_Reading]] = defaultdict(list)
+    for reading in _Reader(without_struck_out(design), servers).readings():
+        readings[reading.signal.server_id].append(reading)
+    scores = {name: _score(readings[name]) for name in servers}
+    # One doubtful name is enough in a design that is plainly in the habit of naming products.
+    is_named_freely = sum(score >= _ENOUGH for score in scores.values()) >= 2
+    least = products.LIKELY if is_named_freely else _ENOUGH
+    wanted = sorted((name for name in servers if scores[name] >= least), key=lambda name: -scores[name])
+    return [_match(servers[name], readings[name], design) for name in wanted]
+
+
+def one_for_each_need(matches: list[Match]) -> list[Match]:
+    best: dict[str, Match] = {}
+    for match in matches:
+        best.setdefault(match.server.need or match.server.id, match)
+    return list(best.values())
+
+
+def evidence_at(text: str, offset: int) -> Evidence:
+    start = text.rfind("\n", 0, offset) + 1
+    end = text.find("\n", offset) if "\n" in text[offset:] else len(text)
+    if end - start > _LONGEST_EVIDENCE:
+        start = max(start, min(offset - _LONGEST_EVIDENCE // 2, end - _LONGEST_EVIDENCE))
+    return Evidence(text.count("\n", 0, offset) + 1, text[start:end][:_LONGEST_EVIDENCE].strip())
+
+
+def reason_for(server: Server, names: list[str]) -> str:
+    named = f"The design names {', '.join(names)}. " if names else ""
+    return (named + server.description).strip()
+
+
+def _score(readings: list[_Reading]) -> float:
+    stances = {each.stance for each in readings if each.likelihood}
+    if Stance.LEFT in stances and not stances & {Stance.KEPT, Stance.CHOSEN}:
+        return 0
+    support = sum(each.weight for each in readings if each.weight > 0)
+    # Saying "no" twice is no stronger than saying it once.
+    return support + min((each.weight for each in readings if each.weight < 0), default=0)
+
+
+def _match(server: Server, readings: list[_Reading], design: str) -> Match:
+    best = sorted(
+        (each for each in readings if each.weight > 0), key=lambda each: (-each.weight, each.is_code)
+    )
+    evidence: dict[str, Evidence] = {}
+    for reading in best[: MOST_EVIDENCE * 4]:
+        found = evidence_at(design, reading.start)
+        evidence.setdefault(found.text, found)
+    names = list(dict.fromkeys(each.signal.name for each in best))[:MOST_EVIDENCE]
+    return Match(server, reason_for(server, names), list(evidence.values())[:MOST_EVIDENCE])
+
+
+def _is_in_sample_text(before: str, after: str) -> bool:
+    """Inside a quoted phrase of plain words, which is something that a user says or a program shows."""
+    if before.count('"') % 2 == 0 or '"' not in after or before.rpartition('"')[0].endswith(("[", "(", "|")):
+        return False
+    return bool(_PHRASE.fullmatch(before.rpartition('"')[2] + "§" + after.partition('"')[0]))
+
+
+class _Reader:
+    def __init__(self, text: str, servers: Mapping[str, Server]) -> None:
+        self._text, self._servers = text, servers
+        self._mentions = mentions_in(text, servers.values())
+        self._is_also_a_word = cache(self._is_used_as_a_word)
+        pieces, done = [], 0
+        for start, end, _ in self._mentions:
+            pieces += [text[done:start], "§" + "\0" * (end - start - 1)]
+            done = end
+        # Each name is a mark here, padded to its length.
+        self._marked = "".join([*pieces, text[done:]])
+
+    def readings(self) -> Iterator[_Reading]:
+        passages = passages_of(self._text)
+        starts = [passage.start for passage in passages]
+        for number, mentions in groupby(self._mentions, lambda each: bisect_right(starts, each.start)):
+            doubted: set[str] = set()
+            for reading in (each for one in mentions for each in self._read(one, passages[number - 1])):
+                # "We considered Redis. Redis is fast." has not taken it up.
+                if reading.stance is not Stance.USED or reading.signal.server_id not in doubted:
+                    yield reading
+                if reading.stance in (Stance.REJECTED, Stance.WEIGHED):
+                    doubted.add(reading.signal.server_id)
+
+    def _read(self, mention: Mention, passage: Passage) -> Iterator[_Reading]:
+        before = self._marked[max(passage.start, mention.start - _REACH) : mention.start].replace("\0", "")
+        after = self._marked[mention.end : min(passage.end, mention.end + _REACH)].replace("\0", "")
+        if _LINK_BEFORE.search(before) or (_LINK_AFTER.match(after) and not before.endswith(".")):
+            return
+        is_code = passage.kind == "code" and not _COMMENT.search(before)
+        is_inline_code = before.count("`") % 2 == 1 and "`" in after
+        if not is_code:
+            before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
+        stance = Stance.USED if is_code else stance_of(before, after)
+        if _is_in_sample_text(before, after):
+            stance = Stance.PASSING
+        if passage.is_aside and stance not in (Stance.CHOSEN, Stance.KEPT, Stance.REJECTED):
+            stance = Stance.PASSING
+        written = self._text[mention.start : mention.end]
+        for signal in {each.server_id: each for each in reversed(mention.signals)}.values():
+            if products.is_own_identifier(before, written, after):
+                likelihood = products.UNLIKELY
+            elif not signal.is_weak:
+                # "Cloud Run" is a name, and "a cloud run" may not be.
+                is_plain = " " in written and written.islower() and signal.name.istitle()
+                likelihood = products.LIKELY if is_plain else products.SURE
+            elif is_code or is_inline_code:
+                code = before if is_code else before.rpartition("`")[2]
+                likelihood = products.likelihood_in_code(code, written, after, signal.name)
+            else:
+                likelihood = products.likelihood_in_prose(
+                    before,
+                    written,
+                    after,
+                    signal.name,
+                    self._servers[signal.server_id],
+                    is_title=passage.kind == "title",
+                    is_also_a_word=self._is_also_a_word(signal.name),
+                )
+            yield _Reading(signal, mention.start, stance, likelihood, is_code)
+
+    def _is_used_as_a_word(self, name: str) -> bool:
+        plain = len(re.findall(rf"(?:[a-z]|\bA) {re.escape(name.lower())}s?[ ,]", self._text))
+        return plain > 0 and plain * 2 >= self._text.count(name)

@@ -1,0 +1,184 @@
+"""`recommend_servers`: the MCP servers that a design calls for."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from wideread.consult.consultation import dry_run, receipt_of
+from wideread.consult.receipts import receipt_for
+from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.markdown import code_span, escaped
+from wideread.domain.omission import Omission
+from wideread.domain.results import Receipt, Result, Wire, absent_when_none
+from wideread.domain.servers import Server
+from wideread.domain.source import SourceFile
+from wideread.domain.text import some_of
+from wideread.models.chain import model_chain
+from wideread.toolkit.call import Call
+from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.requests import Modelled, Name, Slow
+from wideread.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wideread.consult.inquiry import Inquiry
+    from wideread.features.recommend.catalog.matching import Match
+    from wideread.features.recommend.prompt import Refined
+
+_MOST_SERVERS = 10
+_WHY_UNREAD = {
+    Omission.BINARY: "is a binary file. A design is text, such as Markdown",
+    Omission.NUL_BYTES: "has NULs between its letters. Save it as UTF-8",
+    Omission.GITIGNORED: "is ignored by git, so it is not read. Stop ignoring it, or track it with `git add -f`",
+    Omission.HIDDEN: "is hidden by an ignore file, so it is not read",
+    Omission.PRIVATE: "is a private file, which is never read",
+    Omission.EXCLUDED: "is left out by the setting exclude_patterns",
+    Omission.OVERSIZED: "is larger than WIDEREAD_MAX_FILE_BYTES allows",
+}
+
+
+class RecommendRequest(Slow):
+    design_path: Name = Field(min_length=1, description="The design document.")
+    budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
+    model: Name | None = Field(None, description="A configured model, or none.")
+    fresh: bool = Field(False, description="Skip the reply cache.")
+    dry_run: bool = Field(False, description="Make no model request.")
+
+    @property
+    def place(self) -> str:
+        return self.design_path
+
+    @property
+    def queues(self) -> bool:
+        return not self.dry_run and self.model != "none"
+
+
+class Recommendation(Wire):
+    server_id: str
+    reason: str
+    evidence: list[str] = Field(description="Lines of the design, redacted. Of a long line, a part.")
+    evidence_lines: list[int] = Field(description="The number of each.")
+    required_env: list[str] = Field(description="The variables that the server needs.")
+    configured: bool = Field(description="Whether a client's configuration in this project has it already.")
+    configured_in: list[str] = Field(description="Those clients.")
+
+
+class Recommended(Result):
+    recommendations: list[Recommendation] = Field(description="Best first, and one for each need.")
+    design_path: str
+    dropped_recommendations: int | None = absent_when_none(
+        "The model's, whose id is not in the catalogue or whose evidence is not in the design."
+    )
+
+
+def recommend_servers(request: RecommendRequest, call: Call) -> Recommended:
+    from wideread.clients.files import configured_servers
+    from wideread.features.recommend.catalog.ignored_design import admit_kiro_design
+    from wideread.features.recommend.catalog.matching import matches_in, one_for_each_need
+    from wideread.features.recommend.catalog.servers import load_catalog
+    from wideread.features.recommend.prompt import refining_task
+
+    chain = model_chain(call.settings, request.model, call.notes)
+    if call.target.path.is_dir():
+        raise WidereadError(Cause.INVALID_TARGET, f"The design {call.target.name} is a folder, not a file.")
+    servers = load_catalog(call.settings)
+    call.notes += servers.notes
+    reading = Modelled.model_validate(request.model_dump(exclude={"design_path"}))
+    with call.read(reading) as index:
+        admit_kiro_design(index.snapshot)
+        design = _design(index.snapshot)
+        matches, dropped = matches_in(design.text, servers), None
+        receipt = receipt_for(index.snapshot, notes=["No model was used."])
+        if chain or request.dry_run:
+            task = refining_task(servers, matches, call.redactor.redact)
+            inquiry = call.inquiry(reading, index, task, chain)
+            refined, receipt = _consulted(inquiry, request, design, servers, matches)
+            matches, dropped = refined or (matches, None)
+    best, configured = one_for_each_need(matches), configured_servers(call.target.root, call.notes, servers)
+    if rest := [match.server.id for match in best[_MOST_SERVERS:]]:
+        call.notes.append(f"Only the best {_MOST_SERVERS} are listed. Also found: {some_of(rest, 20)}.")
+    return Recommended(
+        recommendations=[
+            _recommendation(match, design, configured.get(match.server.id, []))
+            for match in best[:_MOST_SERVERS]
+        ],
+        design_path=design.path,
+        dropped_recommendations=dropped,
+        receipt=receipt,
+    )
+
+
+def _design(snapshot: Snapshot) -> SourceFile:
+    if not snapshot.files:
+        name, omission = next(iter(snapshot.omitted.items()), (snapshot.target.name, Omission.UNREADABLE))
+        why = _WHY_UNREAD.get(omission, f"cannot be read ({omission})")
+        raise WidereadError(Cause.INVALID_TARGET, f"The design {name} {why}.")
+    design = snapshot.hold(next(iter(snapshot.files)))
+    if not design.text.strip():
+        raise WidereadError(Cause.INVALID_TARGET, f"The design {design.path} is empty.")
+    return design
+
+
+def _consulted(
+    inquiry: "Inquiry",
+    request: RecommendRequest,
+    design: SourceFile,
+    servers: dict[str, Server],
+    matches: list["Match"],
+) -> tuple["Refined | None", Receipt]:
+    from wideread.features.recommend.prompt import refine
+
+    try:
+        if request.dry_run:
+            return None, dry_run(inquiry)
+        return refine(inquiry, design, servers, matches), receipt_of(inquiry)
+    except WidereadError as error:
+        is_callers_fault = error.cause in (Cause.INVALID_ARGUMENT, Cause.SPEND_LIMIT)
+        if is_callers_fault and not inquiry.requester.sender.requests:
+            raise
+        inquiry.note(f"These are the matches alone, as the model failed. {error.cause}: {error.message}")
+        return None, receipt_of(inquiry).model_copy(update={"model": None, "cached": False})
+
+
+def _recommendation(match: "Match", design: SourceFile, clients: list[str]) -> Recommendation:
+    return Recommendation(
+        server_id=match.server.id,
+        reason=match.reason,
+        evidence=[each.text for each in match.evidence],
+        evidence_lines=[design.place(each.line, each.line).line for each in match.evidence],
+        required_env=[each.name for each in match.server.variables if each.is_required and not each.default],
+        configured=bool(clients),
+        configured_in=clients,
+    )
+
+
+def render(result: Recommended) -> str:
+    if not result.recommendations:
+        return f"No server in the catalogue fits {code_span(result.design_path)}."
+    sections = [_shown(number, each) for number, each in enumerate(result.recommendations, 1)]
+    if new := [each.server_id for each in result.recommendations if not each.configured]:
+        sections.append(f"To load: {code_span('wideread load ' + ' '.join(new) + ' --client CLIENT')}")
+    return "\n\n".join(sections)
+
+
+def _shown(number: int, each: Recommendation) -> str:
+    configured = f" (already in {', '.join(each.configured_in)})" if each.configured else ""
+    quotes = zip(each.evidence_lines, each.evidence, strict=True)
+    items = [f"- Line {line}: {code_span(text)}" for line, text in quotes]
+    if each.required_env:
+        items.append(f"- Needs {', '.join(map(code_span, each.required_env))}")
+    heading = f"## {number}. {escaped(each.server_id)}{configured}"
+    return "\n\n".join([heading, escaped(each.reason), "\n".join(items)])
+
+
+TOOL = Tool(
+    name="recommend_servers",
+    command="recommend",
+    summary="Recommend MCP servers for a design document, with its own lines as evidence.",
+    request=RecommendRequest,
+    result=Recommended,
+    run=recommend_servers,
+    render=render,
+    main_argument="design_path",
+    keywords=("mcp server*", "recommend*", "design doc*", "design.md"),
+    annotations=Annotations(open_world=True),
+)

@@ -1,0 +1,145 @@
+"""Running the checks that were asked for, and keeping account of those that could not be."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from wideread.code.metrics.lines import language_name
+from wideread.domain.omission import Omission
+from wideread.domain.text import counted, some_of
+from wideread.features.dependencies.use.stock import Stock
+from wideread.features.dependencies.use.vulnerable import find_vulnerable
+from wideread.features.security.code import NEED_NO_PARSER, CodeScan, scan_code
+from wideread.features.security.dependencies import from_advisory
+from wideread.features.security.finding import Finding
+from wideread.features.security.gaps import stopped_short
+from wideread.features.security.model import Reach
+from wideread.features.security.reach import Programs
+from wideread.features.security.sarif.read import read_sarif
+from wideread.features.security.secrets import count_unreported, find_secrets
+from wideread.features.security.wire import ScanRequest
+from wideread.index.index import Index
+from wideread.toolkit.call import Call
+
+_NOT_READ = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)
+
+
+@dataclass
+class Checks:
+    """The checks of one scan: what they found, and what they did not cover."""
+
+    request: ScanRequest
+    call: Call
+    index: Index
+    findings: list[Finding] = field(default_factory=list)
+    code: CodeScan = field(default_factory=CodeScan)
+    failures: list[str] = field(default_factory=list)
+    """What should have been checked. A gap is one of these only if its type was asked for by name."""
+    gaps: list[str] = field(default_factory=list)
+    checked_anything: bool = False
+    packages_left_out: int = 0
+    injection_reach: Reach | None = None
+    covers_too_little: bool = False
+    """Whether injection, or a type that was named, was looked for in under half of the source."""
+
+    def run(self, reports: dict[str, Path]) -> None:
+        self._code()
+        if "secrets" in self.request.types:
+            self._secrets()
+        if "components" in self.request.types:
+            self._components()
+        self._other_scanners(reports)
+        self.checked_anything |= bool(self.findings)
+        if not self.checked_anything and not self.failures:
+            self.failures.append("The target has nothing that could be scanned.")
+
+    @property
+    def _has_a_usable_file(self) -> bool:
+        return bool(self.index.snapshot.files.keys() - self.code.unparsed)
+
+    def _code(self) -> None:
+        snapshot, types = self.index.snapshot, self.request.types
+        if set(types) <= set(NEED_NO_PARSER):
+            return
+        borrowed = self.index.roles.borrowed
+        paths = [path for path in snapshot.files if path not in borrowed]
+        code = self.code = scan_code(self.index, paths, types, self.call.progress)
+        self.findings += code.findings
+        self.checked_anything |= bool(code.covered) and self._has_a_usable_file
+        unread = [path for path, why in snapshot.omitted.items() if why in _NOT_READ and language_name(path)]
+        if missed := code.unparsed + unread:
+            self.failures.append(f"Could not read or parse {some_of(missed, 3)}: exclude what is not needed.")
+        self.failures += stopped_short(code, self.index)
+        self._measure_reach(Programs(self.index, paths))
+        if ruleless := [kind for kind in types if kind not in (*code.covered, *NEED_NO_PARSER)]:
+            self._gap(f"No rule covers {', '.join(ruleless)} in these files.", bool(self.request.scan_types))
+        if broken := code.with_errors:
+            self.gaps.append(f"Parts of {counted(len(broken), 'file')} do not parse: {some_of(broken, 3)}.")
+        if borrowed:
+            snapshot.notes.append(
+                f"No code rule was run on copied libraries or a tool's output: {some_of(sorted(borrowed), 3)}."
+            )
+
+    def _measure_reach(self, programs: Programs) -> None:
+        for kind in self.request.types if self.request.scan_types else ("injection",):
+            if kind in NEED_NO_PARSER:
+                continue
+            reach = programs.reach(partial(self.code.checks, kind=kind))
+            if kind == "injection":
+                self.injection_reach = reach
+            if reach and reach.is_too_little:
+                self.covers_too_little = True
+                # A type that was named and has no rule at all gets a sentence of its own.
+                if kind in self.code.covered or not self.request.scan_types:
+                    self.failures.append(
+                        f"The {kind} check covers only {reach}. To do without, leave it out of scanTypes."
+                    )
+
+    def _secrets(self) -> None:
+        snapshot = self.index.snapshot
+        self.findings += find_secrets(self.index)
+        self.checked_anything |= self._has_a_usable_file
+        if count := count_unreported(self.index):
+            snapshot.notes.append(
+                f"Masked but not reported, as too short or in tests or docs: {counted(count, 'possible secret')}."
+            )
+
+    def _components(self) -> None:
+        is_named = bool(self.request.scan_types)
+        if not self.request.scan_dependencies:
+            self.gaps.append("Dependencies were not looked up, as scanDependencies is off.")
+            return
+        stock = Stock(self.index, self.call.settings, self.call.progress)
+        inventory = stock.inventory
+        if not inventory.files and not inventory.problems:
+            self._gap("Dependencies were not checked: the target has no lockfile or manifest.", is_named)
+            return
+        vulnerable = find_vulnerable(stock, self.call.settings, fresh=self.request.fresh)
+        checked = vulnerable.checked
+        self.findings += [from_advisory(*each) for each in vulnerable.found]
+        self.checked_anything |= bool(checked.found) or not stock.packages
+        self.index.snapshot.notes += checked.notes
+        self.failures += stock.unread
+        self.packages_left_out = len(checked.skipped | checked.failed)
+        for sentence, failed in checked.left_out("advisories"):
+            if failed:
+                self.failures.append(f"{sentence} To do without, turn scanDependencies off.")
+            else:
+                self._gap(sentence, is_named and not checked.found)
+        if unlocked := [file.path for file in inventory.files if file.partial]:
+            self.gaps.append(
+                f"Indirect packages may be missing: no lockfile covers all of {some_of(unlocked, 3)}."
+            )
+
+    def _other_scanners(self, reports: dict[str, Path]) -> None:
+        imported = read_sarif(reports, self.index.snapshot, self.call.progress)
+        named = self.request.scan_types
+        wanted = [each for each in imported.findings if not named or each.type in named]
+        self.findings += wanted
+        self.failures += imported.problems
+        self.index.snapshot.notes += imported.notes
+        if others := len(imported.findings) - len(wanted):
+            self.index.snapshot.notes.append(f"scanTypes left out {counted(others, 'SARIF result')}.")
+
+    def _gap(self, sentence: str, was_asked_for: bool) -> None:
+        (self.failures if was_asked_for else self.gaps).append(sentence)

@@ -1,0 +1,181 @@
+"""Where the analysis starts: functions that can reach a source, called as their framework would call them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from wideread.features.security.flow.calls import parameter_name
+from wideread.features.security.flow.interpreter import FILE_STEPS, Interpreter
+from wideread.features.security.flow.ir import Function, Parameter
+from wideread.features.security.flow.objects import fields_of, library_bases, name_of
+from wideread.features.security.flow.rulebook import Route
+from wideread.features.security.flow.sinks import check_returned
+from wideread.features.security.flow.state import State, Thing, joined
+from wideread.features.security.flow.values import CLEAN, Arguments, Class, Closure, Scope, Value
+
+_HARMLESS_TYPE = re.compile(
+    r"(?:(?:typing\.)?(?:Optional|Annotated|[lL]ist|[sS]et)\[){0,3}(?:\w+\.)?"
+    r"(?:int|float|bool|UUID\d?|Decimal|date|datetime|time|Literal|conint|\w+Int|Response|BackgroundTasks)"
+    r"\b(?! *\| *str)"
+)
+_HARMLESS_CONVERTER = (
+    r"<(?:int|float|uuid|slug|any)(?:\([^)]*\))?:{0}>"
+    r"|\(\?P<{0}>(?:\\[dw]|\[[\w\\-]+\])[+*{{}}\d,]*\)|{{{0}:(?:int|float|uuid)}}"
+)
+_INJECTORS = ("Depends", "Security")
+_NO_ARGUMENTS = Arguments([], {})
+
+Routing = tuple[Route, Arguments]
+
+
+class Entries:
+    def __init__(self, machine: Interpreter) -> None:
+        self._machine = machine
+        self._seen: set[int] = set()
+
+    def explore(self, scope: Scope, state: State) -> None:
+        """Everything that was defined in the scope."""
+        for each in list(scope.defined):
+            if isinstance(each, Class):
+                self.explore(each.scope, state)
+            elif id(each.function) not in self._seen:
+                self._enter(each, state)
+
+    def _enter(self, closure: Closure, state: State) -> None:
+        machine, function, path = self._machine, closure.function, closure.scope.path
+        if machine.spent.get(path, 0) > FILE_STEPS:
+            machine.note_file_bound(path, function["line"])
+            return
+        frame = None
+        with machine.afresh(closure.scope, function["line"], state.copy(), function["name"] or "a function"):
+            routing = self._routing(closure)
+            if not routing and not machine.program.reaches_source(function):
+                return
+            self._seen.add(id(function))
+            machine.fixed_source = _fixed_source(*routing) if routing else ""
+            owner = closure.scope.owner
+            receiver = self._instance(owner) if owner and "receiver" in function else None
+            frame = machine.calls.run(closure, receiver, self._arguments(function, routing))
+            for value, machine.state, machine.frame.line in frame.returns:
+                check_returned(machine, value, bool(routing and _returns_html(*routing)))
+        if frame and frame.scope.defined:
+            self.explore(frame.scope, joined(end for _, end, _ in frame.returns) or state)
+
+    def _instance(self, cls: Class) -> Value:
+        machine, made = self._machine, []
+        start = machine.fork()
+        if not machine.attempt(
+            machine.state, lambda: made.append(machine.calls.construct(cls, Arguments([], {}, CLEAN)))
+        ):
+            machine.state = start
+        return made[0] if made else machine.new(Thing("instance", {}, of=cls))
+
+    def _routing(self, closure: Closure) -> Routing | None:
+        machine, function = self._machine, closure.function
+        if registered := machine.registered.get(id(function)):
+            return registered
+        found = list(self._decorating(closure))
+        if found:
+            patterns = [each for _, given in found for each in given.positional[:1]]
+            return found[0][0], found[0][1]._replace(positional=patterns)
+        for base in library_bases(closure.scope.owner) if closure.scope.owner else ():
+            for route in self._routes(base, closure):
+                if function["name"] in route.methods:
+                    return route, _NO_ARGUMENTS
+        return self._by_convention(closure)
+
+    def _decorating(self, closure: Closure) -> Iterator[Routing]:
+        machine = self._machine
+        for decorator in closure.function.get("decorators", ()):
+            callee = decorator[1] if decorator[0] == "call" else decorator
+            if callee[0] == "attr":
+                name = f"{name_of(machine.evaluate(callee[1]))}.{callee[2]}"
+            else:
+                name = machine.evaluate(callee).name
+            if routes := [each for each in self._routes(name, closure) if not each.methods]:
+                given, named = decorator[2:4] if decorator[0] == "call" else ([], [])
+                keywords = {key: machine.evaluate(value) for key, value in named if key}
+                yield routes[0], Arguments([machine.evaluate(each) for each in given], keywords)
+
+    def _routes(self, name: str, closure: Closure) -> list[Route]:
+        words = self._machine.words_of(closure.scope.path)
+        return [
+            each
+            for each in self._machine.rules.routes[name]
+            if not each.needs or words.intersection(each.needs)
+        ]
+
+    def _by_convention(self, closure: Closure) -> Routing | None:
+        """A module's public function that takes a request first, and that nothing calls, is a view."""
+        function = closure.function
+        if closure.scope.parent or len(function["parameters"]) < 2 or function["name"][:1] in ("", "_"):
+            return None
+        if parameter_name(function["parameters"][1]) in ("exception", "exc", "reason", "response"):
+            return None
+        routes = self._routes(f"view({parameter_name(function['parameters'][0])})", closure)
+        return (routes[0], _NO_ARGUMENTS) if routes and function["name"] not in self._called else None
+
+    @cached_property
+    def _called(self) -> set[str]:
+        return self._machine.program.called_names()
+
+    def _arguments(self, function: Function, routing: Routing | None) -> Arguments:
+        if not routing:
+            return Arguments([], {}, CLEAN)
+        route, given = routing
+        positional = [self._machine.named(name, CLEAN) for name in route.parameters]
+        if [parameter_name(each) for each in function["parameters"]][1:3] == ["req", "res"]:
+            # Express gives an error handler the error first.
+            positional.insert(0, CLEAN)
+        pattern = " ".join(each.outline for each in given.all() if each.string or each.shape)
+        keywords, more = {}, CLEAN
+        for parameter in function["parameters"][len(positional) :] if route.inputs else ():
+            name = parameter_name(parameter)
+            if "gathers" in parameter and not route.only_named:
+                more = self._machine.untrusted(f"the parameter {name}", ["text"])
+            elif self._is_input(parameter, route, pattern):
+                # Werkzeug's converters match no slash at the start.
+                labels = ["relative"] if route.only_named else []
+                keywords[name] = self._input(name, parameter.get("annotation", "")).labelled(labels)
+            else:
+                keywords[name] = CLEAN
+        return Arguments(positional, keywords, more)
+
+    def _is_input(self, parameter: Parameter, route: Route, pattern: str) -> bool:
+        name, annotation = parameter_name(parameter), parameter.get("annotation", "")
+        declared = annotation + str(parameter.get("default", ""))
+        is_carrier = any(
+            name in each.names or annotation in each.types for each in self._machine.rules.carriers
+        )
+        if is_carrier or _HARMLESS_TYPE.match(annotation) or any(each in declared for each in _INJECTORS):
+            return False
+        if route.only_named and (pattern or "default" in parameter) and f"{name}>" not in pattern:
+            return False
+        return not re.search(_HARMLESS_CONVERTER.format(re.escape(name)), pattern)
+
+    def _input(self, name: str, annotation: str) -> Value:
+        machine = self._machine
+        is_structure = re.search(r"[dD]ict|Any", annotation)
+        data = machine.untrusted(f"the parameter {name}", [] if is_structure else ["text"])
+        declared = machine.evaluate(["name", annotation]) if annotation.isidentifier() else CLEAN
+        cls = next((each for each in declared.code if isinstance(each, Class)), None)
+        if not cls:
+            return data
+        if any(base.endswith("Enum") for base in library_bases(cls)):
+            return CLEAN
+        items = {
+            field: CLEAN
+            if _HARMLESS_TYPE.match(kind)
+            else machine.part(data, f".{field}").unlabelled(["text"] * ("str" not in kind or "ict" in kind))
+            for field, kind in fields_of(machine, cls)
+        }
+        return machine.new(Thing("instance", items, data, of=cls))
+
+
+def _fixed_source(route: Route, given: Arguments) -> str:
+    is_fixed = given.positional and all(each.string and "<" not in each.string for each in given.positional)
+    return route.path if is_fixed else ""
+
+
+def _returns_html(route: Route, given: Arguments) -> bool:
+    return route.returns_html or given.keywords.get("response_class", CLEAN).name.endswith("HTMLResponse")

@@ -1,0 +1,172 @@
+"""Calls of code that is not the project's."""
+
+import re
+
+from wideread.features.security.flow import models_python  # noqa: F401 - it adds to MODELS
+from wideread.features.security.flow.containers import call_method, element_of, item_of
+from wideread.features.security.flow.folding import fold_call
+from wideread.features.security.flow.machine import Machine
+from wideread.features.security.flow.models import MODELS, Call
+from wideread.features.security.flow.models_javascript import JAVASCRIPT_MODELS
+from wideread.features.security.flow.rulebook import Effect
+from wideread.features.security.flow.sinks import check_returned, check_sinks, given
+from wideread.features.security.flow.state import Thing
+from wideread.features.security.flow.values import (
+    CLEAN,
+    DECODED,
+    OF_THE_PLACE,
+    VARIES,
+    Arguments,
+    Bound,
+    Closure,
+    Taint,
+    Value,
+    any_of,
+    equality,
+    mixed,
+)
+
+
+def call_library(machine: Machine, name: str, receiver: Value | None, arguments: Arguments) -> Value:
+    method = name.rpartition(".")[2] if receiver else name
+    if not arguments.keywords and (result := fold_call(name, receiver, arguments.positional)) is not VARIES:
+        return machine.sequence(map(Value, result)) if isinstance(result, list | tuple) else Value(result)
+    sinks = check_sinks(machine, name, receiver, arguments, "call")
+    if _registers(machine, name, arguments):
+        return Value(name=f"{name}()")
+    # A JavaScript request or response stays one when it is given a property.
+    is_container = receiver and receiver.refs and not re.fullmatch(r"<\w+>", receiver.name)
+    if receiver and is_container and (found := call_method(machine, receiver, method, arguments)):
+        return found
+    call = Call(machine, name, receiver or CLEAN, arguments)
+    # What a query, a file or a program gives back is not the input that went in.
+    consumes = bool(sinks) and not any(sink.passes for sink in sinks)
+    effects = machine.rules.effects[name]
+    value = _apply(call, effects[0]) if effects and not (consumes and effects[0].model == "lookup") else None
+    value = value or _unknown(call, consumes)
+    is_source = bool(machine.rules.sources[f"{name}()"])
+    return (
+        value
+        if (value.name or value.known or value.code) and not is_source
+        else machine.named(f"{name}()", value)
+    )
+
+
+def _functions_in(values: list[Value]) -> list[Closure]:
+    found = [each.closure if isinstance(each, Bound) else each for value in values for each in value.code]
+    return [each for each in found if isinstance(each, Closure)]
+
+
+def _registers(machine: Machine, name: str, arguments: Arguments) -> bool:
+    routes = [route for route in machine.rules.routes[name] if not route.decorates and not route.methods]
+    if not routes:
+        return False
+    words = machine.words_of(machine.frame.scope.path)
+    route = next((each for each in routes if not each.needs or words.intersection(each.needs)), None)
+    held = [
+        item
+        for value in arguments.all()
+        for thing in machine.things(value)
+        if thing.is_sequence
+        for item in thing.values()
+    ]
+    handlers = _functions_in(arguments.all() + held) if route else []
+    for handler in handlers:
+        machine.registered[id(handler.function)] = (route or routes[0], arguments)
+    return bool(handlers)
+
+
+def _unknown(call: Call, consumes: bool) -> Value:
+    machine, values = call.machine, call.arguments.all()
+    data = CLEAN if consumes else machine.whole(call.receiver, *values)
+    if data.taints:
+        constants = ",".join(str(each.const) for each in values if each.known)
+        data = machine.part(data, f"{call.name.rpartition('.')[2]}({constants[:40]})")
+    callbacks = [value for value in values if _functions_in([value])]
+    results = [_call_back(call, callback, data, consumes) for callback in callbacks]
+    if results and call.name.endswith((".map", ".flatMap", ".then")):
+        return any_of(results) if call.name.endswith(".then") else machine.sequence([], any_of(results))
+    if call.receiver.shape and call.name.endswith(".removeprefix"):
+        data = data.unlabelled(OF_THE_PLACE)
+    return Value(taints=machine.whole(data, *results).taints)
+
+
+def _call_back(call: Call, callback: Value, data: Value, consumes: bool) -> Value:
+    machine = call.machine
+    others = [value for value in call.arguments.positional if value is not callback]
+    if bundle := call.arguments.keywords.get("args"):
+        arguments = Arguments([item_of(machine, bundle, Value(index)) for index in range(8)], {})
+    elif call.receiver.refs or call.receiver.taints:
+        arguments = Arguments(
+            [call.receiver if call.name.endswith(".then") else element_of(machine, call.receiver)], {}
+        )
+    elif others and callback is call(0) and not consumes:
+        arguments = Arguments(others, call.arguments.keywords)
+    else:
+        arguments = Arguments([], {}, data)
+    # It may never be called.
+    return machine.choose([lambda: machine.call(callback, arguments), lambda: CLEAN])
+
+
+def _apply(call: Call, effect: Effect) -> Value | None:
+    machine = call.machine
+    if effect.does == "model":
+        return (MODELS.get(effect.model) or JAVASCRIPT_MODELS[effect.model])(call)
+    if effect.does == "abort":
+        if any(thing.kind == "response" for thing in machine.things(call(0))):
+            check_returned(machine, call(0), False)
+        raise machine.throw()
+    values = given(effect.at, call.receiver, call.arguments)
+    if effect.does in ("store", "response"):
+        return _made(call, effect, values)
+    data = machine.whole(*values)
+    if effect.does == "keep" and not data.taints and machine.whole(*call.arguments.all()).taints:
+        # The receiver is a module or a class, as in `jwt.decode(data)`.
+        return None
+    proofs = data.proving(effect.labels) | (equality(data) if "*" in effect.labels else frozenset())
+    if effect.does == "assert":
+        machine.state.assume(proofs)
+    if effect.does in ("clean", "check", "assert"):
+        return Value(if_true=proofs) if effect.does == "check" else CLEAN
+    return _transformed(call, effect, data)
+
+
+def _transformed(call: Call, effect: Effect, data: Value) -> Value:
+    if effect.does == "keep":
+        subject = call.receiver if call.receiver.shape else call(0)
+        shape = subject.outline if not data.taints and (subject.string or subject.shape) else ""
+        return data.labelled(effect.labels)._replace(shape=shape and shape + "\1")
+    step = f"{call.name.rpartition('.')[2]}()"
+    if effect.does == "decode":
+        step = DECODED
+        data = data._replace(taints=tuple(_decoded(taint, effect.codec) for taint in data.taints))
+    labels = [*effect.labels, *([f"encoded:{effect.codec}"] if effect.does == "encode" else [])]
+    part = call.machine.part(data, step).labelled(labels)
+    return part._replace(secret=() if "secret" in labels else data.secret)
+
+
+def _decoded(taint: Taint, codec: str) -> Taint:
+    label = f"encoded:{codec}"
+    return taint._replace(labels=taint.labels - {label} if label in taint.labels else taint.labels & {"*"})
+
+
+def _made(call: Call, effect: Effect, values: list[Value]) -> Value:
+    items = dict(call.arguments.keywords)
+    if effect.does == "store":
+        held = call.machine.whole(*call.arguments.positional)
+        return call.machine.new(Thing("store", items, held if held.taints else None))
+    body = values[0] if values else CLEAN
+    things = call.machine.things(body)
+    if things and things[0].kind == "response":
+        return body
+    if things and things[0].kind == "list" and not call.name.endswith("make_response"):
+        body = mixed(things[0].values())
+    for extra in call.arguments.positional[1:]:
+        if extra.refs:
+            items["headers"] = extra
+        elif "/" in (extra.string or ""):
+            items["content_type"] = extra
+    if "untyped" in effect.labels:
+        items.setdefault("media_type", Value("application/octet-stream"))
+    items.setdefault("headers", call.machine.new(Thing("store", {})))
+    return call.machine.new(Thing("response", items | {"body": body}))

@@ -1,0 +1,349 @@
+"""Library functions whose effect depends on their arguments. Rules name them, as `model`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from wideread.features.security.flow import guards
+from wideread.features.security.flow.containers import (
+    blurred,
+    element_of,
+    exact_elements,
+    exact_items,
+    item_of,
+    update,
+    with_entries,
+    with_item,
+)
+from wideread.features.security.flow.folding import folded
+from wideread.features.security.flow.machine import Machine
+from wideread.features.security.flow.objects import length_of
+from wideread.features.security.flow.regexes import (
+    labels_if_absent,
+    labels_if_matched,
+    labels_of_alphabet,
+    labels_without,
+)
+from wideread.features.security.flow.state import Thing
+from wideread.features.security.flow.texts import brace_formatted, concatenated, joined_path, joined_text
+from wideread.features.security.flow.values import (
+    CLEAN,
+    CLEAN_HOLE,
+    NO_PROOFS,
+    OF_THE_PLACE,
+    Arguments,
+    Regex,
+    Value,
+    any_of,
+    common,
+    mixed,
+)
+
+_MAX_RANGE = 6
+
+
+class Call(NamedTuple):
+    machine: Machine
+    name: str
+    receiver: Value
+    arguments: Arguments
+
+    def __call__(self, position: int) -> Value:
+        return self.arguments.get(position) or CLEAN
+
+
+MODELS: dict[str, Callable[[Call], Value | None]] = {}
+"""One that gives None leaves the call to be treated as unknown."""
+
+
+def model(function: Callable[[Call], Value | None]) -> Callable[[Call], Value | None]:
+    MODELS[function.__name__.strip("_")] = function
+    return function
+
+
+@model
+def _lookup(call: Call) -> Value | None:
+    """`mapping.get(key, default)`: a key does not taint what it finds."""
+    if (kind := call.arguments.get(2, "type")) and kind.name in ("int", "float", "bool", "uuid.UUID"):
+        return CLEAN
+    if not call.arguments.positional:
+        return None if call.receiver.taints else CLEAN
+    return item_of(call.machine, call.receiver, call(0), call.arguments.get(1, "default"))
+
+
+@model
+def _format(call: Call) -> Value | None:
+    template = call.receiver.string
+    return None if template is None else brace_formatted(call.machine, template, call.arguments)
+
+
+@model
+def _join(call: Call) -> Value:
+    """Either the separator or the list may be the receiver."""
+    if call.receiver.refs:
+        return joined_text(call.machine, call.arguments.get(0) or Value(","), call.receiver)
+    return joined_text(call.machine, call.receiver, call(0))
+
+
+@model
+def _join_paths(call: Call) -> Value:
+    parts = [call.receiver] * call.name.endswith("joinpath") + call.arguments.all()
+    path = joined_path(call.machine, parts)
+    if not path.taints and (call(0).string or call(0).shape):
+        return path._replace(shape=call(0).outline + CLEAN_HOLE)
+    return path.labelled(["resolved", "text"]) if call.name.endswith("resolve") else path
+
+
+@model
+def _is_absolute(call: Call) -> Value:
+    return Value(if_false=call.machine.whole(call.receiver, call(0)).proving(["relative"]))
+
+
+@model
+def _partial(call: Call) -> Value:
+    items = dict(enumerate([call(0), *call.arguments.positional[1:]])) | call.arguments.keywords
+    # A library that is handed it may call it.
+    return call.machine.new(Thing("partial", items))._replace(code=call(0).code)
+
+
+@model
+def _concat(call: Call) -> Value:
+    return concatenated(call.machine, [call.receiver, *call.arguments.all()])
+
+
+@model
+def _string(call: Call) -> Value:
+    return concatenated(call.machine, [call(0)])
+
+
+@model
+def _replace(call: Call) -> Value:
+    """Of every occurrence, unless a count is given."""
+    if isinstance(call(0).const, Regex):
+        is_global = "g" in call(0).const.flags
+        return _replaced(call, call.receiver, labels_if_absent(call(0).const) * is_global, call(1))
+    old = call(0).string
+    is_complete = old and old != "../" and len(call.arguments.positional) == 2
+    return _replaced(
+        call, call.receiver, labels_without(frozenset([old or ""])) if is_complete else [], call(1)
+    )
+
+
+@model
+def _replace_first(call: Call) -> Value | None:
+    return _replace(call) if isinstance(call(0).const, Regex) else _replaced(call, call.receiver, [], call(1))
+
+
+def _replaced(call: Call, text: Value, labels: list[str], new: Value) -> Value:
+    if text.string is not None and call(0).string and new.taints:
+        pieces = [part for piece in text.string.split(call(0).const) for part in (new, Value(piece))]
+        return concatenated(call.machine, pieces[1:])
+    put = new.string or ""
+    # A mark that comes back doubled or after a backslash has been escaped.
+    restored = {
+        f"no:{mark}" for mark in put if put != mark * 2 and not put.startswith("\\") and put[:1] != "&"
+    }
+    escaped = [f"escaped:{label[3:]}" for label in labels if label[3:] in put and label not in restored]
+    gained = [label for label in labels if not label[3:] or label[3:] not in put] + escaped
+    # Removing one thing can bring two dots together.
+    lost = restored | ({"no:.."} if not put and "no:." not in labels and "no:/" not in labels else set())
+    if not put and call(0).string and text.constant_start.startswith(call(0).const):
+        lost |= set(OF_THE_PLACE)
+    return mixed([text.unlabelled(lost).labelled(gained), new])
+
+
+def _regex_call(call: Call) -> tuple[Regex | None, list[Value]]:
+    """The pattern and the other arguments, whether it is the receiver or comes first."""
+    values = [call.receiver, *call.arguments.positional]
+    for position, value in enumerate(values[:2]):
+        if isinstance(value.const, Regex):
+            return value.const, values[1:] if position == 0 else values[2:] or values[:1]
+    is_plain = call.name.startswith(("re.", "regex.")) and call(0).string is not None
+    return Regex(call(0).const, _flags(call, 2)) if is_plain else None, values[2:]
+
+
+@model
+def _compile(call: Call) -> Value:
+    return CLEAN if call(0).string is None else Value(Regex(call(0).const, _flags(call, 1)))
+
+
+def _flags(call: Call, position: int) -> str:
+    flags = call.arguments.get(position, "flags") or CLEAN
+    return "m" if flags.name in ("re.M", "re.MULTILINE") else flags.string or ""
+
+
+@model
+def _match(call: Call) -> Value | None:
+    regex, rest = _regex_call(call)
+    if not regex or not rest:
+        return None
+    method, text = call.name.rpartition(".")[2], rest[0]
+    from_start = method == "fullmatch" or (method == "match" and text is not call.receiver)
+    matched = labels_if_matched(regex, from_start=from_start, to_end=method == "fullmatch")
+    groups = call.machine.part(text, f"match({regex.pattern})")
+    return groups.labelled(labels_if_matched(regex, from_start=True, to_end=True))._replace(
+        if_true=text.proving(matched),
+        if_false=NO_PROOFS if from_start else text.proving(labels_if_absent(regex)),
+    )
+
+
+@model
+def _substitute(call: Call) -> Value | None:
+    regex, rest = _regex_call(call)
+    if not regex or len(rest) < 2:
+        return None
+    is_complete = len(rest) == 2 and "count" not in call.arguments.keywords and regex.pattern != r"\.\./"
+    return _replaced(call, rest[1], labels_if_absent(regex) if is_complete else [], rest[0])
+
+
+@model
+def _starts_with(call: Call) -> Value:
+    return guards.starts_with(call.machine, call.receiver, call(0))
+
+
+@model
+def _ends_with(call: Call) -> Value:
+    return guards.ends_with(call.machine, call.receiver, call(0))
+
+
+@model
+def _contains(call: Call) -> Value:
+    return guards.contains(call.machine, call.receiver, call(0))
+
+
+@model
+def _find(call: Call) -> Value | None:
+    """A position or a count, which comparisons turn into a test for the needle."""
+    found = guards.contains(call.machine, call.receiver, call(0))
+    if call.receiver.taints or call.receiver.known:
+        return Value(if_false=found.if_false) if len(call.arguments.positional) == 1 else CLEAN
+    return None
+
+
+@model
+def _subset(call: Call) -> Value:
+    allowed = frozenset("".join(each.outline for each in exact_elements(call.machine, call(0)) or ()))
+    return Value(if_true=call.receiver.proving(labels_of_alphabet(allowed))) if allowed else CLEAN
+
+
+@model
+def _inside(call: Call) -> Value:
+    """`path.is_relative_to(base)`, or `relative_to`, which raises."""
+    proofs = guards.starts_with(call.machine, call.receiver, call(0).data).if_true
+    if call.name.endswith(".relative_to"):
+        call.machine.state.assume(proofs)
+        return call.receiver.data.labelled(["confined"] if proofs else [])
+    return Value(if_true=proofs)
+
+
+@model
+def _all(call: Call) -> Value:
+    return _quantified(call.machine, call(0), lambda value: value)
+
+
+@model
+def _any(call: Call) -> Value:
+    return guards.negated(_quantified(call.machine, call(0), guards.negated))
+
+
+def _quantified(machine: Machine, values: Value, test: Callable[[Value], Value]) -> Value:
+    items = exact_items(machine, values)
+    if not items:
+        return Value(if_true=guards.of_every_element(test(element_of(machine, values)).if_true))
+    tests = [test(item) for item in items]
+    if_false = tests[0].if_false
+    for each in tests:
+        if_false = common(if_false, each.if_false)
+    if all(each.known for each in tests):
+        return Value(all(each.const for each in tests))
+    return Value(if_true=NO_PROOFS.union(*(each.if_true for each in tests)), if_false=if_false)
+
+
+@model
+def _truth(call: Call) -> Value:
+    return guards.negated(guards.negated(call(0)))
+
+
+@model
+def _is_instance(call: Call) -> Value:
+    names = {each.name for each in exact_items(call.machine, call(1)) or [call(1)]}
+    if names <= {"int", "float", "bool", "str"}:
+        return Value(if_true=call(0).proving(["text" if "str" in names else "*"]))
+    return Value(if_false=call(0).proving(["text"])) if "dict" in names else CLEAN
+
+
+@model
+def _length(call: Call) -> Value:
+    return length_of(call.machine, call(0))
+
+
+@model
+def _list(call: Call) -> Value:
+    items = exact_elements(call.machine, call(0)) if call.arguments.positional else []
+    if items is not None:
+        return call.machine.sequence(items)
+    return call(0).data if not call(0).refs else call.machine.sequence([], element_of(call.machine, call(0)))
+
+
+@model
+def _dict(call: Call) -> Value:
+    thing = Thing("dict", {})
+    for source in call.arguments.positional:
+        thing = with_entries(call.machine, thing, source)
+    return call.machine.new(thing._replace(items=thing.items | call.arguments.keywords))
+
+
+@model
+def _range(call: Call) -> Value:
+    numbers = folded(
+        lambda *bounds: list(range(*bounds)[:_MAX_RANGE]), *(each.const for each in call.arguments.all())
+    )
+    is_short = isinstance(numbers, list) and len(numbers) < _MAX_RANGE
+    return call.machine.sequence(map(Value, numbers)) if is_short else CLEAN
+
+
+@model
+def _reordered(call: Call) -> Value:
+    if call.name == "reversed" and (items := exact_items(call.machine, call(0))):
+        return call.machine.sequence(reversed(items))
+    return call.machine.sequence([], element_of(call.machine, call(0)))
+
+
+@model
+def _element(call: Call) -> Value:
+    return any_of([element_of(call.machine, call(0)), *call.arguments.positional[1:]])
+
+
+@model
+def _shuffle(call: Call) -> Value:
+    update(call.machine, call(0), lambda thing: blurred(thing) if thing.is_sequence else thing)
+    return CLEAN
+
+
+@model
+def _enumerate(call: Call) -> Value:
+    if len(call.arguments.all()) == 1 and (items := exact_items(call.machine, call(0))):
+        return call.machine.sequence(
+            [call.machine.sequence([Value(at), item]) for at, item in enumerate(items)]
+        )
+    return call.machine.sequence([], call.machine.sequence([CLEAN, element_of(call.machine, call(0))]))
+
+
+@model
+def _zip(call: Call) -> Value:
+    columns = [exact_items(call.machine, each) or [] for each in call.arguments.positional]
+    if columns and all(columns):
+        return call.machine.sequence([call.machine.sequence(row) for row in zip(*columns, strict=False)])
+    row = [element_of(call.machine, each) for each in call.arguments.positional]
+    return call.machine.sequence([], call.machine.sequence(row))
+
+
+@model
+def _map(call: Call) -> Value:
+    element = Arguments([element_of(call.machine, call(1))], {})
+    return call.machine.sequence([], call.machine.call(call(0), element))
+
+
+@model
+def _set_attribute(call: Call) -> Value:
+    update(call.machine, call(0), lambda thing: with_item(thing, call(1), call(2)))
+    return CLEAN

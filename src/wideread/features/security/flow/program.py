@@ -1,0 +1,147 @@
+"""The files of one language, how they import each other, and which functions can reach a source."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from posixpath import basename, dirname, splitext
+from typing import Any
+
+from wideread.features.security.flow.extractor import Lowered
+from wideread.features.security.flow.ir import Function
+from wideread.features.security.flow.rulebook import Rulebook
+from wideread.features.security.flow.secrets import is_secret_name
+from wideread.features.security.flow.values import Module
+from wideread.index.imports.graph import Import, ImportGraph, Reach
+
+_WRAPPER_LEVELS = 3
+_LOGGERS = frozenset(["logging", "logger", "log", "LOGGER", "LOG", "_logger", "console"])
+
+
+class Program:
+    def __init__(self, modules: dict[str, Lowered], graph: ImportGraph, rules: Rulebook) -> None:
+        self.modules = modules
+        self.failures: dict[str, Exception] = {}
+        """Why a file was left out."""
+        self._contents: dict[str, tuple[list[Any], list[tuple[Function, str]]]] = {}
+        self.files: dict[Module, str] = {}
+        self.packages: set[Module] = set()
+        """Those on the way to an imported file, as `a` is in `import a.b`."""
+        self.starred: dict[str, list[str]] = {}
+        self._importers: dict[str, set[str]] = {}
+        for path in modules:
+            for each in graph.imports.get(path, ()):
+                self._link(each)
+        self.words_of = cache(lambda path: frozenset(modules[path]["words"].split()))
+        self._triggers = rules.triggers
+        self._reaching: set[int] = set()
+        self.starts: set[str] = set()
+        """The files that have a function which can reach a source."""
+        self._find_reaching()
+
+    def body_of(self, path: str) -> list[Any]:
+        return self._decoded(path)[0]
+
+    def _functions_in(self, path: str) -> list[tuple[Function, str]]:
+        return self._decoded(path)[1]
+
+    def _decoded(self, path: str) -> tuple[list[Any], list[tuple[Function, str]]]:
+        if path not in self._contents:
+            try:
+                body = json.loads(self.modules[path]["module"])["body"]
+                self._contents[path] = body, _functions(body, "")
+            except (RecursionError, LookupError, TypeError) as error:
+                self._contents[path], self.failures[path] = ([], []), error
+        return self._contents[path]
+
+    def _link(self, each: Import) -> None:
+        if any(name.name == "*" for name in each.names):
+            self.starred.setdefault(each.path, []).append(each.module)
+        if each.reach is not Reach.INTERNAL or each.target not in self.modules:
+            return
+        self._importers.setdefault(each.target, set()).add(each.path)
+        spelled = each.module
+        if each.text.startswith("from ") and not any(name.name for name in each.names):
+            stem = splitext(basename(each.target))[0]
+            spelled = submodule(spelled, basename(dirname(each.target)) if stem == "__init__" else stem)
+        self.files[Module(each.path, spelled)] = each.target
+        while each.path.endswith(".py") and "." in spelled.lstrip("."):
+            spelled = spelled.rpartition(".")[0]
+            self.packages.add(Module(each.path, spelled))
+
+    def reaches_source(self, function: Function) -> bool:
+        return id(function) in self._reaching
+
+    def _find_reaching(self) -> None:
+        """By name: functions that mention a source, then those that mention one of them, and so on."""
+        wanted = dict.fromkeys(self.modules, self._triggers)
+        for path in self.modules:
+            if self.words_of(path) & _LOGGERS and any(map(is_secret_name, self.words_of(path))):
+                for function, _ in self._functions_in(path):
+                    words = function["words"].split()
+                    if _LOGGERS.intersection(words) and any(map(is_secret_name, words)):
+                        self._mark(path, function)
+        for _ in range(_WRAPPER_LEVELS + 1):
+            found = {path: self._mark_users(path, words) for path, words in wanted.items()}
+            wanted = {}
+            for path, names in found.items():
+                for user in (path, *self._importers.get(path, ())) if names else ():
+                    wanted[user] = wanted.get(user, frozenset()) | names
+
+    def _mark_users(self, path: str, words: frozenset[str]) -> frozenset[str]:
+        """Gives the names by which others may get input without handing over a request."""
+        if words.isdisjoint(self.words_of(path)):
+            return frozenset()
+        self.starts.add(path)
+        names = set()
+        for function, owner in self._functions_in(path):
+            if not self.reaches_source(function) and not words.isdisjoint(function["words"].split()):
+                self._mark(path, function)
+                if not any(
+                    each["target"][1] in words
+                    for each in function["parameters"]
+                    if each["target"][0] == "name"
+                ):
+                    names.add(owner or function["name"])
+        return frozenset(names)
+
+    def _mark(self, path: str, function: Function) -> None:
+        self._reaching.add(id(function))
+        self.starts.add(path)
+
+    def called_names(self) -> set[str]:
+        return {
+            node[1][-1]
+            for path in self.starts
+            for node in _nodes(self.body_of(path), ("call",))
+            if node[1][0] in ("name", "attr")
+        }
+
+
+def submodule(package: str, name: str) -> str:
+    return package + name if package.endswith(".") else f"{package}.{name}"
+
+
+def _functions(body: list[Any], owner: str) -> list[tuple[Function, str]]:
+    """Each, with the name of its class."""
+    found = []
+    for node in _nodes(body, ("func", "class"), enters=False):
+        if node[0] == "class":
+            found += _functions(node[3], node[1])
+        else:
+            found += [(node[1], owner), *_functions(node[1]["body"], "")]
+    return found
+
+
+def _nodes(body: list[Any], kinds: tuple[str, ...], enters: bool = True) -> Iterator[list[Any]]:
+    pending = list(body)
+    while pending:
+        node = pending.pop()
+        if type(node) is dict:
+            pending += node["body"]
+        elif type(node) is list and node:
+            # A keyword argument may look like a node, but it has only two parts and no function.
+            is_wanted = node[0] in kinds and (len(node) > 3 or type(node[-1]) is dict)
+            if is_wanted:
+                yield node
+            if (enters or not is_wanted) and node[0] != "const":
+                pending += node

@@ -1,0 +1,251 @@
+"""Sources, sinks and what calls do, read from `rules/LANGUAGE*.toml`. A language's files are merged.
+
+Rules speak of values by dotted name. An import gives `os.path`, a call adds `()` and an index `[]`:
+`sqlite3.connect().cursor().execute`. A value of unknown origin is `?`, or `?.x` for a parameter `x`.
+In a pattern, `*` stands for any text.
+
+Tainted data gathers labels, and a rule lets it pass if it has `*`, the rule's `kind`, or all the labels of one
+entry of `safe_when`. Rules may invent labels. The engine gives these:
+
+    no:C        C is rejected or replaced: one punctuation mark, or `..`
+    in:Q        it was put between the quotes Q
+    text        it is a string, not a structure
+    host        the URL's host is fixed or was checked
+    scheme      the URL's scheme was checked
+    relative    as a path, it is not absolute
+    starts:C, ends:C, inner-no:C        checks on its first, last and other characters
+    confined    a path with the label `resolved` was checked for its prefix
+    escaped:C   C was doubled, or got a backslash
+    starts-no:P it does not start with P
+    matched     it matched a whole pattern that has no wildcard
+    encoded:E   see `Effect.codec`
+"""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fnmatch import translate
+from functools import cache
+from importlib.resources import files
+from typing import Any, Generic, Literal, TypeVar
+
+from wideread.features.security.model import Rule
+
+Entry = TypeVar("Entry")
+Place = int | str
+"""An argument's position or keyword, `self` for the receiver, or `*` for every argument."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """`[[source]]`: reading or calling one of these gives untrusted data."""
+
+    names: list[str]
+    labels: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Carrier:
+    """`[[carrier]]`: a parameter of this name or type is the object `becomes`, such as a request."""
+
+    becomes: str
+    names: list[str] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    attributes: list[str] = field(default_factory=list)
+    """The same for attributes of `self`."""
+    imports: list[str] = field(default_factory=list)
+    """Other dotted names for it."""
+    needs: list[str] = field(default_factory=list)
+    """If given, the file must have one of these words."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """`[[route]]`: a function that is decorated with one of these, or passed to one, handles requests."""
+
+    names: list[str]
+    parameters: list[str] = field(default_factory=list)
+    """What the first parameters are, by dotted name."""
+    inputs: bool = False
+    """Whether the other parameters are untrusted, unless their type or the route makes them numbers."""
+    only_named: bool = False
+    """Whether only those that the route's text names are."""
+    needs: list[str] = field(default_factory=list)
+    """If given, the file must have one of these words."""
+    returns_html: bool = False
+    path: str = ""
+    """The source that is the request's path. A route with no variable part leaves the client no say in it."""
+    decorates: bool = False
+    """Whether it counts only as a decorator."""
+    methods: list[str] = field(default_factory=list)
+    """If given, `names` are base classes, and these methods of their subclasses are the handlers."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """`[[call]]`: what a library's function does. One that is not listed passes on its arguments' taint.
+
+    clean       the result is harmless
+    keep        the result is the same data, so a check on either holds for both; it gains `labels`
+    sanitise    the result gains `labels`
+    attribute   the same, for an attribute that is read
+    encode      the same, and the label `encoded:CODEC`
+    decode      undoes `encode` with that codec, or else drops every label
+    check       a true result proves `labels` of the data at `at`
+    assert      returning at all proves them
+    abort       never returns
+    store       makes an object whose keys are tracked, starting with its keyword arguments
+    response    makes a response with the body `at`, which is checked when a handler returns it;
+                it is HTML unless told otherwise, or `labels` has `untyped`
+    model       the function called `model` in `models.py` works it out
+    """
+
+    names: list[str]
+    does: Literal[
+        "clean",
+        "keep",
+        "sanitise",
+        "attribute",
+        "encode",
+        "decode",
+        "check",
+        "assert",
+        "abort",
+        "store",
+        "response",
+        "model",
+    ]
+    labels: list[str] = field(default_factory=list)
+    codec: str = ""
+    model: str = ""
+    at: list[Place] = field(default_factory=lambda: ["self", "*"])
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Holds if the argument `at`, or its member `key`, is given and matches one of `values`.
+
+    A string is a pattern for a constant or a dotted name. `true` is anything not known to be false.
+    """
+
+    at: list[Place]
+    values: list[Any]
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Sink:
+    """`[[rule.sink]]`"""
+
+    rule: "FlowRule"
+    names: list[str]
+    at: list[Place] = field(default_factory=lambda: [0])
+    on: Literal["call", "assign"] = "call"
+    """For `assign`, the name ends in the attribute or `[]`; place 0 is the value, and 1 the key."""
+    when: list[Condition] = field(default_factory=list)
+    """One must hold, if there are any."""
+    unless: list[Condition] = field(default_factory=list)
+    reads: Literal["all", "text", "first", "argv", "program", "words", "query", "stdin"] = "all"
+    """`text` skips containers; `first` takes a list's first item; `argv` takes the program, and a shell's script;
+    `program` is the same where the list of arguments comes second, and `words` where the call's own
+    arguments are that list; `query` takes what may be a structure, and all under an operator that runs code;
+    `stdin` counts only if the call starts a shell or an interpreter with no script."""
+    keys: list[str] = field(default_factory=list)
+    """If given, only these members of an object count. A member's member is written `a.b`."""
+    passes: bool = False
+    """Whether the result is as tainted as the arguments."""
+
+
+@dataclass(frozen=True)
+class FlowRule:
+    """`[[rule]]`, which also has the fields of `Rule`."""
+
+    rule: Rule
+    kind: str
+    """`xss` also judges what handlers return. `secret` follows secrets instead of input."""
+    fires: str
+    safe: str
+    safe_when: list[list[str]] = field(default_factory=list)
+
+    def lets_pass(self, labels: frozenset[str]) -> bool:
+        return "*" in labels or self.kind in labels or any(map(labels.issuperset, self.safe_when))
+
+
+class Table(Generic[Entry]):
+    """Entries by the patterns of their names; those that name it exactly come first."""
+
+    def __init__(self, entries: Iterable[tuple[list[str], Entry]]) -> None:
+        self.exact: dict[str, list[Entry]] = {}
+        self._by_ending: dict[str, list[tuple[str, Entry]]] = {}
+        self._found: dict[str, list[Entry]] = {}
+        for patterns, entry in entries:
+            for pattern in patterns:
+                if "*" in pattern:
+                    ending = pattern.rpartition(".")[2]
+                    self._by_ending.setdefault("" if "*" in ending else ending, []).append((pattern, entry))
+                else:
+                    self.exact.setdefault(pattern, []).append(entry)
+
+    def __getitem__(self, name: str) -> list[Entry]:
+        if name not in self._found:
+            candidates = self._by_ending.get(name.rpartition(".")[2], []) + self._by_ending.get("", [])
+            matching = [entry for pattern, entry in candidates if matches(pattern, name)]
+            self._found[name] = self.exact.get(name, []) + matching
+        return self._found[name]
+
+
+def matches(pattern: str, name: str) -> bool:
+    return _compiled(pattern).match(name) is not None
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    # fnmatch's translation cannot backtrack without limit.
+    return re.compile(translate(re.sub(r"[\[?]", r"[\g<0>]", pattern)))
+
+
+class Rulebook:
+    """Beside the tables, the data has `constructor`, the method that a class is called through, and `triggers`:
+    a function with one of these words can reach a source. `constants` has libraries' strings, by name."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.constructor: str = data["constructor"]
+        self.triggers = frozenset(data["triggers"])
+        self.constants: dict[str, str] = data.get("constants", {})
+        self.carriers = [Carrier(**each) for each in data.get("carrier", [])]
+        self.aliases = {name: each.becomes for each in self.carriers for name in each.imports}
+        routed = [name for each in data.get("route", []) for name in each.get("parameters", [])]
+        self.carried = frozenset([*routed, *(each.becomes for each in self.carriers)])
+        self.sources = Table((each["names"], Source(**each)) for each in data.get("source", []))
+        self.routes = Table((each["names"], Route(**each)) for each in data.get("route", []))
+        self.effects = Table((each["names"], Effect(**each)) for each in data.get("call", []))
+        self.rules = [_flow_rule(each) for each in data["rule"]]
+        pairs = zip(self.rules, data["rule"], strict=True)
+        sinks = [_sink(rule, sink) for rule, each in pairs for sink in each.get("sink", [])]
+        self.sinks = Table((sink.names, sink) for sink in sinks)
+
+    def rule_of(self, kind: str) -> FlowRule | None:
+        return next((rule for rule in self.rules if rule.kind == kind), None)
+
+
+def _flow_rule(data: dict[str, Any]) -> FlowRule:
+    shared = {key: data[key] for key in Rule.__dataclass_fields__ if key in data}
+    own = {key: value for key, value in data.items() if key not in shared and key != "sink"}
+    return FlowRule(Rule(**shared), **own)
+
+
+def _sink(rule: FlowRule, data: dict[str, Any]) -> Sink:
+    fields = dict(data)
+    for key in ("when", "unless"):
+        fields[key] = [Condition(**each) for each in data.get(key, [])]
+    return Sink(rule, **fields)
+
+
+def rulebook_of(language: str) -> Rulebook:
+    merged: dict[str, Any] = {}
+    for file in sorted(files(__package__).joinpath("rules").iterdir(), key=lambda file: file.name):
+        if file.name.startswith(language) and file.name.endswith(".toml"):
+            for key, value in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                merged[key] = merged.get(key, []) + value if isinstance(value, list) else value
+    return Rulebook(merged)

@@ -1,0 +1,204 @@
+"""Judges the data that reaches a sink."""
+
+import re
+
+from wideread.features.security.flow.containers import exact_items, item_of
+from wideread.features.security.flow.machine import Machine
+from wideread.features.security.flow.rulebook import Condition, FlowRule, Place, Sink, matches
+from wideread.features.security.flow.values import CLEAN, Arguments, Value, mixed
+from wideread.features.security.model import Hit
+
+_INTERPRETER = re.compile(
+    r"(?:^|[/\\])(?:(?:ba|z|da|k|c|fi)?sh|cmd|powershell|pwsh|python[\d.]*|node|perl|ruby|php)(?:\.exe)?$",
+    re.I,
+)
+_SCRIPT_FLAG = re.compile(r"-[a-z]{0,3}c|/[ck]|-e|-r|-command", re.I)
+_PLAIN_FLAG = re.compile(r"-(?![a-z]*[cmnp])[a-z]{0,4}|--(?:no\w+|login)?")
+_MARKS = re.compile(r"<(?:html|plain)>|#\d+|<(\w+)>")
+_CODE_OPERATORS = ("$where", "$regex", "$function", "$accumulator", "$expr")
+_TYPE_KEYS = ("content-type", "content_type", "mimetype", "media_type")
+_JSON_ENDINGS = ("json", "json()", "to_dict()", "dict()", "json.loads()", "getlist()", "split()")
+_MAX_QUERY_DEPTH = 8
+BODY_KEYS = ("body", "data", "content", "text")
+
+
+def given(places: list[Place], receiver: Value | None, arguments: Arguments) -> list[Value]:
+    found: list[Value | None] = []
+    for place in places:
+        if isinstance(place, int):
+            found.append(arguments.get(place) or (arguments.more if place == 0 else None))
+        elif place == "*":
+            found += arguments.all()
+        else:
+            found.append(receiver if place == "self" else arguments.keywords.get(place))
+    return [value for value in found if value]
+
+
+def check_sinks(
+    machine: Machine, name: str, receiver: Value | None, arguments: Arguments, on: str
+) -> list[Sink]:
+    """Gives the sinks that apply."""
+    applying = []
+    for sink in machine.rules.sinks[name]:
+        holding = [
+            any(_holds(machine, each, receiver, arguments) for each in side)
+            for side in (sink.when, sink.unless)
+        ]
+        if sink.on == on and (holding[0] or not sink.when) and not holding[1]:
+            applying.append(sink)
+            for value in given(sink.at, receiver, arguments):
+                report(machine, sink.rule, _read(machine, sink, value, arguments), _shown(name))
+    return applying
+
+
+def _shown(name: str) -> str:
+    parts = name.removeprefix("?.").removeprefix("possible_").split(".")
+    return ".".join(parts[-2:] if "(" in name else parts)
+
+
+def report(machine: Machine, rule: FlowRule, data: Value, sink: str) -> None:
+    if rule.kind == "secret":
+        trace, subject = data.secret, "The secret"
+    else:
+        traces = [taint.trace for taint in data.taints if not rule.lets_pass(taint.labels)]
+        trace, subject = min(traces, key=len, default=()), "Untrusted input from"
+    if trace:
+        end = machine.step(sink)
+        hit = Hit(rule.rule, end.path, end.line, f"{subject} {trace[0].what} reaches {sink}.", (*trace, end))
+        machine.hits.setdefault((rule.rule.id, end.path, end.line), _as_written(hit))
+
+
+def _as_written(hit: Hit) -> Hit:
+    """Without the marks that a lowering puts in names, as in `<request>.query` and `name#2`."""
+
+    def plain(text: str) -> str:
+        return _MARKS.sub(lambda mark: mark[1] or "", text)
+
+    trace = tuple(step._replace(what=plain(step.what)) for step in hit.trace)
+    return Hit(hit.rule, hit.path, hit.line, plain(hit.message), trace)
+
+
+def _holds(machine: Machine, condition: Condition, receiver: Value | None, arguments: Arguments) -> bool:
+    values = given(condition.at, receiver, arguments)
+    if condition.key:
+        items = [item for value in values for thing in machine.things(value) for item in thing.items.items()]
+        values = [item for key, item in items if matches(condition.key, str(key))]
+    return any(_is(value, wanted) for value in values for wanted in condition.values)
+
+
+def _is(value: Value, wanted: object) -> bool:
+    if isinstance(wanted, str):
+        return matches(wanted, value.outline if value.known or value.shape else value.name)
+    return value.truth is not False if wanted is True else bool(value.const == wanted)
+
+
+def _members(machine: Machine, value: Value, path: str) -> list[Value]:
+    found = [value]
+    for key in path.split("."):
+        things = [thing for each in found for thing in machine.things(each)]
+        found = [thing.items.get(key) or thing.rest or CLEAN for thing in things]
+    return found
+
+
+def _read(machine: Machine, sink: Sink, value: Value, arguments: Arguments) -> Value:
+    things = machine.things(value)
+    if sink.reads == "stdin" and not _runs_its_input(machine, arguments):
+        return CLEAN
+    if sink.keys:
+        return mixed([value, *(each for key in sink.keys for each in _members(machine, value, key))])
+    if sink.reads == "program":
+        lists = machine.things(arguments.get(1) or CLEAN)
+        return machine.whole(value, *(_script([value, *each.values()]) for each in lists if each.is_sequence))
+    if sink.reads == "words":
+        return machine.whole(value, _script(arguments.positional))
+    if sink.reads == "text":
+        return value.data
+    if sink.reads == "query":
+        return _query(machine, value, _MAX_QUERY_DEPTH)
+    if sink.reads == "all" or not things or not all(thing.is_sequence for thing in things):
+        return machine.whole(value)
+    program = item_of(machine, value, Value(0))
+    if sink.reads == "first":
+        return machine.whole(value.data, program)
+    scripts = [_script(thing.values()) for thing in things]
+    return machine.whole(value.data, program, *scripts)
+
+
+def _runs_its_input(machine: Machine, arguments: Arguments) -> bool:
+    command, more = arguments.get(0, "args") or CLEAN, arguments.get(1)
+    words = exact_items(machine, command) or [Value(word) for word in (command.string or "").split()]
+    if more and not any(thing.kind == "dict" for thing in machine.things(more)):
+        listed = exact_items(machine, more)
+        words += [CLEAN] if listed is None else listed
+    if not words or not _INTERPRETER.search(words[0].outline):
+        return False
+    return all(_PLAIN_FLAG.fullmatch(word.outline) for word in words[1:])
+
+
+def _script(words: list[Value]) -> Value:
+    """What an argument list has a shell run."""
+    for position, word in enumerate(words[1:-1], 1):
+        could_run = [each for each in words[:position] if not each.known or _INTERPRETER.search(each.outline)]
+        is_flag = _SCRIPT_FLAG.fullmatch(word.outline) or (
+            word.shape[:1] in ("-", "/", "\1") and position == 1
+        )
+        if could_run and (is_flag or not (word.known or word.taints or words[0].known)):
+            return mixed(words[position + 1 :]) if word.outline[:1] == "/" else words[position + 1]
+    return CLEAN
+
+
+def _query(machine: Machine, value: Value, depth: int) -> Value:
+    found = [Value(taints=tuple(taint for taint in value.taints if "text" not in taint.labels))]
+    for thing in machine.things(value) if depth else ():
+        machine.spend(len(thing.items))
+        found += [thing.keys, _query(machine, thing.rest or CLEAN, depth - 1)]
+        for key, item in thing.items.items():
+            if key != "$eq":
+                found.append(
+                    machine.whole(item) if key in _CODE_OPERATORS else _query(machine, item, depth - 1)
+                )
+    return mixed(found)
+
+
+def check_returned(machine: Machine, value: Value, returns_html: bool) -> None:
+    """For what a handler returns: text, a response, or either with a status and headers."""
+    rule = machine.rules.rule_of("xss")
+    if rule and (data := _html_in(machine, value, returns_html, 2)).taints:
+        report(machine, rule, data, "the HTML response")
+    if rule := machine.rules.rule_of("redirect"):
+        report(machine, rule, _location_in(machine, value, returns_html), "the Location header")
+
+
+def _location_in(machine: Machine, value: Value, takes_tuples: bool) -> Value:
+    holders = []
+    for thing in machine.things(value):
+        if thing.kind == "response":
+            holders += [thing, *machine.things(thing.items.get("headers", CLEAN))]
+        elif thing.kind == "tuple" and takes_tuples:
+            holders += [each for extra in thing.values()[1:] for each in machine.things(extra)]
+    return mixed(
+        item for each in holders for key, item in each.items.items() if str(key).lower() == "location"
+    )
+
+
+def _html_in(machine: Machine, value: Value, text_is_html: bool, depth: int) -> Value:
+    found = [value.data] if text_is_html and not value.name.endswith(_JSON_ENDINGS) else []
+    for thing in machine.things(value) if depth else ():
+        if _is_other_than_html(machine, thing.items, 2):
+            continue
+        if thing.kind == "tuple" and 0 in thing.items:
+            found.append(_html_in(machine, thing.items[0], text_is_html, depth - 1))
+        elif thing.kind == "response":
+            bodies = [thing.items.get(key, CLEAN) for key in BODY_KEYS]
+            found += [_html_in(machine, body, True, depth - 1) for body in (*bodies, thing.rest or CLEAN)]
+    return mixed(found)
+
+
+def _is_other_than_html(machine: Machine, items: dict[object, Value], depth: int) -> bool:
+    for key, item in items.items():
+        if str(key).lower() in _TYPE_KEYS and item.string:
+            return not re.search("html|svg", item.string)
+    inner = [
+        thing for key, item in items.items() if key in ("headers", 1, 2) for thing in machine.things(item)
+    ]
+    return depth > 0 and any(_is_other_than_html(machine, thing.items, depth - 1) for thing in inner)

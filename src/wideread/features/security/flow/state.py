@@ -1,0 +1,158 @@
+"""The variables and objects at one point of one path through the code."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from wideread.features.security.flow.values import (
+    CLEAN,
+    DECODED,
+    EACH,
+    NO_PROOFS,
+    Class,
+    Origin,
+    Proofs,
+    Scope,
+    Taint,
+    Value,
+    any_of,
+    common,
+    either,
+)
+
+Kind = Literal["list", "tuple", "dict", "instance", "store", "response", "partial"]
+Cells = dict[tuple[Scope, str] | int, Any]
+"""A `Value` for each variable, and a `Thing` for each reference."""
+RAISED = -1
+"""The reference of the exception that is on its way to a handler."""
+
+
+class Thing(NamedTuple):
+    """An object. It is replaced, never changed, so states can share it."""
+
+    kind: Kind
+    items: dict[Any, Value]
+    """By index, key or attribute."""
+    rest: Value | None = None
+    """What it may hold in places that are not known."""
+    keys: Value = CLEAN
+    of: Class | None = None
+    if_empty: Proofs | None = NO_PROOFS
+    """What its being empty proves, as for a list of errors. None once something was added."""
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.kind in ("list", "tuple")
+
+    def values(self) -> list[Value]:
+        return [*self.items.values(), *([self.rest] if self.rest else [])]
+
+
+class State:
+    def __init__(self, settled: Cells, cells: Cells | None = None, proven: Proofs = NO_PROOFS) -> None:
+        self.settled = settled
+        """What the modules' own code left behind."""
+        self.cells = cells or {}
+        self.proven = proven
+
+    def copy(self) -> "State":
+        return State(self.settled, self.cells.copy(), self.proven)
+
+    def variable(self, scope: Scope, name: str) -> Value | None:
+        key = (scope, name)
+        return self.cells.get(key) or self.settled.get(key)
+
+    def thing(self, ref: int) -> Thing:
+        return self.cells.get(ref) or self.settled.get(ref) or Thing("store", {})
+
+    def assume(self, proofs: Proofs) -> None:
+        """Labels go onto the values now, as a later join keeps only the proofs that both paths have."""
+        if not proofs:
+            return
+        self.proven |= proofs
+        for key, cell in self.cells.items():
+            if not isinstance(cell, Thing):
+                self.cells[key] = with_proofs(cell, proofs) if cell.taints else cell
+            elif any(value.taints for value in cell.values()):
+                items = {name: with_proofs(value, proofs) for name, value in cell.items.items()}
+                self.cells[key] = cell._replace(
+                    items=items, rest=cell.rest and with_proofs(cell.rest, proofs)
+                )
+
+    def absorb(self, other: "State") -> None:
+        shared = common(self.proven, other.proven)
+        only_ours, only_theirs = self.proven - shared, other.proven - shared
+        self.proven, cells = shared, self.cells
+        for key in cells.keys() - other.cells.keys():
+            if key in self.settled:
+                cells[key] = _either(cells[key], self.settled[key])
+        for key, theirs in other.cells.items():
+            ours = cells.get(key)
+            if ours is not theirs:
+                ours = ours or self.settled.get(key)
+                if ours and (only_ours or only_theirs) and (_is_flag(ours) or _is_flag(theirs)):
+                    cells[key] = _either(_witness(ours, only_ours), _witness(theirs, only_theirs))
+                else:
+                    cells[key] = _either(ours, theirs) if ours else theirs
+
+
+def _is_flag(cell: Value | Thing) -> bool:
+    return cell.if_empty is None if isinstance(cell, Thing) else cell.known
+
+
+def _witness(cell: Value | Thing, proofs: Proofs) -> Value | Thing:
+    """A flag tells which path was taken, so a later test of it brings back what that path had proven."""
+    # A flag may outlive the round of a loop that set it, and says nothing of the next element.
+    proofs = frozenset(proof for proof in proofs if EACH not in proof[0])
+    if isinstance(cell, Thing):
+        return cell if cell.if_empty is None else cell._replace(if_empty=cell.if_empty | proofs)
+    return cell._replace(if_true=cell.if_true | proofs, if_false=cell.if_false | proofs)
+
+
+def joined(states: Iterable[State | None]) -> State | None:
+    """None stands for a path that ended. The first state is reused."""
+    live = [state for state in states if state]
+    for other in live[1:]:
+        live[0].absorb(other)
+    return live[0] if live else None
+
+
+def with_proofs(value: Value, proofs: Proofs) -> Value:
+    if not value.taints:
+        return value
+    taints = tuple(
+        Taint(origin, labels | _proven_of(origin, proofs), trace) for origin, labels, trace in value.taints
+    )
+    return value if taints == value.taints else value._replace(taints=taints)
+
+
+@lru_cache(maxsize=1024)
+def _proven_of(origin: Origin, proofs: Proofs) -> frozenset[str]:
+    return frozenset(label for at, label in proofs if _covers(at, label, origin))
+
+
+def _covers(checked: Origin, label: str, origin: Origin) -> bool:
+    return origin[: len(checked)] == checked and (label == "*" or DECODED not in origin[len(checked) :])
+
+
+def _either(first: Any, second: Any) -> Any:
+    return _either_thing(first, second) if isinstance(first, Thing) else either(first, second)
+
+
+def _either_thing(first: Thing, second: Thing) -> Thing:
+    rests = [thing.rest for thing in (first, second) if thing.rest]
+    items = first.items | second.items
+    for key, value in list(items.items()):
+        if key in first.items and key in second.items:
+            items[key] = either(first.items[key], value)
+        elif first.is_sequence:
+            rests.append(items.pop(key))
+        else:
+            items[key] = either(value, CLEAN)
+    empty = [thing.if_empty for thing in (first, second) if thing.if_empty is not None]
+    return first._replace(
+        if_empty=common(empty[0], empty[-1]) if empty else None,
+        items=items,
+        rest=any_of(rests) if rests else None,
+        keys=either(first.keys, second.keys),
+    )

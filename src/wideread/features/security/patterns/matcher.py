@@ -1,0 +1,102 @@
+"""Which rules fire in one file. This runs in a worker."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, TypedDict, get_args
+
+from wideread.code.commands import is_dockerfile
+from wideread.features.security.model import Severity
+from wideread.features.security.patterns.rulebook import Pattern, Shape, Site, patterns_of
+from wideread.index.syntax.languages import language_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Tree
+
+CODE_BOOKS = ("python", "javascript", "go", "java", "php", "ruby", "c", "csharp", "kotlin", "rust")
+SHARED_BOOKS = {"typescript": "javascript", "cpp": "c"}
+
+_MOST_CANDIDATES = 3000
+_MOST_HITS = 200
+_LONGEST_NAME = 200
+_LONGEST_SHOWN = 80
+_RANK = get_args(Severity).index
+_COMPOSE = re.compile(r"(?:^|/)(?:[^/]*[.-])?compose(?:[._-][^/]*)?\.ya?ml$")
+_ACTIONS = re.compile(r"(?:^|/)(?:\.github/workflows/[^/]+|action)\.ya?ml$")
+
+_Sites = Callable[[str], Iterable[Site]]
+
+
+class Matched(TypedDict):
+    hits: list[tuple[int, str, Severity, str]]
+    """The line, the rule's id, the severity at that place, and the name of what matched."""
+    bound: str
+    """Why some of the file was not checked."""
+
+
+def book_of(path: str) -> str | None:
+    """The name of the file of rules for a path."""
+    if language := language_of(path):
+        name = SHARED_BOOKS.get(language.name, language.name)
+        return name if name in CODE_BOOKS else None
+    if _ACTIONS.search(path):
+        return "actions"
+    return "compose" if _COMPOSE.search(path) else "dockerfile" if is_dockerfile(path) else None
+
+
+def match_file(path: str, text: str, tree: "Tree | None") -> Matched:
+    book, lowered = book_of(path), text.lower()
+    patterns = [each for each in patterns_of(book) if each.may_fire_in(lowered)] if book else []
+    if not book or not patterns:
+        return Matched(hits=[], bound="")
+    if book not in CODE_BOOKS:
+        return _match_settings(book, text, patterns)
+    if tree is None:
+        return Matched(hits=[], bound="too large to parse")
+    from wideread.features.security.patterns.code import Code
+    from wideread.features.security.patterns.code_sites import sites_of
+
+    return _match(patterns, partial(sites_of, Code(book, path, text, tree)))
+
+
+def _match_settings(book: str, text: str, patterns: list[Pattern]) -> Matched:
+    from wideread.features.security.patterns.config_sites import dockerfile_settings, yaml_settings
+    from wideread.formats.yaml import Unreadable
+
+    read = dockerfile_settings if book == "dockerfile" else yaml_settings
+    try:
+        return _match(patterns, lambda _: read(text))
+    except Unreadable as error:
+        return Matched(hits=[], bound=str(error))
+
+
+def _match(patterns: list[Pattern], sites_of: _Sites) -> Matched:
+    found: dict[tuple[int, str], tuple[Severity, str]] = {}
+    bounds = []
+    candidates = _candidates(patterns, sites_of)
+    for pattern, shape, site in islice(candidates, _MOST_CANDIDATES):
+        if shape.condition.holds(site):
+            place, severity = (site.line, pattern.rule.id), pattern.severity_at(site)
+            # Of two on one line, the graver is kept.
+            if place not in found or _RANK(severity) > _RANK(found[place][0]):
+                found[place] = severity, site.name[-_LONGEST_SHOWN:]
+    if next(candidates, None):
+        bounds.append(f"only {_MOST_CANDIDATES} places were checked")
+    hits = sorted(((*place, *what) for place, what in found.items()), key=lambda hit: (-_RANK(hit[2]), hit))
+    if len(hits) > _MOST_HITS:
+        bounds.append(f"findings past the first {_MOST_HITS} are left out: {len(hits) - _MOST_HITS}")
+    return Matched(hits=sorted(hits[:_MOST_HITS]), bound=", and ".join(bounds))
+
+
+def _candidates(patterns: list[Pattern], sites_of: _Sites) -> Iterator[tuple[Pattern, Shape, Site]]:
+    """The sites that have a name which some rule asks for."""
+    for kind in sorted({shape.kind for pattern in patterns for shape in pattern.shapes}):
+        shapes = [(pattern, shape) for pattern in patterns for shape in pattern.shapes if shape.kind == kind]
+        by_name: dict[str, list[tuple[Pattern, Shape]]] = {}
+        for site in sites_of(kind):
+            name = site.name[-_LONGEST_NAME:]
+            if name not in by_name:
+                by_name[name] = [(pattern, shape) for pattern, shape in shapes if shape.is_named(name)]
+            for pattern, shape in by_name[name]:
+                yield pattern, shape, site

@@ -1,0 +1,150 @@
+"""The result as Markdown. Findings of one rule stand together, so that its advice is given once."""
+
+import re
+from collections.abc import Iterator
+
+from wideread.domain.markdown import code_span, escaped
+from wideread.domain.text import counted, some_of
+from wideread.features.security.model import Reach
+from wideread.features.security.wire import SEVERITIES, Language, SecurityScan, Summary, Vulnerability
+
+_MOST_IN_A_TERMINAL = 10
+_FULL_SCORE = 100
+
+
+def render(result: SecurityScan) -> str:
+    return _report(result, _MOST_IN_A_TERMINAL)
+
+
+def full_report(result: SecurityScan) -> str:
+    return _report(result, None)
+
+
+def _report(result: SecurityScan, most: int | None) -> str:
+    parts = ["# Security scan", _headline(result)]
+    parts += [f"**Could not check:** {escaped(sentence)}" for sentence in result.unchecked]
+    parts += _section("The model's view", [result.explanation or ""])
+    for severity in reversed(SEVERITIES):
+        groups: dict[tuple[str, str], list[Vulnerability]] = {}
+        for each in result.vulnerabilities:
+            if each.severity == severity:
+                groups.setdefault((each.rule, each.title), []).append(each)
+        parts += _section(severity.title(), [_group(group, most) for group in groups.values()])
+    suppressed = [f"{_place(each.location, each.line)} {code_span(each.rule)}" for each in result.suppressed]
+    parts += _section("Suppressed", [_bullets(suppressed, most)])
+    gaps = [*map(escaped, result.not_checked), *filter(None, map(_language_gap, result.languages))]
+    bounds = [f"{_place(each.location, each.line)} {escaped(each.what)}" for each in result.bounds]
+    parts += _section("Not checked", [_bullets(gaps, None)])
+    parts += _section("Where the analysis stopped short", [_bullets(bounds, most)])
+    return "\n\n".join(parts)
+
+
+def _headline(result: SecurityScan) -> str:
+    summary = result.summary
+    counts = ", ".join(
+        f"{count:,} {name}" for name in reversed(SEVERITIES) if (count := getattr(summary, name))
+    )
+    noun = "finding" if summary.in_baseline is None else "new finding"
+    if counts:
+        found = f"{counted(summary.total_issues, noun)}: {counts}."
+    elif summary.security_score is None:
+        found = f"No {noun}s, but too little was checked for a score."
+    else:
+        is_partial = _has_gaps(result) or result.bounds or summary.not_checked_for_injection
+        found = f"No {noun}s in what was checked." if is_partial else f"No {noun}s."
+    sentences = ["**The scan is incomplete.**"] * bool(result.unchecked) + [found, *_score(result)]
+    # Where the analysis stopped short, "100%" would claim too much.
+    if summary.not_checked_for_injection or not result.bounds:
+        sentences += map(escaped, share_checked(summary))
+    if result.bounds and not result.unchecked:
+        sentences.append(f"The analysis stopped short in {counted(len(result.bounds), 'place')}.")
+    if summary.packages_not_checked:
+        sentences.append(f"Not checked for advisories: {counted(summary.packages_not_checked, 'package')}.")
+    unlisted = {
+        "in the baseline": summary.in_baseline,
+        "below the severity asked for": summary.below_severity,
+        "suppressed": summary.suppressed,
+    }
+    if reasons := [f"{count:,} {why}" for why, count in unlisted.items() if count]:
+        sentences.append(f"Not counted: {', '.join(reasons)}.")
+    return " ".join(sentences)
+
+
+def share_checked(summary: Summary) -> list[str]:
+    """A sentence, if injection was looked for."""
+    if summary.percent_checked_for_injection is None:
+        return []
+    reach = Reach(summary.percent_checked_for_injection, summary.not_checked_for_injection or {})
+    return [f"Checked for injection: {reach}."]
+
+
+def _score(result: SecurityScan) -> list[str]:
+    """What went unchecked could only lower it, and a full score would read as a clean bill."""
+    score = result.summary.security_score
+    if score is None or (_has_gaps(result) and score == _FULL_SCORE):
+        return []
+    return [f"Score: {'at most ' * _has_gaps(result)}{score} of {_FULL_SCORE}."]
+
+
+def _has_gaps(result: SecurityScan) -> bool:
+    return bool(result.unchecked or result.summary.packages_not_checked)
+
+
+def _section(title: str, bodies: list[str]) -> list[str]:
+    return [f"## {title}", *bodies] if any(bodies) else []
+
+
+def _place(path: str, line: int) -> str:
+    return code_span(f"{path}:{line}")
+
+
+def _bullets(items: list[str], most: int | None) -> str:
+    shown = items[:most]
+    more = [f"and {len(items) - len(shown):,} more: `--format markdown` lists all."] * (
+        len(items) > len(shown)
+    )
+    return "\n".join(f"- {item}" for item in shown + more)
+
+
+def _group(findings: list[Vulnerability], most: int | None) -> str:
+    first = findings[0]
+    origin = "by the model: the place was checked, the claim was not" if first.source == "model" else None
+    labels = ", ".join(filter(None, [first.cwe, origin or code_span(first.rule)]))
+    heading = f"**{escaped(first.title)}** ({labels}). {_advice(first.remediation or '')}".strip()
+    return f"{heading}\n\n{_bullets([' '.join(_details(each)) for each in findings], most)}"
+
+
+def _advice(text: str) -> str:
+    """What it puts between backticks is shown as code."""
+    pieces = re.split(r"`([^`\n]+)`", text)
+    shown = [code_span(piece) if at % 2 else _spaced(piece) for at, piece in enumerate(pieces)]
+    return "".join(shown)
+
+
+def _spaced(text: str) -> str:
+    return " " * text[:1].isspace() + escaped(text) + " " * text.lstrip()[-1:].isspace()
+
+
+def _details(finding: Vulnerability) -> Iterator[str]:
+    yield _place(finding.location, finding.line)
+    rest = finding.description.removeprefix(finding.title)
+    if rest.startswith(" (") and rest.endswith(")."):
+        yield code_span(rest[2:-2])
+    else:
+        yield escaped(rest.lstrip(". ") if rest[:2] in ("", ".", ". ") else finding.description)
+    if finding.in_test_or_example:
+        yield "In a test or an example."
+    if finding.also_found_by:
+        yield f"Also found by {escaped(some_of(finding.also_found_by))}."
+    for step in finding.trace or ():
+        yield f"\n  - {_place(step.location, step.line)} {escaped(step.what)}"
+    if finding.model_comment:
+        yield f"\n  - The model says: {escaped(finding.model_comment)}"
+
+
+def _language_gap(language: Language) -> str:
+    missing = language.types_not_checked
+    gaps = [] if language.data_flow else ["input is not followed"]
+    if missing:
+        gaps.append(f"no rules for {escaped(', '.join(missing))}")
+    return f"{language.name} ({counted(language.files, 'file')}): {'; '.join(gaps)}." if gaps else ""

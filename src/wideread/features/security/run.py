@@ -1,0 +1,29 @@
+"""Check, settle, and then let a model add to it."""
+
+from wideread.features.security.brief import brief_for, from_model
+from wideread.features.security.checks import Checks
+from wideread.features.security.result import Selection, result_of
+from wideread.features.security.sarif.baseline import read_baseline
+from wideread.features.security.sarif.files import named_file
+from wideread.features.security.settling import settle
+from wideread.features.security.wire import ScanRequest, SecurityScan
+from wideread.toolkit.analysis import Interpreter
+from wideread.toolkit.call import Call
+
+
+def scan(request: ScanRequest, call: Call) -> SecurityScan:
+    interpreter = Interpreter(request, call)
+    with call.read(request) as index:
+        snapshot, known = index.snapshot, None
+        if request.baseline:
+            file = named_file(request.baseline, "baseline", call.roots, snapshot)
+            known = read_baseline(file, request.baseline)
+        checks = Checks(request, call, index)
+        checks.run(
+            {name: named_file(name, "SARIF file", call.roots, snapshot) for name in request.sarif_paths}
+        )
+        computed = settle(checks.findings, index)
+        listed = Selection(computed, request.severity, known).listed
+        interpretation = interpreter.run(index, brief_for(listed, request.types, index))
+        findings = settle(map(from_model, interpretation.opinion.findings), index, earlier=computed)
+    return result_of(Selection(findings, request.severity, known), checks, interpretation)

@@ -1,0 +1,53 @@
+"""The lines of the statement at a finding, and the comments there that suppress it."""
+
+import re
+from collections.abc import Sequence
+
+from wideread.features.security.finding import Finding
+from wideread.features.security.suppression import COMMENT_MARK, is_silenced
+
+_MOST_LINES = 12
+_LONGEST_LINE = 2_000
+_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`""")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*).*")
+_OPENS_A_BLOCK = re.compile(r"(?:\)|=>) ?\{$")
+_ONLY_A_COMMENT = re.compile(rf"\s*+\{{?{COMMENT_MARK}")
+_ACCEPTS_A_LIMIT = re.compile(r"wideread: ?ignore ?\[[^\]]*\bsteps\b")
+
+
+def statement_at(lines: Sequence[str], line: int) -> list[str]:
+    """That line, and those that follow while its brackets are open."""
+    taken, depth = [], 0
+    for text in lines[line - 1 : line - 1 + _MOST_LINES]:
+        taken.append(text[:_LONGEST_LINE])
+        code = _COMMENT.sub("", _without_strings(text)).rstrip()
+        depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
+        if depth <= 0 or _OPENS_A_BLOCK.search(code):
+            break
+    return taken
+
+
+def is_suppressed(finding: Finding, lines: Sequence[str]) -> bool:
+    names = (
+        finding.rule,
+        finding.rule.rpartition(":")[2],
+        finding.type,
+        f"cwe-{finding.cwe}",
+        *finding.aliases,
+    )
+    return is_silenced(_commented(lines, finding.line), names, finding.alike_cwe or finding.cwe)
+
+
+def is_accepted(lines: Sequence[str], line: int) -> bool:
+    """Return True if a comment accepts, by name, that the analysis stops short there."""
+    return any(_ACCEPTS_A_LIMIT.search(text) for text in _commented(lines, line))
+
+
+def _commented(lines: Sequence[str], line: int) -> list[str]:
+    """The lines whose comments are about the statement: its own, and one alone above it."""
+    above = [text for text in lines[max(line - 2, 0) : line - 1] if _ONLY_A_COMMENT.match(text)]
+    return [_without_strings(text) for text in (*statement_at(lines, line), *above)]
+
+
+def _without_strings(text: str) -> str:
+    return _STRING.sub("''", text[:_LONGEST_LINE])

@@ -1,0 +1,1 @@
+"""One reader for each general file format, and one writer of diffs."""

@@ -1,0 +1,107 @@
+"""What the five analyses share: facts come first, and a model's part is optional and may fail."""
+
+from dataclasses import dataclass, field, replace
+
+from pydantic import Field
+
+from wideread.checks.findings import Opinion
+from wideread.consult.consultation import dry_run, incomplete, receipt_of
+from wideread.consult.inquiry import Inquiry
+from wideread.consult.receipts import nothing_to_read, receipt_for
+from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.results import Receipt, Result, absent_when_none
+from wideread.domain.text import counted
+from wideread.index.index import Index
+from wideread.models.chain import chain_names, model_chain
+from wideread.toolkit.call import Call
+from wideread.toolkit.interpreting import Brief, fitting_facts, interpret
+from wideread.toolkit.requests import Modelled
+
+# The caller can put these right, and should hear of them as of any other bad input.
+_CALLERS_FAULTS = (Cause.INVALID_ARGUMENT, Cause.SPEND_LIMIT)
+
+
+class Analysis(Result):
+    explanation: str | None = absent_when_none("The model's summary, if a model was used. It is not checked.")
+    dropped_findings: int | None = absent_when_none(
+        "The model's findings whose quote is not in the named file."
+    )
+    tokens_used: int = Field(0, description="As in the receipt.")
+    analysis_time: int = Field(0, description="As in the receipt.")
+
+    def with_receipt(self, call_id: str, receipt: Receipt) -> "Analysis":
+        usage = {"tokens_used": receipt.tokens_used, "analysis_time": receipt.analysis_time}
+        return self.model_copy(update={"id": call_id, "receipt": receipt, **usage})
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    opinion: Opinion
+    """Empty unless a model answered."""
+    receipt: Receipt
+    answered: bool = False
+    unchecked: list[str] = field(default_factory=list)
+    """A sentence, if a model was asked and did not do its part. A gate that counts its findings must not pass."""
+
+    @property
+    def shared_fields(self) -> dict[str, object]:
+        """Those of `Analysis`."""
+        dropped = self.opinion.dropped if self.answered else None
+        return {
+            "explanation": self.opinion.summary or None,
+            "dropped_findings": dropped,
+            "receipt": self.receipt,
+        }
+
+
+class Interpreter:
+    """Make it before reading, so that a wrong `model` fails at once."""
+
+    def __init__(self, request: Modelled, call: Call) -> None:
+        self._request, self._call = request, call
+        self._chain = model_chain(call.settings, request.model, call.notes)
+
+    @property
+    def is_wanted(self) -> bool:
+        """If not, `run` does not look at the brief."""
+        return bool(self._chain and chain_names(self._call.settings)) or self._request.dry_run
+
+    def run(self, index: Index, brief: Brief) -> Interpretation:
+        """Call it last: after a timeout, the next progress report would lose the facts."""
+        snapshot = index.snapshot
+        if not snapshot.files or not self.is_wanted:
+            notes = [nothing_to_read(snapshot)] * (not snapshot.files) + ["No model was used."]
+            return Interpretation(Opinion(), receipt_for(snapshot, notes=notes))
+        inquiry = self._call.inquiry(self._request, index, brief.task(), self._chain)
+        try:
+            self._add_facts(inquiry, brief)
+            if self._request.dry_run:
+                return Interpretation(Opinion(), dry_run(inquiry))
+            opinion = interpret(inquiry, brief.form)
+        except WidereadError as error:
+            if error.cause in _CALLERS_FAULTS and not inquiry.requester.sender.requests:
+                raise
+            inquiry.note(
+                f"These are the computed facts alone, as the model failed. {error.cause}: {error.message}"
+            )
+            receipt = receipt_of(inquiry).model_copy(update={"model": None, "cached": False})
+            return Interpretation(Opinion(), receipt, unchecked=_not_done(error.cause))
+        if inquiry.shortfalls:
+            inquiry.note(f"The model's part is {incomplete(inquiry.shortfalls)}")
+        # Only a sweep sets out to show the model everything.
+        is_short = inquiry.shortfalls and inquiry.budget.depth == "comprehensive"
+        unchecked = _not_done("; ".join(inquiry.shortfalls)) if is_short else []
+        return Interpretation(opinion, receipt_of(inquiry), answered=True, unchecked=unchecked)
+
+    def _add_facts(self, inquiry: Inquiry, brief: Brief) -> None:
+        budget = inquiry.budget.within(inquiry.route.input_limit(may_ask=not self._request.dry_run))
+        facts, cut = fitting_facts(brief.facts, budget)
+        inquiry.task = replace(inquiry.task, facts=self._call.redactor.redact(facts))
+        if cut:
+            inquiry.note(
+                f"The model was not shown the last {counted(cut, 'line')} of the facts: there was no room."
+            )
+
+
+def _not_done(why: str) -> list[str]:
+    return [f"The model did not do its part ({why}). To do without, set model to none."]

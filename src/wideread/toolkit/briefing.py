@@ -1,0 +1,91 @@
+"""What `ask` and `propose_edits` add to a task: a mode, pinned files, and changes from git."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field
+
+from wideread.context.blocks import Block
+from wideread.context.prompt import Task
+from wideread.domain.decode import undecoded_note
+from wideread.domain.errors import WidereadError
+from wideread.domain.text import counted
+from wideread.index.index import Index
+from wideread.toolkit.call import Call
+from wideread.toolkit.modes import BUILT_IN, mode_prompt
+from wideread.toolkit.modes.library import CUSTOM, saved_path, without_placeholders
+from wideread.toolkit.requests import Consulting, FreeText, Name
+from wideread.workspace.changes import ChangeSet, read_changes
+from wideread.workspace.mentions import find_pins
+from wideread.workspace.snapshot import Snapshot
+
+
+class Briefed(Consulting):
+    analysis_mode: Name | None = Field(None, description=f"{', '.join(BUILT_IN)}, or a saved mode.")
+    custom_expert_prompt: FreeText = Field("", description="How the model should work; wins over the mode.")
+    changes: Name | None = Field(None, description="Add a git diff: . (uncommitted), REV, A..B or last:N.")
+
+
+def method_for(request: Briefed, call: Call) -> str:
+    """Ask for it before the project is read, so that a wrong name fails at once."""
+    name = request.analysis_mode or call.settings.analysis_mode
+    if request.custom_expert_prompt.strip():
+        if request.analysis_mode:
+            call.notes.append("customExpertPrompt was used in place of analysisMode.")
+        return call.redact(without_placeholders(request.custom_expert_prompt))
+    if name and not request.analysis_mode:
+        call.notes.append(f"Used the mode {name}, from the analysis_mode setting.")
+    method = mode_prompt(name, _home_of(name, call)) if name else ""
+    if "\ufffd" in method:
+        call.notes.append(undecoded_note([f"the mode {name}"]))
+    return call.redact(method)
+
+
+def _home_of(mode: str, call: Call) -> Path:
+    """CodeMentor keeps its modes under `projectPath`, which may be a folder of the root."""
+    if mode.startswith(CUSTOM):
+        with suppress(WidereadError):
+            saved_path(mode, call.target.path)
+            return call.target.path
+    return call.target.root
+
+
+def briefed(task: Task, request: Briefed, call: Call, index: Index) -> Task:
+    pins = find_pins(task.request, index.snapshot)
+    call.notes += pins.notes
+    task = replace(task, pinned=tuple(tuple(tier) for tier in (pins.files, pins.groups) if tier))
+    return (
+        _with_changes(task, _read(request.changes, call, index.snapshot), index) if request.changes else task
+    )
+
+
+def _with_changes(task: Task, changes: ChangeSet, index: Index) -> Task:
+    task = replace(task, diff_shortfalls=changes.shortfalls)
+    if not changes.files:
+        return replace(task, diffs=(Block("changes", f"{changes.description}\nThere is no diff to show."),))
+    changed = tuple(each.path for each in changes.files if each.path in index.snapshot.files)
+    gone = [each.gone for each in changes.files if each.gone]
+    # Those that the change has broken go first.
+    importers = [*index.imports.importers_of_gone(gone), *index.imports.importers_of([*changed, *gone])]
+    return replace(
+        task,
+        pinned=(*task.pinned, changed) if changed else task.pinned,
+        preferred=(tuple(path for path in dict.fromkeys(importers) if path not in changed),),
+        diffs=(
+            Block("changes", changes.description),
+            *(Block("diff", each.text, each.path) for each in changes.files),
+        ),
+    )
+
+
+def _read(spec: str, call: Call, snapshot: Snapshot) -> ChangeSet:
+    changes = read_changes(spec, snapshot, snapshot.scope, call.settings, call.progress)
+    call.secrets_redacted += changes.secrets
+    call.notes += changes.notes
+    if changes.omitted:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in changes.omitted.items())
+        call.notes.append(f"Left out of the diff: {reasons}.")
+    if changes.files:
+        call.notes.append(f"The diff covers {counted(len(changes.files), 'file')}.")
+    return changes

@@ -1,0 +1,113 @@
+"""Keeping a saved result back while a file that it draws on is off limits."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.omission import Omission
+from wideread.redaction.private_files import is_private
+from wideread.store.marks import birth_of
+from wideread.store.results import Saved, Sources
+from wideread.toolkit.sources import inode_of, paths_in
+from wideread.workspace.changes import moved_out_of_sight
+from wideread.workspace.off_limits import OffLimitsFile, off_limits, off_limits_files
+from wideread.workspace.reader import Reader
+
+if TYPE_CHECKING:
+    from wideread.toolkit.call import Call
+
+# They read reports and designs that git ignores.
+_TOOLS_DESPITE_GIT = ("coverage_assess", "recommend_servers")
+
+
+def require_within_limits(saved: Saved, call: "Call") -> None:
+    if withheld([saved], call):
+        raise WidereadError(
+            Cause.NOT_ALLOWED,
+            f"The result {saved.heading.id} is withheld: it draws on a file that is now hidden, ignored or excluded.",
+            suggestion="Make the call again, for a result without that file. This one is back if the file is unhidden.",
+        )
+
+
+def withheld(results: Sequence[Saved], call: "Call", *, for_a_model: bool = False) -> set[str]:
+    """The ids of those that draw on a file that is now off limits, under its own name or one that it was moved to."""
+    ids = set()
+    for root in {saved.root for saved in results}:
+        own = [saved for saved in results if saved.root == root and saved.heading.status == "completed"]
+        sources = {saved.heading.id: sources_of(saved, call) for saved in own}
+        since = min((saved.heading.created for saved in own), default=0)
+        limits = _Limits(root, sources.values(), since, call, for_a_model)
+        ids |= {saved.heading.id for saved in own if limits.bar(saved, sources[saved.heading.id])}
+    return ids
+
+
+def sources_of(saved: Saved, call: "Call") -> Sources:
+    """A result in the store's first format has no record of them, so they are the files that it names."""
+    if saved.sources:
+        return saved.sources
+    named: list[str] = []
+    ignored: list[str] = []
+    for turn in call.results.chain(saved):
+        (ignored if turn.heading.tool in _TOOLS_DESPITE_GIT else named).extend(paths_in(turn.body))
+    return Sources({path: 0 for path in named if not is_private(str(saved.root / path))}, ignored)
+
+
+class _Limits:
+    """What is off limits in one root today, worked out once for the sources of any number of results."""
+
+    def __init__(
+        self, root: Path, sources: Collection[Sources], since: float, call: "Call", for_a_model: bool
+    ) -> None:
+        self._root = root
+        self._settings = settings = call.settings_of(root)
+        paths = {path for own in sources for path in own.inodes}
+        ignored = {path for own in sources for path in own.despite_git}
+        self._barred = set(off_limits(paths, root, settings, for_a_model=for_a_model))
+        self._barred_despite_git = off_limits(
+            ignored, root, settings, despite_git=True, for_a_model=for_a_model
+        ).keys()
+        self._inodes = {path: inode_of(root, path) for path in paths}
+        if gone := {path for path, inode in self._inodes.items() if not inode} - self._barred:
+            reader = Reader(root, call.redactor, settings.max_file_bytes)
+            self._barred |= moved_out_of_sight(gone, since, reader, settings)
+
+    def bar(self, saved: Saved, sources: Sources) -> bool:
+        return (
+            not self._barred.isdisjoint(sources.inodes)
+            or not self._barred_despite_git.isdisjoint(sources.despite_git)
+            or any(self._has_moved(path, inode, saved) for path, inode in sources.inodes.items())
+            or (not saved.sources and self._has_more_hidden(saved))
+        )
+
+    def _has_moved(self, path: str, inode: int, saved: Saved) -> bool:
+        if inode in (0, self._inodes[path]) or not (moved := self._files_by_inode.get(inode)):
+            return False
+        # An editor saves by renaming the old file to a backup, which git usually ignores.
+        if self._inodes[path] and moved.reason is Omission.GITIGNORED and _is_backup_of(path, moved.path):
+            return False
+        # Otherwise it is a new file, which was given the inode of a deleted one.
+        return (birth_of(self._root / moved.path) or 0) <= saved.heading.created
+
+    def _has_more_hidden(self, saved: Saved) -> bool:
+        """With no record of what a model was sent, any file that has been hidden since may have been."""
+        receipt, target = saved.body["receipt"], saved.heading.target
+        if not receipt["model"]:
+            return False
+        prefix = "" if target == "." else f"{target}/"
+        now = Counter(file.reason for file in self._files if f"{file.path}/".startswith(prefix))
+        return any(now[why] > receipt["omitted"].get(why, 0) for why in (Omission.HIDDEN, Omission.EXCLUDED))
+
+    @cached_property
+    def _files(self) -> list[OffLimitsFile]:
+        return off_limits_files(self._root, self._settings)
+
+    @cached_property
+    def _files_by_inode(self) -> dict[int, OffLimitsFile]:
+        return {file.status.st_ino: file for file in self._files}
+
+
+def _is_backup_of(path: str, other: str) -> bool:
+    return other.removeprefix(path) in ("~", ".bak", ".orig")

@@ -1,0 +1,59 @@
+"""Which reports may be opened. Git's ignore rules do not count, as reports are nearly always ignored."""
+
+import os
+import stat
+from collections.abc import Collection
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from wideread.domain.errors import Cause, WidereadError
+from wideread.redaction.private_files import is_private
+from wideread.workspace.folders import HIDE_FILES, FolderRules
+from wideread.workspace.kinds import VERSION_CONTROL_FOLDERS
+from wideread.workspace.reader import OPEN_FLAGS
+
+
+class BadReport(WidereadError):
+    """The message is a cause, to follow the file's name. It never quotes the file, which may hold anything."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Cause.INVALID_TARGET, cause)
+
+
+class Access:
+    def __init__(self, root: Path, own_paths: Collection[Path]) -> None:
+        self.root = root
+        self._own_paths = {path.resolve() for path in own_paths} - {root, *root.parents}
+        self._inside: dict[Path, FolderRules | None] = {}
+
+    def allows(self, path: Path, *, is_folder: bool = False) -> bool:
+        """Whether neither it nor a folder above it is hidden or private."""
+        if path == path.parent:
+            return True
+        rules = self._rules_inside(path.parent)
+        if rules is None or path in self._own_paths or path.name.lower() in VERSION_CONTROL_FOLDERS:
+            return False
+        return not rules.hides(path.as_posix(), is_folder) and (is_folder or not is_private(path.as_posix()))
+
+    def _rules_inside(self, folder: Path) -> FolderRules | None:
+        unknown = []
+        for above in chain([folder], folder.parents):
+            if above in self._inside:
+                break
+            unknown.append(above)
+        for above in reversed(unknown):
+            self._inside[above] = self._entering(above) if self.allows(above, is_folder=True) else None
+        return self._inside[folder]
+
+    def _entering(self, folder: Path) -> FolderRules:
+        names = [name for name in HIDE_FILES if os.path.lexists(folder / name)]
+        rules = self._inside.get(folder.parent) or FolderRules()
+        return rules.entering(folder.as_posix().removesuffix("/") + "/", names, "", [])
+
+
+def open_report(path: Path) -> BinaryIO:
+    """It never follows a link or waits on a FIFO."""
+    if not stat.S_ISREG(os.lstat(path).st_mode):
+        raise BadReport("it is a link or a special file, which is not opened")
+    return open(os.open(path, OPEN_FLAGS), "rb")

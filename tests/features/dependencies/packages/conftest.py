@@ -1,0 +1,3 @@
+from tests.features.dependencies.conftest import home
+
+__all__ = ["home"]

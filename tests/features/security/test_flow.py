@@ -1,0 +1,102 @@
+"""In the samples, a line that must be reported ends in a comment with the rule's name."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.features.security.flow_scan import scan
+from wideread.features.security.flow.rulebook import rulebook_of
+
+SAMPLES = Path(__file__).with_name("python_flows")
+VIEW = "import os\nfrom flask import request\ndef view():\n    q = request.args['q']\n"
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in SAMPLES.glob("*.txt") if path.stem != "wrap"))
+def test_exactly_the_marked_lines_are_reported(project, name):
+    text = (SAMPLES / f"{name}.txt").read_text(encoding="utf-8")
+    project.write({"app.py": text, "helpers/wrap.py": (SAMPLES / "wrap.txt").read_bytes()})
+    lines = text.splitlines()
+    marked = {
+        (at, mark[1]) for at, line in enumerate(lines, 1) if (mark := re.search(r"  # ([\w-]+)$", line))
+    }
+    scanned = scan(project.root)
+    found = {(hit.line, hit.rule.id.removeprefix("python.")) for hit in scanned.hits}
+    assert found == marked, "\n".join(f"{at} {rule}: {lines[at - 1]}" for at, rule in sorted(found ^ marked))
+    assert scanned.bounds == []
+
+
+def test_each_rule_fires_on_its_example_and_not_on_the_safe_one(project):
+    rules = rulebook_of("python").rules
+    project.write(
+        {f"{each.kind}_{side}.py": getattr(each, side) for each in rules for side in ("fires", "safe")}
+    )
+    found = {(hit.path, hit.rule.id) for hit in scan(project.root).hits}
+    assert found == {(f"{each.kind}_fires.py", each.rule.id) for each in rules}
+
+
+def test_the_trace_leads_from_the_source_to_a_sink_in_another_file(project):
+    shell = "import os\ndef run(command):\n    os.system(command)\n"
+    project.write({"app.py": VIEW + "    from shell import run\n    run(q)\n", "shell.py": shell})
+    (hit,) = scan(project.root).hits
+    assert hit.trace == (
+        ("app.py", 4, "request.args"),
+        ("app.py", 6, "passed to run"),
+        ("shell.py", 3, "os.system"),
+    )
+
+
+def test_only_the_types_that_were_asked_for_are_reported(project):
+    project.write({"app.py": VIEW + "    os.system(q)\n    open(q)\n"})
+    scanned = scan(project.root, ["input_validation"])
+    assert [hit.rule.cwe for hit in scanned.hits] == [22]
+    assert scanned.covered == {"python": {"input_validation"}}
+
+
+def test_a_client_library_raises_no_alarm(project):
+    project.write(
+        {"client.py": "import requests\ndef send(request):\n    return requests.get(request.url)\n"}
+    )
+    assert scan(project.root).hits == []
+
+
+def test_a_bound_is_reported_and_the_next_function_is_still_checked(project):
+    fan = "".join(
+        f"def f{n}(a):\n    return {' + '.join([f'f{n + 1}(a + str({k}))' for k in range(6)])}\n"
+        for n in range(11)
+    )
+    last = "def other():\n    os.system(request.args['a'])\n"
+    project.write({"app.py": VIEW + "    f0(q)\n" + fan + last})
+    scanned = scan(project.root)
+    assert "input was not followed through all of f9" in [bound.what for bound in scanned.bounds]
+    assert len(scanned.hits) == 1
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a = 9 ** 9 ** 9 ** 9; b = 'a' * 10 ** 12; c = 1 << 10 ** 12; d = '%999999999d' % 1; e = 1 / 0",
+        "a = [q]; a.append(a); b = {}; b['b'] = b; db.find(b); str(a)",
+        "import re; re.match('(a+)+$', 'a' * 60 + '!'); re.match('(', q); re.match('a{99999999999}', q)",
+        "view(); a, *b, c = 1; '{0'.format(q); [].pop(); [].insert(); [].remove()",
+        "a = (1 +)",
+        "class A: pass\n    A.__init__ = A; A(q)",
+        "class A: pass\n    class B: __init__ = A\n    A.__init__ = B; A(q)",
+        "if q == 0: f()\n" + "".join(f"    elif q == {n}: f()\n" for n in range(1, 280)),
+    ],
+    ids=lambda code: code[:40],
+)
+def test_odd_code_does_not_stop_the_analysis(project, code):
+    project.write({"app.py": f"{VIEW}    {code}\n    os.system(q)\n"})
+    scanned = scan(project.root)
+    assert ([hit.rule.cwe for hit in scanned.hits], scanned.bounds) == ([78], [])
+
+
+def test_a_function_that_is_too_long_is_named(project):
+    project.write({"app.py": VIEW + "    q = q.lower(1, 2, 3, 4, 5, 6, 7, 8)\n" * 2500})
+    assert scan(project.root).bounds == [("app.py", 3, "view was followed for only 20,000 steps")]
+
+
+def test_a_file_that_is_nested_too_deeply_is_named(project):
+    project.write({"app.py": f"{VIEW}    a = {'[' * 3000}{']' * 3000}\n"})
+    assert [bound.path for bound in scan(project.root).bounds] == ["app.py"]

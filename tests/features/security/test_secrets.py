@@ -1,0 +1,48 @@
+import json
+
+from tests.fake_secrets import made_up
+from tests.features.security.cases import notes, places
+from tests.features.security.planted import leaks, planted
+from tests.project import stored_bytes
+
+
+def test_a_secret_is_shown_masked_at_its_line(project, scan):
+    token, key, password = made_up("github"), made_up("pem"), made_up("password")
+    text = f'KEY = """{key}"""\nTOKEN = "{token}"\npassword = "hunter2"\ndb_password = "{password}"\n'
+    project.write({"a.py": text.encode("utf-16"), "tests/test_a.py": f'password = "{password}"'})
+    result, after = scan(), key.count("\n") + 1
+    assert [tuple(each.values()) for each in result["secretsFound"]] == [
+        ("private-key", "a.py", 2, "[REDACTED]"),
+        ("github-token", "a.py", after + 1, "TOKEN=[REDACTED]"),
+        ("assigned-password", "a.py", after + 3, "db_password=[REDACTED]"),
+    ]
+    assert "2 possible secrets" in notes(result)
+    shown = json.dumps(result) + project.command("scan", "--format", "sarif").stdout + str(stored_bytes())
+    assert not any(value[4:16] in shown for value in (token, key.split("\n")[1], password))
+
+
+def test_files_of_credentials_that_git_would_commit(project, scan):
+    env, key = f"TOKEN={made_up('github')}\n", made_up("pem")
+    project.write({"tracked/.env": env}).commit()
+    project.write({".gitignore": "tracked/.env\n.env.local\n", ".aiexclude": "unseen/\nhidden.pem\n"})
+    project.write({"deploy/id_rsa": key, "plain.env": "DEBUG=1\n", "tests/server.key": key})
+    harmless = {".npmrc": "fund=false\n", "ca.pem": "-----BEGIN CERTIFICATE-----\n", "empty/.env": ""}
+    elsewhere = [".env.local", ".env.example", "unseen/.env", "hidden.pem", "node_modules/a/.env", "old/.env"]
+    project.write(harmless | dict.fromkeys(elsewhere, env))
+    (project.root / "link.key").symlink_to("deploy/id_rsa")
+    result = scan(excludePatterns=["old/"])
+    assert places(result, "severity") == [
+        ("deploy/id_rsa", 1, "high"),
+        ("tracked/.env", 1, "high"),
+        ("plain.env", 1, "medium"),
+        ("tests/server.key", 1, "medium"),
+    ]
+    assert not any(word in json.dumps(result) for word in ("unseen", "hidden.pem", made_up("github")))
+
+
+def test_planted_secrets_do_not_reach_a_model(project, scan, gemini):
+    secrets = planted(seed=1)
+    project.write({each.path: each.text for each in secrets})
+    gemini.replies('{"summary": "Read."}')
+    assert scan()["receipt"]["filesSent"] == len(secrets)
+    assert len(leaks(secrets, gemini.requests)) <= 0.03 * len(secrets)

@@ -1,3 +1,0 @@
-from tests.dependencies.conftest import home
-
-__all__ = ["home"]
