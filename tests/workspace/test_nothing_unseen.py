@@ -23,8 +23,9 @@ LINE = f"token = '{TOKEN}'\r\n"
         (CODE * 500 + "// \0\0\0\n").encode(),
         (CODE + "// caf\xe9 \0\n").encode("latin-1"),
         (CODE + "// \0\n").encode("utf-16"),
+        b'export const a="x\0y"; // caf\xe9\n',
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_source_with_stray_nuls_is_read(project, content):
     assert project.write({"a.ts": content}).sent() == project.sent(target="a.ts") == {"a.ts"}

@@ -20,6 +20,7 @@ _SPREAD_OUT = re.compile(r"(?:[^\0]\0{1,3}){4}|\r\0{1,3}\n")
 _NUL_AFTER_ASCII = re.compile(r"[\t-~]\0")
 # Archives and editors' swap files pad the text of other files, which may be private, with such a run.
 _PADDING = "\0" * 16
+_STRAY_NULS = 2
 _KEEP_BYTES = "wideread.keep-bytes"
 
 
@@ -90,7 +91,8 @@ def with_line_feeds(text: str) -> str:
 def _is_binary(decoded: Decoded) -> bool:
     """Judge a file that has NULs. Few binary files are valid UTF-8, so one that is gets more leeway."""
     if not decoded.is_clean:
-        return _is_noisy(decoded.text) or decoded.text.count("\ufffd") * 3 > len(decoded.text)
+        is_mostly_undecoded = decoded.text.count("\ufffd") * 3 > len(decoded.text)
+        return is_mostly_undecoded or _is_noisy(decoded.text.replace("\0", "", _STRAY_NULS))
     rest = decoded.text.replace("\0", "")
     return len(_CONTROL.findall(rest)) * 5 >= len(rest)
 

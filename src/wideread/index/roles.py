@@ -7,8 +7,8 @@ from functools import cached_property
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
-from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of
-from wideread.index.hints import SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
+from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of, is_licensed
+from wideread.index.hints import PLAINLY_FOR_TESTS, SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
 from wideread.index.imports.graph import Import, ImportGraph, Reach
 from wideread.index.imports.read.rust import lines_of_tests
 from wideread.index.syntax.languages import language_of
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wideread.workspace.snapshot import Snapshot
 
 _SURELY_A_TEST = re.compile(r"_test\.go$|(?:^|/)src/test/(?:java|kotlin)/|(?:^|/)conftest\.py$")
+_ROUTED = re.compile(r"(?:^|/)(?:api|pages|routes)/|/(?:page|route|layout|\+server|\+page[.\w]*)\.\w+$")
 _MOST_HEADERS = 50
 
 
@@ -69,7 +70,7 @@ def own_among_doubted(index: "Index") -> set[str]:
 
     They are those that the product imports or that import it, unless their header names another owner.
     """
-    if not any(language_of(path) and hinted_role(path) is Role.SOURCE for path in index.snapshot.doubted):
+    if not any(language_of(path) and not PLAINLY_FOR_TESTS.search(path) for path in index.snapshot.doubted):
         return set()
     project = index.snapshot.of_its_project()
     doubted = project.doubted
@@ -78,21 +79,31 @@ def own_among_doubted(index: "Index") -> set[str]:
     product = {path for path in graph.imports if path not in doubted and is_of_the_product(path)}
     is_own = _owner_test(everything, sorted(product))
     importers = {edge.path for edge in graph.edges if edge.path in doubted and edge.target in product}
-    # Where we cannot read imports, only a folder at the top is left out for its name.
-    unknown = {path for path in doubted if language_of(path) and path not in graph.imports}
-    unknown = {path for path in unknown if not re.match(r"[^/]*(?:vendor|party)", path)}
-    starts = product | set(filter(is_own, importers | unknown))
+    unseen = {path for path in doubted if _may_be_loaded_unseen(path, graph)}
+    starts = product | set(filter(is_own, importers | unseen))
     return _imported_by(starts, graph, lambda path: path not in doubted or is_own(path)) & doubted.keys()
 
 
+def _may_be_loaded_unseen(path: str, graph: ImportGraph) -> bool:
+    """Return True for a route that a framework finds by its path, or a file whose imports we cannot read."""
+    return bool(language_of(path) and (path not in graph.imports or _ROUTED.search(path)))
+
+
 def _owner_test(snapshot: "Snapshot", product: list[str]) -> Callable[[str], bool]:
-    """Return a test of whether a file's header names no owner, or one that the product's own files name."""
+    """Return a test of whether a file's header leaves open that it is the project's own.
+
+    It does not if it names an owner whom the product's files do not, and either they name one or it has a licence.
+    """
 
     def holder(path: str) -> str:
         return holder_of(path, snapshot.load(path).text)
 
-    own = {"", *map(holder, product[:: len(product) // _MOST_HEADERS + 1])}
-    return lambda path: holder(path) in own
+    own = set(map(holder, product[:: len(product) // _MOST_HEADERS + 1])) - {""}
+
+    def may_be_own(path: str) -> bool:
+        return holder(path) in {"", *own} or not (own or is_licensed(path, snapshot.load(path).text))
+
+    return may_be_own
 
 
 def _imported_by(starts: Iterable[str], graph: ImportGraph, may_enter: Callable[[str], bool]) -> set[str]:

@@ -25,7 +25,7 @@ class DataFiles:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._root = snapshot.target.root
+        self.target, self._root = snapshot.target, snapshot.target.root
 
     def find(self, wanted: Callable[[str], bool]) -> dict[str, Omission | None]:
         """The target's own files with a wanted path, and why each may not be read."""

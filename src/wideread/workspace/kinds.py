@@ -19,8 +19,8 @@ GENERATED_FOLDERS = frozenset(
 MANIFESTS = frozenset("package.json pyproject.toml setup.py go.mod Cargo.toml composer.json pom.xml".split())
 JVM_SOURCE = re.compile(r"(?:^|/)src/(?:\w+M|m)ain/(?:java|kotlin|scala|groovy)/")
 _LEFT_BY_A_THIRD_PARTY = re.compile(
-    r"(?:[\w.-]+[.-])?(?:LICEN[CS]E|COPYING)[\w.-]*|(?i:licen[cs]e(?:\.md|\.txt)?)"
-    r"|modules\.txt|vendor\.txt|autoload\.php|\.cargo-checksum\.json|\.git|bundle|.+\.(?:dist-info|gemspec)"
+    r"(?:[\w.-]+[.-])?(?:LICEN[CS]E|COPYING)(?:[.-][\w.-]*)?|(?i:licen[cs]e(?:\.md|\.txt)?)"
+    r"|modules\.txt|vendor\.txt|autoload\.php|\.cargo-checksum\.json|\.git|.+\.(?:dist-info|gemspec)"
 )
 _LOCK_NAMES = frozenset(
     "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum "
@@ -60,7 +60,8 @@ def is_env_template(path: str) -> bool:
 
 def omission_of_folder(name: str, entries: Collection[str], below_a_copy_folder: bool) -> Omission | None:
     """Return why a folder that holds these entries is surely not the project's own work, if it is not."""
-    if name in _INSTALLED_FOLDERS or "pyvenv.cfg" in entries:
+    is_bundler_s = below_a_copy_folder and name == "bundle" and "ruby" in entries
+    if name in _INSTALLED_FOLDERS or "pyvenv.cfg" in entries or is_bundler_s:
         return Omission.VENDORED
     is_a_package = below_a_copy_folder and not MANIFESTS.isdisjoint(entries)
     is_suspect = below_a_copy_folder or name in _COPY_FOLDERS

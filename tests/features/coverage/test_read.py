@@ -225,3 +225,15 @@ def test_installed_packages_and_broken_fixtures_do_not_unseat_a_report(project):
     }
     coverage = read(with_code(project, "src/a.py", reports))
     assert (reports_of(coverage), coverage.problems) == (["lcov.info"], [])
+
+
+@pytest.mark.parametrize(
+    ("place", "files"),
+    [
+        ("examples/demo/lcov.info", {"/home/other/a.py": FULL}),
+        ("lcov.info", {"/home/other/a.py": {1: 1, 900: 1}}),
+        ("tests/data/lcov.info", {"src/a.py": FULL, "src/invented.py": FULL}),
+    ],
+)
+def test_a_shared_file_name_does_not_make_a_report_ours(project, place, files):
+    assert read(with_code(project, "src/a.py", {place: lcov(files)})).percent is None

@@ -105,6 +105,8 @@ def test_a_manifest_that_was_seen_and_not_read_fails_every_gate(project, scan, o
         {"build.gradle": GRADLE, "gradle.lockfile": "g:web:1.0.0=runtimeClasspath\nempty=\n"},
         {"settings.gradle": "include 'app'\n", "config/environment.yml": "debug: false\n"},
         {"setup.py": "setup(install_requires=read('requirements.txt'))"},
+        {"tests/fixtures/x/a.csproj": "<Project/>", "examples/android/build.gradle": GRADLE},
+        {"templates/page.html": "<h1>{{ title }}</h1>\n" + "<p>Plain words.</p>\n" * 200},
     ],
 )
 def test_a_manifest_that_hides_nothing_passes(project, osv, files):
@@ -145,3 +147,12 @@ def test_an_advisory_with_only_a_cvss_4_vector_is_rated_by_it(project, osv):
     osv.records += [record("A-1", "flask", ecosystem="PyPI", severity=[{"type": "CVSS_V4", "score": vector}])]
     project.write({"app.py": PYTHON, "requirements.txt": "flask==1.0.0\n"})
     assert [status(project, *gate) for gate in GATES] == [1, 1, 1]
+
+
+def test_a_long_helper_fails_but_a_long_chain_of_calls_does_not(project):
+    def helpers(count, body):
+        return "".join(f"def f{n}(value):\n    {body}\n    f{n + 1}(value)\n" for n in range(count))
+
+    project.write({"app.py": handler("f0(value)") + helpers(30, "pass")})
+    assert (status(project), bool(project.call("security_scan")["bounds"])) == (0, True)
+    assert status(project.write({"app.py": handler("f0(value)") + helpers(1, "len(value); " * 1500)})) == 3

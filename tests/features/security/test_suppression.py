@@ -27,6 +27,7 @@ COMMAND, HASH = "python.command-injection", "python.weak-hash"
         ("wideread: ignore python.weak-hash", {COMMAND}),
         ("wideread: ignore(CWE-328)", {COMMAND}),
         ("wideread: ignore=cryptography", {COMMAND}),
+        ("wideread: ignore weak-hash", {COMMAND}),
         ("wideread: ignore[]", {COMMAND, HASH}),
     ],
 )

@@ -36,6 +36,10 @@ class Rule:
     remediation: str
 
 
+PARTLY_FOLLOWED = "input was not followed through all of"
+"""How a bound starts where a chain of calls was cut short, although no function in it ran out of steps itself."""
+
+
 class Step(NamedTuple):
     path: str
     line: int

@@ -31,9 +31,12 @@ _RUNS_IF = {
     "HTML": re.compile(r"\{[{%]|<[%?]|\$\{|\bth:\w|\[\(?\w+\)?\]=|<script(?![^>]*\bsrc=)", re.I),
     "SQL": re.compile(r"\b(?:create|alter|replace)\s+(?:proc|procedure|function|trigger|package)\b", re.I),
 }
+_SCRIPT = re.compile(r"<script\b.*?(?:</script>|\Z)", re.I | re.S)
 _NEVER_RUN = ("CSS", "Protobuf")
-# A build tool writes these, and they outweigh a small project.
-_LAUNCHERS = re.compile(r"(?:gradlew|mvnw)(?:\.\w+)?|configure|config\.(?:guess|sub)|install-sh|ltmain\.sh")
+# These belong to a build tool, and can outweigh a small project.
+_LAUNCHERS = re.compile(
+    r"(?:gradlew|mvnw)(?:\.\w+)?|.+\.gradle(?:\.kts)?|configure|config\.(?:guess|sub)|install-sh|ltmain\.sh"
+)
 _LINE_OF_CODE = re.compile(
     r"\w\(|[;{}]\s*$|\s:?=\s|^\s*(?:def|fn|func|function|proc|sub|end|import|if)\b", re.I
 )
@@ -51,7 +54,7 @@ class Programs:
 
     def reach(self, is_covered: Callable[[str], object]) -> Reach | None:
         """Return None if there is no program to cover."""
-        sizes = {path: self._snapshot.files[path].size for path in self._languages}
+        sizes = {path: self._size_of(path, language) for path, language in self._languages.items()}
         missed, files = Counter[str](), Counter[str]()
         for path, language in self._languages.items():
             if not is_covered(path):
@@ -60,6 +63,14 @@ class Programs:
         total = sum(sizes.values())
         rest = {language: files[language] for language, _ in missed.most_common()}
         return Reach(100 * (total - missed.total()) // total, rest) if total else None
+
+    def _size_of(self, path: str, language: str) -> int:
+        """Of an HTML template, only the scripts and the lines with a template's marks can run."""
+        if language != "HTML templates":
+            return self._snapshot.files[path].size
+        text = self._snapshot.load(path).text
+        markup = _SCRIPT.sub("", text)
+        return len(text) - len(markup) + sum(map(len, filter(_RUNS_IF["HTML"].search, markup.split("\n"))))
 
     def _among(self, paths: Iterable[str]) -> dict[str, str]:
         return {path: language for path in paths if (language := self._language_of(path))}

@@ -17,13 +17,15 @@ _WORD = re.compile(r"\w(?:[\w.:/-]*\w)?")
 _NUMBERED = re.compile(r"(?:[bgs]|ble|e)\d{3}|(?:cwe|cve|ghsa|pysec|rustsec|go)-[\d-][\w-]*|ghsa-[\w-]+")
 # Such as `python.weak-hash`, `secret.github`, `ruff:S324` or a rule of Semgrep's.
 _QUALIFIED = re.compile(r"[\w-]{2,}[.:][\w.:/-]{2,}")
+_JOINED_WORDS = re.compile(r"(?!false-positive)[a-z\d]+(?:[-_][a-z\d]+)+")
 
 
 def is_silenced(
     lines: Iterable[str], names: Collection[str], cwe: int | None = None, *, any_linter: bool = False
 ) -> bool:
     """Return True if a comment names no rule, one of the finding's `names`, or a rule about its weakness."""
-    own = {name.lower() for name in names} | {f"cwe-{cwe}"}
+    own = {spelling for name in names for spelling in (name.lower(), name.lower().rpartition(".")[2])}
+    own |= {f"cwe-{cwe}"}
     for line in lines:
         for comment in (_COMMENT_OF_ANY_LINTER if any_linter else _COMMENT).finditer(line):
             named = set(
@@ -42,7 +44,9 @@ def _named(rest: str, *, takes_any_name: bool) -> Iterator[str]:
         words = _WORD.findall(rest) if rest.lstrip().startswith((":", "=")) else []
     else:
         every = _WORD.findall(rest)
-        words = [*takewhile(_is_a_name, every), *filter(_NUMBERED.fullmatch, every)]
+        # Alone, a word such as `weak-hash` is no reason, but a rule's name in short.
+        is_one_name = len(every) == 1 and _JOINED_WORDS.fullmatch(every[0])
+        words = every if is_one_name else [*takewhile(_is_a_name, every), *filter(_NUMBERED.fullmatch, every)]
     for word in words:
         yield word
         if number := BANDIT_RULES_BY_NAME.get(word):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from wideread.features.coverage.reports.formats.parsed import NotAReport
 from wideread.features.coverage.reports.formats.recognise import parse_report
 from wideread.features.coverage.reports.mapping import Mapper, Match, ProjectPaths, endings, is_installed
 from wideread.features.coverage.reports.merging import Merger
-from wideread.features.coverage.reports.model import Coverage, Format, Problem, Report
+from wideread.features.coverage.reports.model import Coverage, FileCoverage, Format, Problem, Report
 from wideread.features.coverage.reports.names import is_raw_data, looks_like_a_report
 from wideread.features.coverage.reports.showing import shown
 from wideread.features.coverage.reports.staleness import note_staleness
@@ -105,7 +105,7 @@ class _Reading:
             raise BadReport(f"too large: with it, the reports would measure over {_MOST_LINES:,} lines")
         modules = self._go_modules if format_ is Format.GO else {}
         matches = Mapper(self._paths, name, parsed.sources, modules).map(files)
-        if not self._is_named and not self._describes_the_project(name, matches.values()):
+        if not self._is_named and not self._describes_the_project(name, matches, files):
             self._foreign.append(printable(name))
             return
         self._merger.add(files, matches)
@@ -113,17 +113,34 @@ class _Reading:
         covered = sum(file.lines_covered for file in files.values())
         self._coverage.reports.append(Report(printable(name), format_, parsed.headline, total, covered))
 
-    def _describes_the_project(self, report: str, matches: Iterable[Match]) -> bool:
-        """Return True if it measures our source, and names no more files that are not here than files that are."""
+    def _describes_the_project(
+        self, report: str, matches: Mapping[str, Match], files: Mapping[str, FileCoverage]
+    ) -> bool:
+        """Return True if it measures our source, and most of the files that it names are here."""
         is_doubtful = self._may_be_a_fixture(report)
-        own = [match for match in matches if not is_installed(match.spelling) or match.files]
-        found = [match for match in own if match.files and not (is_doubtful and match.by_name_alone)]
-        return 2 * len(found) >= len(own) and any(
-            self._is_source(path) for match in found for path in match.files
+        own = {
+            name: match for name, match in matches.items() if not is_installed(match.spelling) or match.files
+        }
+        found = [
+            match
+            for name, match in own.items()
+            if match.files
+            and not (match.by_name_alone and (is_doubtful or self._overshoots(files[name], match)))
+        ]
+        # Beside the tests, a tie is not enough.
+        is_mostly_here = 2 * len(found) >= len(own) + is_doubtful
+        return is_mostly_here and any(self._is_source(path) for match in found for path in match.files)
+
+    def _overshoots(self, measured: FileCoverage, match: Match) -> bool:
+        """Return True if the report measures lines past the end of each file that it may mean."""
+        snapshot = self._snapshot
+        return all(
+            path in snapshot.files and measured.lines.last > len(snapshot.load(path).lines) + 1
+            for path in match.files
         )
 
     def _may_be_a_fixture(self, report: str) -> bool:
-        return not self._is_named and hinted_role(report) is Role.TEST
+        return not self._is_named and hinted_role(report) in (Role.TEST, Role.DOCS)
 
     def _is_source(self, path: str) -> bool:
         """Tests and examples count only where the caller has made them the target."""

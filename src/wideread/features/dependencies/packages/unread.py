@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wideread.features.dependencies.packages.model import FileRead, Problem
+from wideread.index.hints import Role, hinted_role
 from wideread.workspace.data_files import DataFiles
 
 
@@ -60,11 +61,22 @@ def find_unread(files: DataFiles, read: Sequence[FileRead]) -> Iterator[Problem]
     for path, why_barred in files.find(lambda path: bool(_NAME.search(path))).items():
         kind = next(kind for kind in _KINDS if re.fullmatch(kind.names, posixpath.basename(path)))
         folders = {folder for folder, lock in locks if lock in kind.locks}
-        if why_barred or posixpath.dirname(path) in folders or (kind.is_shared and folders):
+        if (
+            why_barred
+            or _is_a_sample(path, files)
+            or posixpath.dirname(path) in folders
+            or (kind.is_shared and folders)
+        ):
             continue
         text = files.read(path) if kind.sign else None
         if not isinstance(text, str) or re.search(kind.sign, text):
             yield Problem(path, f"its format is not read; {kind.remedy}, or name it in excludePatterns")
+
+
+def _is_a_sample(path: str, files: DataFiles) -> bool:
+    """Return True for the manifest of a test's fixture, an example or the docs, unless the target is one."""
+    below_target = path.removeprefix(f"{files.target.name}/")
+    return hinted_role(posixpath.join(posixpath.dirname(below_target), "file.py")) is not Role.SOURCE
 
 
 def _project_of(lock: str) -> str:

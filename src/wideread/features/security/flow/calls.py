@@ -29,6 +29,7 @@ from wideread.features.security.flow.values import (
     Value,
     any_of,
 )
+from wideread.features.security.model import PARTLY_FOLLOWED
 
 MAX_DEPTH = 10
 _CALL_STEPS = 2000
@@ -52,6 +53,8 @@ class Calls:
         self._forwarding: list[tuple[object, int]] = []
         self.active: list[Function] = []
         self.idle_depth = 0
+        self._spent = 0
+        """The steps that finished calls took, by which a function's own are told from its callees'."""
 
     def call(self, callee: Value, arguments: Arguments) -> Value:
         if callee.refs and (held := self._machine.things(callee)[0]).kind == "partial":
@@ -152,7 +155,7 @@ class Calls:
         return True
 
     def _note(self, function: Function) -> None:
-        self._machine.note_bound(f"input was not followed through all of {function['name'] or 'a function'}")
+        self._machine.note_bound(f"{PARTLY_FOLLOWED} {function['name'] or 'a function'}")
 
     def _follow(self, closure: Closure, receiver: Value | None, arguments: Arguments, is_idle: bool) -> Value:
         """A call that overruns its share of the steps is treated as unknown, and its caller goes on."""
@@ -161,6 +164,7 @@ class Calls:
         reserve, before = max(0, machine.steps_left - share), machine.state.copy()
         allowed = machine.steps_left = machine.steps_left - reserve
         self.idle_depth += is_idle
+        spent_before = self._spent
         try:
             result = self._outcome(self.run(closure, receiver, arguments))
             self._fruitless[id(function)] += is_idle and result == CLEAN
@@ -173,10 +177,14 @@ class Calls:
                 raise
             self._overruns[id(function)] += 1
             machine.state = before
+            own_steps = allowed - (self._spent - spent_before)
         finally:
+            self._spent = spent_before + allowed - machine.steps_left
             machine.steps_left += reserve
             self.idle_depth -= is_idle
-        if not is_idle:
+        if own_steps > _CALL_STEPS // 2 and machine.whole(*arguments.all()).taints:
+            machine.note_bound(f"{function['name'] or 'a function'} was followed for only {allowed:,} steps")
+        elif not is_idle:
             self._note(function)
         return machine.result_of(function["name"], *arguments.all(), receiver or CLEAN)
 
