@@ -1,16 +1,19 @@
 """The files that derive from the tool records. To write them anew: .venv/bin/python -m tests.reference"""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import click
+from pydantic.alias_generators import to_camel
 
 from wideread.catalog import SUITES, TOOLS
 from wideread.cli.main import wideread
 
 ROOT = Path(__file__).parent.parent
 SNAPSHOTS = ROOT / "tests" / "schemas"
-_NOTICE = "Generated from the tool records by `.venv/bin/python -m tests.reference`."
+_NOTICE = "This page is generated from the tool records."
+_SHARED_BY = 4
 
 
 def generated():
@@ -36,69 +39,154 @@ def _snapshot(tool):
 
 
 def _tools():
-    sections = [_tool(tool) for tool in TOOLS.values() if tool.level < 3]
-    opening = (
-        f"# Tool reference\n\n{_NOTICE} Every result also has an `id` and a [`receipt`](tools.md#results)."
-    )
-    return "\n\n".join([opening, *sections]) + "\n"
+    tools = [tool for tool in TOOLS.values() if tool.level < 3]
+    arguments = {tool.name: _arguments(tool) for tool in tools}
+    fields = {tool.name: _result_fields(tool) for tool in tools}
+    shared_arguments, shared_fields = _shared(arguments), _shared(fields)
+    sections = [
+        f"# Tool reference\n\n{_NOTICE} A star marks a required argument. An argument's flag is its name in "
+        "kebab-case, so `dryRun` is `--dry-run`. Every result also has an `id` and a "
+        "[`receipt`](tools.md#results). A field's type follows its name, unless it is a string. `[]` marks "
+        "a list, and `?` a value that may be null.",
+        "## Shared arguments and fields",
+        "Each tool names the ones that it has.",
+        _table(shared_arguments.values()),
+        "\n".join(shared_fields.values()),
+    ]
+    for tool in tools:
+        own_arguments, also_takes = _apart(arguments[tool.name], shared_arguments, "Shared arguments")
+        own_fields, also_gives = _apart(fields[tool.name], shared_fields, "Shared fields")
+        sections += [f"## `{tool.name}`", tool.summary, _table(own_arguments), also_takes]
+        sections += ["The result has:" if own_fields else "", "\n".join(own_fields), also_gives]
+    return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def _tool(tool):
-    schema, result = tool.input_schema(), tool.result.model_json_schema(mode="serialization")
-    arguments = [
-        _row(name + "*" * (name in schema.get("required", [])), details, {})
+def _shared(entries_by_owner):
+    """The entries that enough tools or commands have, word for word, to be described once."""
+    counts = Counter(entry for entries in entries_by_owner.values() for entry in entries.items())
+    return {name: text for (name, text), count in counts.items() if count >= _SHARED_BY}
+
+
+def _apart(entries, shared, label):
+    """The texts of the entries that are not shared, and a sentence that names the others."""
+    own = [text for name, text in entries.items() if shared.get(name) != text]
+    names = [f"`{name}`" for name, text in entries.items() if shared.get(name) == text]
+    return own, f"{label}: {', '.join(names)}." if names else ""
+
+
+def _table(rows):
+    return "\n".join(["| Argument | Type | Meaning |", "|---|---|---|", *rows]) if rows else ""
+
+
+def _arguments(tool):
+    schema = tool.input_schema()
+    rows = {}
+    for name, details in schema["properties"].items():
+        star = "*" * (name in schema.get("required", []))
+        meaning = details.get("description", "").replace("|", "/")
+        rows[name] = f"| `{name}{star}` | {_type(details, {})} | {meaning} |"
+    return rows
+
+
+def _result_fields(tool):
+    schema = tool.result.model_json_schema(mode="serialization")
+    return {
+        name: "\n".join(_field(name, details, schema.get("$defs", {}), depth=0))
         for name, details in schema["properties"].items()
-    ]
-    own = {name: details for name, details in result["properties"].items() if name not in ("id", "receipt")}
-    fields = list(_fields(own, result.get("$defs", {}), ""))
-    tables = [
-        "\n".join([f"| {heading} | Type | Meaning |", "|---|---|---|", *rows])
-        for heading, rows in (("Argument (* required)", arguments), ("Result field", fields))
-        if rows
-    ]
-    return "\n\n".join([f"## `{tool.name}`", tool.summary, *tables])
+        if name not in ("id", "receipt")
+    }
 
 
-def _fields(properties, definitions, prefix):
-    for name, details in properties.items():
-        yield _row(prefix + name, details, definitions)
-        inner = _resolved(details.get("anyOf", [details])[0], definitions)
-        items = _resolved(inner.get("items") or {}, definitions)
-        if prefix.count(".") < 3:
-            yield from _fields(inner.get("properties", {}), definitions, f"{prefix}{name}.")
-            yield from _fields(items.get("properties", {}), definitions, f"{prefix}{name}[].")
+def _field(name, details, definitions, depth):
+    """The lines of a nested list. Inner fields that need no explanation share one line."""
+    meaning = details.get("description")
+    yield "  " * depth + f"- {_label(name, details, definitions)}" + (f": {meaning}" if meaning else "")
+    inner = _inner_fields(details, definitions)
+    plain = {
+        name: _label(name, details, definitions)
+        for name, details in inner.items()
+        if "description" not in details and not _inner_fields(details, definitions)
+    }
+    if plain:
+        yield "  " * (depth + 1) + "- " + ", ".join(plain.values())
+    for inner_name, inner_details in inner.items():
+        if inner_name not in plain:
+            yield from _field(inner_name, inner_details, definitions, depth + 1)
+
+
+def _inner_fields(details, definitions):
+    details = _resolved(details.get("anyOf", [details])[0], definitions)
+    return _resolved(details.get("items") or details, definitions).get("properties", {})
+
+
+def _label(name, details, definitions):
+    kind = _type(details, definitions)
+    return f"`{name}`" if kind == "string" else f"`{name}` ({kind})"
 
 
 def _resolved(details, definitions):
     return definitions[details["$ref"].rpartition("/")[2]] if "$ref" in details else details
 
 
-def _row(name, details, definitions):
-    return (
-        f"| `{name}` | {_type(details, definitions)} | {details.get('description', '').replace('|', '/')} |"
-    )
-
-
 def _type(details, definitions):
     details = _resolved(details, definitions)
     if "anyOf" in details:
-        return " or ".join(_type(choice, definitions) for choice in details["anyOf"])
+        kinds = [_type(choice, definitions) for choice in details["anyOf"]]
+        return " or ".join(kind for kind in kinds if kind != "null") + "?" * ("null" in kinds)
     if "enum" in details:
         return ", ".join(f"`{value}`" for value in details["enum"])
-    if details.get("items"):
-        return f"list of {_type(details['items'], definitions)}"
+    if items := details.get("items"):
+        kind = _type(items, definitions)
+        return f"list of {kind}" if "enum" in _resolved(items, definitions) else f"{kind}[]"
     return details.get("type", "any")
 
 
 def _commands():
-    return "\n\n".join([f"# Command reference\n\n{_NOTICE}", *_helps(wideread, "wideread", None)]) + "\n"
+    contexts = list(_contexts(wideread, "wideread", None))
+    flags = {context: _flags(context) for context in contexts}
+    shared = _shared(flags)
+    sections = [
+        f"# Command reference\n\n{_NOTICE} A command that runs a tool takes each of that tool's arguments as "
+        "a flag, and the flags listed here as well. Repeat a flag to give a list, and write `--no-NAME` to "
+        "turn off what is on by default. `--include` and `--exclude` are short for `--include-patterns` and "
+        "`--exclude-patterns`. `wideread COMMAND --help` prints every flag, and `wideread --version` the "
+        "version.",
+        "## Shared flags",
+        "\n".join(shared.values()),
+    ]
+    for context in contexts:
+        command, tool = context.command, _tool_of(context)
+        usage = " ".join([context.command_path, *command.collect_usage_pieces(context)[1:]])
+        own, also_takes = _apart(flags[context], shared, "Shared flags")
+        purpose = f"Runs [`{tool.name}`](reference.md#{tool.name})." if tool else command.help
+        sections += [f"## `{usage}`", purpose, command.epilog, "\n".join(own), also_takes]
+    return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def _helps(command, name, parent):
-    context = click.Context(command, parent, name, terminal_width=110, **command.context_settings)
-    yield f"## `{context.command_path}`\n\n```text\n{command.get_help(context)}\n```"
-    for each in command.list_commands(context) if isinstance(command, click.Group) else ():
-        yield from _helps(command.get_command(context, each), each, context)
+def _contexts(command, name, parent):
+    context = click.Context(command, parent, name)
+    if not isinstance(command, click.Group):
+        yield context
+        return
+    for inner_name in command.list_commands(context):
+        yield from _contexts(command.get_command(context, inner_name), inner_name, context)
+
+
+def _tool_of(context):
+    tools = (tool for tool in TOOLS.values() if tool.level < 3)
+    return next((tool for tool in tools if context.command_path == f"wideread {tool.command}"), None)
+
+
+def _flags(context):
+    """A command's flags, without those that only repeat an argument of its tool."""
+    tool = _tool_of(context)
+    arguments = tool.input_schema()["properties"] if tool else {}
+    records = {
+        option.opts[0]: option.get_help_record(context)
+        for option in context.command.params
+        if isinstance(option, click.Option) and to_camel(option.name) not in arguments
+    }
+    return {flag: f"- `{record[0]}`: {record[1]}" for flag, record in records.items() if record}
 
 
 if __name__ == "__main__":
