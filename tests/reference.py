@@ -46,7 +46,7 @@ def _tools():
     sections = [
         f"# Tool reference\n\n{_NOTICE} A star marks a required argument. An argument's flag is its name in "
         "kebab-case, so `dryRun` is `--dry-run`. Every result also has an `id` and a "
-        "[`receipt`](tools.md#results). A field's type follows its name, unless it is a string. `[]` marks "
+        "[`receipt`](calls.md#results). A field's type follows its name, unless it is a string. `[]` marks "
         "a list, and `?` a value that may be null.",
         "## Shared arguments and fields",
         "Each tool names the ones that it has.",

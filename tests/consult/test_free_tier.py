@@ -155,7 +155,7 @@ def test_advice_to_check_a_key_comes_with_the_terms(small, gemini):
 
 
 def test_each_page_of_the_manual_that_names_the_key_gives_the_terms():
-    pages = {page.name: page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md")}
+    pages = {page.name: page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/**/*.md")}
     naming = [name for name, text in pages.items() if re.search("GEMINI_API_KEY|geminiApiKey", text)]
     assert "models.md" in naming
     assert [name for name in naming if "unpaid key" not in " ".join(pages[name].split())] == []
