@@ -32,7 +32,7 @@ _ONLY_COMMANDS = {"undo": "features.edits.undo"}
 # Where a name is also ours, the old tool is not here: it answers only on a server that lists it.
 _OLD_NAMES = (
     "ask-gemini fetch-chunk brainstorm Help insight forge weigh sketch gemini_codebase_analyzer "
-    "calculate_token_count gemini_dynamic_expert_create gemini_dynamic_expert_analyze Ping"
+    "calculate_token_count"
 ).split()
 
 

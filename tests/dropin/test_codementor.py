@@ -63,7 +63,6 @@ def test_bad_input(mentor, name, arguments, code):
     [
         ("insight", HERE | {"question": f"Is {KEY} here?"}),
         ("forge", {"expertiseHint": f"Knows {KEY}", "withAi": True}),
-        ("gemini_dynamic_expert_create", {"projectPath": "."}),
     ],
 )
 def test_a_key_is_for_its_call_alone(mentor, gemini, monkeypatch, name, arguments):
@@ -93,14 +92,6 @@ def test_forge_creates_lists_and_deletes(mentor):
 )
 def test_saving_and_deleting_count_as_writing(mentor, arguments):
     assert mentor.error("use_tool", name="forge", arguments=arguments)["type"] == "NOT_ALLOWED"
-
-
-def test_the_deprecated_pair(mentor, gemini):
-    gemini.replies("You know areas.")
-    assert "You know areas." in mentor.text("gemini_dynamic_expert_create", projectPath=".")
-    text = mentor.text("gemini_dynamic_expert_analyze", **HERE, expertPrompt="Speak like a sailor.")
-    assert "deprecated" in warnings_in(text)
-    assert "sailor" in str(gemini.requests[1].body)
 
 
 def test_weigh(mentor):

@@ -108,7 +108,7 @@ TARGETS = {
     ),
     "notebook": Target(
         notebook,
-        [json.dumps({"cells": _CELLS}, indent=1), json.dumps({"worksheets": [{"cells": _CELLS}]})],
+        [json.dumps({"cells": _CELLS}, indent=1)],
         ["input"],
     ),
     "design": Target(

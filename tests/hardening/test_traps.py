@@ -50,15 +50,12 @@ CALLS = {
     "fetch-chunk": [{"cacheKey": CHUNKED, "chunkIndex": 1}],
     "brainstorm": [{"prompt": QUESTION}],
     "Help": [{}],
-    "Ping": [{}],
     "insight": [HERE | ASKED | {"includeChanges": {"revision": "."}}],
     "forge": [{"action": "list"}],
     "weigh": [HERE],
     "sketch": [HERE | ASKED],
     "gemini_codebase_analyzer": [HERE | ASKED],
     "calculate_token_count": [HERE],
-    "gemini_dynamic_expert_create": [HERE],
-    "gemini_dynamic_expert_analyze": [HERE | ASKED | {"expertPrompt": "Pay."}],
 }
 REFUSED = [
     *(("ask", {"question": f"How do we pay? @{path}"}) for path in BAIT[:3]),

@@ -145,7 +145,10 @@ def test_a_reply_does_not_start_in_thought_if_the_thoughts_came_apart(server, mo
         (failure(499, "The operation was cancelled."), "MODEL_UNAVAILABLE BACK_OFF"),
         (stream(chunk("Half", "model_length")), "REPLY_TRUNCATED"),
         (stream(chunk(finish="model_context_window_exceeded")), "CONTEXT_TOO_LARGE SHRINK"),
-        (stream(b'error: {"code":400,"type":"exceed_context_size_error"}\n\n'), "CONTEXT_TOO_LARGE SHRINK"),
+        (
+            stream(b'data: {"error":{"code":400,"type":"exceed_context_size_error"}}\n\n'),
+            "CONTEXT_TOO_LARGE SHRINK",
+        ),
         (plain({"error": {"code": 402, "message": "Prompt tokens limit exceeded"}}), "QUOTA_EXCEEDED"),
         (failure(429, "You exceeded your current quota.", code="insufficient_quota"), "QUOTA_EXCEEDED"),
         (

@@ -1,4 +1,4 @@
-"""CodeMentor's `forge`, and `gemini_dynamic_expert_create`."""
+"""CodeMentor's `forge`."""
 
 from typing import Literal, Self
 
@@ -7,8 +7,6 @@ from pydantic import ConfigDict, Field, model_validator
 from wideread.domain.markdown import code_block
 from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.text import to_json
-from wideread.dropin.mentor_requests import InProject
-from wideread.dropin.replies import Reply, as_text, render
 from wideread.features.modes.create import TOOL as CREATE_ANALYSIS_MODE
 from wideread.features.modes.create import (
     CreatedMode,
@@ -21,13 +19,12 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.modes import BUILT_IN, Mode, list_modes
 from wideread.toolkit.modes.library import CUSTOM
 from wideread.toolkit.own_key import Keyed
-from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.record import Tool
 from wideread.toolkit.requests import FreeText, Name
 from wideread.writes.transaction import writing
 
 Action = Literal["create", "list", "delete"]
 
-_ANY_EXPERT = "An expert in this project's languages, frameworks and design."
 _FOR_CREATING = {
     "expertise_hint",
     "with_ai",
@@ -68,14 +65,6 @@ class ForgeRequest(Keyed):
     @property
     def queues(self) -> bool:
         return self.action == "create" and self.with_ai
-
-
-class ExpertRequest(InProject):
-    expertise_hint: str = Field("", max_length=200, description="The kind of expert wanted.")
-
-    @property
-    def queues(self) -> bool:
-        return True
 
 
 class ListedMode(Wire):
@@ -131,17 +120,6 @@ def _prompt_alone(result: Forged) -> str | None:
     return prompt_alone(CreatedMode.model_validate(result.to_json())) if result.action == "create" else None
 
 
-def create_expert(request: ExpertRequest, call: Call) -> Reply:
-    call.notes.append("This tool is deprecated: use create_analysis_mode with withAi and projectPath.")
-    request.note_unused(call)
-    shared = request.model_dump(include={"project_path", "temporary_ignore", "gemini_api_key", "timeout"})
-    hint = request.expertise_hint.strip() or _ANY_EXPERT
-    created = create_analysis_mode(
-        CreateModeRequest.model_validate(shared | {"expertiseHint": hint, "withAi": True}), call
-    )
-    return Reply(reply=created.analysis_mode_prompt, receipt=created.receipt)
-
-
 FORGE = Tool(
     name="forge",
     command="",
@@ -157,17 +135,4 @@ FORGE = Tool(
     writes=lambda request: (
         request.action == "delete" or (request.action == "create" and bool(request.save_as))
     ),
-)
-EXPERT_CREATE = Tool(
-    name="gemini_dynamic_expert_create",
-    command="",
-    summary="Deprecated. Have a model write an expert prompt that fits a project.",
-    request=ExpertRequest,
-    result=Reply,
-    run=create_expert,
-    render=render,
-    text=as_text,
-    main_argument="expertise_hint",
-    level=3,
-    annotations=Annotations(idempotent=False, open_world=True),
 )

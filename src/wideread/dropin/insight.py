@@ -1,4 +1,4 @@
-"""CodeMentor's `insight`, once `gemini_codebase_analyzer`, and `gemini_dynamic_expert_analyze`."""
+"""CodeMentor's `insight`, once `gemini_codebase_analyzer`."""
 
 from dataclasses import replace
 
@@ -18,15 +18,8 @@ _QUESTION_SHOWN = 300
 _INERT = ("auto_orchestrate", "orchestrator_threshold", "max_tokens_per_group")
 
 
-class _Question(InProject):
+class InsightRequest(InProject):
     question: str = Field(max_length=50_000, description="What you want to know. @path pins files.")
-
-    @property
-    def queues(self) -> bool:
-        return True
-
-
-class InsightRequest(_Question):
     analysis_mode: Name = Field("general", description=f"{', '.join(BUILT_IN)}, or custom:NAME.")
     custom_expert_prompt: FreeText = Field("", description="How the model should work; wins over the mode.")
     include_changes: Changes | None = Field(None, description="Add a git diff.")
@@ -34,39 +27,26 @@ class InsightRequest(_Question):
     orchestrator_threshold: float = Field(0.75, description="Has no effect.")
     max_tokens_per_group: int | None = Field(None, description="Has no effect.")
 
-
-class ExpertQuestion(_Question):
-    expert_prompt: str = Field(max_length=10_000, description="How the model should work.")
+    @property
+    def queues(self) -> bool:
+        return True
 
 
 def insight(request: InsightRequest, call: Call) -> Reply:
     request.note_unused(call, "a large project is fitted to the model's window", *_INERT)
     is_overruled = request.analysis_mode == "general" and request.custom_expert_prompt.strip()
-    return _analysis(
-        request,
-        call,
-        analysis_mode=None if is_overruled else request.analysis_mode,
-        custom_expert_prompt=request.custom_expert_prompt,
-        changes=request.include_changes.spec if request.include_changes else None,
-    )
-
-
-def ask_the_expert(request: ExpertQuestion, call: Call) -> Reply:
-    call.notes.append("This tool is deprecated: use gemini_codebase_analyzer with customExpertPrompt.")
-    request.note_unused(call)
-    return _analysis(request, call, custom_expert_prompt=request.expert_prompt)
-
-
-def _analysis(request: _Question, call: Call, **briefing: str | None) -> Reply:
     arguments = {
         "question": request.question,
         "target": request.project_path,
         "exclude_patterns": request.temporary_ignore,
         "timeout": request.timeout,
         "depth": "deep",  # CodeMentor sends the whole project.
+        "analysis_mode": None if is_overruled else request.analysis_mode,
+        "custom_expert_prompt": request.custom_expert_prompt,
+        "changes": request.include_changes.spec if request.include_changes else None,
     }
     with own_key(request.key, call):
-        answer = ask(AskRequest.model_validate(arguments | briefing), call)
+        answer = ask(AskRequest.model_validate(arguments), call)
     question = call.redactor.redact(request.question)
     opening = [
         "# Gemini Codebase Analysis Results",
@@ -92,16 +72,3 @@ INSIGHT = Tool(
     annotations=Annotations(idempotent=False, open_world=True),
 )
 ANALYZER = replace(INSIGHT, name="gemini_codebase_analyzer")
-EXPERT_ANALYZE = Tool(
-    name="gemini_dynamic_expert_analyze",
-    command="",
-    summary="Deprecated. Answer a question about a project as the expert that expertPrompt describes.",
-    request=ExpertQuestion,
-    result=Reply,
-    run=ask_the_expert,
-    render=render,
-    text=as_text,
-    main_argument="question",
-    level=3,
-    annotations=INSIGHT.annotations,
-)

@@ -1,4 +1,4 @@
-"""gemini-mcp-tool's `ping` (once `Ping`) and `Help`."""
+"""gemini-mcp-tool's `ping` and `Help`."""
 
 from dataclasses import replace
 
@@ -29,7 +29,6 @@ PING = replace(
     error_prefix="Error executing ping: ",
     shortcuts=old_prompt("ping", "Check that the server is running.", "prompt"),
 )
-OLDER_PING = replace(PING, name="Ping", error_prefix="Error executing Ping: ", shortcuts=())
 HELP = Tool(
     name="Help",
     command="",

@@ -51,7 +51,7 @@ async def read_completion(body: AsyncIterator[bytes]) -> Completion:
     completion, other_lines, is_stream = Completion(), bytearray(), False
     async for line in _lines(body):
         name, _, value = line.partition(b":")
-        if name not in (b"data", b"error"):
+        if name != b"data":
             # A line with no name is a comment, sent to keep the connection open.
             other_lines += line if name.strip() else b""
             continue
@@ -59,8 +59,7 @@ async def read_completion(body: AsyncIterator[bytes]) -> Completion:
         if value.strip() == b"[DONE]":
             break
         if event := _event(value, is_whole=line.endswith(b"\n")):
-            # Older llama.cpp has a field of its own for errors.
-            completion.add(event if name == b"data" else {"error": event})
+            completion.add(event)
         if completion.error:
             break
     return completion if is_stream or not other_lines else _from_object(json.loads(other_lines))

@@ -1,11 +1,6 @@
-"""Living within the system's limits on threads and address space."""
-
-import sys
-from contextlib import suppress
+"""What a call reports when the system refuses to start another thread."""
 
 from wideread.domain.errors import Cause, WidereadError
-
-_M_ARENA_MAX = -8
 
 
 def is_refused_thread(error: BaseException) -> bool:
@@ -21,14 +16,3 @@ def out_of_threads() -> WidereadError:
         recoverable=True,
         retry_after=30,
     )
-
-
-def spare_address_space() -> None:
-    """glibc reserves 64 MiB for each thread's allocations, which soon uses up a cap such as `ulimit -v`."""
-    if sys.platform == "linux":
-        import ctypes
-        import resource
-
-        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
-            with suppress(AttributeError):  # musl has neither the function nor the habit.
-                ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)

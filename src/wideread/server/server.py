@@ -20,7 +20,7 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import to_json, valid_unicode
 from wideread.runner.runner import Runner
-from wideread.runner.threads import out_of_threads, spare_address_space
+from wideread.runner.threads import out_of_threads
 from wideread.server.client_roots import open_folders
 from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
@@ -85,7 +85,6 @@ def build_server(runner: Runner, *, follows_client: bool = False) -> Server[Any]
 def serve_on(
     transport: Callable[[Server[Any]], Awaitable[None]], runner: Runner, *, follows_client: bool
 ) -> None:
-    spare_address_space()
     try:
         anyio.run(transport, build_server(runner, follows_client=follows_client))
     finally:

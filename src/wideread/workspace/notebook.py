@@ -19,8 +19,7 @@ class _PlacedString(str):
 def notebook_text(raw: str) -> tuple[str, tuple[Origin, ...]] | None:
     """The cells' text and the origin of each of its lines, or None if this is no notebook."""
     try:
-        notebook = _load_with_lines(raw)
-        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
+        cells = _load_with_lines(raw)["cells"]
         lines = [line for number, cell in enumerate(cells, 1) for line in _cell_lines(number, cell)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
@@ -29,7 +28,7 @@ def notebook_text(raw: str) -> tuple[str, tuple[Origin, ...]] | None:
 
 def _cell_lines(number: int, cell: dict[str, Any]) -> Iterator[tuple[str, Origin]]:
     kind = cell["cell_type"]
-    source = cell.get("source", cell.get("input", []))
+    source = cell.get("source", [])
     pieces: list[Any] = [source] if isinstance(source, str) else source
     yield f"# %% cell {number} [{' '.join(kind.split())}]", Origin(kind.line, number)
     # A piece is usually one line, but the format only says that they are to be joined.

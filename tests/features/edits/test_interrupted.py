@@ -39,7 +39,7 @@ def notices(project):
 def test_every_door_gives_the_commands_and_changes_nothing(project, killed):
     async def over_mcp():
         async with Client(project.server("all,gemini-mcp-tool")) as client:
-            calls = [("locate", {"question": "a"}), ("locate", {}), ("Help", {}), ("Ping", {})]
+            calls = [("locate", {"question": "a"}), ("locate", {}), ("Help", {}), ("ping", {})]
             return [str((await client.call_tool(*call)).content) for call in calls]
 
     commands = [
