@@ -1,6 +1,5 @@
 """Reading the JSON that a model wrote for an analysis, and checking each finding against the files."""
 
-import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,11 +9,12 @@ from wideread.checks.citations import check_citations
 from wideread.checks.quotes import Quote
 from wideread.domain.source import Place
 from wideread.domain.text import valid_unicode
+from wideread.formats.json import values_in
 from wideread.workspace.snapshot import Snapshot
 
 _START = re.compile(r'\{\s*"')
 _KEYS = ("summary", "findings", "comments")
-_MOST_STARTS = 2_000
+_MOST_MISSES = 2_000
 _LONGEST_TEXT = 4_000
 _MOST_SUMMARIES = 4
 _SAME_WEIGHT = (("info", "low", "minor"), ("warning", "medium", "moderate"), ("error", "high", "major"))
@@ -60,17 +60,10 @@ class Opinion:
 
 def read_replies(text: str) -> tuple[list[dict[str, Any]], str]:
     """The well-formed replies in it, of which a sweep has many; and the rest, if that was meant as one too."""
-    decoder, replies, rest, done = json.JSONDecoder(strict=False), [], "", 0
-    for _, start in zip(range(_MOST_STARTS), _START.finditer(text), strict=False):
-        if start.start() < done:
-            continue
-        try:
-            value, end = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            continue
-        if _is_a_reply(value):
-            replies.append(value)
-            rest, done = rest + text[done : start.start()], end
+    replies, rest, done = [], "", 0
+    for reply, start, end in values_in(text, _START, _MOST_MISSES, _is_a_reply):
+        replies.append(reply)
+        rest, done = rest + text[done:start], end
     rest += text[done:]
     return replies, rest.strip() if not replies or re.search(r"""["'](?:quote|findings)["']""", rest) else ""
 

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wideread.clients.document import Document, Malformed, Place, nested
+from wideread.formats.json import plain_json, without_comments
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*+|/\*[\s\S]*?\*/)|/\*[\s\S]*+")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])")
 _SEPARATORS = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"[ \t]*")
 _REST_OF_LINE = re.compile(r"(?:[ \t]++|/\*[\s\S]*?\*/|//[^\r\n]*+)*+")
@@ -56,9 +54,7 @@ class JsonDocument(Document):
         return is_blank and self.remove(place)
 
     def _parse(self, text: str) -> dict[str, Any]:
-        # Blanks stand in for what plain JSON lacks, so every offset stays true.
-        self._uncommented = _COMMENT.sub(_blanked, text)
-        self._plain = _TRAILING_COMMA.sub(_blanked, self._uncommented)
+        self._uncommented, self._plain = without_comments(text), plain_json(text)
         try:
             value = json.loads(self._plain) if self._plain.strip(" \t\r\n") else {}
         except json.JSONDecodeError as error:
@@ -157,10 +153,6 @@ class JsonDocument(Document):
 
     def _skip(self, at: int) -> int:
         return _end_of(_SEPARATORS, self._plain, at)
-
-
-def _blanked(found: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", found[0]) if found[1] else found[0]
 
 
 def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:

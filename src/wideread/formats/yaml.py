@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,12 +19,22 @@ _PLAIN_MASK = MASK.strip("[]")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-class Unreadable(Exception):
-    """The reason never quotes the file."""
+class Unreadable(ValueError):
+    """A document is refused. The reason never quotes the file."""
+
+
+class Invalid(Unreadable):
+    """A text is not YAML. `line` is that of the mistake, or 1 if that is not known."""
+
+    def __init__(self, line: int) -> None:
+        super().__init__("not one valid YAML document")
+        self.line = line
 
 
 @dataclass
 class _Open:
+    """A list or a mapping whose end has not been read yet."""
+
     anchor: str | None
     values_before: int
     items: list[Any] = field(default_factory=list)
@@ -35,22 +46,40 @@ def documents(text: str) -> Iterator[Table | Unreadable]:
     for part in _SEPARATOR.split(text):
         try:
             yield table(load(part.replace(MASK, _PLAIN_MASK)))
-        except (yaml.YAMLError, Unreadable) as error:
-            mark = getattr(error, "problem_mark", None)
+        except Unreadable as error:
             why = (
-                str(error)
-                if isinstance(error, Unreadable)
-                else f"not valid YAML, line {line + (mark.line if mark else 0)}"
+                f"not valid YAML, line {line + error.line - 1}" if isinstance(error, Invalid) else str(error)
             )
             yield Unreadable("a template" if re.search(r"\{\{|\{%", part) else why)
         line += part.count("\n")
 
 
+def events(text: str) -> Iterator[yaml.Event]:
+    """Yield what the parser meets, with its place. A mistake raises `Invalid` when it is reached."""
+    with _placing_mistakes():
+        yield from yaml.parse(text, _LOADER)
+
+
+def nodes(text: str) -> list[yaml.Node]:
+    """Return each document as nodes that know their lines. Any tag is fine, and no alias is expanded."""
+    with _placing_mistakes():
+        return list(yaml.compose_all(text, yaml.BaseLoader))
+
+
+@contextmanager
+def _placing_mistakes() -> Iterator[None]:
+    try:
+        yield
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise Invalid(mark.line + 1 if mark else 1) from None
+
+
 def load(text: str, most_values: int = _MOST_VALUES) -> Any:
-    """One document. It raises `Unreadable` or `yaml.YAMLError`."""
+    """Return the first document, or raise `Unreadable`."""
     stack, values = [_Open(None, 0)], 0
     anchors: dict[str | None, tuple[Any, int]] = {}
-    for event in yaml.parse(text, _LOADER):
+    for event in events(text):
         values += 1
         if isinstance(event, yaml.CollectionStartEvent):
             stack.append(_Open(event.anchor, values))

@@ -1,13 +1,12 @@
 """Reading what the Gemini CLI prints, in its `json` or its `stream-json` format."""
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from wideread.formats.json import values_in
+
 _LINE_OF_JSON = re.compile(r"^\{", re.M)
-# A failed attempt to decode costs time in proportion to the whole text.
 _MAX_MALFORMED = 50
 
 
@@ -22,21 +21,14 @@ class Output:
 
 
 def parse(stdout: str) -> Output:
-    objects = list(objects_in(stdout, _LINE_OF_JSON))
+    objects = objects_in(stdout, _LINE_OF_JSON)
     whole = next((each for each in objects if "type" not in each and {"response", "error"} & {*each}), None)
     return _from_events(objects) if whole is None else _from_object(whole)
 
 
-def objects_in(text: str, start: re.Pattern[str]) -> Iterator[dict[str, Any]]:
-    """The JSON objects that begin where `start` matches, among other text."""
-    decoder, position, malformed = json.JSONDecoder(), 0, 0
-    while malformed < _MAX_MALFORMED and (found := start.search(text, position)):
-        try:
-            value, position = decoder.raw_decode(text, found.start())
-        except (ValueError, RecursionError):
-            position, malformed = found.end(), malformed + 1
-        else:
-            yield value
+def objects_in(text: str, start: re.Pattern[str]) -> list[dict[str, Any]]:
+    """Return the JSON objects that begin where `start` matches, among other text."""
+    return [found.value for found in values_in(text, start, _MAX_MALFORMED)]
 
 
 def _from_object(whole: dict[str, Any]) -> Output:

@@ -57,12 +57,14 @@ def read_yaml(text: str, title: str) -> list[Block]:
 def _read_document(document: str, offset: int, title: str) -> list[Block]:
     import yaml
 
+    from wideread.formats.yaml import Invalid, events
+
     blocks = [Block(title, None)]
     # The open blocks, and whether each is a mapping. `key` is None while a mapping waits for one.
     opened = [(blocks[0], False)]
     key: str | None = None
-    with contextlib.suppress(yaml.YAMLError):
-        for event in yaml.parse(document, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+    with contextlib.suppress(Invalid):
+        for event in events(document):
             block, is_mapping = opened[-1]
             if isinstance(event, yaml.ScalarEvent) and event.start_mark and event.end_mark:
                 if is_mapping and key is None:

@@ -1,10 +1,7 @@
 """A model's part in recommending servers. It can only choose from the catalogue, and must quote the design."""
 
-import json
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from itertools import islice
 from typing import Any, NamedTuple
 
 from wideread.consult.consultation import consult
@@ -21,6 +18,7 @@ from wideread.features.recommend.catalog.matching import (
     evidence_at,
     reason_for,
 )
+from wideread.formats.json import values_in
 
 _RULES = """\
 The file is a software design. The `facts` block lists a catalogue of MCP servers, and those that a word \
@@ -32,8 +30,8 @@ _JOB = """\
 Which servers would help to build this design? Keep the proposed ones that it really uses, and add any that \
 were missed. Leave out what it rejects, moves away from, postpones or names only as an example. Give at most \
 10, and one for each need."""
-_LIST_START = re.compile(r'\[\s*\{|(?:\A|^|"recommendations":)\s*(?=\[\s*\])', re.M)
-_MOST_STARTS = 20
+_LIST_START = re.compile(r'\[\s*\{|(?:\A|^|"recommendations":)\s*(\[)\s*\]', re.M)
+_MOST_MISSES = 20
 _SHORTEST_QUOTE = 8
 _LONGEST_REASON = 300
 
@@ -78,12 +76,12 @@ def refine(
 
 
 def _list_in(reply: str) -> list[dict[str, Any]] | None:
-    for start in islice(_LIST_START.finditer(reply), _MOST_STARTS):
-        with suppress(ValueError, RecursionError):
-            items, _ = json.JSONDecoder(strict=False).raw_decode(reply, reply.index("[", start.start()))
-            if all(isinstance(item, dict) and "serverId" in item for item in items):
-                return list(items)
-    return None
+    lists = values_in(reply, _LIST_START, _MOST_MISSES, _are_recommendations)
+    return next((found.value for found in lists), None)
+
+
+def _are_recommendations(items: list[Any]) -> bool:
+    return all(isinstance(item, dict) and "serverId" in item for item in items)
 
 
 def _checked(

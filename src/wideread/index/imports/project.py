@@ -2,13 +2,13 @@
 
 import json
 import posixpath
-import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from wideread.domain.omission import Omission
+from wideread.formats.json import plain_json
 from wideread.formats.tables import Table, table
 from wideread.index.imports.statements import Source
 from wideread.redaction.provider_tokens import find_provider_tokens
@@ -30,9 +30,6 @@ _NAMEABLE = frozenset(
         Omission.SPARSE,
     }
 )
-_STRING = r'("(?:\\.|[^"\\\n])*+"?)'
-_JSON_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 
 class Project:
@@ -85,9 +82,7 @@ class Project:
 
     def json(self, path: str) -> Table:
         """With comments and trailing commas, as tsconfig.json has."""
-        return self.parsed(
-            path, lambda text: json.loads(_TRAILING_COMMA.sub(r"\1", _JSON_COMMENT.sub(r"\1", text)))
-        )
+        return self.parsed(path, lambda text: json.loads(plain_json(text)))
 
     def toml(self, path: str) -> Table:
         return self.parsed(path, tomllib.loads)

@@ -11,10 +11,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wideread.features.edits.checks.makefile import is_makefile, lines_without_a_tab
+from wideread.formats.json import plain_json
 from wideread.index.syntax.languages import language_of
 
-_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.S)
-_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[\]}])')
 _ALLOWS_COMMENTS = re.compile(
     r"\.jsonc$|(?:^|/)(?:[tj]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$"
 )
@@ -128,8 +127,7 @@ def _json(text: str) -> int | None:
 
 
 def _json_with_comments(text: str) -> int | None:
-    plain = _JSON_EXTRAS.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    return _json(_TRAILING_COMMA.sub(lambda found: found[1] or "", plain))
+    return _json(plain_json(text))
 
 
 def _toml(text: str) -> int | None:
@@ -142,14 +140,12 @@ def _toml(text: str) -> int | None:
 
 
 def _yaml(text: str) -> int | None:
-    import yaml
+    from wideread.formats.yaml import Invalid, nodes
 
     try:
-        # Composing builds no objects, so any tag is fine and no alias is expanded.
-        list(yaml.compose_all(text, yaml.SafeLoader))
-    except (yaml.YAMLError, RecursionError) as error:
+        nodes(text)
+    except Invalid as error:
         if re.search(r"(?<!\$)\{\{|\{%", text):
             raise _CannotTell from None  # A template, as in Helm.
-        mark = getattr(error, "problem_mark", None)
-        return int(mark.line) + 1 if mark else 1
+        return error.line
     return None

@@ -8,7 +8,7 @@ import yaml
 
 from wideread.code.commands import instructions, last_stage
 from wideread.domain.secrets import MASK
-from wideread.formats.yaml import Unreadable, load
+from wideread.formats.yaml import Invalid, load, nodes
 
 _LONGEST = 1000
 _COMMENT = re.compile(r"[ \t]*#")
@@ -38,16 +38,14 @@ def dockerfile_settings(text: str) -> Iterator[Setting]:
 def yaml_settings(text: str) -> Iterator[Setting]:
     """Each line of each value, named by its keys, such as `services.web.volumes`. It raises `Unreadable`."""
     text = text.replace(MASK, MASK.strip("[]"))
-    try:
-        # Only this checks the bounds, and only the nodes know their lines.
-        document = load(text)
-        root = yaml.compose(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        raise Unreadable("not one valid YAML document") from error
-    if root and isinstance(document, dict):
+    # Only this checks the bounds, and only the nodes know their lines.
+    document, roots = load(text), nodes(text)
+    if len(roots) > 1:
+        raise Invalid(roots[1].start_mark.line + 1)
+    if isinstance(document, dict):
         events = document.get("on", "")
         yield from _settings(
-            root, "", {"_on": events if isinstance(events, str) else " ".join(map(str, events))}
+            roots[0], "", {"_on": events if isinstance(events, str) else " ".join(map(str, events))}
         )
 
 

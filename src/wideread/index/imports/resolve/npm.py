@@ -96,12 +96,9 @@ class Packages:
 
 
 def _yaml(text: str) -> object:
-    import yaml
+    from wideread.formats.yaml import load
 
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError as error:
-        raise ValueError from error
+    return load(text)
 
 
 def _fits(folder: str, pattern: str) -> bool:

@@ -1,7 +1,8 @@
 """Clover XML, which istanbul and PHPUnit also write."""
 
 from wideread.features.coverage.reports.formats.parsed import Record, hit_count, line_number, share
-from wideread.features.coverage.reports.formats.xml_stream import Attributes, XmlFormat
+from wideread.features.coverage.reports.formats.stream import XmlFormat
+from wideread.formats.xml import Attributes
 
 
 class Clover(XmlFormat):

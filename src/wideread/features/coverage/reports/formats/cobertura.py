@@ -3,8 +3,9 @@
 import re
 
 from wideread.features.coverage.reports.formats.parsed import Record, hit_count, line_number, share
-from wideread.features.coverage.reports.formats.xml_stream import Attributes, XmlFormat
+from wideread.features.coverage.reports.formats.stream import XmlFormat
 from wideread.features.coverage.reports.model import Headline
+from wideread.formats.xml import Attributes
 
 _CONDITIONS = re.compile(r"\((\d+)/(\d+)\)")
 

@@ -1,7 +1,8 @@
 """JaCoCo XML, which Kover also writes. It counts instructions, so a line's hits are 0 or 1."""
 
 from wideread.features.coverage.reports.formats.parsed import Record, line_number, share
-from wideread.features.coverage.reports.formats.xml_stream import Attributes, XmlFormat
+from wideread.features.coverage.reports.formats.stream import XmlFormat
+from wideread.formats.xml import Attributes
 
 
 class Jacoco(XmlFormat):

@@ -9,7 +9,8 @@ from typing import BinaryIO
 
 from wideread.domain.decode import decode_stream
 from wideread.domain.progress import Progress
-from wideread.features.coverage.reports.formats.parsed import NotAReport
+from wideread.features.coverage.reports.formats.parsed import NotAReport, Parsed
+from wideread.formats.xml import BadXml, Walker
 from wideread.workspace.access import BadReport
 
 _PIECE_BYTES = 1 << 18
@@ -17,6 +18,24 @@ _LONGEST_LINE = 1 << 20
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7})[ \n]")
 _SQLITE = b"SQLite format 3\0"
 _JACOCO_EXEC = b"\x01\xc0\xc0"
+
+
+class XmlFormat(Walker):
+    """The reader of one format of XML report. It fills `parsed` as it walks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parsed = Parsed()
+
+    def parse(self, pieces: Iterable[str]) -> Parsed:
+        try:
+            self.walk(pieces)
+        except BadXml as error:
+            raise BadReport(str(error)) from None
+        except (ValueError, LookupError, OverflowError):
+            line = self.parser.CurrentLineNumber
+            raise BadReport(f"malformed: an attribute at line {line:,} is missing or not a number") from None
+        return self.parsed
 
 
 def pieces_of(stream: BinaryIO, progress: Progress) -> Iterator[str]:

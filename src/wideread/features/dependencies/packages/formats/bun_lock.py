@@ -21,13 +21,13 @@ from wideread.features.dependencies.packages.formats.values import (
     table,
 )
 from wideread.features.dependencies.packages.model import Origin
+from wideread.formats.json import plain_json
 
-_TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
 _NAME = re.compile(r"(?:@[^/]+/)?[^/]+")
 
 
 def parse(source: Source) -> Parsed:
-    document = from_json(_TRAILING_COMMA.sub("", source.text))
+    document = from_json(plain_json(source.text))
     expect(document, "lockfileVersion")
     parsed, lines = Parsed(), Lines(source.text, r'"([^"\n]*)":\s*\[')
     records = {key: items(document, "packages", key) for key in table(document, "packages")}

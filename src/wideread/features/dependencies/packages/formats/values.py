@@ -1,4 +1,4 @@
-"""JSON, TOML, YAML and INI, and values from them that may have any shape."""
+"""JSON, TOML, YAML, XML and INI, and values from them that may have any shape."""
 
 import configparser
 import json
@@ -6,10 +6,9 @@ import re
 import tomllib
 from typing import Any
 
-import yaml
-
 from wideread.features.dependencies.packages.formats.parsed import Malformed
-from wideread.formats.yaml import Unreadable, load
+from wideread.formats.xml import BadXml, Element, tree_of
+from wideread.formats.yaml import Invalid, Unreadable, load
 
 Table = dict[str, Any]
 JSON_KEYS = r'"([^"\n]*)"\s*:\s*[{\[]'
@@ -46,11 +45,17 @@ def from_yaml(text: str) -> Table:
     try:
         # No document without aliases has more values than characters.
         return table(load(text, most_values=len(text) + 100))
+    except Invalid as error:
+        raise Malformed(f"it is not valid YAML, near line {error.line}") from None
     except Unreadable as error:
         raise Malformed(f"its YAML is refused: {error}") from None
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise Malformed("it is not valid YAML" + (f", near line {mark.line + 1}" if mark else "")) from None
+
+
+def from_xml(text: str) -> Element:
+    try:
+        return tree_of(text)
+    except BadXml as error:
+        raise Malformed(str(error)) from None
 
 
 def from_ini(text: str) -> configparser.ConfigParser:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wideread.features.dependencies.packages.formats.pom import repositories_in
-from wideread.features.dependencies.packages.formats.xml_tree import from_xml
+from wideread.features.dependencies.packages.formats.values import from_xml
 from wideread.features.dependencies.packages.registries.configuration import Configuration, in_force
 from wideread.features.dependencies.packages.routes import Role, Route
 
