@@ -12,11 +12,11 @@ from tests.fake_secrets import made_up
 from tests.project import Project
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
+from wideread.formats.diff import matching_lines
 from wideread.redaction.redactor import Redactor
 from wideread.settings import load_settings
 from wideread.store.project_cache import project_cache
 from wideread.workspace.changes import change_set, read_changes
-from wideread.workspace.changes.matching import matching_lines
 from wideread.workspace.roots import Roots
 from wideread.workspace.scope import Scope
 from wideread.workspace.snapshot import take_snapshot

@@ -1,10 +1,10 @@
 """An edit as a diff that shows no value of the user's own, since any of them may be a secret."""
 
 import re
-from difflib import SequenceMatcher
 
 from wideread.clients.document import Document, Piece
 from wideread.clients.files import Configuration
+from wideread.formats.diff import hunks_of, written_hunk
 
 _PUNCTUATION = " \t\r{}[],"
 _KEY = re.compile(r'"[A-Za-z_-]{1,24}": ?|[A-Za-z_]{1,24} = |mcp_servers\.wideread(?:\.env)?(?=\])')
@@ -26,16 +26,10 @@ def diff_of(edited: Configuration[Document], hides_added: bool = False) -> str:
     head = pieces[0].text.count("\n") if pieces[0].fate == "kept" else 0
     tail = max(pieces[-1].text.count("\n") - 1, 0) if pieces[-1].fate == "kept" else 0
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if kind != "equal":
-            lines.append(f"@@ -{_range(head, old_start, old_end)} +{_range(head, new_start, new_end)} @@")
-            lines += [f"-{line}" for line in old[old_start:old_end]]
-            lines += [f"+{line}" for line in new[new_start:new_end]]
+    for hunk in hunks_of(old, new, context=0):
+        rows = [(row.sign, f"{row.text}\n") for row in hunk]
+        lines.append(written_hunk(head + hunk[0].old, head + hunk[0].new, rows).removesuffix("\n"))
     return "\n".join(lines)
-
-
-def _range(head: int, start: int, end: int) -> str:
-    return f"{head + start + (end > start)},{end - start}"
 
 
 def _masked(text: str) -> str:

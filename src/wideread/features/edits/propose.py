@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from dataclasses import replace
-from difflib import unified_diff
 from typing import Any, Literal
 
 from pydantic import Field
@@ -23,6 +22,7 @@ from wideread.features.edits.checks.review import Format, Review
 from wideread.features.edits.editing import Editing
 from wideread.features.edits.model import Edit, Reason, Repair
 from wideread.features.edits.proposals import recipe_for
+from wideread.formats.diff import rows_of
 from wideread.index.index import Index
 from wideread.models.chain import how_to_add_a_model, model_chain
 from wideread.models.interface import Model
@@ -201,7 +201,7 @@ def render(result: Proposal) -> str:
 def _sketch(edit: ProposedEdit) -> str:
     """For reading only, when there is no true diff."""
     old, new = split_lines(edit.old_text), split_lines(edit.new_text)
-    lines = list(unified_diff(old, new, n=len(old), lineterm=""))[3:]
+    lines = [row.sign + row.text for row in rows_of(old, new)]
     return "\n".join([f"--- a/{edit.path}", f"+++ b/{edit.path}", f"@@ line {edit.line} @@", *lines, ""])
 
 

@@ -8,32 +8,23 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
 from wideread.domain.secrets import MASK, Secret, SecretFinder, mask
 from wideread.domain.text import to_json
+from wideread.formats.diff import Row, hunks_of, lines_of, written_hunk
 from wideread.redaction.redactor import merged_secrets
 from wideread.workspace.changes.contents import Text
-from wideread.workspace.changes.matching import matching_lines
 
-_CONTEXT = 3
 _SHORTEST_CARRIED_VALUE = 8
 _MOST_SEARCHED = 10**9
 _WORD = re.compile(r"\w+")
 _SAME_TEXT = "The text is the same: only line ends, the encoding or a notebook's outputs changed.\n"
 
 
-class _Row(NamedTuple):
-    sign: str
-    old: int
-    new: int
-    """How many lines of each side come before it."""
-
-
 class _Redacted:
     def __init__(self, plain: str, secrets: list[Secret]) -> None:
-        self.plain = _lines(plain)
-        self.shown = _lines(mask(plain, secrets))
+        self.plain = lines_of(plain)
+        self.shown = lines_of(mask(plain, secrets))
         self._ends = [0, *accumulate(map(len, self.plain))]
         self._text, self._secrets = plain, secrets
 
@@ -55,11 +46,11 @@ def unified(old: Text | None, new: Text | None, finder: SecretFinder) -> tuple[s
             return header, 0
         return "" if any(new.version.conversion) else header + _SAME_TEXT, 0
     before, after = _redact_both(old, new, finder)
-    hunks = _hunks(list(_rows(before.plain, after.plain)))
+    hunks = hunks_of(before.plain, after.plain)
     rows = [row for hunk in hunks for row in hunk]
     values = before.values_on([row.old for row in rows if row.sign != "+"])
     values |= after.values_on([row.new for row in rows if row.sign != "-"])
-    return header + "".join(line for hunk in hunks for line in _written(hunk, before, after)), len(values)
+    return header + "".join(_written(hunk, before, after) for hunk in hunks), len(values)
 
 
 def _redact_both(old: Text | None, new: Text | None, finder: SecretFinder) -> list[_Redacted]:
@@ -100,39 +91,10 @@ def _quoted(path: str) -> str:
     return path if path.isprintable() else to_json(path)
 
 
-def _rows(old: list[str], new: list[str]) -> Iterator[_Row]:
-    i = j = 0
-    for x, y in [*matching_lines(old, new), (len(old), len(new))]:
-        yield from (_Row("-", line, j) for line in range(i, x))
-        yield from (_Row("+", x, line) for line in range(j, y))
-        if x < len(old):
-            yield _Row(" ", x, y)
-        i, j = x + 1, y + 1
-
-
-def _hunks(rows: list[_Row]) -> list[list[_Row]]:
-    spans: list[list[int]] = []
-    for index, row in enumerate(rows):
+def _written(hunk: list[Row], before: _Redacted, after: _Redacted) -> str:
+    def shown(row: Row) -> str:
         if row.sign == " ":
-            continue
-        if not spans or index - _CONTEXT > spans[-1][1]:
-            spans.append([max(index - _CONTEXT, 0), 0])
-        spans[-1][1] = index + _CONTEXT + 1
-    return [rows[start:end] for start, end in spans]
+            return max(after.shown[row.new], before.shown[row.old], key=lambda line: line.count(MASK))
+        return before.shown[row.old] if row.sign == "-" else after.shown[row.new]
 
-
-def _written(hunk: list[_Row], before: _Redacted, after: _Redacted) -> Iterator[str]:
-    old, new = (sum(row.sign != other for row in hunk) for other in "+-")
-    yield f"@@ -{hunk[0].old + bool(old)},{old} +{hunk[0].new + bool(new)},{new} @@\n"
-    for sign, i, j in hunk:
-        if sign == " ":
-            line = max(after.shown[j], before.shown[i], key=lambda shown: shown.count(MASK))
-        else:
-            line = before.shown[i] if sign == "-" else after.shown[j]
-        yield sign + line + ("" if line.endswith("\n") else "\n\\ No newline at end of file\n")
-
-
-def _lines(text: str) -> list[str]:
-    """With their ends, so that a missing last one is a difference."""
-    *whole, rest = text.split("\n")
-    return [line + "\n" for line in whole] + ([rest] if rest else [])
+    return written_hunk(hunk[0].old, hunk[0].new, [(row.sign, shown(row)) for row in hunk])

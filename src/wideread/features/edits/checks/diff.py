@@ -10,12 +10,11 @@ from wideread.domain.splices import changed
 from wideread.domain.text import valid_unicode
 from wideread.features.edits.checks.stretches import stretches
 from wideread.features.edits.model import Block, Change, Faulted, Reason, Rejected
+from wideread.formats.diff import CONTEXT, lines_of, written_hunk
 from wideread.workspace.original import Original
 
-_CONTEXT = 3
 # A long diff of one file is cut into patches that follow one another, so that a page can end between them.
 _PATCH_CHARACTERS = 8000
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 USE_EDITS = "Use the format `edits`, and then apply_edits."
 
 
@@ -34,7 +33,7 @@ def unified_diff(changes: list[Change], original: Original) -> str:
 class _Diff:
     def __init__(self, original: Original) -> None:
         self._original = original
-        self._lines: list[str] = _LINE.findall(original.text)
+        self._lines = lines_of(original.text)
         self._starts = [0, *accumulate(map(len, self._lines))]
         self._secret_lines = {self._line_at(start) for start, _ in original.secrets}
 
@@ -44,7 +43,7 @@ class _Diff:
         source = "/dev/null" if original.digest is None else _quoted(f"a/{original.path}")
         header = f"--- {source}\n+++ {_quoted(f'b/{original.path}')}\n"
         if not original.text and not changes[0].text:
-            return header + "@@ -0,0 +1 @@\n" + _marked("+", "")
+            return header + written_hunk(0, 0, [("+", "")])
         patches, grown, grown_before_patch = [""], 0, 0
         for hunk in self._hunks(list(self._replacements(changes))):
             if len(patches[-1]) > _PATCH_CHARACTERS:
@@ -64,7 +63,7 @@ class _Diff:
         for group in groups:
             top = self._line_at(group[0].start)
             bottom = min(self._line_at(group[-1].end) + 1, len(self._lines))
-            new = _LINE.findall(changed(self._original.text, group, self._starts[top], self._starts[bottom]))
+            new = lines_of(changed(self._original.text, group, self._starts[top], self._starts[bottom]))
             old = self._lines[top:bottom]
             if top == 0 and self._original.decoded.bom:
                 old, new = ([f"\ufeff{''.join(lines[:1])}", *lines[1:]] for lines in (old, new))
@@ -77,7 +76,7 @@ class _Diff:
         hunks: list[list[_Replacement]] = []
         for each in replacements:
             between = range(hunks[-1][-1].bottom if hunks else 0, each.top)
-            if hunks and len(between) <= 2 * _CONTEXT and not any(map(self._obstacle, between)):
+            if hunks and len(between) <= 2 * CONTEXT and not any(map(self._obstacle, between)):
                 hunks[-1].append(each)
             else:
                 hunks.append([each])
@@ -89,14 +88,12 @@ class _Diff:
         bottom = hunk[-1].bottom + self._reach(range(hunk[-1].bottom, len(self._lines)))
         body, at = [], top
         for each in hunk:
-            body += [_marked(" ", self._line(n)) for n in range(at, each.top)]
-            body += [_marked("-", self._line(n)) for n in range(each.top, each.bottom)]
-            body += [_marked("+", line) for line in each.lines]
+            body += [(" ", self._line(n)) for n in range(at, each.top)]
+            body += [("-", self._line(n)) for n in range(each.top, each.bottom)]
+            body += [("+", line) for line in each.lines]
             at = each.bottom
-        body += [_marked(" ", self._line(n)) for n in range(at, bottom)]
-        old_count, new_count = (sum(line[0] != other for line in body) for other in "+-")
-        old_start = top + grown_before_patch + (old_count > 0)
-        return f"@@ -{old_start},{old_count} +{top + grown + (new_count > 0)},{new_count} @@\n{''.join(body)}"
+        body += [(" ", self._line(n)) for n in range(at, bottom)]
+        return written_hunk(top + grown_before_patch, top + grown, body)
 
     def _require_showable(self, hunk: list[_Replacement]) -> None:
         """The line below a change counts too: git takes a hunk without one for the end of the file."""
@@ -107,7 +104,7 @@ class _Diff:
                 raise Faulted(obstacle, each.blocks)
 
     def _reach(self, lines: range) -> int:
-        near = lines[:_CONTEXT]
+        near = lines[:CONTEXT]
         return next((count for count, line in enumerate(near) if self._obstacle(line)), len(near))
 
     def _obstacle(self, line: int) -> Rejected | None:
@@ -128,10 +125,6 @@ class _Diff:
 
     def _line_at(self, offset: int) -> int:
         return max(0, min(bisect_right(self._starts, offset), len(self._lines)) - 1)
-
-
-def _marked(sign: str, line: str) -> str:
-    return sign + line + ("" if line.endswith("\n") else "\n\\ No newline at end of file\n")
 
 
 def _quoted(path: str) -> str:

@@ -1,18 +1,66 @@
-"""Which lines two texts share, in close to linear time.
+"""Which lines two texts share, and how they differ, as the hunks of a unified diff.
 
-This is patience diff. `difflib` alone takes minutes on a long file with repeated lines, so it gets
-only the small gaps.
+Lines are matched by patience diff, in close to linear time. `difflib` alone takes minutes on a long file
+with repeated lines, so it gets only the small gaps.
 """
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 Pair = tuple[int, int]
 
+CONTEXT = 3
 _SMALL_GAP = 2_500
 _MOST_WORK = 1_000_000
+
+
+class Row(NamedTuple):
+    """A line of a diff. `old` and `new` say how many lines of each side come before it."""
+
+    sign: str
+    old: int
+    new: int
+    text: str
+
+
+def lines_of(text: str) -> list[str]:
+    """Return the lines with their ends, so that a missing last one is a difference."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def rows_of(old: Sequence[str], new: Sequence[str]) -> Iterator[Row]:
+    i = j = 0
+    for x, y in [*matching_lines(old, new), (len(old), len(new))]:
+        yield from (Row("-", line, j, old[line]) for line in range(i, x))
+        yield from (Row("+", x, line, new[line]) for line in range(j, y))
+        if x < len(old):
+            yield Row(" ", x, y, old[x])
+        i, j = x + 1, y + 1
+
+
+def hunks_of(old: Sequence[str], new: Sequence[str], context: int = CONTEXT) -> list[list[Row]]:
+    rows = list(rows_of(old, new))
+    spans: list[list[int]] = []
+    for index, row in enumerate(rows):
+        if row.sign == " ":
+            continue
+        if not spans or index - context > spans[-1][1]:
+            spans.append([max(index - context, 0), 0])
+        spans[-1][1] = index + context + 1
+    return [rows[start:end] for start, end in spans]
+
+
+def written_hunk(old_before: int, new_before: int, lines: Sequence[tuple[str, str]]) -> str:
+    """Write lines, each a sign and a text, as a hunk that so many lines of each side come before."""
+    old, new = (sum(sign != other for sign, _ in lines) for other in "+-")
+    return f"@@ -{old_before + bool(old)},{old} +{new_before + bool(new)},{new} @@\n" + "".join(
+        sign + text + ("" if text.endswith("\n") else "\n\\ No newline at end of file\n")
+        for sign, text in lines
+    )
 
 
 def matching_lines(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
