@@ -92,6 +92,27 @@ class Worker:
         self._finished += 1
         return result
 
+    def run_on_batch(
+        self,
+        function: Callable[[list[In]], list[Out]],
+        batch: list[In],
+        instead: Callable[[In, bool], list[Out]],
+    ) -> list[Out]:
+        """Run it on the batch, and if that fails on each item alone, so that a bad item costs no other.
+
+        `instead` gives the results of an item that failed. It is told whether the item is to blame, which
+        none is if the worker cannot even run an empty batch.
+        """
+        with suppress(WorkerFailed):
+            return self.run(function, batch)
+        try:
+            self.run(function, [])
+        except WorkerFailed:
+            return [result for item in batch for result in instead(item, False)]
+        if len(batch) == 1:
+            return instead(batch[0], True)
+        return [result for item in batch for result in self.run_on_batch(function, [item], instead)]
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -148,6 +169,20 @@ class Pool:
             return job(worker, item)
         finally:
             self._idle.put(worker)
+
+
+def batches(items: Iterable[In], size_of: Callable[[In], int], enough: int) -> Iterator[list[In]]:
+    """Group the items, ending a batch as soon as its size reaches `enough`."""
+    batch: list[In] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= enough:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _start() -> subprocess.Popen[bytes]:

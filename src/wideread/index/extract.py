@@ -16,7 +16,7 @@ from wideread.domain.text import counted, digest_of, some_of
 from wideread.index.syntax.languages import language_of
 from wideread.store.database import decoding
 from wideread.store.extracts import Extract, Extracts
-from wideread.workers import CORES, Pool, Worker, WorkerFailed
+from wideread.workers import CORES, Pool, Worker, batches
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
@@ -122,51 +122,24 @@ def extract(
 def _refreshed(
     snapshot: "Snapshot", stale: dict[str, list[Extractor[Any]]], progress: Progress
 ) -> Iterator[list[Extract]]:
+    tasks = (_Task(path, snapshot.load(path).text, extractors) for path, extractors in stale.items())
     done = 0
     with Pool(min(_MAX_WORKERS, CORES)) as pool:
-        for rows in pool.map(_contained, _batches(snapshot, stale), ahead=8):
+        for rows in pool.map(_contained, batches(tasks, lambda task: len(task.text), _BATCH_BYTES), ahead=8):
             yield rows
             done += len({row.path for row in rows})
             share = done / len(stale)
             progress.report(f"Parsing {counted(len(stale), 'file')}: {share:.0%}", 20 + 15 * share)
 
 
-def _batches(snapshot: "Snapshot", stale: dict[str, list[Extractor[Any]]]) -> Iterator[list[_Task]]:
-    batch: list[_Task] = []
-    size = 0
-    for path, extractors in stale.items():
-        batch.append(_Task(path, snapshot.load(path).text, extractors))
-        size += len(batch[-1].text)
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def _contained(worker: Worker, tasks: list[_Task]) -> list[Extract]:
-    try:
-        return worker.run(_run_all, tasks)
-    except WorkerFailed:
-        if not _is_working(worker):
-            # No file is to blame, so these rows get a version that the next call finds stale.
-            return [row._replace(version="") for task in tasks for row in _failed(task)]
-        if len(tasks) == 1:
-            return _failed(tasks[0])
-        return [row for task in tasks for row in _contained(worker, [task])]
+    return worker.run_on_batch(_run_all, tasks, _failed)
 
 
-def _is_working(worker: Worker) -> bool:
-    try:
-        worker.run(_run_all, [])
-    except WorkerFailed:
-        return False
-    return True
-
-
-def _failed(task: _Task) -> list[Extract]:
-    digest = digest_of(task.text)
-    return [Extract(each.name, task.path, stamp_of(digest), Fault.FAILED, None) for each in task.extractors]
+def _failed(task: _Task, is_to_blame: bool) -> list[Extract]:
+    # The next call finds a row with no version stale, and tries its file again.
+    version = stamp_of(digest_of(task.text)) if is_to_blame else ""
+    return [Extract(extractor.name, task.path, version, Fault.FAILED, None) for extractor in task.extractors]
 
 
 def _run_all(tasks: list[_Task]) -> list[Extract]:

@@ -1,14 +1,13 @@
 """Bringing the index up to date with a snapshot. Only new and changed files are parsed."""
 
 import logging
-from collections.abc import Iterator
 
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
 from wideread.index.documents import Text, document_of, parsed_documents
 from wideread.index.extract import stamp_of
 from wideread.store.documents import Document, Documents
-from wideread.workers import CORES, Pool, Worker, WorkerFailed
+from wideread.workers import CORES, Pool, Worker, batches
 from wideread.workspace.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
@@ -28,18 +27,17 @@ def update_index(snapshot: Snapshot, documents: Documents, progress: Progress) -
     log.debug("Parsing %d of %d files", len(stale), len(snapshot.files))
     unparsed = []
 
-    def parse(worker: Worker, texts: list[Text]) -> list[Document]:
-        try:
-            return worker.run(parsed_documents, texts)
-        except WorkerFailed:
-            if len(texts) > 1:
-                return [document for text in texts for document in parse(worker, [text])]
-            unparsed.append(texts[0].path)
-            return [document_of(texts[0], [])]
+    def text_alone(text: Text, _: bool) -> list[Document]:
+        unparsed.append(text.path)
+        return [document_of(text, [])]
 
+    def parse(worker: Worker, batch: list[Text]) -> list[Document]:
+        return worker.run_on_batch(parsed_documents, batch, text_alone)
+
+    texts = (Text(path, version_of(snapshot, path), snapshot.load(path).text) for path in stale)
     done = 0
     with Pool(min(_MAX_WORKERS, CORES)) as pool:
-        for parsed in pool.map(parse, _batches(snapshot, stale), ahead=4):
+        for parsed in pool.map(parse, batches(texts, lambda text: len(text.text), _BATCH_BYTES), ahead=4):
             documents.put(parsed)
             done += len(parsed)
             progress.report(
@@ -48,16 +46,3 @@ def update_index(snapshot: Snapshot, documents: Documents, progress: Progress) -
             )
     if unparsed:
         snapshot.notes.append(f"The parser failed on {some_of(unparsed)}; only the text is searched.")
-
-
-def _batches(snapshot: Snapshot, paths: list[str]) -> Iterator[list[Text]]:
-    batch: list[Text] = []
-    size = 0
-    for path in paths:
-        batch.append(Text(path, version_of(snapshot, path), snapshot.load(path).text))
-        size += len(batch[-1].text)
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,7 +1,7 @@
 """Finding the secrets and the digest of each new or changed file, on several cores if there are many."""
 
 import operator
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -9,7 +9,7 @@ from wideread.domain.progress import Progress
 from wideread.domain.secrets import Run, Secret, SecretFinder, mask
 from wideread.domain.text import counted, digest_of_bytes
 from wideread.store.scans import Scan
-from wideread.workers import CORES, Pool, Worker, WorkerFailed
+from wideread.workers import CORES, Pool, Worker, WorkerFailed, batches
 from wideread.workspace.reader import Reader, Unscanned
 
 _BATCH_CHARACTERS = 512 * 1024
@@ -23,11 +23,12 @@ def scan_files(paths: list[str], reader: Reader, kept: Container[str], progress:
     """The files in `kept` are read even if they are generated."""
     if paths:
         progress.report(f"Reading {counted(len(paths), 'file')}", 5)
-    batches = _batches(paths, reader, kept)
+    files = ((path, reader.to_scan(path, keep_generated=path in kept)) for path in paths)
+    groups = map(dict, batches(files, _size_of, _BATCH_CHARACTERS))
     if len(paths) < _FILES_WORTH_WORKERS or CORES == 1:
-        return _gather((_scan(reader.finder, operator.call, each) for each in batches), len(paths), progress)
+        return _gather((_scan(reader.finder, operator.call, group) for group in groups), len(paths), progress)
     with Pool(min(_MAX_WORKERS, CORES)) as pool:
-        scanned = pool.map(partial(_scan_with_worker, reader.finder), batches, ahead=2)
+        scanned = pool.map(partial(_scan_with_worker, reader.finder), groups, ahead=2)
         return _gather(scanned, len(paths), progress)
 
 
@@ -36,27 +37,18 @@ def scan_file(path: str, reader: Reader, *, keep_generated: bool) -> Scan:
     return _scan_of(file, reader.finder.find(file.text, path)) if isinstance(file, Unscanned) else file
 
 
-def _gather(batches: Iterable[dict[str, Scan]], total: int, progress: Progress) -> dict[str, Scan]:
+def _gather(groups: Iterable[dict[str, Scan]], total: int, progress: Progress) -> dict[str, Scan]:
     scans: dict[str, Scan] = {}
-    for scanned in batches:
+    for scanned in groups:
         scans |= scanned
         share = len(scans) / total
         progress.report(f"Reading {counted(total, 'file')}: {share:.0%}", 5 + 15 * share)
     return scans
 
 
-def _batches(paths: list[str], reader: Reader, kept: Container[str]) -> Iterator[_Batch]:
-    batch: _Batch = {}
-    size = 0
-    for path in paths:
-        batch[path] = file = reader.to_scan(path, keep_generated=path in kept)
-        # Even a file with no text takes time, and a call can stop only between batches.
-        size += 1000 + (len(file.text) if isinstance(file, Unscanned) else 0)
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = {}, 0
-    if batch:
-        yield batch
+def _size_of(named: tuple[str, Unscanned | Scan]) -> int:
+    # Even a file with no text takes time, and a call can stop only between batches.
+    return 1000 + (len(named[1].text) if isinstance(named[1], Unscanned) else 0)
 
 
 def _scan_with_worker(finder: SecretFinder, worker: Worker, batch: _Batch) -> dict[str, Scan]:
