@@ -5,6 +5,6 @@ import sys
 if sys.path and not sys.flags.safe_path and os.path.realpath(sys.path[0]) == os.path.realpath(os.curdir):
     del sys.path[0]
 
-from wideread.cli.entry import main
+from wideread.cli.main import main
 
 main()

@@ -106,8 +106,8 @@ def test_any_other_file_costs_no_heavy_import(project, path):
     ran = run(project, written(project, path), program=[sys.executable, "-X", "importtime", *PROGRAM[1:]])
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
     assert (ran.returncode, ran.stdout) == (0, b"")
-    assert "wideread.cli.hook_event" in imported
-    assert not imported & {"click", "pydantic", "dataclasses", "wideread.cli.main"}
+    assert "wideread.domain.design_pattern" in imported
+    assert not imported & {"pydantic", "dataclasses", "wideread.catalog", "wideread.cli.hook_advice"}
 
 
 @pytest.mark.parametrize(

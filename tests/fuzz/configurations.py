@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from tests.fuzz.target import Target, assert_unicode, folder_of, text_of
-from wideread.cli.hook_event import _written_file
+from wideread.cli.hook import _written_file
 from wideread.clients import hooks
 from wideread.clients.diff import diff_of
 from wideread.clients.files import configured_servers, project_configuration, servers_in

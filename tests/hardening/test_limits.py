@@ -30,7 +30,7 @@ CONSTANTS = {
     "Changed text in `changes`": "wideread.workspace.changes.change_set:MOST_BYTES",
     "Items in an argument": "wideread.runner.arguments:_MOST_ITEMS",
     "A command's standard input": "wideread.cli.options:_MOST_INPUT_BYTES",
-    "A hook's event": "wideread.cli.hook_event:_MOST_EVENT_BYTES",
+    "A hook's event": "wideread.cli.hook:_MOST_EVENT_BYTES",
     "A message on the standard input of `serve`": "wideread.server.incoming:_MOST_MESSAGE_BYTES",
     "An HTTP body": "wideread.server.http:MAX_BODY_BYTES",
     "`@` words in a question": "wideread.workspace.mentions:_MOST_MENTIONS",
@@ -186,7 +186,7 @@ def test_too_much_standard_input_is_refused(small):
 
 def test_a_huge_event_does_not_stop_the_agent(small):
     done = small.cli(
-        "hook", "claude-code", input=" " * (source("wideread.cli.hook_event:_MOST_EVENT_BYTES") + 2**20)
+        "hook", "claude-code", input=" " * (source("wideread.cli.hook:_MOST_EVENT_BYTES") + 2**20)
     )
     assert (done.returncode, done.stdout, "over 64 MiB" in done.stderr) == (0, "", True)
 

@@ -23,7 +23,7 @@ FILES = {
 # It dies as it would commit the first change that starts with its argument.
 KILLED = """
 import os, sqlite3, sys
-from wideread.cli.entry import main
+from wideread.cli.main import main
 
 fatal, connect = sys.argv.pop(1), sqlite3.connect
 

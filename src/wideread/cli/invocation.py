@@ -11,6 +11,7 @@ import click
 
 from wideread import logs
 from wideread.catalog import COMMAND_LINE_TOOLS, SUITES
+from wideread.cli.listing import COMMANDS
 from wideread.cli.terminal import OutputFailed, show_aside
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import to_json
@@ -23,7 +24,6 @@ from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.roots import Roots
 
 FINDINGS, BAD_INPUT, FAILURE, INTERRUPTED = 1, 2, 3, 130
-_OWN_WORDS = "auto lean all call doctor hook mode pack serve setup undo".split()
 
 root_option = click.option(
     "--root",
@@ -37,7 +37,7 @@ root_option = click.option(
 def toolbox_for(
     projects: Sequence[Path], tools: MutableMapping[str, Tool[Any, Any]] = COMMAND_LINE_TOOLS
 ) -> Toolbox:
-    return with_plugins(tools, projects, reserved=[*_OWN_WORDS, *SUITES])
+    return with_plugins(tools, projects, reserved=["auto", "lean", "all", *COMMANDS, *SUITES])
 
 
 def make_runner(
