@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wideread.domain.omission import Omission
+from wideread.workers import batches
 from wideread.workspace.changes.conversions import is_stand_in
 from wideread.workspace.changes.plumbing import SUBMODULE, SYMLINK, Git, Version
 from wideread.workspace.generated import looks_generated
@@ -42,7 +43,7 @@ class Contents:
     def texts(
         self, sizes: dict[Side, int], *, keep_generated: bool = False
     ) -> Iterator[tuple[Side, Text | Omission]]:
-        for batch in _batches(sizes):
+        for batch in batches(sizes, sizes.__getitem__, _BATCH_BYTES):
             blobs = self.git.blobs(version.oid for _, version in batch if not version.on_disk)
             for side in batch:
                 self.git.progress.check()
@@ -79,15 +80,3 @@ class Contents:
             and looks_generated(side.path, file.text)
         )
         return Omission.GENERATED if is_generated else Text(*side, file.text)
-
-
-def _batches(sizes: dict[Side, int]) -> Iterator[list[Side]]:
-    batch: list[Side] = []
-    total = 0
-    for side, size in sizes.items():
-        batch.append(side)
-        total += size
-        if total > _BATCH_BYTES:
-            yield batch
-            batch, total = [], 0
-    yield batch
