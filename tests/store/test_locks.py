@@ -6,10 +6,10 @@ def test_only_the_holder_can_release(tmp_path):
     assert first.acquire()
     assert not second.acquire()
     second.release()
-    assert second.is_held()
+    assert not second.acquire()
     first.release()
     assert list((tmp_path / "locks").iterdir()) == []
     assert second.acquire()
     first.release()
-    assert first.is_held()
+    assert not first.acquire()
     second.release()

@@ -169,12 +169,12 @@ class ResultStore:
         with user_data(self._folder) as db:
             for (job_id,) in db.execute(f"SELECT id FROM results WHERE {_IS_UNFINISHED}").fetchall():
                 lock = self.job_lock(job_id)
-                if not lock.is_held():
+                if lock.acquire():
+                    lock.release()
                     update = (
                         f"UPDATE results SET status = 'failed', body = ? WHERE id = ? AND {_IS_UNFINISHED}"
                     )
                     db.execute(update, (to_json(interrupted().to_json()), job_id))
-                    lock.discard()
 
     def _where(self, filters: Filters) -> tuple[str, list[object]]:
         now = time.time()
