@@ -7,9 +7,8 @@ from dataclasses import replace
 import click
 
 from wideread.cli import doctor_checks
-from wideread.cli.doctor_checks import Check, fault
+from wideread.cli.doctor_checks import Check, check_writes, fault
 from wideread.cli.doctor_clients import check_clients
-from wideread.cli.doctor_writes import check_writes
 from wideread.cli.invocation import FINDINGS, exit_on_failure, make_runner
 from wideread.cli.terminal import show_aside, showing_progress
 from wideread.domain.errors import WidereadError

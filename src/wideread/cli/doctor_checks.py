@@ -5,8 +5,8 @@ import re
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -31,6 +31,7 @@ from wideread.store.database import store_errors
 from wideread.store.limits import Limits
 from wideread.store.user_data import user_data
 from wideread.workspace.git import git_environment
+from wideread.writes.interrupted import standing_writes
 
 _LIVE_PROMPT = Prompt("This is a test of the connection.", "Reply with the word OK.")
 _LIVE_SECONDS = 60
@@ -146,3 +147,10 @@ def _check_model(name: str, settings: Settings, progress: Progress, live: bool) 
     progress.report(f"Waiting for {name}")
     sender.send(model, _LIVE_PROMPT, progress, has_fallback=False)
     return Check(subject, "ok", f"answered, for {counted(sender.tokens, 'token')}")
+
+
+def check_writes(settings: Settings, roots: Sequence[Path]) -> Iterator[Check]:
+    # A store that cannot be used has a check of its own.
+    with suppress(WidereadError):
+        for write in standing_writes(settings, roots):
+            yield Check("Writes", "fault", write.situation(), write.remedies())

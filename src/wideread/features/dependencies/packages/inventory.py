@@ -20,11 +20,10 @@ from wideread.features.dependencies.packages.model import (
     Origin,
     Package,
     Problem,
-    canonical_name,
 )
 from wideread.features.dependencies.packages.reading import Document, Reading
 from wideread.features.dependencies.packages.registries.configuration import Configuration
-from wideread.features.dependencies.packages.registries.judging import mark_private
+from wideread.features.dependencies.packages.registries.judging import mark_private, package_key
 from wideread.features.dependencies.packages.unread import find_unread
 from wideread.index.index import Index
 from wideread.workspace.data_files import DataFiles
@@ -61,7 +60,7 @@ class _Stocktaking:
         in_target = set(self._locks)
         manifests = [each for each in documents if not each.format.manifest]
         manifests += self._manifests_left_out(documents)
-        own = {_named(each, each.parsed.project) for each in manifests}
+        own = {package_key(each, each.parsed.project) for each in manifests}
         rests = [self._unlocked_part(manifest, own) for manifest in manifests]
         mark_private([lock.document for lock in self._locks.values()] + rests, config, mirrors)
         for path, lock in self._locks.items():
@@ -141,7 +140,7 @@ class _Stocktaking:
                 entry.alias == entry.name and entry.name in self._member_names(top) for top in tops if top
             )
         is_local = ecosystem is Ecosystem.MAVEN or entry.origin is Origin.PATH
-        return is_local and _named(manifest, entry.name) in own
+        return is_local and package_key(manifest, entry.name) in own
 
     def _member_names(self, top: Document) -> set[str]:
         if top.path not in self._workspaces:
@@ -195,10 +194,6 @@ class _Stocktaking:
         found = [*self._reading.problems, *self._inventory.problems, *find_unread(self._files, files)]
         problems = sorted({Problem(*map(shown, problem)) for problem in found})
         return Inventory(packages, files, problems, list(dict.fromkeys(map(shown, notes))))
-
-
-def _named(document: Document, name: str) -> tuple[Ecosystem, str]:
-    return document.format.ecosystem, canonical_name(document.format.ecosystem, name)
 
 
 def _upwards(folder: str) -> list[str]:

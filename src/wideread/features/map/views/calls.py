@@ -1,5 +1,6 @@
 """The two diagrams of calls: a sequence between classes and files, and a flow between functions."""
 
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from wideread.code.structure.calls import CALLS_NOT_READ, Callee, Calls
@@ -31,17 +32,7 @@ def sequence_diagram(
 ) -> SequenceDiagram | EmptyDiagram:
     """From the file `start`, or else from the entry points."""
     view = _View(index, depth, include_external, start)
-    actors: set[Definition | str] = set()
-    admitted: list[Step] = []
-
-    def admit(step: Step) -> bool:
-        wanted = actors | {view.actor(each.callee) for each in (step, step.caller) if each}
-        if has_room := len(admitted) < MOST_NODES and len(wanted) <= _MOST_PARTICIPANTS:
-            actors.update(wanted)
-            admitted.append(step)
-        return has_room
-
-    roots = view.tree.grow(admit)
+    roots = _grown(view, view.actor, _MOST_PARTICIPANTS, MOST_NODES)
     if not roots:
         return view.empty()
     steps = [step for root in roots for step in root.walk()]
@@ -63,21 +54,28 @@ def sequence_diagram(
     return SequenceDiagram(view.description(roots, len(messages), legend), participants, messages)
 
 
+def _grown(
+    view: "_View", box_of: Callable[[Callee], Definition | str], most_boxes: int, most_steps: int
+) -> list[Step]:
+    """Grow the tree of calls for as long as the diagram has room, and return its roots."""
+    boxes: set[Definition | str] = set()
+    admitted: list[Step] = []
+
+    def admit(step: Step) -> bool:
+        wanted = boxes | {box_of(end.callee) for end in (step, step.caller) if end}
+        if has_room := len(admitted) < most_steps and len(wanted) <= most_boxes:
+            boxes.update(wanted)
+            admitted.append(step)
+        return has_room
+
+    return view.tree.grow(admit)
+
+
 def flow_diagram(
     index: Index, depth: int, include_external: bool, start: str = ""
 ) -> GraphDiagram | EmptyDiagram:
     view = _View(index, depth, include_external, start)
-    functions: set[Definition | str] = set()
-    admitted: list[Step] = []
-
-    def admit(step: Step) -> bool:
-        wanted = functions | {identity(each.callee) for each in (step, step.caller) if each}
-        if has_room := len(wanted) <= MOST_NODES and len(admitted) < _MOST_EDGES:
-            functions.update(wanted)
-            admitted.append(step)
-        return has_room
-
-    roots = view.tree.grow(admit)
+    roots = _grown(view, identity, MOST_NODES, _MOST_EDGES)
     if not roots:
         return view.empty()
     steps = [step for root in roots for step in root.walk()]

@@ -38,12 +38,12 @@ def mark_private(documents: list[Document], config: Configuration, mirrors: Sequ
     judges = [_Judge(document, stated[document.path], config, mirrors) for document in documents]
     verdicts = {key: verdict for judge in judges for key, verdict in judge.where_stated()}
     verdicts |= {key: verdict for judge in judges for key, verdict in judge.where_stated() if verdict}
-    own = {_key(document, document.parsed.project) for document in documents}
+    own = {package_key(document, document.parsed.project) for document in documents}
     for judge in judges:
         # A lockfile tells a link to the project's own package from a download of the same name.
         is_lockfile = bool(judge.document.format.manifest)
         for entry in judge.entries:
-            key = _key(judge.document, entry.name)
+            key = package_key(judge.document, entry.name)
             if reserved := judge.reserved(entry):
                 entry.privacy = reserved
             elif key in own and not is_lockfile:
@@ -101,7 +101,7 @@ class _Judge:
         searched = self._matching(entry, Role.MAIN, Role.EXTRA)
         private = [route for route in searched if not self._is_public(route.address)]
         has_public_main = all(route.role is Role.EXTRA for route in private)
-        if not private or (has_public_main and is_popular(*_key(self.document, entry.name))):
+        if not private or (has_public_main and is_popular(*package_key(self.document, entry.name))):
             return None
         return _doubt(f"a registry in {private[0].said_by}")
 
@@ -110,7 +110,7 @@ class _Judge:
         for entry in filter(self.sources_of, self.entries):
             verdict = self.reserved(entry) or self.by_source(entry)
             if not verdict or verdict.is_certain:
-                yield _key(self.document, entry.name), verdict
+                yield package_key(self.document, entry.name), verdict
 
     def _matching(self, entry: Entry, *roles: Role) -> list[Route]:
         name = canonical_name(self._ecosystem, entry.name)
@@ -168,5 +168,5 @@ def _installed_with(document: Document, by_path: dict[str, Document]) -> list[Do
     return [by_path[path] for path in paths]
 
 
-def _key(document: Document, name: str) -> tuple[Ecosystem, str]:
+def package_key(document: Document, name: str) -> tuple[Ecosystem, str]:
     return document.format.ecosystem, canonical_name(document.format.ecosystem, name)
