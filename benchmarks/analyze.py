@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.corpus import release
 from benchmarks.measure import WIDEREAD, Cost, measure
 from wideread.code.metrics.files import METRICS, Function
-from wideread.index.syntax.parse import parse
+from wideread.languages.parse import parse
 
 PEER_ARGUMENTS = ["--languages", "python", "--ignore_warnings", "-1"]
 Key = tuple[str, int]

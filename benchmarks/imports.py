@@ -23,8 +23,9 @@ from pathlib import Path
 from corpus import release
 
 from wideread.domain.progress import Progress
-from wideread.index.imports.graph import ImportGraph, Reach
+from wideread.index.imports.graph import ImportGraph
 from wideread.index.index import Index
+from wideread.languages.imports import Reach
 from wideread.redaction.redactor import Redactor
 from wideread.settings import load_settings
 from wideread.store.project_cache import project_cache

@@ -4,7 +4,7 @@ from wideread.code.metrics.churn import read_churn
 from wideread.code.metrics.files import METRICS
 from wideread.code.metrics.lines import lines_by_marks
 from wideread.domain.progress import Progress
-from wideread.index.syntax.parse import parse
+from wideread.languages.parse import parse
 from wideread.workspace.roots import Target
 
 C_BODY = """{

@@ -19,7 +19,7 @@ UNITS = {"MiB": 2**20, "GiB": 2**30}
 # A row that names a setting is compared with its default instead.
 CONSTANTS = {
     "A notebook with its outputs": "wideread.workspace.reader:_NOTEBOOK_ALLOWANCE",
-    "A file that is parsed": "wideread.index.syntax.parse:MAX_SOURCE_BYTES",
+    "A file that is parsed": "wideread.languages.parse:MAX_SOURCE_BYTES",
     "One task of a parsing process": "wideread.workers:_TASK_SECONDS",
     "An ignore, hide or attributes file": "wideread.workspace.folders:_MAX_BYTES",
     "A settings file": "wideread.settings.files:_MAX_BYTES",

@@ -9,7 +9,7 @@ from pathlib import Path
 import wideread
 
 CHANGES = {
-    "index/syntax/rules/python.py": "# changed\n",
+    "languages/python/symbols.py": "# changed\n",
     "features/security/flow/rules/python_web.toml": "# changed\n",
     "../tree_sitter_python-99.0.dist-info/METADATA": "",
 }

@@ -9,9 +9,9 @@ from wideread.code.structure.entry_marks import ENTRY_MARKS
 from wideread.code.structure.program import code_paths
 from wideread.formats.tables import strings, table
 from wideread.index.hints import Role, hinted_role
-from wideread.index.imports.project import Project, folder_of, join, nearest
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
+from wideread.languages.project import Project, folder_of, join, nearest
 
 Kind = Literal[
     "command", "process", "container", "web app", "main", "subcommand", "route", "library", "script"

@@ -4,7 +4,7 @@ import re
 
 from wideread.domain.omission import Omission
 from wideread.index.extract import Extractor
-from wideread.index.syntax.languages import LANGUAGES
+from wideread.languages import LANGUAGES
 from wideread.workspace.generated import header_of
 
 MAY_BE_BORROWED = re.compile(r"\.(?:[cm]?js|css)$|(?:^|/)migrations/\d[^/]*\.py$")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from wideread.domain.fingerprint import fingerprint
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, digest_of, some_of
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 from wideread.store.database import decoding
 from wideread.store.extracts import Extract, Extracts
 from wideread.workers import CORES, Pool, Worker, batches
@@ -149,7 +149,7 @@ def _run_all(tasks: list[_Task]) -> list[Extract]:
 
 
 def _run(task: _Task) -> Iterator[Extract]:
-    from wideread.index.syntax.parse import parse
+    from wideread.languages.parse import parse
 
     path, text, extractors = task
     # Of the text that was read, which is not the snapshot's if the file has changed since.

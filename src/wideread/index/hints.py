@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of, plain_language_of
 from wideread.workspace.kinds import JVM_SOURCE
 
 
@@ -39,11 +39,6 @@ _TOOLING = re.compile(
     r"|(?:^|/)(?:setup|noxfile)\.py$|(?:^|[/_.-]|run|setup)[tT]est(?:s|ing|utils?|helpers?|lib)?[/_.A-Z-]"
 )
 _BUILT = re.compile(r"(?:^|/)dist/")
-# Languages that are searched as text, as there is no parser for them here.
-_OTHER_SOURCE = tuple(
-    ".swift .scala .dart .lua .sh .bash .ps1 .sql .vue .svelte .ex .exs .erl .hs .ml .clj .zig .m .mm "
-    ".pl .r .jl .groovy .fs .nim .sol .tf .proto .pyx .cu .ipynb".split()
-)
 
 
 def hinted_role(path: str) -> Role:
@@ -54,7 +49,7 @@ def hinted_role(path: str) -> Role:
         return Role.TEST
     if _BUILT.search(path):
         return Role.OTHER
-    is_source = language_of(path) is not None or path.lower().endswith(_OTHER_SOURCE)
+    is_source = language_of(path) or ((plain := plain_language_of(path)) and plain.is_source)
     if _DOCS.search(path):
         return Role.DOCS
     return Role.SOURCE if is_source else Role.OTHER

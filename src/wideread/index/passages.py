@@ -9,8 +9,8 @@ from itertools import accumulate, pairwise
 
 from wideread.domain.source import SourceFile
 from wideread.domain.symbols import Symbol
-from wideread.index.syntax.kinds import DATA_KINDS
 from wideread.index.terms import terms_of
+from wideread.languages.symbols import DATA_KINDS
 from wideread.store.documents import TOKENIZER, term_frequencies
 
 _NAME_WEIGHT = 0.7

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of, is_licensed
 from wideread.index.hints import PLAINLY_FOR_TESTS, SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
-from wideread.index.imports.graph import Import, ImportGraph, Reach
-from wideread.index.imports.read.rust import lines_of_tests
-from wideread.index.syntax.languages import language_of
+from wideread.index.imports.graph import Import, ImportGraph
+from wideread.languages import has_inline_tests, language_of, loads_with_its_folder
+from wideread.languages.imports import Reach
 
 if TYPE_CHECKING:
     from wideread.index.index import Index
@@ -34,8 +34,9 @@ class Roles:
     def is_sample(self, path: str, line: int = 0) -> bool:
         """Return True for a test or an example, and for a line of the tests that Rust keeps in a source file."""
         role, snapshot = self[path], self._index.snapshot
-        if role is Role.SOURCE and path.endswith(".rs") and path in snapshot.files:
-            return line in lines_of_tests(snapshot.load(path).text)
+        language = language_of(path)
+        if role is Role.SOURCE and language and language.inline_tests and path in snapshot.files:
+            return line in language.inline_tests()(snapshot.load(path).text)
         return role is Role.TEST or (role is Role.DOCS and bool(SAMPLE_FOLDER.search(path)))
 
     @cached_property
@@ -53,7 +54,7 @@ class Roles:
     @cached_property
     def _by_imports(self) -> dict[str, Role]:
         code = list(filter(language_of, self._index.snapshot.files))
-        if all(hinted_role(path) is Role.SOURCE and not path.endswith(".rs") for path in code):
+        if all(hinted_role(path) is Role.SOURCE and not has_inline_tests(path) for path in code):
             return {}
         # A role must not depend on the target, and what imports a file may lie outside that.
         graph = self._index.of_its_project().imports
@@ -110,12 +111,12 @@ def _imported_by(starts: Iterable[str], graph: ImportGraph, may_enter: Callable[
     """Return `starts` with all that loading them loads, through the files that `may_enter` accepts."""
     go_packages: dict[str, list[str]] = {}
     for path in graph.imports:
-        if path.endswith(".go"):
+        if loads_with_its_folder(path):
             go_packages.setdefault(dirname(path), []).append(path)
 
     def loaded_with(path: str) -> Iterable[str]:
         yield from (found.target for found in _links(graph, path) if not found.in_test)
-        if path.endswith(".go"):
+        if loads_with_its_folder(path):
             yield from go_packages.get(dirname(path), ())
         elif path.endswith(".py") and (package := f"{dirname(path)}/__init__.py") in graph.imports:
             yield package
@@ -129,7 +130,7 @@ def _modules_for_tests(graph: ImportGraph) -> set[str]:
     def declared_in(path: str) -> list[Import]:
         return [found for found in _links(graph, path) if found.form == "submodule"]
 
-    rust = (path for path in graph.imports if path.endswith(".rs"))
+    rust = (path for path in graph.imports if has_inline_tests(path))
     tops = (found.target for path in rust for found in declared_in(path) if found.in_test)
     return _closure(tops, lambda path: (found.target for found in declared_in(path)))
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fake_secrets import made_up
 from wideread.features.analyze.findings.review import _RULES, SITES
-from wideread.index.syntax.parse import parse
+from wideread.languages.parse import parse
 
 JAVA, GO, RUST = (
     "class A {{ void f() {{ {} }} }}",

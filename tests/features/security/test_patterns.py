@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from wideread.features.security.patterns.matcher import CODE_BOOKS, match_file
+from wideread.features.security.patterns.matcher import match_file
 from wideread.features.security.patterns.rulebook import patterns_of
-from wideread.index.syntax.parse import parse
+from wideread.languages import LANGUAGES
+from wideread.languages.parse import parse
 
 PATHS = {
     "python": ["a.py"],
@@ -24,6 +25,7 @@ PATHS = {
     "actions": [".github/workflows/a.yml"],
 }
 OPENINGS = {"go": "package a\n", "php": "<?php\n"}
+CODE_BOOKS = sorted({language.security().book for language in LANGUAGES if language.security})
 BOOKS = (*CODE_BOOKS, "dockerfile", "compose", "actions")
 RULES = [pytest.param(book, each, id=each.rule.id) for book in BOOKS for each in patterns_of(book)]
 

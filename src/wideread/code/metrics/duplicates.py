@@ -14,7 +14,7 @@ from wideread.index.extract import Extractor
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-    from wideread.code.metrics.parsed import Parsed
+    from wideread.languages.parsed import ParsedFile
 
 WINDOW = 8
 """The fewest lines of a block, not counting lone brackets."""
@@ -39,7 +39,7 @@ def _fingerprints(path: str, text: str, tree: "Tree | None") -> tuple[str, str]:
     """A hash for each window of lines, and those lines' numbers. Packed, as every call reads them all."""
     if tree is None:
         return "", ""
-    from wideread.code.metrics.parsed import parsed
+    from wideread.languages.parsed import parsed
 
     file = parsed(path, text, tree)
     code, skipped = file.code_lines, _rows(file, "imports") | file.test_rows
@@ -53,7 +53,7 @@ def _fingerprints(path: str, text: str, tree: "Tree | None") -> tuple[str, str]:
     return b64encode(array("Q", hashes)).decode(), b64encode(array("I", rows)).decode()
 
 
-def _rows(file: "Parsed", kind: str) -> set[int]:
+def _rows(file: "ParsedFile", kind: str) -> set[int]:
     rows: set[int] = set()
     done = 0
     for node in file.nodes(kind):

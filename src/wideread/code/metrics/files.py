@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wideread.code.metrics.lines import Lines, lines_by_marks
 from wideread.domain.text import split_lines
 from wideread.index.extract import Extractor
-from wideread.index.syntax.languages import LANGUAGES
+from wideread.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
@@ -50,7 +50,7 @@ def _measure(path: str, text: str, tree: "Tree | None") -> FileMetrics:
     if tree is None:
         return FileMetrics(lines_by_marks(path, text), [])
     from wideread.code.metrics.functions import find_functions
-    from wideread.code.metrics.parsed import parsed
+    from wideread.languages.parsed import parsed
 
     file, lines = parsed(path, text, tree), split_lines(text)
     kinds = Counter(

@@ -7,13 +7,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from wideread.code.metrics.files import ANONYMOUS, Function
-from wideread.code.metrics.parsed import Parsed
-from wideread.index.syntax.kinds import CALLABLE_KINDS, Kind
-from wideread.index.syntax.walk import MAX_QUALIFIED_NAME, Scope, Walk
-
-# A last branch that takes whatever is left is no decision, as `else` is none.
-_OTHERWISE = {"case_clause": "_", "switch_expression_arm": "discard", "when_entry": "else"}
-_MEMBER_WORDS = {"getter": "get", "setter": "set", "anonymous_initializer": "init"}
+from wideread.languages.parsed import ParsedFile
+from wideread.languages.symbols import CALLABLE_KINDS, MAX_QUALIFIED_NAME, Nesting, SymbolKind, SymbolWalk
 
 
 class _Name(NamedTuple):
@@ -22,16 +17,19 @@ class _Name(NamedTuple):
     row: int
 
 
-class _Names(Walk):
+class _Names(SymbolWalk):
     """Names functions as the index does, so that every tool spells them alike."""
 
-    def __init__(self, file: Parsed) -> None:
+    def __init__(self, file: ParsedFile) -> None:
         super().__init__(file.source, file.rules)
+        self._accessors = file.language.metrics().accessors
         self._by_node: dict[int, _Name] = {}
         self._by_end: dict[int, _Name] = {}
         self.run(file.root)
 
-    def define(self, node: Node, name: Node | None, kind: Kind, scope: Scope, spelling: str = "") -> Scope:
+    def define(
+        self, node: Node, name: Node | None, kind: SymbolKind, scope: Nesting, spelling: str = ""
+    ) -> Nesting:
         spelling = spelling or self.text(name)
         if name is not None and spelling:
             self._by_node[node.id] = found = _Name(spelling, scope.path, name.start_point.row)
@@ -45,8 +43,8 @@ class _Names(Walk):
         bound = self._by_end.pop(node.end_byte, None)
         if found := self._by_node.get(node.id) or bound:
             return found
-        name = _MEMBER_WORDS.get(node.type) or self.text(node.child_by_field_name("name")) or ANONYMOUS
-        if node.type in ("accessor_declaration", *_MEMBER_WORDS):
+        name = self._accessors.get(node.type) or self.text(node.child_by_field_name("name")) or ANONYMOUS
+        if node.type in self._accessors:
             around = self._owner(node) or around
         return _Name(name, around, node.start_point.row)
 
@@ -67,12 +65,13 @@ class _Tally:
     complexity: int = 1
 
 
-def find_functions(file: Parsed) -> list[Function]:
+def find_functions(file: ParsedFile) -> list[Function]:
     nodes = file.nodes("function")
     if not nodes:
         return []
     tallies = _nested(nodes, file)
-    _count_decisions(tallies, [node.start_byte for node in file.nodes("decision") if _decides(node)])
+    decides = file.language.metrics().decides
+    _count_decisions(tallies, [node.start_byte for node in file.nodes("decision") if decides(node)])
     return [
         Function(
             each.name.name,
@@ -89,7 +88,7 @@ def find_functions(file: Parsed) -> list[Function]:
     ]
 
 
-def _nested(nodes: list[Node], file: Parsed) -> list[_Tally]:
+def _nested(nodes: list[Node], file: ParsedFile) -> list[_Tally]:
     names, code = _Names(file), file.code_lines
     code_before = [0, *accumulate(map(bool, code))]
     tallies: list[_Tally] = []
@@ -125,21 +124,3 @@ def _count_decisions(tallies: list[_Tally], starts: list[int]) -> None:
             around.pop()
         if around:
             around[-1].complexity += 1
-
-
-def _decides(node: Node) -> bool:
-    kind = node.type
-    if kind == "match_arm":
-        # A match is exhaustive, so its first arm is the path that the function has anyway.
-        return _arm_before(node)
-    if kind not in _OTHERWISE:
-        return True
-    first = node.child(1).child(0) if kind == "case_clause" and node.child_count > 1 else node.child(0)
-    return first is None or first.type != _OTHERWISE[kind]
-
-
-def _arm_before(arm: Node) -> bool:
-    before = arm.prev_named_sibling
-    while before is not None and before.type != arm.type:
-        before = before.prev_named_sibling
-    return before is not None

@@ -1,11 +1,12 @@
-"""The language of a file, and its lines of code, of comment and of nothing."""
+"""A file's lines of code, of comment and of nothing, and the part of the project that they count for."""
 
 import re
 from typing import Literal, NamedTuple
 
 from wideread.domain.text import split_lines
 from wideread.index.hints import Role, hinted_role
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_name, language_of, plain_language_of
+from wideread.languages.record import SLASHES
 
 Part = Literal["source", "tests", "examples", "generated"]
 _PARTS: dict[Role, Part] = {Role.SOURCE: "source", Role.TEST: "tests", Role.DOCS: "examples"}
@@ -18,59 +19,16 @@ class Lines(NamedTuple):
     blank: int = 0
 
 
-class _Marks(NamedTuple):
-    line: tuple[str, ...]
-    blocks: tuple[tuple[str, str], ...] = ()
-
-
-_SLASHES = _Marks(("//",), (("/*", "*/"),))
-_HASH = _Marks(("#",))
-_MARKUP = _Marks(("//",), (("<!--", "-->"), ("/*", "*/")))
 _TRIPLE_QUOTED = re.compile(r'""".*?"""' + r"|'''.*?'''", re.S)
 _FILLED_LINE = re.compile(r"\S.*")
-_SPELLINGS = {
-    "javascript": "JavaScript",
-    "typescript": "TypeScript",
-    "cpp": "C++",
-    "csharp": "C#",
-    "php": "PHP",
-}
-# For the languages that have no grammar here.
-_BY_MARKS = {
-    _SLASHES: "Swift:swift Scala:scala Dart:dart Zig:zig Objective-C:m,mm Groovy:groovy,gradle Solidity:sol "
-    "Protobuf:proto CUDA:cu F#:fs CSS:css,scss,less",
-    _HASH: "Shell:sh,bash,zsh PowerShell:ps1 Elixir:ex,exs Perl:pl R:r Julia:jl Nim:nim Terraform:tf "
-    "Cython:pyx Jupyter:ipynb",
-    _MARKUP: "HTML:html,htm Vue:vue Svelte:svelte",
-    _Marks(("--",), (("/*", "*/"),)): "SQL:sql",
-    _Marks(("--",), (("--[[", "]]"),)): "Lua:lua",
-    _Marks(("--",), (("{-", "-}"),)): "Haskell:hs",
-    _Marks((), (("(*", "*)"),)): "OCaml:ml",
-    _Marks(("%",)): "Erlang:erl",
-    _Marks((";",)): "Clojure:clj",
-}
-_BY_EXTENSION = {
-    extension: (name, marks)
-    for marks, languages in _BY_MARKS.items()
-    for name, extensions in (language.split(":") for language in languages.split())
-    for extension in extensions.split(",")
-}
-
-
-def language_name(path: str) -> str | None:
-    """As people write it. None for prose and data."""
-    if language := language_of(path):
-        return _SPELLINGS.get(language.name, language.name.title())
-    return _BY_EXTENSION.get(_extension(path), (None,))[0]
 
 
 def lines_by_marks(path: str, text: str) -> Lines:
     """For a file with no tree. It sees only the comments that begin a line."""
-    language = language_name(path)
-    if language == "Python":
+    language = language_of(path) or plain_language_of(path)
+    marks = language.comments if language else SLASHES
+    if marks.docstrings:
         text = _TRIPLE_QUOTED.sub(_marked, text)
-    usual = _HASH if language in ("Python", "Ruby") else _SLASHES
-    marks = _BY_EXTENSION.get(_extension(path), ("", usual))[1]
     lines = [line.strip() for line in split_lines(text)]
     code, closer = 0, ""
     for line in filter(None, lines):
@@ -92,10 +50,6 @@ def _marked(string: re.Match[str]) -> str:
         ("(", ",", "[")
     )
     return _FILLED_LINE.sub("#" if is_docstring else "x", string[0])
-
-
-def _extension(path: str) -> str:
-    return path[path.rfind(".") + 1 :].lower() if "." in path else ""
 
 
 def part_of(path: str, role: Role) -> Part | None:

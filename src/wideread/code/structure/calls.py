@@ -5,11 +5,7 @@ from typing import NamedTuple
 
 from wideread.code.structure.definitions import Definition, Value, defined
 from wideread.code.structure.resolver import Resolver
-from wideread.code.structure.scopes import CALLABLE_KINDS, CALLEE, Site
-
-CALLS_NOT_READ = {"csharp": "C#", "php": "PHP", "ruby": "Ruby"}
-# In these a later definition replaces an earlier one, where others overload it.
-_REDEFINING = frozenset({"python", "javascript"})
+from wideread.languages.scopes import CALLABLE_KINDS, CALLEE, CallSite
 
 
 class Callee(NamedTuple):
@@ -62,11 +58,10 @@ class Calls:
 
     def _constructor(self, value: Value, arguments: int) -> Callee | None:
         made, hierarchy = value.of[0], self._resolver.hierarchy
-        if made.language in ("go", "rust"):
-            # A conversion, or a tuple's literal: no code runs.
+        if not made.scoping.has_constructors:
             return None
         lineage = hierarchy.lineage(made, value.receiver if value.kind == "super" else None)
-        for each in lineage if made.language in _REDEFINING else lineage[:1]:
+        for each in lineage if made.scoping.redefines else lineage[:1]:
             members = (member for named in hierarchy.members(each).values() for member in named)
             if found := defined([m for m in members if m.kind == "constructor"], value.receiver or made):
                 return _overload(found, arguments)
@@ -74,13 +69,13 @@ class Calls:
 
 
 def _overload(value: Value, arguments: int) -> Callee | None:
-    if value.of[0].language in _REDEFINING:
+    if value.of[0].scoping.redefines:
         return Callee(value.of[-1], value.receiver)
     fitting = [each for each in value.of if arguments < 0 or each.scope.parameters in (arguments, -1)]
     return Callee(fitting[0], value.receiver, is_sure=len(fitting) == 1) if fitting else None
 
 
-def sites_in(function: Definition | None) -> Iterator[tuple[Definition, Site]]:
+def sites_in(function: Definition | None) -> Iterator[tuple[Definition, CallSite]]:
     """Its own, and those of the nameless functions in it, each with the scope that it is written in."""
     pending = [(function, site) for site in reversed(function.sites)] if function else []
     while pending:

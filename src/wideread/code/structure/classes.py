@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from wideread.code.structure.definitions import Definition
 from wideread.code.structure.hierarchy import Base
 from wideread.code.structure.resolver import Resolver
-from wideread.code.structure.scopes import CALLABLE_KINDS
-from wideread.index.imports.graph import Reach
+from wideread.languages.imports import Reach
+from wideread.languages.scopes import CALLABLE_KINDS
 
 
 class Foreign(NamedTuple):
@@ -53,7 +53,7 @@ def fields_of(resolver: Resolver, owner: Definition) -> list[str]:
 def links_of(resolver: Resolver, types: list[Definition]) -> list[Link]:
     known = set(types)
     links = [link for each in types for link in (*_inherited(resolver, each), *_held(resolver, each))]
-    satisfied = list(_satisfied(resolver, [each for each in types if each.language == "go"]))
+    satisfied = list(_satisfied(resolver, [each for each in types if each.scoping.structural_types]))
     implied = {
         (link.source, base)
         for link in satisfied
@@ -72,7 +72,7 @@ def _inherited(resolver: Resolver, owner: Definition) -> Iterator[Link]:
     for base in resolver.hierarchy.bases(owner):
         if target := base.definition or _foreign(resolver, owner, base):
             is_interface = isinstance(target, Definition) and target.kind == "interface" != owner.kind
-            if owner.language == "go" and owner.kind == "struct":
+            if owner.scoping.structural_types and owner.kind == "struct":
                 yield Link(owner, target, "extends", "embeds")
             else:
                 yield Link(

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from wideread.code.structure.scopes import TYPE_KINDS, Scope, Site
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
+from wideread.languages.scope_reader import Scoping
+from wideread.languages.scopes import TYPE_KINDS, CallSite, Scope
 
 ValueKind = Literal["definition", "instance", "many", "table", "super", "external", "namespace"]
 
@@ -12,7 +13,7 @@ ValueKind = Literal["definition", "instance", "many", "table", "super", "externa
 @dataclass(eq=False, repr=False)
 class Definition:
     path: str
-    language: str
+    scoping: Scoping
     scope: Scope
     parent: "Definition | None"
     in_file: "list[Definition]"
@@ -28,9 +29,9 @@ class Definition:
         return self.scope.kind
 
     @property
-    def sites(self) -> list[Site]:
+    def sites(self) -> list[CallSite]:
         # They come from the cache as lists, and most are never looked at.
-        return list(map(Site._make, self.scope.sites))
+        return list(map(CallSite._make, self.scope.sites))
 
     @property
     def is_type(self) -> bool:
@@ -60,12 +61,14 @@ def defined(found: list[Definition], receiver: Definition | None = None) -> Valu
 
 def definitions_of(path: str, rows: list[list[Any]]) -> list[Definition]:
     language = language_of(path)
+    assert language is not None
+    assert language.scopes is not None
+    scoping = language.scopes()
     found: list[Definition] = []
     for row in rows:
         scope = Scope(*row)
         parent = found[scope.parent] if found else None
-        found.append(Definition(path, language.rules if language else "", scope, parent, found))
-        # A Kotlin extension is imported by its own name, like any function.
-        if parent and scope.name and (not scope.owner or found[0].language == "kotlin"):
+        found.append(Definition(path, scoping, scope, parent, found))
+        if parent and scope.name and (not scope.owner or scoping.imports_extensions):
             parent.children.setdefault(scope.name, []).append(found[-1])
     return found

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from wideread.code.structure.definitions import Definition, Value
-from wideread.code.structure.scopes import CALLABLE_KINDS, CALLEE, then
+from wideread.languages.scopes import CALLABLE_KINDS, CALLEE, then
 
 _MOST_ANCESTORS = 200
 # Bases from outside that are known to hide no method of a later base.
@@ -88,7 +88,7 @@ class Hierarchy:
         return self._bases[owner]
 
     def _base(self, part: Definition, written: str) -> Value | None:
-        chain = then(written, CALLEE) if part.language == "javascript" else written
+        chain = then(written, CALLEE) if part.scoping.default_exports else written
         found = self._value(part.parent or part, chain)
         return None if found and part in found.of else found
 
@@ -122,6 +122,6 @@ class Hierarchy:
 
 def _may_define(owner: Definition, base: Base) -> bool:
     if base.definition:
-        return base.relation == "extends" or owner.language != "javascript"
+        return base.relation == "extends" or not owner.scoping.erases_interfaces
     is_empty = base.written.rpartition(".")[2] in _EMPTY_BASES
-    return base.relation == "extends" and not is_empty and owner.language != "go"
+    return base.relation == "extends" and not is_empty and not owner.scoping.structural_types

@@ -6,8 +6,9 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from wideread.code.structure.definitions import Definition
-from wideread.code.structure.scopes import required
-from wideread.index.imports.graph import Import, ImportGraph, Reach
+from wideread.index.imports.graph import Import, ImportGraph
+from wideread.languages.imports import Reach
+from wideread.languages.scopes import required
 
 
 class Binding(NamedTuple):
@@ -22,16 +23,16 @@ class Modules:
         self._bindings = cache(self._find_bindings)
         self._packages: dict[str, list[Definition]] = {}
         for path, file in files.items():
-            if file.language == "go":
+            if file.scoping.folder_is_package:
                 self._packages.setdefault(dirname(path), []).append(file)
 
     def package_of(self, file: Definition) -> list[Definition]:
-        return self._packages[dirname(file.path)] if file.language == "go" else [file]
+        return self._packages[dirname(file.path)] if file.scoping.folder_is_package else [file]
 
     def bound(self, scope: Definition, local: str) -> Binding | None:
         """An import in the function itself comes first. Of others that disagree, none is sure."""
         found = self._bindings(scope.path).get(local, [])
-        if len(found) > 1 and scope.language != "go":
+        if len(found) > 1 and not scope.scoping.folder_is_package:
             end = max((site.line for site in scope.sites), default=0)
             inner = [
                 b for b in found if b.statement.in_function and scope.scope.line <= b.statement.line <= end

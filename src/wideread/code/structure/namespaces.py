@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from wideread.code.structure.definitions import Definition, Value, defined
-from wideread.index.imports.graph import ImportGraph, Reach
+from wideread.index.imports.graph import ImportGraph
+from wideread.languages.imports import Reach
+from wideread.languages.scope_reader import Scoping
 
-NAMESPACED = frozenset({"c", "csharp", "php", "ruby"})
 _DEEPEST = 32
 
 
@@ -19,26 +20,28 @@ class Namespaces:
         """In the namespaces around a scope, and then in those that it uses."""
         around = qualified_name(scope).split(".")
         prefixes = [".".join(around[:length]) for length in reversed(range(len(around) + 1))]
-        if scope.language == "php":
+        if scope.scoping.flat_namespaces:
             prefixes = [qualified_name(each) for each in _outwards(scope) if each.kind == "namespace"] or [""]
         used = [base for each in _outwards(scope) for base, how in each.scope.bases if how == "using"]
         return next(filter(None, (self.member(scope, prefix, name) for prefix in prefixes + used)), None)
 
     def member(self, asker: Definition, namespace: str, name: str) -> Value | None:
         qualified = f"{namespace}.{name}".lstrip(".")
-        found = self._table.get((asker.language, qualified))
+        found = self._table.get((asker.scoping, qualified))
         if found is None:
             return None
         definitions = [each for each in found if each.kind != "namespace"]
         if not definitions:
             return Value("namespace", name=qualified)
-        return defined(self._linked(asker.path, definitions) if asker.language == "c" else definitions)
+        return defined(
+            self._linked(asker.path, definitions) if asker.scoping.links_by_include else definitions
+        )
 
     def parts(self, definition: Definition) -> list[Definition]:
         """C# and Ruby can write one class in several places."""
-        if definition.language not in ("csharp", "ruby"):
+        if not definition.scoping.partial_types:
             return [definition]
-        found = self._table.get((definition.language, qualified_name(definition)), [])
+        found = self._table.get((definition.scoping, qualified_name(definition)), [])
         return [each for each in found if each.is_type] or [definition]
 
     def _linked(self, path: str, found: list[Definition]) -> list[Definition]:
@@ -58,15 +61,15 @@ class Namespaces:
         return found
 
     @cached_property
-    def _table(self) -> dict[tuple[str, str], list[Definition]]:
-        table: dict[tuple[str, str], list[Definition]] = {}
+    def _table(self) -> dict[tuple[Scoping, str], list[Definition]]:
+        table: dict[tuple[Scoping, str], list[Definition]] = {}
         for file in self._files.values():
-            for each in file.in_file if file.language in NAMESPACED else ():
+            for each in file.in_file if file.scoping.namespaced else ():
                 if each.name and each.parent and each.parent.kind in ("file", "namespace", "mixin", "class"):
                     name = qualified_name(each)
-                    table.setdefault((file.language, name), []).append(each)
+                    table.setdefault((file.scoping, name), []).append(each)
                     while name := name.rpartition(".")[0]:
-                        table.setdefault((file.language, name), [])
+                        table.setdefault((file.scoping, name), [])
         return table
 
 

@@ -8,14 +8,14 @@ from wideread.code.structure.resolver import Resolver
 from wideread.index.hints import Role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import has_scopes
 
 _RESOLVERS: WeakKeyDictionary[Index, dict[str, Resolver]] = WeakKeyDictionary()
 
 
 def code_paths(index: Index, start: str = "") -> list[str]:
     """Tests and examples count only where the target has no other code, or the start is one of them."""
-    code = [path for path in index.snapshot.files if language_of(path)]
+    code = [path for path in index.snapshot.files if has_scopes(path)]
     roles = {Role.SOURCE, index.roles[start]} if start else {Role.SOURCE}
     return [path for path in code if index.roles[path] in roles] or code
 

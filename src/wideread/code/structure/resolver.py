@@ -3,19 +3,17 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar, cast
 
-from wideread.code.structure import scopes
 from wideread.code.structure.definitions import Definition, Value, ValueKind, defined
 from wideread.code.structure.hierarchy import Hierarchy
 from wideread.code.structure.modules import Binding, Modules
-from wideread.code.structure.namespaces import NAMESPACED, Namespaces, qualified_name
-from wideread.index.imports.graph import ImportGraph, Reach
+from wideread.code.structure.namespaces import Namespaces, qualified_name
+from wideread.index.imports.graph import ImportGraph
+from wideread.languages import scopes
+from wideread.languages.imports import Reach
 
 Found = TypeVar("Found")
 
 _MOST_HOPS = 40
-_IMPLICIT_THIS = frozenset({"java", "kotlin", "c", "csharp"})
-# In these a variable and a method can have one name.
-_TWO_KINDS_OF_NAME = frozenset({"java", "kotlin", "rust"})
 _HOLDERS: dict[str, ValueKind] = {scopes.INSTANCE: "instance", scopes.MANY: "many", scopes.TABLE: "table"}
 
 
@@ -65,7 +63,7 @@ class Resolver:
     def _evaluate(self, scope: Definition, steps: list[str], receiver: Definition | None) -> Value | None:
         if steps[0] == scopes.OUTER:
             scope, steps = scope.parent or scope, steps[1:]
-        if steps[:2] == ["super", scopes.CALL] and scope.language == "python":
+        if steps[:2] == ["super", scopes.CALL] and scope.scoping.super_is_called:
             steps = [scopes.SUPER, *steps[2:]]
         value, used = self._start(scope, steps, receiver) if steps[0] else (None, 0)
         return self._follow(scope, value, steps[used:])
@@ -92,7 +90,7 @@ class Resolver:
             return value._replace(kind="instance")
         if step == scopes.ENTERED:
             return self._follow(scope, value, ["__enter__", scopes.CALL])
-        if value.kind == "namespace" or (value.of and scope.language == "ruby"):
+        if value.kind == "namespace" or (value.of and scope.scoping.types_are_namespaces):
             return self.namespaces.member(
                 scope, qualified_name(value.of[0]) if value.of else value.name, step
             )
@@ -125,7 +123,7 @@ class Resolver:
         for length in range(len(steps), 0, -1):
             if binding := self.modules.bound(scope, ".".join(steps[:length])):
                 return self._imported(scope, binding), length
-        if scope.language in NAMESPACED:
+        if scope.scoping.namespaced:
             return self.namespaces.visible(scope, head), 1
         return self._in_opened(scope.in_file[0], head), 1
 
@@ -148,11 +146,15 @@ class Resolver:
             return self._in_package(scope, name)
         if scope.kind in ("impl", "object") or (scope.kind == "namespace" and name not in scope.scope.names):
             return []
-        if scope.is_type and scope.language not in _IMPLICIT_THIS:
-            return self._here(scope, name, receiver, called) if is_own and scope.language == "python" else []
+        if scope.is_type and not scope.scoping.implicit_this:
+            return (
+                self._here(scope, name, receiver, called)
+                if is_own and scope.scoping.class_body_sees_members
+                else []
+            )
         found = [] if scope.is_type else self._here(scope, name, receiver, called)
         owner = scope if scope.is_type else self.hierarchy.owners.get(scope)
-        if not found and owner and scope.language in _IMPLICIT_THIS:
+        if not found and owner and scope.scoping.implicit_this:
             actual = receiver if receiver and owner in self.hierarchy.lineage(receiver) else owner
             members = (
                 self._own_member(each, name, actual, called) for each in self.hierarchy.lineage(actual)
@@ -163,7 +165,7 @@ class Resolver:
     def _in_package(self, file: Definition, name: str) -> list[Value | None]:
         package = self.modules.package_of(file)
         children = [each for part in package for each in part.children.get(name, ())]
-        if file.language in NAMESPACED and children:
+        if file.scoping.namespaced and children:
             own = [each for each in children if each.kind == "function"]
             return [defined(own)] if own else []
         if len(package) > 1 and children:
@@ -174,7 +176,7 @@ class Resolver:
         self, scope: Definition, name: str, receiver: Definition | None, called: bool
     ) -> list[Value | None]:
         children = scope.children.get(name, [])
-        if name not in scope.scope.names or (called and scope.language == "java"):
+        if name not in scope.scope.names or (called and scope.scoping.calls_only_methods):
             return [defined(children)] if children else []
         return [None if children else self._variable(scope, name, receiver)]
 
@@ -185,8 +187,10 @@ class Resolver:
             each for each in self.hierarchy.members(owner).get(name, ()) if not _is_named_for_class(each)
         ]
         is_field = name in owner.scope.names and owner.kind not in scopes.CALLABLE_KINDS
-        if is_field and (not methods or (owner.language in _TWO_KINDS_OF_NAME and not called)):
-            return [] if called and owner.language == "java" else [self._variable(owner, name, receiver)]
+        if is_field and (not methods or (owner.scoping.two_kinds_of_name and not called)):
+            return (
+                [] if called and owner.scoping.calls_only_methods else [self._variable(owner, name, receiver)]
+            )
         if methods and methods[0].kind == "property":
             return [self._variable(methods[0], scopes.RETURNED, receiver)]
         return [defined(methods, receiver)] if methods else []
@@ -194,7 +198,7 @@ class Resolver:
     def _imported(self, scope: Definition, binding: Binding) -> Value | None:
         statement, steps = binding
         if statement.reach in (Reach.EXTERNAL, Reach.STANDARD):
-            names = [each for each in steps if each != "default" and scope.language not in ("java", "kotlin")]
+            names = [each for each in steps if each != "default" and not scope.scoping.imports_members]
             name = ".".join([statement.module.replace("::", "."), *names])
             return Value("external", name=name, standard=statement.reach is Reach.STANDARD)
         file = self.modules.file_of(statement)
@@ -205,7 +209,7 @@ class Resolver:
     def _exported(self, file: Definition, name: str) -> Value | None:
         if scopes.EXPORT + name in file.scope.names:
             return self._variable(file, scopes.EXPORT + name, None)
-        if file.language in ("java", "kotlin") and name not in file.children and name not in file.scope.names:
+        if file.scoping.imports_members and name not in file.children and name not in file.scope.names:
             # A static import, or one of a nested class.
             classes = (Value("definition", (each[0],)) for each in file.children.values() if each[0].is_type)
             return next(filter(None, (self.member(each, name, called=True) for each in classes)), None)
@@ -226,4 +230,4 @@ def _is_called(steps: Sequence[str], at: int) -> bool:
 def _is_named_for_class(method: Definition) -> bool:
     """Such a constructor does not hide its class."""
     is_constructor = method.kind == "constructor" or bool(method.parent and method.parent.name == method.name)
-    return is_constructor and method.language in _IMPLICIT_THIS
+    return is_constructor and method.scoping.implicit_this

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from wideread.code.metrics.churn import Churn, read_churn
 from wideread.code.metrics.duplicates import FINGERPRINTS, Duplicate, find_duplicates
 from wideread.code.metrics.files import LINES_ONLY, METRICS, FileMetrics, Function
-from wideread.code.metrics.lines import Part, language_name, part_of
+from wideread.code.metrics.lines import Part, part_of
 from wideread.domain.progress import Progress
 from wideread.index.extract import Extractor
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.graph import Import
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_name, language_of
 
 
 class HotSpot(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wideread.code.entry_points import entry_points
-from wideread.code.metrics.lines import Lines, language_name
+from wideread.code.metrics.lines import Lines
 from wideread.domain.omission import Omission
 from wideread.features.analyze import wire
 from wideread.features.analyze.codebase import Codebase
@@ -12,7 +12,8 @@ from wideread.features.analyze.findings.dependencies import packages_in_use
 from wideread.features.analyze.findings.quality import COMPLEX_OVER
 from wideread.features.analyze.profile import TEST_FRAMEWORKS, frameworks
 from wideread.index.hints import Role
-from wideread.index.imports.graph import Reach
+from wideread.languages import language_name
+from wideread.languages.imports import Reach
 
 _FEW = 5
 _PACKAGES = 15

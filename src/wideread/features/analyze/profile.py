@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 from wideread.features.analyze.codebase import Codebase
 from wideread.index.hints import Role, hinted_role
-from wideread.index.imports.extractor import family_of
-from wideread.index.imports.graph import Reach
+from wideread.languages import language_in
+from wideread.languages.imports import Reach
 
 
+@cache
 def _named(pairs: str) -> dict[str, str]:
     return {
         key: name
@@ -17,37 +19,6 @@ def _named(pairs: str) -> dict[str, str]:
     }
 
 
-# By the start of what is imported.
-_IMPORTED = {
-    "python": _named(
-        "Django=django, Django REST framework=rest_framework, Flask=flask, FastAPI=fastapi, Starlette=starlette,"
-        "aiohttp=aiohttp, Tornado=tornado, SQLAlchemy=sqlalchemy, Pydantic=pydantic, Celery=celery, Click=click,"
-        "Typer=typer, Jinja=jinja2, NumPy=numpy, pandas=pandas, PyTorch=torch, TensorFlow=tensorflow, JAX=jax,"
-        "scikit-learn=sklearn, Streamlit=streamlit, Qt=PyQt5 PyQt6 PySide6, Scrapy=scrapy, Airflow=airflow,"
-        "LangChain=langchain langchain_core, MCP=mcp fastmcp, pytest=pytest, unittest=unittest"
-    ),
-    "javascript": _named(
-        "React=react, React Native=react-native, Next.js=next, Vue=vue, Nuxt=nuxt, Angular=@angular,"
-        "Svelte=svelte @sveltejs, Solid=solid-js, Astro=astro, Express=express, Fastify=fastify, Koa=koa,"
-        "Hono=hono, NestJS=@nestjs, Electron=electron, Redux=redux @reduxjs, RxJS=rxjs, Prisma=@prisma,"
-        "TypeORM=typeorm, Sequelize=sequelize, Mongoose=mongoose, GraphQL=graphql, MCP=@modelcontextprotocol,"
-        "Jest=@jest, Vitest=vitest, Mocha=mocha, Playwright=@playwright"
-    ),
-    "go": _named(
-        "Gin=github.com/gin-gonic/gin, Echo=github.com/labstack/echo, Fiber=github.com/gofiber/fiber,"
-        "chi=github.com/go-chi/chi, Cobra=github.com/spf13/cobra, GORM=gorm.io, gRPC=google.golang.org/grpc,"
-        "Kubernetes=k8s.io, Testify=github.com/stretchr/testify"
-    ),
-    "rust": _named(
-        "Tokio=tokio, Axum=axum, Actix Web=actix_web actix-web, Rocket=rocket, Serde=serde, clap=clap,"
-        "Diesel=diesel, SQLx=sqlx, Bevy=bevy, Tauri=tauri"
-    ),
-    "jvm": _named(
-        "Spring=org.springframework, Quarkus=io.quarkus, Micronaut=io.micronaut, Ktor=io.ktor,"
-        "Hibernate=org.hibernate, Android=android androidx, JUnit=org.junit"
-    ),
-    "c": _named("Boost=boost, Qt=QtCore QtWidgets QObject, GTK=gtk, GoogleTest=gtest"),
-}
 TEST_FRAMEWORKS = frozenset(
     "pytest unittest Jest Vitest Mocha Playwright Testify JUnit GoogleTest RSpec PHPUnit xUnit NUnit".split()
 )
@@ -71,7 +42,8 @@ def frameworks(codebase: Codebase) -> list[str]:
     uses: Counter[str] = Counter()
     outside = (Reach.EXTERNAL, Reach.STANDARD)
     for path, imports in codebase.index.imports.imports.items():
-        known = _IMPORTED.get(family_of(path) or "", {})
+        language = language_in(path)
+        known = _named(language.libraries()) if language and language.libraries else {}
         modules = {each.module for each in imports if each.reach in outside}
         names = {known[start] for module in modules for start in _starts(module) if start in known}
         uses.update(names if path in codebase.judged else names & TEST_FRAMEWORKS)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wideread.code.metrics.lines import language_name, part_of
+from wideread.code.metrics.lines import part_of
 from wideread.code.structure.entry_marks import ENTRY_MARKS
 from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of
@@ -18,7 +18,7 @@ from wideread.features.analyze.wire import AnalyzeRequest, CodebaseAnalysis, Met
 from wideread.features.dependencies.packages.formats import is_manifest
 from wideread.features.security.reach import Programs
 from wideread.index.hints import hinted_role
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_name, language_of
 from wideread.toolkit.analysis import Interpreter
 from wideread.toolkit.call import Call
 from wideread.workspace.snapshot import Snapshot
@@ -133,6 +133,8 @@ def _notes(codebase: Codebase, unlisted: int) -> list[str]:
         )
     if names := codebase.languages_without(language_of):
         notes.append(f"Functions, duplicates and syntax rules do not cover {some_of(names)}.")
+    if names := codebase.languages_without(lambda path: _has_syntax_rules(path) or not language_of(path)):
+        notes.append(f"Syntax rules do not cover {some_of(names)}.")
     if names := codebase.languages_without(codebase.index.imports.imports.__contains__):
         notes.append(f"Imports are not resolved in {some_of(names)}.")
     return notes
@@ -142,12 +144,18 @@ def _unchecked(codebase: Codebase, request: AnalyzeRequest) -> list[str]:
     if not codebase.has_parsed_code:
         return ["The target has no code that can be parsed."]
     unchecked = []
-    programs = [path for path in codebase.judged if language_name(path) != "HTML"]
-    reach = Programs(codebase.index, programs).reach(language_of)
-    if reach and reach.is_too_little:
-        unchecked.append(f"Functions and syntax rules cover only {reach}.")
+    programs = Programs(codebase.index, (path for path in codebase.judged if language_name(path) != "HTML"))
+    for what, covers in (("Functions and syntax rules", language_of), ("Syntax rules", _has_syntax_rules)):
+        reach = programs.reach(covers)
+        if reach and reach.is_too_little:
+            unchecked.append(f"{what} cover only {reach}.")
+            break
     if unparsed := list(codebase.extracted.unparsed):
         unchecked.append(f"Could not parse {some_of(unparsed)}.")
     if "dependencies" in request.focus and not codebase.has_imports:
         unchecked.append("Dependencies were not checked: imports are not resolved in this language.")
     return unchecked
+
+
+def _has_syntax_rules(path: str) -> bool:
+    return bool((language := language_of(path)) and language.review)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sized
 from wideread.features.coverage import wire, words
 from wideread.features.coverage.reports.model import Report
 from wideread.features.coverage.study import Study
-from wideread.features.coverage.testing.cases.extractor import Fault
+from wideread.features.coverage.testing.cases import Fault
 from wideread.features.coverage.testing.gaps import Gap, percent
 from wideread.features.coverage.testing.quality import Flaw
 from wideread.features.coverage.testing.suggestions import candidates, suggest

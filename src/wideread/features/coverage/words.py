@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from wideread.code.metrics.lines import language_name
 from wideread.domain.text import counted, some_of
 from wideread.features.coverage.study import Study
 from wideread.features.coverage.wire import CoverageAssessment, Summary
+from wideread.languages import language_name
 
 
 def overview(study: Study, summary: Summary) -> str:

@@ -11,7 +11,7 @@ from wideread.features.map.architecture.purposes import main_contents, stated_pu
 from wideread.features.map.architecture.structure import Structure
 from wideread.features.map.wire import Component, Layer
 from wideread.index.hints import Role
-from wideread.index.imports.graph import Reach
+from wideread.languages.imports import Reach
 from wideread.workspace.snapshot import Snapshot
 
 # Each costs a read of a file.

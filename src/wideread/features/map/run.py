@@ -22,7 +22,7 @@ from wideread.features.map.wire import (
     WrittenDiagram,
 )
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import has_scopes
 from wideread.toolkit.analysis import Interpreter
 from wideread.toolkit.call import Call
 from wideread.toolkit.interpreting import Brief
@@ -75,9 +75,7 @@ def _around_file(request: MapRequest, call: Call) -> tuple[Structure | None, dic
         graph = whole.imports
         if start not in graph.imports:
             return None, {}
-        kinds = [
-            kind for kind in ("sequence", "flow") if kind in request.diagram_types and language_of(start)
-        ]
+        kinds = [kind for kind in ("sequence", "flow") if kind in request.diagram_types and has_scopes(start)]
         followed: dict[str, Diagram] = {kind: _calls(kind, request, whole, start) for kind in kinds}
     call.notes.append("The target's imports were followed through the rest of the root.")
     return Structure.reached_from(start, graph, request.depth), followed

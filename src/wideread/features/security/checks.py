@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from wideread.code.metrics.lines import language_name
 from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of
 from wideread.features.dependencies.use.stock import Stock
@@ -19,6 +18,7 @@ from wideread.features.security.sarif.read import read_sarif
 from wideread.features.security.secrets import count_unreported, find_secrets
 from wideread.features.security.wire import ScanRequest
 from wideread.index.index import Index
+from wideread.languages import language_name
 from wideread.toolkit.call import Call
 
 _NOT_READ = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from wideread.code.metrics.lines import language_name
 from wideread.domain.progress import Progress
 from wideread.features.security.finding import Finding, from_hit
 from wideread.features.security.flow.extractor import family_of
@@ -15,7 +14,7 @@ from wideread.features.security.patterns.rulebook import patterns_of
 from wideread.features.security.patterns.scan import PATTERNS, scan_patterns
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_name, language_of
 
 NEED_NO_PARSER: tuple[ScanType, ...] = ("secrets", "components")
 _SQL_AND_COMMANDS = {89, 78}

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from wideread.code.metrics.lines import language_name, part_of
+from wideread.code.metrics.lines import part_of
 from wideread.features.security.model import Reach
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
+from wideread.languages import language_name
 
 _HEAD = 20_000
 _TEMPLATES = frozenset(

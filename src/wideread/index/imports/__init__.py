@@ -1,1 +1,1 @@
-"""The import graph: `read/` finds the statements of each file, and `resolve/` what they name."""
+"""The import graph, built from what each language's reader and resolver find."""

@@ -3,37 +3,40 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from importlib import import_module
 
 from wideread.domain.progress import Progress
 from wideread.index.extract import extract
 from wideread.index.hints import Role, hinted_role
-from wideread.index.imports.extractor import IMPORTS, family_of
-from wideread.index.imports.graph import Import, ImportGraph, Name, Reach
-from wideread.index.imports.project import Project
-from wideread.index.imports.statements import Link, Resolver, Source, Statement
-from wideread.index.syntax.languages import language_of
+from wideread.index.imports.extractor import IMPORTS
+from wideread.index.imports.graph import Import, ImportGraph, Name
+from wideread.languages import imports_of, language_of
+from wideread.languages.imports import FileImports, ImportResolver, Reach, Resolved, Statement
+from wideread.languages.project import Project
+from wideread.languages.record import Imports
 from wideread.store.extracts import Extracts
 from wideread.workspace.snapshot import Snapshot
 
 
 def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> ImportGraph:
-    def read(files: Snapshot) -> tuple[dict[str, Source], dict[str, str]]:
-        extracted = extract(files, store, progress, [IMPORTS], filter(family_of, files.files))
-        return {path: Source.from_json(data) for path, data in extracted[IMPORTS].items()}, extracted.unparsed
+    def read(files: Snapshot) -> tuple[dict[str, FileImports], dict[str, str]]:
+        extracted = extract(files, store, progress, [IMPORTS], filter(imports_of, files.files))
+        return {
+            path: FileImports.from_json(data) for path, data in extracted[IMPORTS].items()
+        }, extracted.unparsed
 
     @cache
-    def resolver_for(family: str) -> Resolver:
-        resolver: Resolver = import_module(f"{__package__}.resolve.{family}").Resolver(project)
-        return resolver
+    def resolver_for(family: Imports) -> ImportResolver:
+        return family.resolver()(project)
 
     sources, unparsed = read(snapshot)
     progress.report("Resolving imports", 35)
-    project = Project(snapshot, sources, lambda beyond: read(beyond)[0])
+    project = Project(
+        snapshot, sources, lambda beyond: read(beyond)[0], lambda path: hinted_role(path) is Role.SOURCE
+    )
     imports: dict[str, list[Import]] = {path: [] for path in unparsed}
     for path, source in sources.items():
         progress.check()
-        resolver = resolver_for(family_of(path))
+        resolver = resolver_for(imports_of(path))
         imports[path] = [
             _import(path, statement, link, snapshot)
             for statement in sorted(source.statements, key=lambda each: each.line)
@@ -42,7 +45,7 @@ def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> Impo
     return ImportGraph(imports, _languages(path for path in snapshot.files if path not in imports), unparsed)
 
 
-def _import(path: str, statement: Statement, link: Link, snapshot: Snapshot) -> Import:
+def _import(path: str, statement: Statement, link: Resolved, snapshot: Snapshot) -> Import:
     is_outside = link.reach is Reach.INTERNAL and link.target not in snapshot.files
     return Import(
         path,

@@ -4,24 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from functools import cached_property
 from posixpath import dirname, join, normpath, splitext
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-
-class Reach(StrEnum):
-    INTERNAL = auto()
-    """A file of the snapshot."""
-    OUTSIDE = auto()
-    """A file of the project that the snapshot lacks: beyond the target, excluded, generated or binary."""
-    EXTERNAL = auto()
-    STANDARD = auto()
-    UNRESOLVED = auto()
-
-
-Form = Literal["import", "reexport", "dynamic", "submodule", "implicit"]
-"""`submodule` is Rust's `mod x;`. `implicit` is a use that needs no import, as within a Java package."""
+from wideread.languages import loads_with_its_folder
+from wideread.languages.imports import Form, Reach
 
 
 class Name(NamedTuple):
@@ -94,11 +82,11 @@ class ImportGraph:
         links = {(each.path, each.target) for each in self.reaching(Reach.INTERNAL, Reach.OUTSIDE)}
         counts = Counter(path for path, target in links if target in wanted)
         packages = {
-            dirname(path) for path in wanted if path.endswith(".go") and not path.endswith("_test.go")
+            dirname(path) for path in wanted if loads_with_its_folder(path) and not path.endswith("_test.go")
         }
         if packages:
             for path, target in [*links, *((path, path) for path in self.imports)]:
-                if target.endswith(".go") and dirname(target) in packages:
+                if dirname(target) in packages and loads_with_its_folder(target):
                     counts.setdefault(path, 0)
         return sorted(counts.keys() - wanted, key=lambda path: (-counts[path], path))
 

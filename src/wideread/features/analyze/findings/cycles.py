@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from wideread.code.graphs import shortest_cycle, strongly_connected
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.kinds import Finding, Kind, at
-from wideread.index.imports.extractor import family_of
 from wideread.index.imports.graph import Import
+from wideread.languages import runs_on_load
 
 CYCLE = Kind(
     "import-cycle",
@@ -22,7 +22,7 @@ _Graph = dict[str, dict[str, Import]]
 
 def find_cycles(codebase: Codebase) -> Iterator[Finding]:
     """The map rates these high."""
-    graph = _graph(filter(_runs_on_load, codebase.edges))
+    graph = _graph(filter(_is_run_at_once, codebase.edges))
     for group in _tangles(graph):
         cycle = shortest_cycle(graph, min(group), set(group))
         steps = " → ".join([*cycle[:_STEPS_SHOWN], *["..."] * (len(cycle) > _STEPS_SHOWN), cycle[0]])
@@ -30,9 +30,9 @@ def find_cycles(codebase: Codebase) -> Iterator[Finding]:
         yield Finding(CYCLE, "error", at(cycle[0], graph[cycle[0]][cycle[1]].line), message)
 
 
-def _runs_on_load(each: Import) -> bool:
+def _is_run_at_once(each: Import) -> bool:
     is_run = not each.path.endswith((".pyi", ".d.ts"))
-    return each.is_firm and is_run and family_of(each.path) in ("python", "javascript")
+    return each.is_firm and is_run and runs_on_load(each.path)
 
 
 def _graph(imports: Iterable[Import]) -> _Graph:

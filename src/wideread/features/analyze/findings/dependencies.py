@@ -7,8 +7,9 @@ from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
-from wideread.index.imports.extractor import family_of
-from wideread.index.imports.graph import Import, Reach
+from wideread.index.imports.graph import Import
+from wideread.languages import family_of
+from wideread.languages.imports import Reach
 from wideread.settings import Settings
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.cycles import find_cycles
 from wideread.features.analyze.findings.kinds import Finding, Kind, at
 from wideread.index.hints import PLAINLY_FOR_TESTS, is_of_the_product
-from wideread.index.imports.extractor import family_of
+from wideread.languages import has_inline_tests
 
 HUB = Kind(
     "hub",
@@ -54,7 +54,7 @@ def find(codebase: Codebase) -> Iterator[Finding]:
 
 def _uses_of_tests(codebase: Codebase) -> Iterator[Finding]:
     for each in codebase.edges:
-        is_product = family_of(each.path) != "rust" and is_of_the_product(each.path)
+        is_product = not has_inline_tests(each.path) and is_of_the_product(each.path)
         if PLAINLY_FOR_TESTS.search(each.target) and each.form == "import" and is_product:
             yield Finding(
                 USES_TESTS, "info", at(each.path, each.line), f"Source imports {each.target}, a test file."

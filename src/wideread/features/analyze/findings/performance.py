@@ -1,7 +1,6 @@
 """Work that is repeated for each item, and calls that block an event loop."""
 
-from wideread.features.analyze.findings.kinds import Kind
-from wideread.features.analyze.findings.syntax_rule import EVERY, JS, JVM, SyntaxRule
+from wideread.features.analyze.findings.kinds import EVERY, JS, JVM, Kind, SyntaxRule
 
 QUERY = Kind(
     "query-in-loop",

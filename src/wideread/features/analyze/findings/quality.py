@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from wideread.domain.source import Place
 from wideread.domain.text import counted, some_of
 from wideread.features.analyze.codebase import Codebase
-from wideread.features.analyze.findings.kinds import Finding, Kind, Severity, at
-from wideread.features.analyze.findings.syntax_rule import JS, JVM, SyntaxRule
+from wideread.features.analyze.findings.kinds import JS, JVM, Finding, Kind, Severity, SyntaxRule, at
 
 HOT_SPOT = Kind(
     "hot-spot",

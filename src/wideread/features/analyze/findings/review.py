@@ -22,8 +22,8 @@ _FINDERS = {
 
 
 def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, str]]:
-    from wideread.code.metrics.parsed import parsed
     from wideread.features.analyze.findings.sites import find_sites
+    from wideread.languages.parsed import parsed
 
     return list(find_sites(parsed(path, text, tree), _RULES)) if tree else []
 

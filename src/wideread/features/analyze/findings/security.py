@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from wideread.code.metrics.lines import language_name
 from wideread.domain.progress import Progress
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
@@ -18,6 +17,7 @@ from wideread.features.security.secrets import find_secrets
 from wideread.features.security.settling import settle
 from wideread.features.security.weaknesses import family_of
 from wideread.index.index import Index
+from wideread.languages import language_name
 
 EXTRACTORS = (PATTERNS, FLOW)
 """Give them to the `Codebase`, so that a file is parsed once."""

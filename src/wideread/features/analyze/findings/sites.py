@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from wideread.code.metrics.parsed import Parsed
-from wideread.features.analyze.findings.syntax_rule import SyntaxRule, Where
+from wideread.features.analyze.findings.kinds import EVERY, SyntaxRule, Where
 from wideread.features.security.suppression import is_silenced
+from wideread.languages.parsed import ParsedFile
+from wideread.languages.record import Language
 
 _CALLEE_BYTES, _TEXT_BYTES, _LOOP_BYTES = 120, 600, 20_000
 _SPACE = re.compile(r"\s+")
@@ -41,13 +42,15 @@ class _Site(NamedTuple):
     text_start: int
 
 
-def find_sites(file: Parsed, rules: tuple[SyntaxRule, ...]) -> Iterator[tuple[int, int, str]]:
+def find_sites(file: ParsedFile, rules: tuple[SyntaxRule, ...]) -> Iterator[tuple[int, int, str]]:
     """Each match's rule, by its number, its line and its code."""
+    if file.language.review is None:
+        return
     on_calls, on_details, any_callee = _compiled(file.language, rules)
     calls = [_call(node, file.source) for node in file.nodes("call")]
     sites = [call for call in calls if any_callee.search(call.callee)]
     sites += [_Site(node, "", node.start_byte) for node in file.nodes("detail")]
-    lines, regions = file.source.split(b"\n"), _regions(file, calls)
+    lines, regions = file.source.split(b"\n"), _regions(file, calls, file.language.review().concurrent_map)
     for site, region in _in_regions(sites, regions):
         text = file.source[site.text_start : min(site.node.end_byte, site.text_start + _TEXT_BYTES)]
         row = site.node.start_point.row
@@ -73,8 +76,11 @@ _Compiled = list[tuple[int, re.Pattern[str], re.Pattern[str]]]
 
 
 @cache
-def _compiled(language: str, rules: tuple[SyntaxRule, ...]) -> tuple[_Compiled, _Compiled, re.Pattern[str]]:
-    own = [(number, rule) for number, rule in enumerate(rules) if language in rule.languages.split()]
+def _compiled(
+    language: Language, rules: tuple[SyntaxRule, ...]
+) -> tuple[_Compiled, _Compiled, re.Pattern[str]]:
+    names = {EVERY, language.name, language.imports and language.imports.family}
+    own = [(number, rule) for number, rule in enumerate(rules) if names & set(rule.languages.split())]
     compiled = [
         (number, re.compile(f"(?:{rule.callee})$"), re.compile(rule.text, re.S)) for number, rule in own
     ]
@@ -96,7 +102,7 @@ def _call(node: Node, source: bytes) -> _Site:
     return _Site(node, callee, end)
 
 
-def _regions(file: Parsed, calls: Sequence[_Site]) -> list[_Region]:
+def _regions(file: ParsedFile, calls: Sequence[_Site], concurrent_map: bool) -> list[_Region]:
     """The bodies of functions and loops, the outer before the inner."""
     regions = []
     for node in file.nodes("function"):
@@ -111,8 +117,7 @@ def _regions(file: Parsed, calls: Sequence[_Site]) -> list[_Region]:
     for call in calls:
         if (method := _ITERATES.search(call.callee)) and (callback := _callback(call.node)):
             body = callback.child_by_field_name("body") or callback
-            # Promises made by `map` run side by side.
-            is_serial = "map" not in method[0].lower() or file.language not in ("javascript", "typescript")
+            is_serial = "map" not in method[0].lower() or not concurrent_map
             regions.append(_Region(*body.byte_range, call.node.start_byte, "loop" if is_serial else "map"))
     return sorted(regions, key=lambda region: (region.start, -region.end, region.head))
 

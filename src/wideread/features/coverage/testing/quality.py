@@ -4,10 +4,9 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
-from wideread.features.coverage.testing.cases.extractor import CASES, LANGUAGES, Cases, Fault
-from wideread.features.coverage.testing.cases.judge import with_callers
+from wideread.features.coverage.testing.cases import CASES, Cases, Fault, with_callers
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 
 
 class Flaw(NamedTuple):
@@ -29,7 +28,7 @@ class Quality:
 
 def judge_tests(index: Index, paths: Iterable[str], judged: Set[str]) -> Quality:
     """The rest of `paths` are read for their helpers."""
-    known = {path: (found := language_of(path)) and found.name in LANGUAGES for path in paths}
+    known = {path: (found := language_of(path)) and found.test_cases for path in paths}
     extracted = index.extract([CASES], [path for path in known if known[path]])
     files = {path: Cases.from_json(data) for path, data in extracted[CASES].items()}
     asserting = _asserting_helpers(files.values())

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 
 from wideread.code.metrics.files import METRICS, FileMetrics
-from wideread.features.coverage.testing.frameworks import Frameworks, distance, family_of, subject_of
+from wideread.features.coverage.testing.frameworks import Frameworks, distance, subject_of
 from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
-from wideread.index.imports.project import folder_of
 from wideread.index.index import Index
+from wideread.languages import loads_with_its_folder
+from wideread.languages.project import folder_of
+from wideread.languages.testing import Customs, customs_of
 
 _NOT_FOR_TESTING = re.compile(
     r"(?:^|/)(?:setup\.py|noxfile\.py|manage\.py|build\.rs|Gemfile|Rakefile|[Gg](?:ulp|runt)file\.\w+|\.[^/]*)$"
@@ -90,12 +92,12 @@ class Suite:
 
     def resolves(self, path: str) -> bool:
         """Whether imports tell which tests use it. A C test includes a header, and not the code."""
-        return path in self.index.imports.imports and family_of(path) != "c"
+        return path in self.index.imports.imports and customs_of(path).tests_import_code
 
     def test_file_for(self, path: str) -> str:
         """The one that is named after it, or a lone one that imports it, or else a new one."""
         testers = self.testers.get(path, [])
-        namesakes = self._tests_by_subject.get((family_of(path), subject_of(path)), [])
+        namesakes = self._tests_by_subject.get((customs_of(path), subject_of(path)), [])
         is_its_only_use = len(self._sources_by_subject.get(subject_of(path), ())) == 1
         fitting = [each for each in namesakes if each in testers or is_its_only_use]
         if not fitting and len(testers) == 1 and path in self.links.get(testers[0], ()):
@@ -109,16 +111,16 @@ class Suite:
         words = set(re.findall(r"\b[A-Z]\w+", self.index.snapshot.load(test).text))
         subjects = {subject_of(test), *map(str.lower, words)}
         found = (path for each in subjects for path in self._sources_by_subject.get(each, ()))
-        return {path for path in found if family_of(path) == family_of(test)}
+        return {path for path in found if customs_of(path) is customs_of(test)}
 
     def _package_of(self, path: str) -> list[str]:
-        return self._go_packages.get(folder_of(path), [path]) if path.endswith(".go") else [path]
+        return self._packages.get(folder_of(path), [path]) if loads_with_its_folder(path) else [path]
 
     @cached_property
-    def _go_packages(self) -> dict[str, list[str]]:
+    def _packages(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self.sources:
-            if path.endswith(".go"):
+            if loads_with_its_folder(path):
                 found.setdefault(folder_of(path), []).append(path)
         return found
 
@@ -130,11 +132,11 @@ class Suite:
         return found
 
     @cached_property
-    def _tests_by_subject(self) -> dict[tuple[str, str], list[str]]:
-        found: dict[tuple[str, str], list[str]] = {}
+    def _tests_by_subject(self) -> dict[tuple[Customs, str], list[str]]:
+        found: dict[tuple[Customs, str], list[str]] = {}
         for path in self.tests:
             if re.search("test|spec", path.rpartition("/")[2], re.I) or path.endswith(("js", "ts", "sx")):
-                found.setdefault((family_of(path), subject_of(path)), []).append(path)
+                found.setdefault((customs_of(path), subject_of(path)), []).append(path)
         return found
 
 

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Collection, Iterator
 from posixpath import basename
 
-from wideread.index.imports.extractor import family_of
+from wideread.languages import family_of
 
 _PROSE = re.compile(
     r"\.(?:md|rst|adoc|txt|po)$|^(?:readme|change|history|news|licen[sc]e|notice)[^.]*$", re.I

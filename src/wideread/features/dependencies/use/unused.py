@@ -16,8 +16,8 @@ from wideread.features.dependencies.use.mentions import can_mention, names_patte
 from wideread.features.dependencies.use.needs import Needs
 from wideread.features.dependencies.use.stock import Checked, Stock
 from wideread.index.hints import Role, hinted_role
-from wideread.index.imports.extractor import family_of
-from wideread.index.imports.graph import Reach
+from wideread.languages import family_of
+from wideread.languages.imports import Reach
 
 _FAMILIES = {
     Ecosystem.NPM: "javascript",

@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 
 _NAME = re.compile(
     r"(?:^|/)(?:(?:gnu|bsd)?makefile(?:[-._][^/]*)?|kbuild|debian/rules|[^/]*\.(?:mk|mak|make|makefile))$",

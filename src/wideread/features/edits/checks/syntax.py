@@ -12,22 +12,13 @@ from typing import NamedTuple
 
 from wideread.features.edits.checks.makefile import is_makefile, lines_without_a_tab
 from wideread.formats.json import plain_json
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 
 _ALLOWS_COMMENTS = re.compile(
     r"\.jsonc$|(?:^|/)(?:[tj]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$"
 )
 # What a later Python than ours may accept.
 _NEWER_PYTHON = re.compile(r"""^\s*(?:type \w|lazy |except\b.*,)|\b(?:def|class) \w+\[|\b(?:r?t|tr)["']""")
-# Valid code that the grammars do not know, and code that they do know to put in its place.
-_JSX_GAPS = [(r" & ", " | ")]
-_C_GAPS = [(r"\bva_arg\([^()\n]*\)", "0"), (r"(?m)^[A-Z][A-Z0-9_]+ (?=\w+[ *]+\w)", "")]
-_GRAMMAR_GAPS = {
-    "javascript": _JSX_GAPS,
-    "typescript": [*_JSX_GAPS, (r"\bexport type \*", "export *"), (r"(?<=[<,]) ?(?:in |out )+(?=[A-Z])", "")],
-    "c": _C_GAPS,
-    "cpp": _C_GAPS,
-}
 _DATA_ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 
 Check = Callable[[str], int | None]
@@ -87,14 +78,14 @@ def _more_parser_errors(revision: Revision) -> int | None:
 def _error_lines(path: str, text: str) -> list[int] | None:
     if is_makefile(path):
         return lines_without_a_tab(text)
-    from wideread.index.syntax.parse import syntax_errors
+    from wideread.languages.parse import syntax_errors
 
     return syntax_errors(path, _within_the_grammar(path, text))
 
 
 def _within_the_grammar(path: str, text: str) -> str:
     language = language_of(path)
-    for pattern, plain in _GRAMMAR_GAPS.get(language.name if language else "", []):
+    for pattern, plain in language.grammar_gaps if language else ():
         text = re.sub(pattern, plain, text)
     return text
 

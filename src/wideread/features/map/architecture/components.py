@@ -12,7 +12,8 @@ from wideread.features.map.architecture.ordering import Pair, in_cycles, weighte
 from wideread.features.map.architecture.structure import Structure, one_for_each_pair
 from wideread.features.map.diagrams.model import MOST_NODES
 from wideread.index.hints import Role
-from wideread.index.imports.graph import Import, Reach
+from wideread.index.imports.graph import Import
+from wideread.languages.imports import Reach
 
 Granularity = Literal["auto", "package", "file"]
 

@@ -7,13 +7,11 @@ from typing import Literal
 from wideread.code.graphs import shortest_cycle, strongly_connected
 from wideread.features.map.architecture.components import Components
 from wideread.features.map.architecture.ordering import Pair, successors
-from wideread.index.imports.extractor import family_of
 from wideread.index.imports.graph import Import
+from wideread.languages import runs_on_load
 
 Severity = Literal["low", "medium", "high"]
 SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
-# Where importing a file runs it, so that a cycle can leave a name undefined.
-_RUN_ON_IMPORT = ("python", "javascript")
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ def find_cycles(components: Components) -> list[Cycle]:
     """The worst first."""
     structure = components.structure
     cycles = [
-        Cycle("file", "high" if family_of(members[0]) in _RUN_ON_IMPORT else "low", members, imports)
+        Cycle("file", "high" if runs_on_load(members[0]) else "low", members, imports)
         for members, imports in _tangles(structure.firm_imports, {})
     ]
     # A group is no unit of the design, so its files stand for themselves.

@@ -9,9 +9,10 @@ from wideread.code.graphs import distances
 from wideread.domain.omission import Omission
 from wideread.features.map.architecture.ordering import successors
 from wideread.index.hints import Role
-from wideread.index.imports.extractor import family_of
-from wideread.index.imports.graph import Import, ImportGraph, Reach
+from wideread.index.imports.graph import Import, ImportGraph
 from wideread.index.index import Index
+from wideread.languages import family_of
+from wideread.languages.imports import Reach
 
 _FAILURES = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wideread.features.map.deployment.topology import Topology, hosts_in, role_of_image, shown_image
 from wideread.formats.tables import Table, strings, table
 from wideread.formats.yaml import list_at, text_at
-from wideread.index.imports.project import folder_of, join
+from wideread.languages.project import folder_of, join
 
 _MOST_PORTS = 3
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
-from wideread.code.structure.calls import CALLS_NOT_READ, Callee, Calls
+from wideread.code.structure.calls import Callee, Calls
 from wideread.code.structure.definitions import Definition
 from wideread.code.structure.program import resolver_of
 from wideread.domain.text import counted, some_of
@@ -22,6 +22,7 @@ from wideread.features.map.views.call_tree import CallTree, Step, identity
 from wideread.features.map.views.names import left_out, sentences, short_paths
 from wideread.features.map.views.starts import starts_of
 from wideread.index.index import Index
+from wideread.languages import language_name
 
 _MOST_PARTICIPANTS = 10
 _MOST_EDGES = 42
@@ -174,9 +175,8 @@ class _View:
 
     def _limits(self) -> list[str]:
         beyond = sorted(self._resolver.beyond)
-        unread = sorted(
-            {CALLS_NOT_READ.get(file.language, "") for file in self._resolver.files.values()} - {""}
-        )
+        files = self._resolver.files
+        unread = sorted({language_name(path) or "" for path in files if not files[path].scoping.reads_calls})
         return [
             f"Calls into files outside the target are not followed ({some_of(beyond, 3)}): "
             "widen the target to see them." * bool(beyond),
@@ -187,7 +187,7 @@ class _View:
 
 def _name(function: Definition) -> str:
     """A module's nameless export goes by the module's name, as it does where it is imported."""
-    if function.name != "default" or function.language != "javascript":
+    if function.name != "default" or not function.scoping.default_exports:
         return function.name
     path = PurePosixPath(function.path)
     return (path.parent.name if path.stem == "index" else "") or path.stem

@@ -12,7 +12,7 @@ from wideread.code.structure.resolver import Resolver
 from wideread.index.extract import Extractor
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.syntax.languages import LANGUAGES
+from wideread.languages import LANGUAGES
 
 _CANDIDATES = 400
 _ERRORS = ("Error", "Exception", "Warning")

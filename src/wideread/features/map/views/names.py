@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from wideread.code.structure.program import code_paths
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import has_scopes, language_of
 
 _SAYS_NOTHING = frozenset({"__init__", "__main__", "index", "mod", "lib", "main", "base"})
 
@@ -29,9 +29,14 @@ def left_out(index: Index) -> str:
     """A sentence on the code that was not read, if there is any."""
     read = set(code_paths(index))
     others = [path for path in index.snapshot.files if path not in read]
-    aside = sum(language_of(path) is not None for path in others)
+    aside = sum(map(has_scopes, others))
+    unread = sum(language_of(path) is not None for path in others) - aside
     unknown = sum(language_of(path) is None and hinted_role(path) is Role.SOURCE for path in others)
-    counts = {"tests, examples or build output": aside, "in a language with no parser": unknown}
+    counts = {
+        "tests, examples or build output": aside,
+        "in a language whose classes and calls are not read": unread,
+        "in a language with no parser": unknown,
+    }
     reasons = "; ".join(f"{count:,} {why}" for why, count in counts.items() if count)
     return f"Files not read: {reasons}." if reasons else ""
 

@@ -9,8 +9,8 @@ from wideread.code.entry_points import EntryPoint, entry_points
 from wideread.code.structure.calls import Callee, Calls
 from wideread.code.structure.definitions import Definition, Value
 from wideread.code.structure.resolver import Resolver
-from wideread.code.structure.scopes import CALLEE, EXPORT
 from wideread.index.index import Index
+from wideread.languages.scopes import CALLEE, EXPORT
 
 _WEIGHTS = {"script": 0.3, "route": 0.8, "subcommand": 0.8, "main": 0.9}
 
@@ -70,7 +70,7 @@ def _entered(resolver: Resolver, calls: Calls, file: Definition, entry: EntryPoi
             yield from _usable(resolver, calls, value)  # A view that is a class.
             return
         named = calls.callee(value)
-        is_declared = here and here[0].kind == "function" and (not named or file.language == "python")
+        is_declared = here and here[0].kind == "function" and (not named or file.scoping.routes_decorate)
         if is_declared or named or entry.kind != "route":
             yield Callee(here[0]) if is_declared else named or Callee(file)
     elif entry.kind == "route":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from wideread.features.security.flow.ir import Function
 from wideread.index.extract import Extractor
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 
 if TYPE_CHECKING:
     from tree_sitter import Tree

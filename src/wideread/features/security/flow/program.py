@@ -11,7 +11,8 @@ from wideread.features.security.flow.ir import Function
 from wideread.features.security.flow.rulebook import Rulebook
 from wideread.features.security.flow.secrets import is_secret_name
 from wideread.features.security.flow.values import Module
-from wideread.index.imports.graph import Import, ImportGraph, Reach
+from wideread.index.imports.graph import Import, ImportGraph
+from wideread.languages.imports import Reach
 
 _WRAPPER_LEVELS = 3
 _LOGGERS = frozenset(["logging", "logger", "log", "LOGGER", "LOG", "_logger", "console"])

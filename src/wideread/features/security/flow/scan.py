@@ -13,7 +13,7 @@ from wideread.features.security.flow.rulebook import Rulebook, rulebook_of
 from wideread.features.security.flow.state import State
 from wideread.features.security.model import Hit, Rule, Scanned, ScanType, Step
 from wideread.index.index import Index
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 
 __all__ = ["FLOW", "scan_flows"]
 

@@ -6,9 +6,11 @@ from itertools import accumulate
 
 from tree_sitter import Node, QueryCursor, Tree
 
-from wideread.features.security.patterns.grammars import field_of, query_of, sides_of, text_of
-from wideread.features.security.patterns.names import Names, Scope
+from wideread.features.security.patterns.grammars import field_of, query_of, sides_of
+from wideread.features.security.patterns.names import Enclosure, Names
 from wideread.features.security.patterns.spelling import LONGEST, Speller, key_of
+from wideread.languages.nodes import text_of
+from wideread.languages.tables import SecurityNodes
 
 _LONG_BYTES = 6000
 _NEAR_BYTES = 1000
@@ -17,13 +19,13 @@ _DEEPEST = 300
 
 
 class Code:
-    def __init__(self, book: str, path: str, text: str, tree: Tree) -> None:
+    def __init__(self, nodes: SecurityNodes, path: str, text: str, tree: Tree) -> None:
         self.path, self.source = path, text.encode("utf-8", "replace")
-        self.captures = QueryCursor(query_of(book, tree.language)).captures(tree.root_node)
+        self.captures = QueryCursor(query_of(nodes, tree.language)).captures(tree.root_node)
         if _nesting(self.captures.get("call", []) + self.captures.get("define", [])) > _DEEPEST:
             # Finding a node's parent costs its depth. Extraction reports this as nested too deeply.
             raise RecursionError
-        self._root, self._joiner = tree.root_node, "." if book == "php" else "+"
+        self._root, self._joiner = tree.root_node, nodes.joiner
 
     @cached_property
     def names(self) -> Names:
@@ -94,14 +96,14 @@ def _nesting(nodes: list[Node]) -> int:
     return max(accumulate(step for _, step in edges), default=0)
 
 
-def _is_whole_function(scope: Scope) -> bool:
+def _is_whole_function(scope: Enclosure) -> bool:
     """A callback of one expression says too little about what it is for."""
     body = field_of(scope.node, "body")
     has_statements = body is None or any(word in body.type for word in ("block", "statement", "body"))
     return scope.is_function and has_statements
 
 
-def _name_of(scope: Scope) -> str:
+def _name_of(scope: Enclosure) -> str:
     if name := field_of(scope.node, "name"):
         return text_of(name)
     sides = sides_of(scope.node.parent) if scope.node.parent else None

@@ -8,7 +8,7 @@ from itertools import islice
 from tree_sitter import Node
 
 from wideread.features.security.patterns.code import Code
-from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of, text_of
+from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of
 from wideread.features.security.patterns.spelling import (
     LONGEST,
     TABLES,
@@ -17,6 +17,7 @@ from wideread.features.security.patterns.spelling import (
     pair_of,
     unwrapped,
 )
+from wideread.languages.nodes import text_of
 
 _DEEPEST_OPTION = 3
 _MOST_OPTIONS = 64

@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING, TypedDict, get_args
 from wideread.code.commands import is_dockerfile
 from wideread.features.security.model import Severity
 from wideread.features.security.patterns.rulebook import Pattern, Shape, Site, patterns_of
-from wideread.index.syntax.languages import language_of
+from wideread.languages import language_of
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-CODE_BOOKS = ("python", "javascript", "go", "java", "php", "ruby", "c", "csharp", "kotlin", "rust")
-SHARED_BOOKS = {"typescript": "javascript", "cpp": "c"}
 
 _MOST_CANDIDATES = 3000
 _MOST_HITS = 200
@@ -38,8 +36,7 @@ class Matched(TypedDict):
 def book_of(path: str) -> str | None:
     """The name of the file of rules for a path."""
     if language := language_of(path):
-        name = SHARED_BOOKS.get(language.name, language.name)
-        return name if name in CODE_BOOKS else None
+        return language.security().book if language.security else None
     if _ACTIONS.search(path):
         return "actions"
     return "compose" if _COMPOSE.search(path) else "dockerfile" if is_dockerfile(path) else None
@@ -50,14 +47,15 @@ def match_file(path: str, text: str, tree: "Tree | None") -> Matched:
     patterns = [each for each in patterns_of(book) if each.may_fire_in(lowered)] if book else []
     if not book or not patterns:
         return Matched(hits=[], bound="")
-    if book not in CODE_BOOKS:
+    language = language_of(path)
+    if language is None or language.security is None:
         return _match_settings(book, text, patterns)
     if tree is None:
         return Matched(hits=[], bound="too large to parse")
     from wideread.features.security.patterns.code import Code
     from wideread.features.security.patterns.code_sites import sites_of
 
-    return _match(patterns, partial(sites_of, Code(book, path, text, tree)))
+    return _match(patterns, partial(sites_of, Code(language.security(), path, text, tree)))
 
 
 def _match_settings(book: str, text: str, patterns: list[Pattern]) -> Matched:

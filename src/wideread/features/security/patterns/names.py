@@ -8,15 +8,18 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of, text_of
+from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of
+from wideread.languages.nodes import text_of
 
 _OF_THE_OBJECT = ("self.", "this.", "$this->", "@")
 
 
 @dataclass
-class Scope:
+class Enclosure:
+    """A file, a class or a function, with the assignments that are made in it."""
+
     node: Node
-    outer: "Scope | None"
+    outer: "Enclosure | None"
     is_function: bool
     assignments: dict[str, list[Node]] = field(default_factory=dict)
 
@@ -27,8 +30,8 @@ class Scope:
         names = (text_of(field_of(node, "name", "pattern", "left") or node) for node in each)
         return {word for name in names for word in re.findall(r"[\w$]+", name.partition(":")[0])}
 
-    def outwards(self) -> Iterator["Scope"]:
-        scope: Scope | None = self
+    def outwards(self) -> Iterator["Enclosure"]:
+        scope: Enclosure | None = self
         while scope:
             yield scope
             scope = scope.outer
@@ -37,17 +40,17 @@ class Scope:
 class Names:
     def __init__(self, root: Node, captures: dict[str, list[Node]]) -> None:
         self.imports = dict(pair for node in captures.get("imports", ()) for pair in _imported(node))
-        self._module = Scope(root, None, False)
-        self._scopes: list[Scope] = []
+        self._module = Enclosure(root, None, False)
+        self._scopes: list[Enclosure] = []
         self._starts: list[int] = []
         functions = set(captures.get("define", ()))
         for node in sorted([*functions, *captures.get("scope", ())], key=lambda each: each.start_byte):
-            self._scopes.append(Scope(node, self.scope_at(node), node in functions))
+            self._scopes.append(Enclosure(node, self.scope_at(node), node in functions))
             self._starts.append(node.start_byte)
         for node in sorted(captures.get("assignment", ()), key=lambda each: each.end_byte):
             self._bind(node)
 
-    def scope_at(self, node: Node) -> Scope:
+    def scope_at(self, node: Node) -> Enclosure:
         start = node.start_byte
         at = bisect_right(self._starts, start)
         scope = self._scopes[at - 1] if at else self._module

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from wideread.domain.progress import Progress
 from wideread.features.security.model import Hit, Rule, Scanned, ScanType, Step
-from wideread.features.security.patterns.matcher import CODE_BOOKS, SHARED_BOOKS, book_of, match_file
+from wideread.features.security.patterns.matcher import book_of, match_file
 from wideread.features.security.patterns.rulebook import patterns_of
 from wideread.index.extract import Extractor
-from wideread.index.syntax.languages import LANGUAGES, language_of
+from wideread.languages import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from wideread.index.index import Index
 
-_WITHOUT_RULES = frozenset(language.name for language in LANGUAGES) - {*CODE_BOOKS, *SHARED_BOOKS}
+_WITHOUT_RULES = frozenset(language.name for language in LANGUAGES if not language.security)
 
 PATTERNS = Extractor("security-patterns", match_file, _WITHOUT_RULES)
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of, text_of
+from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of
 from wideread.features.security.patterns.names import Names, required
+from wideread.languages.nodes import text_of
 
 # These bound the work on any expression, and the text that a rule's regular expressions see.
 LONGEST = 600

@@ -17,7 +17,7 @@ from wideread.features.security.flow.lower_javascript.responses import (
     content_types_in,
     may_be_html,
 )
-from wideread.index.imports.statements import line_of, text_of
+from wideread.languages.nodes import line_of, text_of
 
 _BINDING_TAG = re.compile(r"(?i)(?:sql|\$queryRaw|\$executeRaw|\.query|^\$)$")
 _TEXT_TAGS = frozenset("String.raw dedent outdent oneLine stripIndent stripIndents".split())

@@ -14,7 +14,7 @@ from wideread.features.security.flow.lower_javascript.lowering import (
     unwrapped,
 )
 from wideread.features.security.flow.lower_javascript.responses import BODIES
-from wideread.index.imports.statements import field_text, text_of
+from wideread.languages.nodes import field_text, text_of
 
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.S)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "\n": ""}

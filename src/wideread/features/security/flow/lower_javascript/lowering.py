@@ -8,7 +8,7 @@ from tree_sitter import Node as Syntax
 
 from wideread.features.security.flow.ir import NONE, UNKNOWN, Node
 from wideread.features.security.flow.lower_javascript.responses import Responses
-from wideread.index.imports.statements import line_of, text_of
+from wideread.languages.nodes import line_of, text_of
 
 ExpressionRule = Callable[["Lowering", Syntax], Node]
 StatementRule = Callable[["Lowering", Syntax], list[Node]]

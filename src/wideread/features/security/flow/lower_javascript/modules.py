@@ -12,8 +12,7 @@ from wideread.features.security.flow.lower_javascript.lowering import (
     first_part,
     parts,
 )
-from wideread.index.imports.statements import field_text, line_of, text_of
-from wideread.index.syntax.walk import child_of_type
+from wideread.languages.nodes import child_of_type, field_text, line_of, text_of
 
 _ROLES = {
     **dict.fromkeys("GET HEAD POST PUT PATCH DELETE OPTIONS".split(), "<next>.route"),

@@ -10,7 +10,7 @@ from wideread.features.security.flow.lower_javascript.lowering import (
     first_part,
     parts,
 )
-from wideread.index.imports.statements import field_text, line_of
+from wideread.languages.nodes import field_text, line_of
 
 
 def _expression(lowering: Lowering, node: Syntax) -> list[Node]:

@@ -1,1 +1,0 @@
-"""The tests in one file, as its syntax shows them."""

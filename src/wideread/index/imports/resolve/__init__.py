@@ -1,1 +1,0 @@
-"""Finding what each statement names, by the rules of its language."""

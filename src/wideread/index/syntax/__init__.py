@@ -1,1 +1,0 @@
-"""Syntax trees of source files, and the definitions in them."""

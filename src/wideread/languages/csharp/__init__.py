@@ -1,0 +1,19 @@
+"""The record of C#."""
+
+from wideread.languages.record import Language, lazy
+
+CSHARP = Language(
+    "csharp",
+    "C#",
+    (".cs",),
+    "tree_sitter_c_sharp:language",
+    symbols=lazy("csharp.tables:SYMBOLS"),
+    metrics=lazy("csharp.tables:METRICS"),
+    scopes=lazy("csharp.scopes:SCOPING"),
+    entry_points=lazy("csharp.tables:ENTRY_POINTS"),
+    review=lazy("csharp.tables:REVIEW"),
+    security=lazy("csharp.tables:SECURITY"),
+    test_cases=lazy("csharp.tables:CASES"),
+    test_customs=lazy("csharp.tables:CUSTOMS"),
+)
+LANGUAGES = (CSHARP,)

@@ -1,0 +1,21 @@
+"""The record of Java. This folder also holds what Java shares with Kotlin."""
+
+from wideread.languages.record import Imports, Language, lazy
+
+JAVA = Language(
+    "java",
+    "Java",
+    (".java",),
+    "tree_sitter_java:language",
+    symbols=lazy("java.tables:SYMBOLS"),
+    metrics=lazy("java.tables:METRICS"),
+    scopes=lazy("java.scopes:SCOPING"),
+    entry_points=lazy("java.tables:ENTRY_POINTS"),
+    review=lazy("java.tables:REVIEW"),
+    security=lazy("java.tables:SECURITY"),
+    test_cases=lazy("java.tables:CASES"),
+    test_customs=lazy("java.tables:CUSTOMS"),
+    libraries=lazy("java.tables:LIBRARIES"),
+    imports=Imports("jvm", lazy("java.imports:read"), lazy("java.resolver:JvmResolver")),
+)
+LANGUAGES = (JAVA,)

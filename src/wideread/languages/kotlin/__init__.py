@@ -1,0 +1,22 @@
+"""The record of Kotlin."""
+
+from wideread.languages.java import JAVA
+from wideread.languages.record import Language, lazy
+
+KOTLIN = Language(
+    "kotlin",
+    "Kotlin",
+    (".kt", ".kts"),
+    "tree_sitter_kotlin:language",
+    symbols=lazy("kotlin.tables:SYMBOLS"),
+    metrics=lazy("kotlin.tables:METRICS"),
+    scopes=lazy("kotlin.scopes:SCOPING"),
+    entry_points=lazy("kotlin.tables:ENTRY_POINTS"),
+    review=lazy("kotlin.tables:REVIEW"),
+    security=lazy("kotlin.tables:SECURITY"),
+    test_cases=lazy("kotlin.tables:CASES"),
+    imports=JAVA.imports,
+    test_customs=JAVA.test_customs,
+    libraries=JAVA.libraries,
+)
+LANGUAGES = (KOTLIN,)

@@ -1,0 +1,18 @@
+"""The record of PHP."""
+
+from wideread.languages.record import Language, lazy
+
+PHP = Language(
+    "php",
+    "PHP",
+    (".php", ".phtml"),
+    "tree_sitter_php:language_php",
+    symbols=lazy("php.tables:SYMBOLS"),
+    metrics=lazy("php.tables:METRICS"),
+    scopes=lazy("php.scopes:SCOPING"),
+    review=lazy("php.tables:REVIEW"),
+    security=lazy("php.tables:SECURITY"),
+    test_cases=lazy("php.tables:CASES"),
+    test_customs=lazy("php.tables:CUSTOMS"),
+)
+LANGUAGES = (PHP,)

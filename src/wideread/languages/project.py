@@ -1,0 +1,147 @@
+"""The files that an import may name, and the manifests that say how. Both can lie beyond the target."""
+
+import json
+import posixpath
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from wideread.domain.omission import Omission
+from wideread.formats.json import plain_json
+from wideread.formats.tables import Table, table
+from wideread.languages.imports import FileImports
+from wideread.redaction.provider_tokens import find_provider_tokens
+from wideread.workspace.roots import Target
+from wideread.workspace.scanning import scan_file
+from wideread.workspace.snapshot import Snapshot
+from wideread.workspace.walk import walk
+
+# Any other omission is a file that must not be named, or is not one.
+_NAMEABLE = frozenset(
+    {
+        Omission.EXCLUDED,
+        Omission.BINARY,
+        Omission.GENERATED,
+        Omission.VENDORED,
+        Omission.OVERSIZED,
+        Omission.IMAGE,
+        Omission.NUL_BYTES,
+        Omission.SPARSE,
+    }
+)
+
+
+class Project:
+    """A project's files and manifests. Paths are relative to the root, which as a folder is the empty string."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        sources: dict[str, FileImports],
+        read_sources: Callable[[Snapshot], dict[str, FileImports]],
+        is_source: Callable[[str], bool] = bool,
+    ) -> None:
+        self._snapshot, self._read_sources = snapshot, read_sources
+        self._texts: dict[str, str] = {}
+        self.name = snapshot.target.root.name
+        self.is_source = is_source
+        """Whether a path suggests the project's own source, and not a test or an example."""
+        self.sources = sources
+        """Those of the snapshot."""
+        listed, omitted = _listing(snapshot)
+        self.files = listed | {path for path, why in omitted.items() if why in _NAMEABLE}
+        self.own_files = sorted(
+            path for path in self.files if path in listed or omitted[path] is not Omission.VENDORED
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.own_files:
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
+    def named(self, *names: str) -> list[str]:
+        return [path for name in names for path in self._by_name.get(name, ())]
+
+    def first(self, candidates: Iterable[str]) -> str | None:
+        return next(filter(self.files.__contains__, candidates), None)
+
+    def sources_of(self, paths: Iterable[str]) -> dict[str, FileImports]:
+        """Also of files beyond the snapshot, which are then read as it would have read them."""
+        wanted = list(paths)
+        unread = [path for path in wanted if path not in self._snapshot.files]
+        scans = {path: scan_file(path, self._snapshot.reader, keep_generated=False) for path in unread}
+        files = {path: scan for path, scan in scans.items() if not scan.omission}
+        beyond = self._read_sources(replace(self._snapshot, files=files, notes=[])) if files else {}
+        return {path: source for path in wanted if (source := self.sources.get(path) or beyond.get(path))}
+
+    def text(self, path: str) -> str:
+        """Redacted, and empty if there is no such file to read."""
+        if path not in self._texts:
+            self._texts[path] = self._load(path) if path in self.files else ""
+        return self._texts[path]
+
+    def json(self, path: str) -> Table:
+        """With comments and trailing commas, as tsconfig.json has."""
+        return self.parsed(path, lambda text: json.loads(plain_json(text)))
+
+    def toml(self, path: str) -> Table:
+        return self.parsed(path, tomllib.loads)
+
+    def parsed(self, path: str, parse: Callable[[str], object]) -> Table:
+        text = self.text(path)
+        try:
+            return table(parse(text)) if text.strip() else {}
+        except (ValueError, RecursionError):
+            note = f"{path} is not valid, so imports were resolved without it."
+            self._snapshot.notes += [note] * (note not in self._snapshot.notes)
+            return {}
+
+    def _load(self, path: str) -> str:
+        if path in self._snapshot.files:
+            return self._snapshot.load(path).text
+        reader = self._snapshot.reader
+        scan = scan_file(path, reader, keep_generated=True)
+        return "" if scan.omission else reader.load(path, scan)[0].text
+
+
+def _listing(snapshot: Snapshot) -> tuple[set[str], dict[str, Omission]]:
+    root = snapshot.target.root
+    if snapshot.target.path == root:
+        return set(snapshot.files), snapshot.omitted
+    whole = walk(Target(root, root), snapshot.own_paths)
+    names = " ".join(whole.files)
+    tokens = {names[at:end] for at, end, _ in find_provider_tokens(names, names.encode("ascii", "replace"))}
+    listed = {path for path in whole.files if not any(token in path for token in tokens)}
+    whole.omitted |= dict.fromkeys(listed & whole.doubted, Omission.VENDORED)
+    listed -= whole.doubted
+    return (listed - snapshot.omitted.keys()) | snapshot.files.keys(), whole.omitted | snapshot.omitted
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def join(*parts: str) -> str:
+    """A path that leaves the root starts with `..` or `/`, and so is no file of the project."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """The folder, and each one above it as far as the root."""
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""
+
+
+def nearest(path: str, candidates: Iterable[str]) -> list[str]:
+    """First those that share the most folders with `path`, and of them the shallowest."""
+    return sorted(candidates, key=lambda other: (-shared_folders(path, other), other.count("/"), other))
+
+
+def shared_folders(path: str, other: str) -> int:
+    return posixpath.commonprefix([path, other]).count("/")

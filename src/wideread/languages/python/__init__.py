@@ -1,0 +1,24 @@
+"""The record of Python."""
+
+from wideread.languages.record import HASH, Imports, Language, lazy
+
+PYTHON = Language(
+    "python",
+    "Python",
+    (".py", ".pyi", ".pyw"),
+    "tree_sitter_python:language",
+    symbols=lazy("python.symbols:SYMBOLS"),
+    metrics=lazy("python.tables:METRICS"),
+    scopes=lazy("python.scopes:SCOPING"),
+    entry_points=lazy("python.tables:ENTRY_POINTS"),
+    review=lazy("python.tables:REVIEW"),
+    security=lazy("python.tables:SECURITY"),
+    test_cases=lazy("python.tables:CASES"),
+    test_customs=lazy("python.tables:CUSTOMS"),
+    libraries=lazy("python.tables:LIBRARIES"),
+    imports=Imports(
+        "python", lazy("python.imports:read"), lazy("python.resolver:PythonResolver"), run_on_load=True
+    ),
+    comments=HASH._replace(docstrings=True),
+)
+LANGUAGES = (PYTHON,)

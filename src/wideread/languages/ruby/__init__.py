@@ -1,0 +1,20 @@
+"""The record of Ruby."""
+
+from wideread.languages.record import HASH, Language, lazy
+
+RUBY = Language(
+    "ruby",
+    "Ruby",
+    (".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"),
+    "tree_sitter_ruby:language",
+    symbols=lazy("ruby.tables:SYMBOLS"),
+    metrics=lazy("ruby.tables:METRICS"),
+    scopes=lazy("ruby.scopes:SCOPING"),
+    entry_points=lazy("ruby.tables:ENTRY_POINTS"),
+    review=lazy("ruby.tables:REVIEW"),
+    security=lazy("ruby.tables:SECURITY"),
+    test_cases=lazy("ruby.tables:CASES"),
+    test_customs=lazy("ruby.tables:CUSTOMS"),
+    comments=HASH,
+)
+LANGUAGES = (RUBY,)

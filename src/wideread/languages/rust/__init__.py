@@ -1,0 +1,22 @@
+"""The record of Rust."""
+
+from wideread.languages.record import Imports, Language, lazy
+
+RUST = Language(
+    "rust",
+    "Rust",
+    (".rs",),
+    "tree_sitter_rust:language",
+    symbols=lazy("rust.tables:SYMBOLS"),
+    metrics=lazy("rust.tables:METRICS"),
+    scopes=lazy("rust.scopes:SCOPING"),
+    entry_points=lazy("rust.tables:ENTRY_POINTS"),
+    review=lazy("rust.tables:REVIEW"),
+    security=lazy("rust.tables:SECURITY"),
+    test_cases=lazy("rust.tables:CASES"),
+    test_customs=lazy("rust.tables:CUSTOMS"),
+    libraries=lazy("rust.tables:LIBRARIES"),
+    inline_tests=lazy("rust.imports:lines_of_tests"),
+    imports=Imports("rust", lazy("rust.imports:read"), lazy("rust.resolver:RustResolver")),
+)
+LANGUAGES = (RUST,)
