@@ -70,6 +70,14 @@ end
   }
 }
 """),
+    "a.swift": ("K.f", """extension K {
+  func f() {
+    // if
+    for x in y { guard a && b else { return }; if c { g(()) } else { g() } }
+    switch a { case 1: g(); default: g() }
+  }
+}
+"""),
 }  # fmt: skip
 BLOCK = [f"total_{n} = compute(first, second) + offset * {n}" for n in range(10)]
 

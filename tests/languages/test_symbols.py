@@ -244,6 +244,34 @@ fun <T> List<T>.second(): T {           @@ function second
     return this[local]
 }
 """,
+    "Shop.swift": """
+import Foundation
+let limit = 3, (low, _) = load()        @@ variable limit, variable low
+typealias Id = String                   @@ type Id
+@MainActor
+final class Shop<T>: Priced {           @@ class Shop
+    var isOpen: Bool { true }           @@ field Shop.isOpen
+    init?(size: Int) {}                 @@ constructor Shop.init
+    deinit {}                           @@ method Shop.deinit
+    subscript(at: Int) -> Int { at }    @@ method Shop.subscript
+    static func == (a: Shop, b: Shop) -> Bool { true } @@ method Shop.==
+    struct Item {}                      @@ struct Shop.Item
+}
+protocol Priced {                       @@ interface Priced
+    associatedtype Unit                 @@ type Priced.Unit
+    var price: Int { get }              @@ field Priced.price
+    func total() -> Int                 @@ method Priced.total
+}
+enum Size { case small, large(Int) }    @@ enum Size, field Size.small, field Size.large
+actor Till {}                           @@ class Till
+extension Shop.Item where T: Priced {
+    func sell() -> Sale {               @@ method Shop.Item.sell
+        let local = 1
+        func log() {}                   @@ function Shop.Item.sell.log
+        return .success(())
+    }
+}
+""",
 }
 
 

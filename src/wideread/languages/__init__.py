@@ -4,7 +4,7 @@ Each language has a folder, whose `__init__.py` holds its record. The modules be
 machinery that the aspects are written against.
 """
 
-from wideread.languages import c, csharp, go, java, javascript, kotlin, php, python, ruby, rust
+from wideread.languages import c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, swift
 from wideread.languages.record import HASH, SLASHES, Comments, Imports, Language, PlainLanguage
 
 LANGUAGES: tuple[Language, ...] = (
@@ -18,6 +18,7 @@ LANGUAGES: tuple[Language, ...] = (
     *csharp.LANGUAGES,
     *ruby.LANGUAGES,
     *php.LANGUAGES,
+    *swift.LANGUAGES,
 )
 
 _MARKUP = Comments(("//",), (("<!--", "-->"), ("/*", "*/")))
@@ -51,7 +52,6 @@ _PLAIN = (
     PlainLanguage("Solidity", "sol", SLASHES),
     PlainLanguage("SQL", "sql", Comments(("--",), (("/*", "*/"),))),
     PlainLanguage("Svelte", "svelte", _MARKUP, scripts=_BY_FILE[".js"]),
-    PlainLanguage("Swift", "swift", SLASHES),
     PlainLanguage("Terraform", "tf", HASH),
     PlainLanguage("Vue", "vue", _MARKUP, scripts=_BY_FILE[".js"]),
     PlainLanguage("Zig", "zig", SLASHES),
