@@ -8,8 +8,7 @@ import pytest
 from click.shell_completion import ShellComplete
 
 from tests.project import COMMAND
-from wideread.catalog import TOOLS
-from wideread.cli.listing import COMMANDS
+from wideread.catalog import COMMANDS, TOOLS
 from wideread.cli.main import wideread
 from wideread.dropin.suites import OLD_NAMES
 
@@ -56,7 +55,7 @@ def test_a_listed_summary_is_the_commands_own(name):
 def test_every_tool_has_a_command():
     by_hand = {"propose_edits", "load_servers", "create_analysis_mode", "use_tool"}
     assert TOOLS.keys() - {tool.name for tool in OLD_NAMES} - by_hand <= {
-        listed.source for listed in COMMANDS.values()
+        listed.tool for listed in COMMANDS.values()
     }
 
 

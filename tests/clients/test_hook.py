@@ -107,7 +107,7 @@ def test_any_other_file_costs_no_heavy_import(project, path):
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
     assert (ran.returncode, ran.stdout) == (0, b"")
     assert "wideread.domain.design_pattern" in imported
-    assert not imported & {"pydantic", "dataclasses", "wideread.catalog", "wideread.cli.hook_advice"}
+    assert not imported & {"pydantic", "dataclasses", "wideread.features", "wideread.cli.hook_advice"}
 
 
 @pytest.mark.parametrize(

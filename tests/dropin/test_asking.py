@@ -171,7 +171,7 @@ def test_brainstorm(old, gemini):
 
 
 def test_ping_and_help(old, client_of):
-    assert [old.text("ping"), old.text("ping", prompt="hi")] == ["Pong!", "hi"]
+    assert [old.text("ping"), old.text("Ping", prompt="hi")] == ["Pong!", "hi"]
     assert "changeMode" in old.text("Help")
     ours = client_of(old.project, "auto")
     assert ours.json("ping")["message"] == "Pong!"

@@ -10,8 +10,7 @@ from typing import Any
 import click
 
 from wideread import logs
-from wideread.catalog import COMMAND_LINE_TOOLS, SUITES
-from wideread.cli.listing import COMMANDS
+from wideread.catalog import COMMAND_LINE_TOOLS, COMMANDS, SUITES
 from wideread.cli.terminal import OutputFailed, show_aside
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import to_json

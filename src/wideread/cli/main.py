@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wideread import __version__
-from wideread.cli.listing import COMMANDS
+from wideread.catalog import COMMANDS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -31,13 +31,13 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return self._of_plugins(ctx).get(cmd_name)
-        if ":" in (source := COMMANDS[cmd_name].source):
-            command: click.Command = pkgutil.resolve_name(source)
+        if own := COMMANDS[cmd_name].own:
+            command: click.Command = pkgutil.resolve_name(f"wideread.{own}")
             return command
 
         from wideread.cli.catalog import built_in_command
 
-        return built_in_command(source)
+        return built_in_command(COMMANDS[cmd_name].tool)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self._outline(ctx).format_commands(ctx, formatter)
@@ -72,7 +72,7 @@ class _Commands(click.Group):
         """Click suggests only among commands that are loaded."""
         from wideread.domain.errors import did_you_mean
 
-        of_that_tool = [name for name, listed in COMMANDS.items() if listed.source == word]
+        of_that_tool = [name for name, listed in COMMANDS.items() if listed.tool == word]
         if of_that_tool:
             return did_you_mean(word, of_that_tool, cutoff=0)
         return None if word.startswith("-") else did_you_mean(word, self.list_commands(ctx))

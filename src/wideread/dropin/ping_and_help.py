@@ -29,6 +29,7 @@ PING = replace(
     error_prefix="Error executing ping: ",
     shortcuts=old_prompt("ping", "Check that the server is running.", "prompt"),
 )
+OLDER_PING = replace(PING, name="Ping", error_prefix="Error executing Ping: ", shortcuts=())
 HELP = Tool(
     name="Help",
     command="",

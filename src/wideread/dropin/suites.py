@@ -6,7 +6,7 @@ from wideread.dropin.ask_gemini import ASK_GEMINI, FETCH_CHUNK
 from wideread.dropin.brainstorm import BRAINSTORM
 from wideread.dropin.forge import FORGE
 from wideread.dropin.insight import ANALYZER, INSIGHT
-from wideread.dropin.ping_and_help import HELP, PING
+from wideread.dropin.ping_and_help import HELP, OLDER_PING, PING
 from wideread.dropin.sketch import SKETCH
 from wideread.dropin.weigh import TOKEN_COUNT, WEIGH
 from wideread.features.modes.create import TOOL as CREATE_ANALYSIS_MODE
@@ -17,4 +17,4 @@ SUITES: dict[str, list[Tool[Any, Any]]] = {
     "codementor": [INSIGHT, FORGE, WEIGH, SKETCH],
     "codementor-3": [ANALYZER, CREATE_ANALYSIS_MODE, TOKEN_COUNT],
 }
-OLD_NAMES = [tool for suite in SUITES.values() for tool in suite]
+OLD_NAMES = [*(tool for suite in SUITES.values() for tool in suite), OLDER_PING]

@@ -20,7 +20,7 @@ class Role(Enum):
 
 
 _TEST = re.compile(
-    r"(?:^|/)(?:tests|__tests__|spec|specs|e2e|testdata|fixtures|__mocks__|\w+[_.-][tT]ests)/"
+    r"(?:^|/)(?:[tT]ests|__tests__|spec|specs|e2e|testdata|fixtures|__mocks__|\w+[_.-][tT]ests)/"
     r"|(?:^|^packages/[^/]+/|(?:^|/)src/)test/"
     r"|(?:^|/)(?:test_[^/]*|tests\.py|conftest\.py)$|[_.-](?:test|spec)\.\w+$|[A-Za-z0-9]Tests?\.(?:java|kt|cs|php)$"
 )
