@@ -35,7 +35,8 @@ class Index:
             return index
         from wideread.index.roles import own_among_doubted
 
-        return index.of(snapshot.claiming(own_among_doubted(index)))
+        own = own_among_doubted(snapshot, lambda wider: index.of(wider).imports)
+        return index.of(snapshot.claiming(own))
 
     def of(self, snapshot: Snapshot) -> "Index":
         return Index(snapshot, self._stored, self._progress)
@@ -70,7 +71,7 @@ class Index:
     def roles(self) -> "Roles":
         from wideread.index.roles import Roles
 
-        return Roles(self)
+        return Roles(self.snapshot, self.extract, lambda: self.of_its_project().imports)
 
     @cached_property
     def _documents(self) -> Documents:

@@ -5,17 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from posixpath import dirname
-from typing import TYPE_CHECKING
 
 from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of, is_licensed
 from wideread.index.hints import PLAINLY_FOR_TESTS, SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
 from wideread.index.imports.graph import Import, ImportGraph
 from wideread.languages import has_inline_tests, language_of, loads_with_its_folder
 from wideread.languages.imports import Reach
-
-if TYPE_CHECKING:
-    from wideread.index.index import Index
-    from wideread.workspace.snapshot import Snapshot
+from wideread.index.extract import Extracted
+from wideread.workspace.snapshot import Snapshot
 
 _SURELY_A_TEST = re.compile(r"_test\.go$|(?:^|/)src/test/(?:java|kotlin)/|(?:^|/)conftest\.py$")
 _ROUTED = re.compile(r"(?:^|/)(?:api|pages|routes)/|/(?:page|route|layout|\+server|\+page[.\w]*)\.\w+$")
@@ -25,15 +22,24 @@ _MOST_HEADERS = 50
 class Roles:
     """The role of each file of a snapshot: `roles[path]`. Any other path gets the role that its name suggests."""
 
-    def __init__(self, index: "Index") -> None:
-        self._index = index
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        extract: Callable[..., Extracted],
+        imports_of_its_project: Callable[[], ImportGraph],
+    ) -> None:
+        self._snapshot, self._extract, self._imports_of_its_project = (
+            snapshot,
+            extract,
+            imports_of_its_project,
+        )
 
     def __getitem__(self, path: str) -> Role:
         return self.borrowed.get(path) or self._by_imports.get(path) or hinted_role(path)
 
     def is_sample(self, path: str, line: int = 0) -> bool:
         """Return True for a test or an example, and for a line of the tests that Rust keeps in a source file."""
-        role, snapshot = self[path], self._index.snapshot
+        role, snapshot = self[path], self._snapshot
         language = language_of(path)
         if role is Role.SOURCE and language and language.inline_tests and path in snapshot.files:
             return line in language.inline_tests()(snapshot.load(path).text)
@@ -42,9 +48,9 @@ class Roles:
     @cached_property
     def borrowed(self) -> dict[str, Role]:
         """The files that were read, but that their text shows to be a copied library or a tool's output."""
-        snapshot = self._index.snapshot
+        snapshot = self._snapshot
         suspects = filter(MAY_BE_BORROWED.search, snapshot.files.keys() - {snapshot.target.name})
-        found = self._index.extract([ORIGIN], sorted(suspects))[ORIGIN]
+        found = self._extract([ORIGIN], sorted(suspects))[ORIGIN]
         return {
             path: Role[kind.upper()]
             for path, kind in found.items()
@@ -53,11 +59,11 @@ class Roles:
 
     @cached_property
     def _by_imports(self) -> dict[str, Role]:
-        code = list(filter(language_of, self._index.snapshot.files))
+        code = list(filter(language_of, self._snapshot.files))
         if all(hinted_role(path) is Role.SOURCE and not has_inline_tests(path) for path in code):
             return {}
         # A role must not depend on the target, and what imports a file may lie outside that.
-        graph = self._index.of_its_project().imports
+        graph = self._imports_of_its_project()
         only_for_tests = _modules_for_tests(graph)
         product = [path for path in graph.imports if is_of_the_product(path) and path not in only_for_tests]
         imported = _imported_by(product, graph, lambda path: not _SURELY_A_TEST.search(path))
@@ -66,17 +72,17 @@ class Roles:
         return promoted | dict.fromkeys(only_for_tests, Role.TEST)
 
 
-def own_among_doubted(index: "Index") -> set[str]:
+def own_among_doubted(snapshot: Snapshot, imports_of: Callable[[Snapshot], ImportGraph]) -> set[str]:
     """Return the files in a folder such as `vendor` that are the project's own work.
 
     They are those that the product imports or that import it, unless their header names another owner.
     """
-    if not any(language_of(path) and not PLAINLY_FOR_TESTS.search(path) for path in index.snapshot.doubted):
+    if not any(language_of(path) and not PLAINLY_FOR_TESTS.search(path) for path in snapshot.doubted):
         return set()
-    project = index.snapshot.of_its_project()
+    project = snapshot.of_its_project()
     doubted = project.doubted
     everything = replace(project, notes=[]).claiming(doubted)
-    graph = index.of(everything).imports
+    graph = imports_of(everything)
     product = {path for path in graph.imports if path not in doubted and is_of_the_product(path)}
     is_own = _owner_test(everything, sorted(product))
     importers = {edge.path for edge in graph.edges if edge.path in doubted and edge.target in product}
@@ -90,7 +96,7 @@ def _may_be_loaded_unseen(path: str, graph: ImportGraph) -> bool:
     return bool(language_of(path) and (path not in graph.imports or _ROUTED.search(path)))
 
 
-def _owner_test(snapshot: "Snapshot", product: list[str]) -> Callable[[str], bool]:
+def _owner_test(snapshot: Snapshot, product: list[str]) -> Callable[[str], bool]:
     """Return a test of whether a file's header leaves open that it is the project's own.
 
     It does not if it names an owner whom the product's files do not, and either they name one or it has a licence.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from wideread.domain.text import printable
-from wideread.features.dependencies.packages.formats.addresses import without_credentials
+from wideread.features.dependencies.packages.addresses import without_credentials
 from wideread.features.dependencies.packages.formats.parsed import Entry, Root
 from wideread.features.dependencies.packages.model import Declaration, Origin, Package, canonical_name
 from wideread.features.dependencies.packages.reading import Document

@@ -2,8 +2,8 @@
 
 import re
 
+from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats import npm
-from wideread.features.dependencies.packages.formats.addresses import origin_of
 from wideread.features.dependencies.packages.formats.parsed import (
     Entry,
     Lines,

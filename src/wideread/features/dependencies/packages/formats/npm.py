@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from wideread.features.dependencies.packages.formats.addresses import origin_of
+from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats.values import table
 from wideread.features.dependencies.packages.model import Origin
 

@@ -6,7 +6,7 @@ from wideread.domain.text import valid_unicode
 from wideread.features.dependencies.packages.formats import npm
 from wideread.features.dependencies.packages.formats.parsed import Entry, Parsed, Source
 from wideread.features.dependencies.packages.formats.values import Table, from_json, string, strings
-from wideread.features.dependencies.packages.registries.public import is_public
+from wideread.features.dependencies.packages.public import is_public
 from wideread.features.dependencies.packages.routes import Role, Route
 
 # Expanding one recurses for each level.

@@ -6,7 +6,7 @@ from wideread.domain.text import some_of
 from wideread.features.dependencies.packages.formats.parsed import Entry, Malformed, Parsed, Source
 from wideread.features.dependencies.packages.formats.values import from_xml
 from wideread.features.dependencies.packages.model import Ecosystem, Origin
-from wideread.features.dependencies.packages.registries.popular import is_popular
+from wideread.features.dependencies.packages.popular import is_popular
 from wideread.features.dependencies.packages.routes import Role, Route
 from wideread.formats.xml import Element
 

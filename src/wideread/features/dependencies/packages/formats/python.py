@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from wideread.features.dependencies.packages.formats.addresses import origin_of
+from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats.parsed import Entry, Parsed
 from wideread.features.dependencies.packages.formats.values import items, string, table
 from wideread.features.dependencies.packages.model import Ecosystem, Origin, canonical_name

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from wideread.domain.text import some_of, split_lines
+from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats import python
-from wideread.features.dependencies.packages.formats.addresses import origin_of
 from wideread.features.dependencies.packages.formats.parsed import Entry, Malformed, Parsed, Source
 from wideread.features.dependencies.packages.formats.values import sounds_like_dev
 from wideread.features.dependencies.packages.model import Origin

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from wideread.domain.text import split_lines
+from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats import npm
-from wideread.features.dependencies.packages.formats.addresses import origin_of
 from wideread.features.dependencies.packages.formats.parsed import Entry, Malformed, Parsed, Root, Source
 from wideread.features.dependencies.packages.formats.values import required
 from wideread.features.dependencies.packages.model import Origin

@@ -7,15 +7,15 @@ from glob import has_magic
 from pathlib import Path
 from posixpath import splitext
 
+from wideread.features.dependencies.packages.addresses import host_of
 from wideread.features.dependencies.packages.formats import REQUIREMENTS
-from wideread.features.dependencies.packages.formats.addresses import host_of
 from wideread.features.dependencies.packages.formats.parsed import Entry
 from wideread.features.dependencies.packages.model import Ecosystem, Origin, Privacy, canonical_name
+from wideread.features.dependencies.packages.popular import is_popular
+from wideread.features.dependencies.packages.public import is_public
 from wideread.features.dependencies.packages.reading import Document
 from wideread.features.dependencies.packages.registries import cargo, composer, go, gradle, maven, npm, python
 from wideread.features.dependencies.packages.registries.configuration import Configuration, in_force
-from wideread.features.dependencies.packages.registries.popular import is_popular
-from wideread.features.dependencies.packages.registries.public import is_public
 from wideread.features.dependencies.packages.routes import Role, Route, begins_with
 
 _SETTINGS: dict[Ecosystem, Callable[[Path, Configuration], list[Route]]] = {

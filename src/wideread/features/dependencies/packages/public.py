@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wideread.features.dependencies.packages.formats.addresses import host_of, places_of
+from wideread.features.dependencies.packages.addresses import host_of, places_of
 from wideread.features.dependencies.packages.routes import PUBLIC, begins_with
 
 # Each host is listed under its last label, and its subdomains count too. A company that also hosts private
