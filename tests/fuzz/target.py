@@ -90,7 +90,7 @@ def snapshot_of(files):
         read = {path: scan for path, scan in scans.items() if not scan.omission}
         omitted = {path: scan.omission for path, scan in scans.items() if scan.omission}
         yield Snapshot(
-            Scope(Place(root, root)), read, omitted, [], reader, (), lambda listing, _: listing.files, None
+            Scope(Place(root, root)), read, omitted, reader, (), lambda listing, _: listing.files, None
         )
 
 

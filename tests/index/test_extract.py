@@ -15,11 +15,13 @@ from wideread.toolkit.requests import Reading
 
 
 @contextmanager
-def indexed(project, progress=None, **arguments):
+def indexed(project, progress=None, notes=None, **arguments):
     request = Reading.model_validate(arguments)
     call = project.runner._begin("test", request, Caller("test", progress or Progress()))
     with call.read(request) as index:
         yield index
+    if notes is not None:
+        notes += call.notes
 
 
 def top_level(path, text, tree):
@@ -81,9 +83,9 @@ def test_it_runs_again_only_for_a_new_text(project):
 
 def test_a_crash_an_exception_or_deep_nesting_costs_one_file(project):
     project.write({"a.py": "fine", "b.py": "crash", "c.py": "raise", "d.py": "[" * 3000 + "]" * 3000})
-    with indexed(project) as index:
+    with indexed(project, notes=(notes := [])) as index:
         found = index.extract([UNRELIABLE, DEPTH], index.snapshot.files)
-        assert "b.py (the parser failed)" in index.snapshot.notes[-1]
+    assert "b.py (the parser failed)" in notes[-1]
     assert (set(found[UNRELIABLE]), set(found[DEPTH])) == ({"a.py", "d.py"}, {"a.py", "c.py"})
     assert found.unparsed == {
         "b.py": "the parser failed",

@@ -124,9 +124,9 @@ def test_a_broken_manifest_costs_only_itself(project, content):
 
 
 def test_an_invalid_manifest_is_reported(project):
-    with indexed(project.write({"tsconfig.json": "{", "a.ts": "import 'b'"})) as index:
+    with indexed(project.write({"tsconfig.json": "{", "a.ts": "import 'b'"}), notes=(notes := [])) as index:
         assert list(index.imports.packages()) == ["b"]
-        assert index.snapshot.notes == ["tsconfig.json is not valid, so imports were resolved without it."]
+    assert notes == ["tsconfig.json is not valid, so imports were resolved without it."]
 
 
 def test_deep_nesting_and_unfinished_files_give_a_result(project):

@@ -40,7 +40,7 @@ def test_an_answer_that_cites_nothing_is_withheld_until_the_file_is_unhidden(sho
     assert shop.error("results", id=answer["id"], page=1)["type"] == "NOT_ALLOWED"
     assert "quokka" not in str(shop.call("results"))
     notes = shop.ask("And then?", follows=answer["id"])["receipt"]["notes"]
-    assert ("quokka" in gemini.requests[-1].user, "not passed on" in notes[-1]) == (False, True)
+    assert ("quokka" in gemini.requests[-1].user, "not passed on" in notes[0]) == (False, True)
     (shop.root / next(iter(rules))).unlink()
     assert shop.call("results", id=answer["id"])["answer"] == answer["answer"]
 

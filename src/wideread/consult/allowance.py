@@ -20,6 +20,8 @@ _FEWEST_TO_CALIBRATE = 1000
 
 
 class Charge(NamedTuple):
+    """What one request was charged before it was sent."""
+
     request: str
     model: Model
     estimate: int
@@ -37,7 +39,7 @@ def memory_key(kind: str, model: Model, settings: Settings) -> str:
 
 
 class Allowance:
-    """For one call. A request costs our estimate of its input, or the service's count if that is higher."""
+    """What one call may spend. A request costs our estimate of its input, or the service's count if higher."""
 
     def __init__(self, settings: Settings, limits: Limits, clock: Clock) -> None:
         self._settings, self._limits, self._clock = settings, limits, clock

@@ -1,44 +1,64 @@
-"""Putting a task to a model, and accounting for it."""
+"""The stages that a tool calls: put a task to a model or only plan to, and then write the receipt."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 from wideread.consult.focus import Focus
-from wideread.consult.inquiry import Inquiry
-from wideread.consult.receipts import receipt_for
+from wideread.consult.inquiry import Consultation, Inquiry
+from wideread.consult.receipts import DRY_RUN_NOTE, receipt_for
+from wideread.consult.requester import Usage
 from wideread.consult.sweep import Sweep
+from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.results import Receipt
 
+# The caller can put these right, and should hear of them as of any other bad input.
+_CALLERS_FAULTS = (Cause.INVALID_ARGUMENT, Cause.SPEND_LIMIT)
 _REUSED = (
     "The same call again reuses the cached replies and asks only for what is missing. Pass fresh to ask anew."
 )
 
 
-def consult(inquiry: Inquiry) -> str:
-    """The model's reply, not yet checked."""
-    with inquiry.route.warning_in_errors():
-        reply = _reading(inquiry).run()
-    inquiry.progress.report("Checking the reply", 92)
-    return reply
+def consult(inquiry: Inquiry) -> Consultation:
+    """Choose the code, ask the model, and send it the files that it asks for."""
+    return try_to_consult(inquiry).answered()
 
 
-def rehearse(inquiry: Inquiry) -> int:
-    """Plan, with no request made, and estimate the input tokens."""
-    return _reading(inquiry).rehearse()
+def try_to_consult(inquiry: Inquiry) -> Consultation:
+    """As `consult`, but return a failure with the plan that was tried, for a tool that can go on without a reply."""
+    reading, before = _reading(inquiry), inquiry.requester.usage
+    try:
+        with inquiry.route.warning_in_errors():
+            consultation = reading.run()
+        inquiry.progress.report("Checking the reply", 92)
+    except WidereadError as error:
+        consultation = Consultation(plan=reading.plan, failure=error)
+    inquiry.draw_on(consultation.plan)
+    return replace(consultation, usage=inquiry.requester.usage.since(before))
+
+
+def rehearse(inquiry: Inquiry) -> Consultation:
+    """Plan with no request made. The usage is an estimate of the input."""
+    reading = _reading(inquiry)
+    tokens = reading.rehearse()
+    inquiry.draw_on(reading.plan)
+    return Consultation(plan=reading.plan, usage=Usage(tokens=tokens))
 
 
 def dry_run(inquiry: Inquiry) -> Receipt:
-    allowance = inquiry.requester.sender.allowance
-    tokens = allowance.expected(inquiry.route.model, rehearse(inquiry))
-    inquiry.note("Dry run: no request was made, and tokensUsed estimates the input.")
+    allowance, rehearsal = inquiry.requester.sender.allowance, rehearse(inquiry)
+    tokens = allowance.expected(inquiry.route.model, rehearsal.usage.tokens)
+    inquiry.note(DRY_RUN_NOTE)
     if refusal := allowance.refusal(tokens):
         inquiry.note(f"Unless it is cached, the call would be refused. {refusal.message}")
-    return receipt_of(inquiry).model_copy(update={"tokens_used": tokens, "cached": False})
+    return receipt_of(inquiry, rehearsal).model_copy(update={"tokens_used": tokens, "cached": False})
 
 
-def receipt_of(inquiry: Inquiry) -> Receipt:
+def receipt_of(inquiry: Inquiry, consultation: Consultation) -> Receipt:
+    """Account for the files that `consultation` rests on, and for every request that the inquiry has made."""
     route, sender, budget = inquiry.route, inquiry.requester.sender, inquiry.budget
-    notes = [*inquiry.notes, *route.notes, *sender.allowance.overruns()]
-    if inquiry.shortfalls and budget.depth == "comprehensive" and inquiry.requester.uses_cache:
+    notes = sender.allowance.overruns()
+    if consultation.shortfalls and budget.depth == "comprehensive" and inquiry.requester.uses_cache:
         notes.append(_REUSED)
     if budget.asked and (lowered := budget.within(route.input_limit(may_ask=False))) < budget.asked:
         notes.insert(0, f"The budget was lowered to {lowered:,} tokens, the most that one request can have.")
@@ -50,12 +70,22 @@ def receipt_of(inquiry: Inquiry) -> Receipt:
     if authors and model not in authors:
         model = authors.most_common(1)[0][0]
     # A model whose cached reply is the answer was not passed over.
-    fallbacks = [each for each in route.fallbacks if sender.requests or each.model != model]
+    fallbacks = [fallback for fallback in route.fallbacks if sender.requests or fallback.model != model]
     models = {"model": model, "fallbacks": fallbacks}
-    return receipt_for(inquiry.index.snapshot, inquiry.plan, notes).model_copy(update=usage | models)
+    return receipt_for(inquiry.index.snapshot, consultation.plan, notes).model_copy(update=usage | models)
 
 
-def incomplete(shortfalls: list[str]) -> str:
+def receipt_without_a_model(
+    inquiry: Inquiry, consultation: Consultation, error: WidereadError, left: str
+) -> Receipt:
+    """Account for a model that failed, where the tool still has `left` to give. Bad input is raised instead."""
+    if error.cause in _CALLERS_FAULTS and not inquiry.requester.usage.requests:
+        raise error
+    inquiry.note(f"These are {left} alone, as the model failed. {error.cause}: {error.message}")
+    return receipt_of(inquiry, consultation).model_copy(update={"model": None, "cached": False})
+
+
+def incomplete(shortfalls: Sequence[str]) -> str:
     """The first words of a result that is not whole."""
     return f"INCOMPLETE: {'; '.join(shortfalls)}." if shortfalls else ""
 

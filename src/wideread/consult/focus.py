@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from wideread.checks.tags import split_needs
-from wideread.consult.inquiry import Inquiry
-from wideread.context.plan import plan_for
+from wideread.consult.inquiry import Consultation, Inquiry
+from wideread.context.plan import Plan, plan_for
 from wideread.context.prompt import build_prompt, fixed_cost
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import some_of, to_json
@@ -18,52 +18,48 @@ _MAX_REMARK_BYTES = 400
 
 
 class Focus:
+    """One consultation at any depth but `comprehensive`."""
+
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
         self._granted: list[str] = []
         self._refused: list[str] = []
         self._remarks = ""
+        self.plan = Plan()
+        """That of the latest request."""
 
     def rehearse(self) -> int:
         """Plan, and give the input tokens of the first request."""
         return self._prompt(self._inquiry.route.input_limit(may_ask=False)).tokens
 
-    def run(self) -> str:
-        inquiry = self._inquiry
-        reply, needs = split_needs(inquiry.route.attempt(self._ask))
+    def run(self) -> Consultation:
+        answer, needs = self._round()
         for rounds_left in reversed(range(_FURTHER_ROUNDS)):
             if not needs:
                 break
             self._grant(needs[:_MAX_NEEDS], is_last=not rounds_left)
-            answered_from = inquiry.plan
             try:
-                later, needs = split_needs(inquiry.route.attempt(self._ask))
+                later, needs = self._round()
             except WidereadError as error:
-                if not self._settles_for(reply, error):
+                if not self._settles_for(answer.reply, error):
                     raise
-                inquiry.plan = answered_from
-                return reply
-            if later.strip():
-                reply = later
-            elif reply.strip():
-                inquiry.plan = answered_from
-        if needs:
-            self._give_up(reply, needs)
-        return reply
+                why = self._inquiry.note_failure(error)
+                return answer.falling_short(f"{why} before the model had the files that it wanted")
+            if later.reply.strip() or not answer.reply.strip():
+                answer = later
+        return self._give_up(answer, needs) if needs else answer
+
+    def _round(self) -> tuple[Consultation, list[str]]:
+        """Return an answer, and the files that the model asked for."""
+        reply, needs = split_needs(self._inquiry.route.attempt(self._ask))
+        return Consultation(reply, self.plan), needs
 
     def _settles_for(self, reply: str, error: WidereadError) -> bool:
-        """Whether the answer so far is given, now that a further round has failed."""
-        inquiry, is_capped = self._inquiry, error.cause is Cause.SPEND_LIMIT
+        """Return True if the answer so far is given, now that a further round has failed."""
         # Edits stand each by itself, so those in a cut-off reply are worth more than an earlier guess.
-        has_edits = (
-            isinstance(error, CutOff) and error.partial.text.strip() and not inquiry.task.needs_merging
-        )
-        if has_edits or not (is_capped or reply.strip()):
+        if isinstance(error, CutOff) and error.partial.text.strip() and not self._inquiry.task.needs_merging:
             return False
-        why = "a spending cap was reached" if is_capped else "a request failed"
-        inquiry.shortfalls.append(f"{why} before the model had the files that it wanted")
-        inquiry.note(f"{error.cause}: {error.message} {error.suggestion or ''}".strip())
-        return True
+        return error.cause is Cause.SPEND_LIMIT or bool(reply.strip())
 
     def _ask(self, model: Model, limit: int) -> str:
         inquiry = self._inquiry
@@ -81,8 +77,8 @@ class Focus:
         inquiry, task = self._inquiry, self._inquiry.task
         room = inquiry.budget.room_for_code(limit, fixed_cost(task))
         room -= fixed_cost(task, self._remarks) - fixed_cost(task)
-        inquiry.plan = plan_for(inquiry.index, task, room, self._granted)
-        return build_prompt(task, inquiry.plan.blocks, self._remarks)
+        self.plan = plan_for(inquiry.index, task, room, self._granted)
+        return build_prompt(task, self.plan.blocks, self._remarks)
 
     def _grant(self, needs: list[str], is_last: bool) -> None:
         """Only files of the snapshot can be had, so every ignore rule holds here too."""
@@ -105,14 +101,14 @@ class Focus:
             remarks.append(f"Not available: {some_of([to_json(path) for path in self._refused])}.")
         self._remarks = " ".join(remarks).encode()[:_MAX_REMARK_BYTES].decode(errors="ignore")
 
-    def _give_up(self, reply: str, needs: list[str]) -> None:
+    def _give_up(self, answer: Consultation, needs: list[str]) -> Consultation:
         inquiry = self._inquiry
         inquiry.requester.forget()
         paths = some_of([path[:200] for path in needs])
         wanted = f"The model still wanted {paths} after {_FURTHER_ROUNDS} further rounds"
-        if not reply.strip():
+        if not answer.reply.strip():
             raise WidereadError(
                 Cause.EMPTY_REPLY, f"{wanted}, and gave no answer.", suggestion="Narrow the request."
             ).advising(budget="Or raise the budget.", depth="Or raise the depth.")
-        inquiry.shortfalls.append("the model wanted more files than it could be sent")
         inquiry.note(f"{wanted}.")
+        return answer.falling_short("the model wanted more files than it could be sent")

@@ -1,13 +1,14 @@
-"""Making one answer of a sweep's, in stages if they do not fit one request."""
+"""Merging the answers of a sweep's shards into one, in stages if they do not fit one request."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from wideread.checks.tags import split_needs
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.context.blocks import Block, render
 from wideread.context.prompt import DATA_RULE, Task
-from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.errors import WidereadError
 from wideread.models.interface import Model, Prompt
 
 _RULES = f"""\
@@ -29,7 +30,7 @@ def merge_cost(inquiry: Inquiry, findings: list[str | None], limit: int) -> int:
     """An estimate of its input tokens. None stands for a finding that has yet to be written."""
     budget, fixed = inquiry.budget.within(limit), _prompt(inquiry.task, []).tokens
     usual = min(_USUAL_FINDING_TOKENS, budget // 8)
-    sizes = [usual if each is None else Block("finding", each).tokens for each in findings]
+    sizes = [usual if finding is None else Block("finding", finding).tokens for finding in findings]
     cost = 0
     while inquiry.task.needs_merging and len(sizes) > 1:
         requests = math.ceil(sum(sizes) / max(1, budget - fixed))
@@ -40,22 +41,22 @@ def merge_cost(inquiry: Inquiry, findings: list[str | None], limit: int) -> int:
     return cost
 
 
-def merge(inquiry: Inquiry, findings: list[str], *, may_ask: bool) -> str:
-    """If they cannot be merged they are all given, one after another: they have been paid for."""
+def merge(inquiry: Inquiry, swept: Consultation, findings: list[str], *, may_ask: bool) -> Consultation:
+    """Return `swept` with its reply. Findings that cannot be merged are all given: they have been paid for."""
     while may_ask and len(findings) > 1:
         inquiry.progress.report(f"Merging {len(findings)} partial answers", 85)
         try:
             merged = _one_stage(inquiry, findings)
         except WidereadError as error:
-            why = "a spending cap was reached" if error.cause is Cause.SPEND_LIMIT else "a request failed"
-            inquiry.shortfalls.append(f"{why} before the partial answers were merged")
-            inquiry.note(f"{error.cause}: {error.message} {error.suggestion or ''}".strip())
+            swept = swept.falling_short(
+                f"{inquiry.note_failure(error)} before the partial answers were merged"
+            )
             break
         if len(merged) == len(findings):
             inquiry.note("The partial answers are too long to merge within the budget, so each is given.")
             break
         findings = merged
-    return "\n\n---\n\n".join(findings)
+    return replace(swept, reply="\n\n---\n\n".join(findings))
 
 
 def _one_stage(inquiry: Inquiry, findings: list[str]) -> list[str]:

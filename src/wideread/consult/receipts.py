@@ -1,20 +1,24 @@
-"""Accounting for every file of a call."""
+"""The part of a receipt that accounts for every file of a call."""
 
 from wideread.context.plan import Plan
 from wideread.domain.results import Receipt
 from wideread.domain.text import some_of
 from wideread.workspace.snapshot import Snapshot
 
+DRY_RUN_NOTE = "Dry run: no request was made, and tokensUsed estimates the input."
+
 
 def receipt_for(snapshot: Snapshot, plan: Plan | None = None, notes: list[str] | None = None) -> Receipt:
     """With a plan, each file is counted once: as sent, as outlined, or in `omitted`."""
     omitted = snapshot.omission_counts
-    notes = [*snapshot.notes, *(notes or [])]
+    notes = list(notes or ())
     if plan:
         omitted[plan.why_not_the_rest.value] = len(snapshot.files) - len(plan.sent) - len(plan.outlined)
         notes += plan.notes
         if plan.in_parts:
-            notes.append(f"Too big to send whole, so sent as their best parts: {some_of(plan.in_parts)}.")
+            notes.append(
+                f"Too big to send whole, so sent as their best parts: {some_of(list(plan.in_parts))}."
+            )
     return Receipt(
         files_read=len(snapshot.files),
         files_sent=len(plan.sent) if plan else 0,

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from wideread.checks.tags import split_needs
 from wideread.consult.route import Route
@@ -22,24 +23,37 @@ from wideread.store.replies import ReplyCache
 _TAGS = re.compile(r"(</cite>|<cite [^<>]{0,300}>)")
 
 
-@dataclass
+class Usage(NamedTuple):
+    """The requests that were made, failed ones included, and their input and output tokens."""
+
+    requests: int = 0
+    tokens: int = 0
+
+    def since(self, earlier: "Usage") -> "Usage":
+        return Usage(self.requests - earlier.requests, self.tokens - earlier.tokens)
+
+
+@dataclass(frozen=True)
 class Requester:
-    """For one call, whose threads share it."""
+    """Gets the replies of one call, whose threads share it."""
 
     settings: Settings
+    route: Route
+    sender: Sender
     secrets_in: Callable[[str], list[Secret]]
     """Finds what must be masked in a reply."""
-    sender: Sender
     fresh: bool
     uses_cache: bool = True
     """If not, no reply is looked up or kept."""
-    route: Route | None = None
-    """Without it, each model is asked as if it were the only one, and no reply is looked up."""
     marker: str = MASK
     authors: list[str] = field(default_factory=list)
     """The model behind each reply that was given out, cached or not."""
     _started: float = field(default_factory=time.time)
     _short_lived: list[str] = field(default_factory=list)
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self.sender.requests, self.sender.tokens)
 
     @property
     def cache(self) -> ReplyCache:
@@ -74,7 +88,7 @@ class Requester:
 
     def cached(self, prompt: Prompt, *, of_a_sweep: bool) -> tuple[Model, str] | None:
         """A reply that arrived since this call began is as fresh as any."""
-        if not (self.uses_cache and self.route):
+        if not self.uses_cache:
             return None
         since = self._started if self.fresh else 0
         for model in self.route.acceptable if of_a_sweep else self.route.so_far:
@@ -87,14 +101,12 @@ class Requester:
         self.cache.delete(self._short_lived)
 
     def _sent(self, model: Model, prompt: Prompt, progress: Progress) -> str:
-        has_fallback = self.route is not None and self.route.has_fallback(model)
         try:
-            reply = self.sender.send(model, prompt, progress, has_fallback=has_fallback)
+            reply = self.sender.send(model, prompt, progress, has_fallback=self.route.has_fallback(model))
         except CutOff as cut:
             cut.partial = replace(cut.partial, text=self._redacted(cut.partial.text, prompt))
             raise
-        if self.route:
-            self.route.heard_from(model, prompt.tokens)
+        self.route.heard_from(model, prompt.tokens)
         return self._redacted(reply.text, prompt)
 
     def _given_out(self, model: Model, prompt: Prompt, of_a_sweep: bool) -> None:

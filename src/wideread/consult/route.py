@@ -23,7 +23,7 @@ _MOST_SHRINKS = 4
 
 
 class Route:
-    """The threads of a sweep share it, so one's failure moves them all on."""
+    """A call's place in its chain of models. The threads of a sweep share it, so one's failure moves them all on."""
 
     def __init__(
         self,
@@ -31,9 +31,10 @@ class Route:
         settings: Settings,
         memory: Limits,
         progress: Progress,
-        fresh: bool,
+        note: Callable[[str], None],
         *,
-        first_is_named: bool = False,
+        fresh: bool,
+        first_is_named: bool,
     ) -> None:
         self._chain, self._settings, self._memory, self._progress = chain, settings, memory, progress
         self._fresh, self._first_is_named = fresh, first_is_named
@@ -43,7 +44,8 @@ class Route:
         self._on_free_tier: set[str] = set()
         self._lock = threading.RLock()
         self.fallbacks: list[Fallback] = []
-        self.notes = _unused_windows(chain, settings)
+        self._note = note
+        self._note_unused_windows()
         for model in chain if fresh else ():
             memory.forget(self._key("quota", model))
             memory.forget(self._key("ratio", model))
@@ -134,7 +136,7 @@ class Route:
     def _first_limit(self, model: Model, may_ask: bool) -> int:
         limit, usual = self._known_limits(model, may_ask)
         if limit < usual:
-            self.notes.append(
+            self._note(
                 f"{model.name} lately refused larger requests, so these were kept to {limit:,} tokens. "
                 "Pass fresh to try the full size."
             )
@@ -171,7 +173,7 @@ class Route:
                     smaller = int(0.6 * smaller)
                 self._shrinks[model.name] += 1
                 self._limits[model.name] = min(limit, smaller)
-                self.notes.append(f"Planned again, for {smaller:,} tokens a request. {failure.message}")
+                self._note(f"Planned again, for {smaller:,} tokens a request. {failure.message}")
                 return
             if failure.avoid_for:
                 self._remember_refusal("dead", model, failure.cause.value, failure.avoid_for)
@@ -203,8 +205,7 @@ class Route:
 
     def _note_free_tier(self, model: Model) -> None:
         with self._lock:
-            if not self._on_free_tier:
-                self.notes.append(FREE_TIER_NOTE)
+            self._note(FREE_TIER_NOTE)
             self._on_free_tier.add(model.name)
 
     def _give_up(self, reason: str) -> None:
@@ -214,12 +215,11 @@ class Route:
     def _key(self, kind: str, model: Model) -> str:
         return memory_key(kind, model, self._settings)
 
-
-def _unused_windows(chain: list[Model], settings: Settings) -> list[str]:
-    names = [model.name for model in chain]
-    return [
-        f"Ignored the window for {name[:80]} in WIDEREAD_CONTEXT_WINDOW: that model is not in the chain. "
-        f"{did_you_mean(name[:80], names) or ''}".strip()
-        for name, _ in settings.context_window
-        if name and names and name not in names
-    ]
+    def _note_unused_windows(self) -> None:
+        names = [model.name for model in self._chain]
+        for name, _ in self._settings.context_window:
+            if name and names and name not in names:
+                ignored = f"Ignored the window for {name[:80]} in WIDEREAD_CONTEXT_WINDOW"
+                self._note(
+                    f"{ignored}: that model is not in the chain. {did_you_mean(name[:80], names) or ''}".strip()
+                )

@@ -27,7 +27,7 @@ _NEVER_STARTED = (Cause.CLI_NOT_INSTALLED, Cause.INVALID_SETTING)
 
 
 class Sender:
-    """For one call, whose threads share it. `on_failure` is told of each failed attempt."""
+    """Sends the requests of one call, whose threads share it. `on_failure` is told of each failed attempt."""
 
     def __init__(
         self,

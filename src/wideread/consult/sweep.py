@@ -2,10 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextvars import copy_context
+from dataclasses import replace
 from typing import NamedTuple
 
 from wideread.checks.tags import split_needs
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.merge import merge, says_something
 from wideread.consult.sweep_plan import SweepPlan
 from wideread.context.plan import Plan
@@ -27,50 +28,52 @@ _FATAL = (Cause.SPEND_LIMIT, Cause.QUOTA_EXCEEDED, Cause.AUTH_INVALID, Cause.CLI
 
 
 class _Outcome(NamedTuple):
+    """The reply to one shard, or the reason why it has none."""
+
     shard: Shard
     reply: str = ""
     error: WidereadError | None = None
 
 
 class Sweep:
+    """One consultation at the depth `comprehensive`."""
+
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry, self._snapshot = inquiry, inquiry.index.snapshot
-        self._plan = SweepPlan(inquiry)
+        self._planner = SweepPlan(inquiry)
         self._stopped_by: WidereadError | None = None
         self._failures_in_a_row = 0
+        self.plan = Plan()
+        """The files that were read, once that is known."""
 
     def rehearse(self) -> int:
         """Plan, and give the input tokens of all the shards and the merge."""
-        shards = self._plan.shards(self._inquiry.route.input_limit(may_ask=False))
-        self._inquiry.plan = Plan(whole=list(self._snapshot.files))
+        shards = self._planner.shards(self._inquiry.route.input_limit(may_ask=False))
+        self.plan = Plan(whole=tuple(self._snapshot.files))
         self._inquiry.note(f"A sweep in {counted(len(shards), 'shard')}.")
-        return self._plan.cost(shards)
+        return self._planner.cost(shards)
 
-    def run(self) -> str:
+    def run(self) -> Consultation:
         inquiry = self._inquiry
-        shards = inquiry.route.attempt(lambda _, limit: self._plan.shards(limit))
+        shards = inquiry.route.attempt(lambda _, limit: self._planner.shards(limit))
         self._require_allowance(shards)
         outcomes = self._ask_all(shards)
-        failed = [each for each in outcomes if each.error]
+        failed = [outcome for outcome in outcomes if outcome.error]
         stopped_by = self._stopped_by
         if len(failed) == len(outcomes) or (stopped_by and stopped_by.cause is Cause.AUTH_INVALID):
             raise stopped_by or failed[0].error  # type: ignore[misc]
-        self._account(outcomes, failed)
-        replies = [each.reply for each in outcomes if says_something(each.reply)]
-        if not replies:
-            return NOTHING_FOUND
-        return (
-            merge(inquiry, replies, may_ask=not stopped_by)
-            if inquiry.task.needs_merging
-            else "\n\n".join(replies)
-        )
+        swept = self._account(outcomes, failed)
+        replies = [outcome.reply for outcome in outcomes if says_something(outcome.reply)]
+        if replies and inquiry.task.needs_merging:
+            return merge(inquiry, swept, replies, may_ask=not stopped_by)
+        return replace(swept, reply="\n\n".join(replies) or NOTHING_FOUND)
 
     def _require_allowance(self, shards: list[Shard]) -> None:
         allowance, model = self._inquiry.requester.sender.allowance, self._inquiry.route.model
-        allowance.planned = self._plan.cost(shards)
+        allowance.planned = self._planner.cost(shards)
         # Cached shards are free, but finding them means reading everything once more: only near a cap.
         if allowance.refusal(allowance.expected(model, 2 * allowance.planned)):
-            allowance.planned = self._plan.cost(shards, [self._plan.cached(shard) for shard in shards])
+            allowance.planned = self._planner.cost(shards, [self._planner.cached(shard) for shard in shards])
             if allowance.planned:
                 allowance.require(allowance.expected(model, allowance.planned))
 
@@ -103,7 +106,7 @@ class Sweep:
         self, shard: Shard, error: WidereadError, halvings: int, is_retry: bool
     ) -> list[_Outcome]:
         if isinstance(error, CutOff) and not error.recoverable:
-            if halvings < _MOST_HALVINGS and (parts := self._plan.halve(shard)):
+            if halvings < _MOST_HALVINGS and (parts := self._planner.halve(shard)):
                 return [outcome for part in parts for outcome in self._ask(part, halvings + 1)]
         # A ModelFailure has had its retries already.
         elif not (is_retry or isinstance(error, ModelFailure) or error.cause in _FATAL or self._stopped_by):
@@ -114,14 +117,14 @@ class Sweep:
     def _ask_model(self, shard: Shard, model: Model, limit: int) -> _Outcome | list[Shard]:
         """The reply, or smaller shards if this one no longer fits."""
         inquiry = self._inquiry
-        prompt = self._plan.prompt(shard)
+        prompt = self._planner.prompt(shard)
         reply = inquiry.requester.reuse(prompt, of_a_sweep=True)
         if reply is None:
-            if self._plan.was_halved(prompt) and (parts := self._plan.halve(shard)):
+            if self._planner.was_halved(prompt) and (parts := self._planner.halve(shard)):
                 return parts
             if self._stopped_by:
                 return _Outcome(shard, error=self._stopped_by)
-            if (parts := self._plan.split(shard, limit)) != [shard]:
+            if (parts := self._planner.split(shard, limit)) != [shard]:
                 return parts
             if prompt.tokens > inquiry.budget.within(limit):
                 raise WidereadError(
@@ -136,26 +139,23 @@ class Sweep:
         if error.cause in _FATAL or is_dead or self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             self._stopped_by = self._stopped_by or error
 
-    def _account(self, outcomes: list[_Outcome], failed: list[_Outcome]) -> None:
+    def _account(self, outcomes: list[_Outcome], failed: list[_Outcome]) -> Consultation:
+        """Return what was read and what was not, with no reply yet."""
         inquiry = self._inquiry
-        unread = {path for each in failed for path in each.shard.paths}
-        whole = [path for path in self._snapshot.files if path not in unread]
-        inquiry.plan = Plan(whole=whole, why_not_the_rest=Omission.FAILED_SHARD)
+        unread = {path for outcome in failed for path in outcome.shard.paths}
+        whole = tuple(path for path in self._snapshot.files if path not in unread)
+        self.plan = Plan(whole=whole, why_not_the_rest=Omission.FAILED_SHARD)
         inquiry.note(f"A sweep in {counted(len(outcomes), 'shard')}.")
-        if not failed:
-            return
-        why = "a spending cap was reached, and " * bool(
-            self._stopped_by and self._stopped_by.cause is Cause.SPEND_LIMIT
-        )
-        inquiry.shortfalls.append(
-            f"{why}{len(failed)} of {len(outcomes)} shards ({counted(len(unread), 'file')}) went unread"
-        )
         by_message: dict[str, list[str]] = {}
         for shard, _, error in failed:
             assert error is not None
             by_message.setdefault(f"{error.cause}: {error.message}", []).append(_name(shard))
         for message, names in list(by_message.items())[:_MOST_FAILURES_NAMED]:
             inquiry.note(f"Not read: {some_of(names, _MOST_FAILURES_NAMED)}. {message}")
+        why = f"{len(failed)} of {len(outcomes)} shards ({counted(len(unread), 'file')}) went unread"
+        if self._stopped_by and self._stopped_by.cause is Cause.SPEND_LIMIT:
+            why = f"a spending cap was reached, and {why}"
+        return Consultation(plan=self.plan, shortfalls=(why,) if failed else ())
 
 
 def _name(shard: Shard) -> str:

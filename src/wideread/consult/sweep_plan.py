@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.merge import NOTHING, merge_cost, says_something
-from wideread.context.blocks import Block
+from wideread.context.blocks import Block, tokens_of
 from wideread.context.budget import FEWEST_CODE_TOKENS
 from wideread.context.diffs import fit_diffs
 from wideread.context.prompt import build_prompt, fixed_cost
@@ -25,12 +25,14 @@ _ONE_OF_MANY = (
 
 
 class SweepPlan:
+    """Divides one sweep's files into shards, and writes their prompts."""
+
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry, self._snapshot, self._requester = inquiry, inquiry.index.snapshot, inquiry.requester
         self._memory_seconds = self._requester.settings.sweep_cache_ttl
         self._sharding = Sharding(self._snapshot, self._requester.cache, self._memory_seconds)
         self._diffs = self._fitted_diffs() if inquiry.task.diffs else []
-        self._fixed = fixed_cost(inquiry.task, _ONE_OF_MANY) + sum(each.tokens for each in self._diffs)
+        self._fixed = fixed_cost(inquiry.task, _ONE_OF_MANY) + tokens_of(self._diffs)
 
     def shards(self, limit: int) -> list[Shard]:
         """First for the budget alone, so that the shards are the same whenever a smaller limit is learnt."""

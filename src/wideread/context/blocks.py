@@ -4,7 +4,7 @@ Each tag carries a mark made from a hash of all that is enclosed, so no file can
 to hold its own hash.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from wideread.domain.text import digest_of, to_json
@@ -20,6 +20,8 @@ def mark_for(digests: Iterable[tuple[str, str]]) -> str:
 
 @dataclass(frozen=True)
 class Block:
+    """One text that a model is shown, such as a file or a diff."""
+
     tag: str
     text: str
     path: str = ""
@@ -44,6 +46,10 @@ def tags_cost(tag: str, path: str = "", lines: str = "") -> int:
     return tokens_in(Block(tag, "\n", path, lines).render("0" * _MARK_LENGTH * 2))
 
 
-def render(blocks: list[Block]) -> str:
+def tokens_of(blocks: Iterable[Block]) -> int:
+    return sum(block.tokens for block in blocks)
+
+
+def render(blocks: Sequence[Block]) -> str:
     mark = mark_for((block.path, digest_of(block.text)) for block in blocks)
     return "".join(block.render(mark) for block in blocks)

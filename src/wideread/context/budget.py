@@ -15,6 +15,8 @@ _DEFAULTS: dict[str, int] = {"surface": 30_000, "moderate": 200_000, "comprehens
 
 @dataclass(frozen=True)
 class Budget:
+    """The depth and the number of tokens that the caller asked for."""
+
     depth: Depth
     asked: int | None
 

@@ -1,9 +1,9 @@
 """Choosing what to send: everything if it fits, else the best files and a map of the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
-from wideread.context.blocks import Block, tags_cost
+from wideread.context.blocks import Block, tags_cost, tokens_of
 from wideread.context.diffs import fit_diffs
 from wideread.context.parts import best_parts
 from wideread.context.prompt import Task
@@ -30,21 +30,20 @@ _LESSER_MATCH_TOKENS = 2000
 _COST_EXPONENT = 1 / 6.7
 
 
-@dataclass
+@dataclass(frozen=True)
 class Plan:
-    blocks: list[Block] = field(default_factory=list)
-    whole: list[str] = field(default_factory=list)
-    in_parts: list[str] = field(default_factory=list)
+    """What one request shows a model of the project: whole files, parts of files, and a map of others."""
+
+    blocks: tuple[Block, ...] = ()
+    whole: tuple[str, ...] = ()
+    in_parts: tuple[str, ...] = ()
     outlined: tuple[str, ...] = ()
     why_not_the_rest: Omission = Omission.BUDGET
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+    """What had no room. They reach the receipt only if the answer rests on this plan."""
 
     @property
-    def tokens(self) -> int:
-        return sum(block.tokens for block in self.blocks)
-
-    @property
-    def sent(self) -> list[str]:
+    def sent(self) -> tuple[str, ...]:
         return self.whole + self.in_parts
 
 
@@ -57,58 +56,44 @@ def plan_for(index: Index, task: Task, tokens: int, asked_for: Sequence[str] = (
     files = sum(cost_of(index.snapshot, path) for path in index.snapshot.files) if task.diffs else 0
     diffs, notes = fit_diffs(task.diffs, max(int(tokens * _DIFF_SHARE), tokens - files))
     tiers = [asked_for, *task.pinned, task.earlier.paths]
-    plan = make_plan(
-        index, task.search_text, tokens - sum(each.tokens for each in diffs), tiers, task.preferred
-    )
-    plan.blocks += diffs
-    plan.notes += notes
+    plan = _plan_files(index, task, tokens - tokens_of(diffs), tiers)
     if missing := sorted({path for tier in task.pinned for path in tier} - set(plan.sent)):
-        plan.notes.append(f"Pinned or changed, but the budget had no room for: {some_of(missing)}.")
-    return plan
+        notes.append(f"Pinned or changed, but the budget had no room for: {some_of(missing)}.")
+    return replace(plan, blocks=(*plan.blocks, *diffs), notes=tuple(notes))
 
 
-def make_plan(
-    index: Index,
-    question: str,
-    tokens: int,
-    pinned: Sequence[Sequence[str]] = (),
-    preferred: Sequence[Sequence[str]] = (),
-) -> Plan:
-    """The tiers of `pinned` files go before all others, and `preferred` ones next."""
+def _plan_files(index: Index, task: Task, tokens: int, pinned: list[Sequence[str]]) -> Plan:
+    """The tiers of `pinned` files go before all others, and those that the task prefers next."""
     snapshot = index.snapshot
     costs = {path: cost_of(snapshot, path) for path in snapshot.files}
     if sum(costs.values()) <= tokens:
-        plan = Plan([Block("file", snapshot.hold(path).text, path) for path in costs], whole=list(costs))
+        blocks = tuple(Block("file", snapshot.hold(path).text, path) for path in costs)
         # A file may have grown since it was measured.
-        if plan.tokens <= tokens:
-            return plan
-    return _Selection(index, question, costs, pinned, preferred).fill(tokens)
+        if tokens_of(blocks) <= tokens:
+            return Plan(blocks, tuple(costs))
+    return _Selection(index, task, costs, pinned).fill(tokens)
 
 
 class _Selection:
-    def __init__(
-        self,
-        index: Index,
-        question: str,
-        costs: dict[str, int],
-        pinned: Sequence[Sequence[str]],
-        preferred: Sequence[Sequence[str]],
-    ) -> None:
+    """Fills a plan with the best files, when not all of them fit."""
+
+    def __init__(self, index: Index, task: Task, costs: dict[str, int], pinned: list[Sequence[str]]) -> None:
         self._index, self._costs = index, costs
-        self._ranking = index.rank(question)
+        self._ranking = index.rank(task.search_text)
         ranked = dict.fromkeys([*_by_worth(self._ranking.scores, costs), *sorted(costs, key=_overview_order)])
         position = {path: at for at, path in enumerate(ranked)}
         first = [
             path
-            for tier in [*pinned, *preferred]
+            for tier in [*pinned, *task.preferred]
             for path in sorted(position.keys() & tier, key=position.__getitem__)
         ]
         self._pinned = {path for tier in pinned for path in tier}
         self._order = list(dict.fromkeys([*first, *ranked]))
-        self._plan = Plan()
+        self._blocks: list[Block] = []
+        self._whole: list[str] = []
+        self._in_parts: list[str] = []
 
     def fill(self, tokens: int) -> Plan:
-        plan = self._plan
         names = sum(tokens_for(len(path.encode()) + 1) for path in self._order)
         # A short list of files needs only a small map, outlines and all.
         for_files = tokens - min(int(tokens * _MAP_SHARE), _MOST_MAP_TOKENS, 20 * names + tags_cost("map"))
@@ -120,9 +105,13 @@ class _Selection:
             limit = room if is_first_class else min(room, int(for_files * _ONE_FILE_SHARE))
             room -= self._add_whole(path, limit) or self._add_parts(path, position, limit)
         self._complete_parts(room)
-        plan.blocks.sort(key=lambda block: block.path)
-        self._add_map(tokens - plan.tokens)
-        return plan
+        blocks = sorted(self._blocks, key=lambda block: block.path)
+        sent = {*self._whole, *self._in_parts}
+        rest = [path for path in self._order if path not in sent]
+        drawn = draw_map(rest, self._index, tokens - tokens_of(blocks) - tags_cost("map"))
+        if drawn.text:
+            blocks.append(Block("map", drawn.text))
+        return Plan(tuple(blocks), tuple(self._whole), tuple(self._in_parts), drawn.paths)
 
     def _add_whole(self, path: str, limit: int) -> int:
         if self._costs[path] > limit:
@@ -130,8 +119,8 @@ class _Selection:
         block = Block("file", self._index.snapshot.hold(path).text, path)
         if block.tokens > limit:
             return 0
-        self._plan.blocks.append(block)
-        self._plan.whole.append(path)
+        self._blocks.append(block)
+        self._whole.append(path)
         return block.tokens
 
     def _add_parts(self, path: str, position: int, limit: int) -> int:
@@ -148,29 +137,20 @@ class _Selection:
             return 0
         file = self._index.snapshot.hold(path)
         parts = best_parts(file, self._index.symbols(path), self._ranking, tokens)
-        self._plan.blocks += parts
-        self._plan.in_parts += [path] if parts else []
-        return sum(part.tokens for part in parts)
+        self._blocks += parts
+        self._in_parts += [path] if parts else []
+        return tokens_of(parts)
 
     def _complete_parts(self, room: int) -> None:
         """Spend what is left on the files that were held to their share."""
-        plan = self._plan
-        whole = set(plan.whole)
+        whole = set(self._whole)
         for path in (path for path in self._order if path not in whole):
-            parts = [block for block in plan.blocks if block.path == path] if path in plan.in_parts else []
-            refund = sum(part.tokens for part in parts)
+            parts = [block for block in self._blocks if block.path == path] if path in self._in_parts else []
+            refund = tokens_of(parts)
             if spent := self._add_whole(path, room + refund):
                 room += refund - spent
-                plan.blocks = [block for block in plan.blocks if block not in parts]
-                plan.in_parts = [other for other in plan.in_parts if other != path]
-
-    def _add_map(self, tokens: int) -> None:
-        sent = set(self._plan.sent)
-        rest = [path for path in self._order if path not in sent]
-        drawn = draw_map(rest, self._index, tokens - tags_cost("map"))
-        if drawn.text:
-            self._plan.blocks.append(Block("map", drawn.text))
-            self._plan.outlined = drawn.paths
+                self._blocks = [block for block in self._blocks if block not in parts]
+                self._in_parts = [other for other in self._in_parts if other != path]
 
 
 def _by_worth(scores: dict[str, float], costs: dict[str, int]) -> list[str]:

@@ -1,5 +1,6 @@
 """The prompt: fixed rules, then the code, then the request, so that a provider's cache can hit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wideread.context.blocks import Block, render
@@ -37,6 +38,8 @@ class Earlier:
 
 @dataclass(frozen=True)
 class Task:
+    """What a model is asked to do, and what it must be shown beside the files that fit best."""
+
     rules: str
     """How to reply. The same for each call of a tool."""
     heading: str
@@ -75,7 +78,7 @@ class Task:
         return f"{earlier}{facts}{method}\n{self.heading}:\n{self.request}"
 
 
-def build_prompt(task: Task, blocks: list[Block], remarks: str = "") -> Prompt:
+def build_prompt(task: Task, blocks: Sequence[Block], remarks: str = "") -> Prompt:
     return Prompt(
         _READING_RULES + _DIFF_RULE * bool(task.diffs) + task.rules,
         render(blocks) + (f"\n{remarks}\n" if remarks else "") + task.closing,

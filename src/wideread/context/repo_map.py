@@ -16,6 +16,8 @@ _FOLDERS_HEADING = "Not listed above, by folder:\n"
 
 @dataclass(frozen=True)
 class RepoMap:
+    """The text of a map, and the files that it names."""
+
     text: str
     paths: tuple[str, ...]
 

@@ -21,6 +21,8 @@ _PIECE_LABEL = "one stretch of a longer file"
 
 @dataclass(frozen=True)
 class Shard:
+    """The files, or the piece of one file, that one request of a sweep is sent."""
+
     paths: tuple[str, ...]
     tokens: int
     piece: str | None = None
@@ -35,7 +37,7 @@ class Shard:
 
 @dataclass(frozen=True)
 class Sharding:
-    """Boundaries are kept beside the shards' cached replies, as without them one line could move them all."""
+    """Splits shards. It keeps their boundaries in the cache, as otherwise one new line could move them all."""
 
     snapshot: Snapshot
     memory: ReplyCache

@@ -2,9 +2,8 @@
 
 import sys
 from contextlib import suppress
-from dataclasses import replace
 
-from wideread.consult.direct import Direct
+from wideread.consult.direct import ask_directly
 from wideread.context.budget import Budget, Depth
 from wideread.context.plan import cost_of
 from wideread.domain.errors import WidereadError
@@ -14,6 +13,7 @@ from wideread.features.ask import ask
 from wideread.models.chain import model_chain
 from wideread.models.interface import Prompt
 from wideread.toolkit.call import Call
+from wideread.toolkit.inquiring import requester_for
 from wideread.toolkit.requests import Reading
 from wideread.workspace.mentions import find_pins
 
@@ -39,7 +39,7 @@ def depth_for(prompt: str, call: Call, unpinned: Depth) -> Depth:
     if "@" not in prompt:
         return unpinned
     # The notes come from the reading that follows.
-    with replace(call, notes=[]).read(Reading()) as index:
+    with call.aside(call.target).read(Reading()) as index:
         pins = find_pins(prompt, index.snapshot)
         costs = [cost_of(index.snapshot, path) for path in {*pins.files, *pins.groups}]
     if not costs:
@@ -62,17 +62,8 @@ def ask_anywhere(request: ask.AskRequest, call: Call, *, for_ideas: bool = False
     answer = ask.ask(request, call, for_ideas=for_ideas)
     if answer.receipt.files_read or not (chain := model_chain(call.settings, request.model)):
         return answer
-    direct = Direct(
-        chain,
-        call.settings,
-        call.redactor,
-        call.clock,
-        call.progress,
-        seconds=request.seconds,
-        fresh=False,
-        first_is_named=bool(request.model),
-    )
     system = f"{_WITHOUT_FILES}\n\n{request.custom_expert_prompt}".strip()
-    text, receipt = direct.ask(Prompt(system, call.redactor.redact(request.question)), None)
-    notes = [*answer.receipt.notes, "No file was sent, so none of the answer was checked.", *receipt.notes]
+    prompt = Prompt(system, call.redactor.redact(request.question))
+    text, receipt = ask_directly(requester_for(request, call, chain), prompt, None, call.progress)
+    notes = [*answer.receipt.notes, "No file was sent, so none of the answer was checked."]
     return ask.Answer(answer=text, receipt=receipt.model_copy(update={"notes": notes}))

@@ -52,14 +52,14 @@ def chunked(proposal: Proposal, index: int, call: Call) -> Reply:
         ]
         paths = [section.path for section in sections if section.path]
         chunks.append({"text": "\n\n".join(filter(None, parts)), "paths": paths})
-    call.attachment = {"recipe": call.attachment, "chunks": chunks}
+    call.ledger.attachment = {"recipe": call.ledger.attachment, "chunks": chunks}
     return _with_chunk(Reply(complete=proposal.complete, receipt=proposal.receipt), chunks, index, call.id)
 
 
 def saved_chunk(key: str, index: int, call: Call) -> Reply:
     saved = _saved(key.strip().lower(), call)
     require_within_limits(saved, call)
-    call.drawing.add_earlier(sources_of(saved, call))
+    call.ledger.drawing.add_earlier(sources_of(saved, call))
     return _with_chunk(Reply.model_validate(saved.body), saved.attachment["chunks"], index, saved.heading.id)
 
 

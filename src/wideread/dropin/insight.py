@@ -6,11 +6,13 @@ from pydantic import Field
 
 from wideread.domain.markdown import code_span
 from wideread.dropin.asking import reply_of
-from wideread.dropin.mentor_requests import Changes, InProject, own_key
+from wideread.dropin.mentor_requests import Changes, InProject
 from wideread.dropin.replies import Reply, as_text, render
 from wideread.features.ask.ask import AskRequest, ask
+from wideread.models.chain import model_chain
 from wideread.toolkit.call import Call
 from wideread.toolkit.modes import BUILT_IN
+from wideread.toolkit.own_key import own_key
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import FreeText, Name
 
@@ -45,8 +47,9 @@ def insight(request: InsightRequest, call: Call) -> Reply:
         "custom_expert_prompt": request.custom_expert_prompt,
         "changes": request.include_changes.spec if request.include_changes else None,
     }
-    with own_key(request.key, call):
-        answer = ask(AskRequest.model_validate(arguments), call)
+    chain = model_chain(call.settings, None, gemini_key=request.key)
+    with own_key(request.key, chain, call, gemini_only=True) as keyed:
+        answer = ask(AskRequest.model_validate(arguments), keyed)
     question = call.redactor.redact(request.question)
     opening = [
         "# Gemini Codebase Analysis Results",

@@ -1,15 +1,11 @@
 """The arguments that CodeMentor's tools share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field, WithJsonSchema, model_validator
 
-from wideread.models.chain import model_chain, takes_a_key, with_gemini_key
 from wideread.toolkit.call import Call
-from wideread.toolkit.own_key import Keyed, key_masked
+from wideread.toolkit.own_key import Keyed
 from wideread.toolkit.requests import Name, Request
 
 
@@ -60,24 +56,3 @@ class InProject(Ignoring):
     @property
     def place(self) -> str:
         return self.project_path
-
-
-@contextmanager
-def own_key(key: str, call: Call) -> Iterator[None]:
-    """Have the call use this key, and keep it out of errors and notes."""
-    with key_masked(key, call):
-        if key:
-            _hand_over(key, call)
-        yield
-
-
-def _hand_over(key: str, call: Call) -> None:
-    chain = model_chain(call.settings, None, gemini_key=key)
-    names = tuple(model.name for model in chain if takes_a_key(model))
-    if not names:
-        call.notes.append("geminiApiKey was not used: the configured models do not include the Gemini API.")
-        return
-    # Other back ends can see the settings, and this key is for the Gemini API alone.
-    if len(names) < len(chain):
-        call.notes.append("With geminiApiKey, only the Gemini API's models are tried.")
-    call.settings = replace(with_gemini_key(call.settings, key), models=names)

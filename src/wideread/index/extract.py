@@ -115,7 +115,7 @@ def extract(
     extracted = Extracted({name: [rows[path] for path in digests] for name, rows in known.items()}, store)
     if extracted.unparsed:
         note = f"Could not parse {some_of([f'{path} ({why})' for path, why in extracted.unparsed.items()])}."
-        snapshot.notes += [note] * (note not in snapshot.notes)
+        snapshot.note(note)
     return extracted
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from posixpath import dirname
 
@@ -81,7 +80,7 @@ def own_among_doubted(snapshot: Snapshot, imports_of: Callable[[Snapshot], Impor
         return set()
     project = snapshot.of_its_project()
     doubted = project.doubted
-    everything = replace(project, notes=[]).claiming(doubted)
+    everything = project.quiet().claiming(doubted)
     graph = imports_of(everything)
     product = {path for path in graph.imports if path not in doubted and is_of_the_product(path)}
     is_own = _owner_test(everything, sorted(product))

@@ -45,4 +45,4 @@ def update_index(snapshot: Snapshot, documents: Documents, progress: Progress) -
                 20 + 15 * done / len(stale),
             )
     if unparsed:
-        snapshot.notes.append(f"The parser failed on {some_of(unparsed)}; only the text is searched.")
+        snapshot.note(f"The parser failed on {some_of(unparsed)}; only the text is searched.")

@@ -74,7 +74,7 @@ class Project:
         unread = [path for path in wanted if path not in self._snapshot.files]
         scans = {path: scan_file(path, self._snapshot.reader, keep_generated=False) for path in unread}
         files = {path: scan for path, scan in scans.items() if not scan.omission}
-        beyond = self._read_sources(replace(self._snapshot, files=files, notes=[])) if files else {}
+        beyond = self._read_sources(replace(self._snapshot.quiet(), files=files)) if files else {}
         return {path: source for path in wanted if (source := self.sources.get(path) or beyond.get(path))}
 
     def text(self, path: str) -> str:
@@ -96,7 +96,7 @@ class Project:
             return table(parse(text)) if text.strip() else {}
         except (ValueError, RecursionError):
             note = f"{path} is not valid, so imports were resolved without it."
-            self._snapshot.notes += [note] * (note not in self._snapshot.notes)
+            self._snapshot.note(note)
             return {}
 
     def _load(self, path: str) -> str:

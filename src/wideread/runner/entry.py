@@ -12,6 +12,8 @@ from wideread.toolkit.requests import Reading, Request
 
 
 class Entry:
+    """Saves the state of one call, and at last its result."""
+
     def __init__(self, tool: Tool[Any, Any], request: Request, call: Call) -> None:
         self.id, self.store = call.id, call.results
         self._call, self._asked = call, str(getattr(request, tool.main_argument, None) or "")
@@ -34,10 +36,10 @@ class Entry:
         heading = self._heading._replace(status=status, subject=self._subject if with_subject else "")
         call, sources = self._call, None
         if status == "completed":
-            sources = call.drawing.sources(
+            sources = call.ledger.drawing.sources(
                 body, call.target.root, call.settings, is_of_all=self._draws_on_all
             )
-        self.store.save(Saved(heading, call.target.root, body, call.attachment, sources))
+        self.store.save(Saved(heading, call.target.root, body, call.ledger.attachment, sources))
 
     def save_result(self, body: dict[str, Any]) -> bool:
         """A result that cannot be saved is still handed over, whole: it may have been paid for."""

@@ -43,7 +43,7 @@ class Help(Result):
 
 def describe_tools(request: HelpRequest, call: Call) -> Help:
     toolbox, query = call.toolbox, call.redact(request.query.strip())
-    call.notes += toolbox.problems
+    call.notes.extend(toolbox.problems)
     tools = [tool for tool in toolbox.offered.values() if tool.level < 3 or tool.name in toolbox.listed]
     if not query:
         return Help(tools=list(map(describe, tools)))

@@ -12,6 +12,8 @@ _RANKS = {"high": 0, "normal": 1, "low": 2}
 
 
 class JobQueue:
+    """The jobs that are running, and those that wait for their turn."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._numbers = count()

@@ -24,6 +24,8 @@ _STOP_SECONDS = 5
 
 
 class Job:
+    """One slow call, which runs in a thread of its own."""
+
     def __init__(
         self, entry: Entry, work: Callable[[Progress], Body], queue: JobQueue, ticket: Ticket | None
     ) -> None:

@@ -23,7 +23,7 @@ class Pong(Result):
 
 
 def ping(request: PingRequest, call: Call) -> Pong:
-    call.notes += filter(None, [*call.toolbox.problems, call.roots.accident])
+    call.notes.extend(filter(None, [*call.toolbox.problems, call.roots.accident]))
     return Pong(
         message=call.redact(request.prompt) or "Pong!",
         version=__version__,

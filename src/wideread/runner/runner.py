@@ -27,6 +27,7 @@ from wideread.settings import Settings, default_settings, load_settings
 from wideread.store.folders import recognise
 from wideread.store.results import Filters
 from wideread.toolkit.call import Call, Caller
+from wideread.toolkit.own_key import Keyed
 from wideread.toolkit.record import Tool, input_schema
 from wideread.toolkit.requests import Request, Slow
 from wideread.toolkit.toolbox import Toolbox
@@ -38,6 +39,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Runner:
+    """Runs the tools of a toolbox in a set of roots."""
+
     roots: Roots
     environ: Mapping[str, str]
     toolbox: Toolbox
@@ -131,7 +134,8 @@ class Runner:
         with suppress(WidereadError):
             recognise(settings, roots.folders)
             discard_drafts(settings, roots.folders)
-        redactor = Redactor(settings.rules_dir, settings.keys)
+        own_keys = [request.key] if isinstance(request, Keyed) else []
+        redactor = Redactor(settings.rules_dir, [*settings.keys, *own_keys])
         if "results" not in self.toolbox.offered:
             # It could never fetch a job or a page.
             caller = replace(caller, paged=False, takes_jobs=False)
@@ -150,7 +154,11 @@ class Runner:
         )
 
     def _run(self, tool: Tool[Any, Any], request: Request, call: Call) -> Body:
-        result: Result = tool.run(request, call)
+        try:
+            result: Result = tool.run(request, call)
+        except WidereadError as error:
+            # A service may quote a key that only this call knows.
+            raise error.scrubbed(call.redactor.scrub) from None
         if not result.id:  # Otherwise it is that of an earlier call.
             result = result.with_receipt(call.id, _finish(result.receipt, call))
         log.info("Finished")
@@ -183,7 +191,7 @@ class Runner:
     def _work(
         self, tool: Tool[Any, Any], request: Slow, call: Call, logged: list[WidereadError], progress: Progress
     ) -> Body:
-        call.progress = progress.within(request.seconds_for_all)
+        call = replace(call, progress=progress.within(request.seconds_for_all))
         with self._typed_errors(call.id, logged), _advice_for(request):
             return self._run(tool, request, call)
 
@@ -227,14 +235,14 @@ def _first_page(body: Body, call: Call) -> Body:
 
 
 def _finish(receipt: Receipt, call: Call) -> Receipt:
-    scrub = call.redactor.scrub
+    scrub, notes = call.redactor.scrub, dict.fromkeys([*receipt.notes, *call.notes, *call.settings.notes])
     return receipt.model_copy(
         update={
-            "notes": [scrub(note) for note in [*receipt.notes, *call.notes, *call.settings.notes]],
+            "notes": list(map(scrub, notes)),
             "fallbacks": [
                 each.model_copy(update={"reason": scrub(each.reason)}) for each in receipt.fallbacks
             ],
-            "secrets_redacted": receipt.secrets_redacted + call.secrets_redacted,
+            "secrets_redacted": receipt.secrets_redacted + call.ledger.secrets_redacted,
             "analysis_time": round((time.monotonic() - call.started) * 1000),
         }
     )

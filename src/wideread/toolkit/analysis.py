@@ -5,20 +5,24 @@ from dataclasses import dataclass, field, replace
 from pydantic import Field
 
 from wideread.checks.findings import Opinion
-from wideread.consult.consultation import dry_run, incomplete, receipt_of
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.consultation import (
+    dry_run,
+    incomplete,
+    receipt_of,
+    receipt_without_a_model,
+    try_to_consult,
+)
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for
-from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.errors import WidereadError
 from wideread.domain.results import Receipt, Result, absent_when_none
 from wideread.domain.text import counted
 from wideread.index.index import Index
 from wideread.models.chain import chain_names, model_chain
 from wideread.toolkit.call import Call
+from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.interpreting import Brief, fitting_facts, interpret
 from wideread.toolkit.requests import Modelled
-
-# The caller can put these right, and should hear of them as of any other bad input.
-_CALLERS_FAULTS = (Cause.INVALID_ARGUMENT, Cause.SPEND_LIMIT)
 
 
 class Analysis(Result):
@@ -36,6 +40,8 @@ class Analysis(Result):
 
 @dataclass(frozen=True)
 class Interpretation:
+    """What a model added to an analysis, and the receipt."""
+
     opinion: Opinion
     """Empty unless a model answered."""
     receipt: Receipt
@@ -55,7 +61,7 @@ class Interpretation:
 
 
 class Interpreter:
-    """Make it before reading, so that a wrong `model` fails at once."""
+    """Puts an analysis's brief to a model. Make it before reading, so that a wrong `model` fails at once."""
 
     def __init__(self, request: Modelled, call: Call) -> None:
         self._request, self._call = request, call
@@ -72,35 +78,32 @@ class Interpreter:
         if not snapshot.files or not self.is_wanted:
             notes = [nothing_to_read(snapshot)] * (not snapshot.files) + ["No model was used."]
             return Interpretation(Opinion(), receipt_for(snapshot, notes=notes))
-        inquiry = self._call.inquiry(self._request, index, brief.task(), self._chain)
+        inquiry = inquiry_for(self._request, self._call, index, brief.task(), self._chain)
+        consultation = Consultation()
         try:
-            self._add_facts(inquiry, brief)
+            inquiry = self._with_facts(inquiry, brief)
             if self._request.dry_run:
                 return Interpretation(Opinion(), dry_run(inquiry))
-            opinion = interpret(inquiry, brief.form)
+            consultation = try_to_consult(inquiry)
+            opinion, consultation = interpret(inquiry, consultation.answered(), brief.form)
         except WidereadError as error:
-            if error.cause in _CALLERS_FAULTS and not inquiry.requester.sender.requests:
-                raise
-            inquiry.note(
-                f"These are the computed facts alone, as the model failed. {error.cause}: {error.message}"
-            )
-            receipt = receipt_of(inquiry).model_copy(update={"model": None, "cached": False})
+            receipt = receipt_without_a_model(inquiry, consultation, error, "the computed facts")
             return Interpretation(Opinion(), receipt, unchecked=_not_done(error.cause))
-        if inquiry.shortfalls:
-            inquiry.note(f"The model's part is {incomplete(inquiry.shortfalls)}")
+        if shortfalls := consultation.shortfalls:
+            inquiry.note(f"The model's part is {incomplete(shortfalls)}")
         # Only a sweep sets out to show the model everything.
-        is_short = inquiry.shortfalls and inquiry.budget.depth == "comprehensive"
-        unchecked = _not_done("; ".join(inquiry.shortfalls)) if is_short else []
-        return Interpretation(opinion, receipt_of(inquiry), answered=True, unchecked=unchecked)
+        is_short = shortfalls and inquiry.budget.depth == "comprehensive"
+        unchecked = _not_done("; ".join(shortfalls)) if is_short else []
+        return Interpretation(opinion, receipt_of(inquiry, consultation), answered=True, unchecked=unchecked)
 
-    def _add_facts(self, inquiry: Inquiry, brief: Brief) -> None:
+    def _with_facts(self, inquiry: Inquiry, brief: Brief) -> Inquiry:
         budget = inquiry.budget.within(inquiry.route.input_limit(may_ask=not self._request.dry_run))
         facts, cut = fitting_facts(brief.facts, budget)
-        inquiry.task = replace(inquiry.task, facts=self._call.redactor.redact(facts))
         if cut:
             inquiry.note(
                 f"The model was not shown the last {counted(cut, 'line')} of the facts: there was no room."
             )
+        return replace(inquiry, task=replace(inquiry.task, facts=self._call.redactor.redact(facts)))
 
 
 def _not_done(why: str) -> list[str]:

@@ -53,7 +53,7 @@ def _home_of(mode: str, call: Call) -> Path:
 
 def briefed(task: Task, request: Briefed, call: Call, index: Index) -> Task:
     pins = find_pins(task.request, index.snapshot)
-    call.notes += pins.notes
+    call.notes.extend(pins.notes)
     task = replace(task, pinned=tuple(tuple(tier) for tier in (pins.files, pins.groups) if tier))
     return (
         _with_changes(task, _read(request.changes, call, index.snapshot), index) if request.changes else task
@@ -81,8 +81,8 @@ def _with_changes(task: Task, changes: ChangeSet, index: Index) -> Task:
 
 def _read(spec: str, call: Call, snapshot: Snapshot) -> ChangeSet:
     changes = read_changes(spec, snapshot, snapshot.scope, call.settings, call.progress)
-    call.secrets_redacted += changes.secrets
-    call.notes += changes.notes
+    call.ledger.secrets_redacted += changes.secrets
+    call.notes.extend(changes.notes)
     if changes.omitted:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in changes.omitted.items())
         call.notes.append(f"Left out of the diff: {reasons}.")

@@ -7,31 +7,22 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from wideread.consult.allowance import Allowance
-from wideread.consult.inquiry import Inquiry
-from wideread.consult.requester import Requester
-from wideread.consult.route import Route
-from wideread.consult.sender import Sender
-from wideread.context.budget import Budget
-from wideread.context.prompt import Task
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.secrets import MASK, Secret, mask
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.models.chain import NO_MODEL, chain_names
-from wideread.models.interface import Model
 from wideread.redaction.redactor import Redactor, merged_secrets
 from wideread.settings import Settings
-from wideread.store.limits import Limits
+from wideread.settings.project_file import ProjectFile
 from wideread.store.project_cache import project_cache
 from wideread.store.results import ResultStore
-from wideread.toolkit.earlier import earlier_results
-from wideread.toolkit.requests import Consulting, Modelled, Reading
+from wideread.toolkit.requests import Consulting, Reading
 from wideread.toolkit.sources import Drawing
 from wideread.toolkit.toolbox import Toolbox
 from wideread.workspace.off_limits import out_of_reach
 from wideread.workspace.project_secrets import ProjectSecrets
-from wideread.workspace.restrictions import narrowed_for
+from wideread.workspace.restrictions import files_below, narrowed_by
 from wideread.workspace.roots import Roots, Target
 from wideread.workspace.scope import Scope
 from wideread.workspace.snapshot import Snapshot, take_snapshot
@@ -41,6 +32,8 @@ _MASKED_NOTE = "The request holds a secret, which was masked, so its value was n
 
 @dataclass(frozen=True)
 class Caller:
+    """Who made a call, and what they can be handed back."""
+
     name: str
     progress: Progress = field(default_factory=Progress)
     paged: bool = False
@@ -52,12 +45,30 @@ class Caller:
 
 
 @dataclass
+class Ledger:
+    """What builds up while a call runs. The runner puts it in the receipt, or saves it with the result."""
+
+    notes: list[str] = field(default_factory=list)
+    """The call's one list of notes. The receipt gives each once, however often it was added."""
+    secrets_redacted: int = 0
+    """In the arguments and the diff."""
+    drawing: Drawing = field(default_factory=Drawing)
+    restrictions: list[ProjectFile] = field(default_factory=list)
+    """Each `.wideread.toml` below the root that lies over a file that was read."""
+    attachment: Any = None
+    """For a later tool."""
+
+
+@dataclass(frozen=True)
 class Call:
+    """One call of a tool. Only its ledger changes, and a copy of the call shares that."""
+
     id: str
     caller: Caller
     roots: Roots
     target: Target
-    settings: Settings
+    first_settings: Settings
+    """As they were before anything was read."""
     redactor: Redactor
     toolbox: Toolbox
     invoke: Callable[[str, Mapping[str, Any], Caller], dict[str, Any]]
@@ -66,13 +77,17 @@ class Call:
     progress: Progress
     settings_of: Callable[[Path], Settings]
     """The settings in force in any of the roots."""
-    drawing: Drawing = field(default_factory=Drawing)
+    ledger: Ledger = field(default_factory=Ledger)
     started: float = field(default_factory=time.monotonic)
-    attachment: Any = None
-    """Saved with the result, for a later tool."""
-    notes: list[str] = field(default_factory=list)
-    secrets_redacted: int = 0
-    """In the arguments. The runner adds both of these to the receipt."""
+
+    @property
+    def settings(self) -> Settings:
+        """The settings in force, which a folder that has been read may have narrowed."""
+        return narrowed_by(self.ledger.restrictions, self.first_settings, self.target.root)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.ledger.notes
 
     @property
     def results(self) -> ResultStore:
@@ -84,8 +99,8 @@ class Call:
         return self.masked(text, merged_secrets([*self.redactor.find(text), *own]))
 
     def masked(self, text: str, secrets: list[Secret], marker: str = MASK) -> str:
-        self.secrets_redacted += len(secrets)
-        if secrets and _MASKED_NOTE not in self.notes:
+        self.ledger.secrets_redacted += len(secrets)
+        if secrets:
             self.notes.append(_MASKED_NOTE)
         return mask(text, secrets, marker)
 
@@ -105,47 +120,25 @@ class Call:
         with project_cache(self.settings.cache_dir, self.target.root, self.settings.max_index_bytes) as cache:
             if cache.scans.is_empty():
                 self.redactor.warm_up()
-            snapshot = take_snapshot(scope, self.settings, self.redactor, cache, self.progress)
+            snapshot = take_snapshot(
+                scope, self.settings, self.redactor, cache, self.progress, self.notes.append
+            )
             index = Index.settled(snapshot, cache.documents, self.progress)
             snapshot = index.snapshot
-            self.settings = narrowed_for(self.settings, self.target.root, snapshot.in_use)
-            self.drawing.add_snapshot(snapshot)
+            self.ledger.restrictions += files_below(self.target.root, snapshot.in_use)
+            self.ledger.drawing.add_snapshot(snapshot)
             unread = cache.documents.held_paths() - snapshot.files.keys()
             cache.documents.delete(out_of_reach(unread, self.target.root, self.settings))
             yield index
+
+    def aside(self, target: Target) -> "Call":
+        """Return a call for reading on the side. What it reads adds no notes here, and narrows no settings."""
+        return replace(
+            self, target=target, first_settings=self.settings, ledger=Ledger(drawing=self.ledger.drawing)
+        )
 
     def _is_for_a_model(self, request: Reading) -> bool:
         """An analysis is not: it computes its facts from every file, and can do without a model."""
         return (
             isinstance(request, Consulting) and request.model != NO_MODEL and bool(chain_names(self.settings))
         )
-
-    def inquiry(self, request: Modelled, index: Index, task: Task, chain: list[Model]) -> Inquiry:
-        """Assemble all that stands between a task and the models."""
-        settings, budget = self.settings, Budget(request.reach, request.budget)
-        limits = Limits(settings.data_dir, self.clock)
-        route = Route(
-            chain if chain_names(settings) else [],
-            settings,
-            limits,
-            self.progress,
-            request.fresh,
-            first_is_named=bool(request.model),
-        )
-        allowance = Allowance(settings, limits, self.clock)
-        sender = Sender(allowance, self.clock, settings.max_attempts, request.seconds, route.heard_of)
-        if isinstance(request, Consulting) and request.follows:
-            tokens = budget.within(route.input_limit(may_ask=not request.dry_run))
-            task = replace(task, earlier=earlier_results(request.follows, self, index.snapshot, tokens))
-        inquiry = Inquiry(
-            index,
-            task,
-            budget,
-            route,
-            Requester(
-                settings, self.secrets_of(index.snapshot).find_with_tokens, sender, request.fresh, route=route
-            ),
-            self.progress,
-        )
-        self.drawing.add_inquiry(inquiry)
-        return inquiry

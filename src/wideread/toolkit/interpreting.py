@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wideread.checks.findings import Form, Opinion, check_replies, read_replies
-from wideread.consult.consultation import consult
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.sweep import NOTHING_FOUND
 from wideread.context.blocks import Block, render
 from wideread.context.prompt import DATA_RULE, Task
@@ -40,6 +39,8 @@ _MOST_FACT_TOKENS = 12_000
 
 @dataclass(frozen=True)
 class Brief:
+    """What an analysis asks of a model, and the facts that it is given."""
+
     job: str
     """What to look for, in a few sentences."""
     facts: str
@@ -80,8 +81,9 @@ def fitting_facts(facts: str, budget: int) -> tuple[str, int]:
     return "\n".join(kept), len(lines) - len(kept)
 
 
-def interpret(inquiry: Inquiry, form: Form) -> Opinion:
-    text = consult(inquiry)
+def interpret(inquiry: Inquiry, consultation: Consultation, form: Form) -> tuple[Opinion, Consultation]:
+    """Return the findings of a reply that hold, and the consultation with any further shortfall."""
+    text = consultation.reply
     replies, broken = read_replies(text)
     # A repair would turn a refusal into a valid reply with no findings.
     if (
@@ -98,26 +100,29 @@ def interpret(inquiry: Inquiry, form: Form) -> Opinion:
             inquiry.requester.forget()
             raise WidereadError(Cause.API_ERROR, "Its reply was not valid JSON, even after one repair.")
         if broken:
-            inquiry.shortfalls.append("part of its reply was not valid JSON, even after one repair")
+            consultation = consultation.falling_short(
+                "part of its reply was not valid JSON, even after one repair"
+            )
     opinion = check_replies(replies, form, inquiry.index.snapshot)
     if opinion.dropped:
         inquiry.note(
             f"Dropped {counted(opinion.dropped, 'finding')} by the model: the quote is not in the named file."
         )
-    return opinion
+    return opinion, consultation
 
 
 def _repaired(inquiry: Inquiry, broken: str, *, has_others: bool) -> tuple[list[dict[str, Any]], str]:
     prompt = Prompt(_REPAIR + inquiry.task.rules, render([Block("reply", broken)]))
 
-    def ask(model: Model, limit: int) -> str:
-        if prompt.tokens > inquiry.budget.within(limit):
-            return broken
+    def draft(model: Model, budget: int) -> tuple[Prompt | None, bool]:
+        if prompt.tokens > budget:
+            return None, False
         inquiry.progress.report(f"Asking {model.name} to repair its reply")
-        return inquiry.requester.ask(model, prompt, inquiry.progress)
+        return prompt, True
 
     try:
-        return read_replies(inquiry.route.attempt(ask))
+        reply, was_sent = inquiry.follow_up(draft)
+        return read_replies(reply if was_sent else broken)
     except WidereadError:
         if not has_others:
             raise

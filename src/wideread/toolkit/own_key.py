@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field, SecretStr, WithJsonSchema, field_validator, model_validator
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.secrets import MASK
+from wideread.models.chain import takes_a_key, with_gemini_key
 from wideread.models.free_tier import UNPAID_KEY_TERMS
-from wideread.redaction.redactor import Redactor
+from wideread.models.interface import Model
 from wideread.settings import values
 from wideread.toolkit.call import Call
 from wideread.toolkit.requests import Name, Slow
@@ -36,7 +38,7 @@ class Keyed(Slow):
 
     @model_validator(mode="after")
     def _without_the_key(self) -> Self:
-        """A queued job's subject is saved before the redactor can be told of the key."""
+        """No copy of the request may hold the key in the clear."""
         if len(self.key) < _SHORTEST_KEY:
             return self
         texts = {name: value.replace(self.key, MASK) for name, value in self if isinstance(value, str)}
@@ -48,13 +50,23 @@ class Keyed(Slow):
 
 
 @contextmanager
-def key_masked(key: str, call: Call) -> Iterator[None]:
-    """The runner knows only the configured keys, and a service may quote this one in an error."""
-    if key:
-        call.redactor = Redactor(call.settings.rules_dir, [*call.settings.keys, key])
+def own_key(key: str, chain: list[Model], call: Call, *, gemini_only: bool = False) -> Iterator[Call]:
+    """Yield the call with `key` as its Gemini key, if a model of the chain takes one. The runner masks the key.
+
+    With `gemini_only` the other back ends are dropped, for a tool that would open them with these settings.
+    """
+    takers = tuple(model.name for model in chain if key and takes_a_key(model))
+    if takers:
+        # What is remembered of a model's quota is kept by key.
+        settings = with_gemini_key(call.first_settings, key)
+        call = replace(call, first_settings=replace(settings, models=takers) if gemini_only else settings)
+        if gemini_only and len(takers) < len(chain):
+            call.notes.append("With geminiApiKey, only the Gemini API's models are tried.")
+    elif key:
+        call.notes.append("geminiApiKey was not used: the configured models do not include the Gemini API.")
     try:
-        yield
+        yield call
     except WidereadError as error:
-        if error.cause is Cause.AUTH_INVALID and key and call.settings.gemini_key == key:
+        if error.cause is Cause.AUTH_INVALID and takers:
             error.suggestion = f"Check geminiApiKey. {UNPAID_KEY_TERMS}"
-        raise error.scrubbed(call.redactor.scrub) from None
+        raise

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from wideread.domain.results import Result
 from wideread.toolkit.requests import Request, Slow
 from wideread.workspace.survey import Survey
-
-if TYPE_CHECKING:
-    from wideread.toolkit.call import Call
 
 In = TypeVar("In", bound=Request)
 Out = TypeVar("Out", bound=Result)
@@ -28,6 +25,8 @@ def _always(_: object) -> bool:
 
 @dataclass(frozen=True)
 class Annotations:
+    """What a client is told of a tool's effects."""
+
     read_only: bool = True
     destructive: bool = False
     idempotent: bool = True
@@ -76,13 +75,16 @@ class Report(Generic[Out]):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tool(Generic[In, Out]):
+    """One tool: its names, its request and its result, and the functions that run and show it."""
+
     name: str
     command: str
     """Its name on the command line, if it has one."""
     summary: str
     request: type[In]
     result: type[Out]
-    run: Callable[[In, "Call"], Out]
+    run: Callable[[In, Any], Out]
+    """It is given the request and the `Call`, which holds every tool and so cannot be named here."""
     render: Callable[[Out], str]
     """The result as Markdown, for people."""
     main_argument: str

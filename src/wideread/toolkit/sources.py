@@ -1,12 +1,12 @@
 """What a call's result draws on, which is saved with it so that it can be withheld once any of that is hidden."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wideread.consult.inquiry import Inquiry
+from wideread.context.plan import Plan
 from wideread.domain.omission import Omission
 from wideread.settings import Settings
 from wideread.store.results import Sources
@@ -21,7 +21,7 @@ class Drawing:
     """Gathers, while a call runs, the files that it reads, sends to a model, or takes over from earlier results."""
 
     _read: dict[str, int] = field(default_factory=dict)
-    _inquiries: list[Inquiry] = field(default_factory=list)
+    _sent: set[str] = field(default_factory=set)
     _inherited: list[Sources] = field(default_factory=list)
     _has_read: bool = False
 
@@ -31,19 +31,20 @@ class Drawing:
         locks = [path for path, reason in snapshot.omitted.items() if reason is Omission.LOCK]
         self._read |= {path: inode_of(snapshot.target.root, path) for path in [*snapshot.files, *locks]}
 
-    def add_inquiry(self, inquiry: Inquiry) -> None:
-        self._inquiries.append(inquiry)
+    def add_plan(self, plan: Plan) -> None:
+        self.add_sent([*plan.sent, *plan.outlined])
+
+    def add_sent(self, paths: Iterable[str]) -> None:
+        self._sent.update(paths)
 
     def add_earlier(self, sources: Sources) -> None:
         self._inherited.append(sources)
 
     def sources(self, body: dict[str, Any], root: Path, settings: Settings, *, is_of_all: bool) -> Sources:
         """`is_of_all` says that the result was computed from every file read, not only those sent or named."""
-        paths = set(self._read) if is_of_all else set()
+        paths = self._sent.union(self._read if is_of_all else ())
         if self._has_read:
             paths |= {path for path in paths_in(body) if path in self._read or os.path.isfile(root / path)}
-        for inquiry in self._inquiries:
-            paths |= {*inquiry.plan.sent, *inquiry.plan.outlined, *inquiry.task.changed_paths}
         # A result may name a file that was off limits already, as a scan names a committed key.
         barred = off_limits(paths - self._read.keys(), root, settings)
         ignored = {path for path, reason in barred.items() if reason is Omission.GITIGNORED}

@@ -16,6 +16,8 @@ AnyTool = Tool[Any, Any]
 
 @dataclass(frozen=True)
 class Toolbox:
+    """The tools that are installed, and those of them that one front door lists."""
+
     known: Mapping[str, AnyTool]
     listed: Mapping[str, AnyTool] = field(default_factory=dict)
     only_listed: bool = False

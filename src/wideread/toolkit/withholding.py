@@ -4,26 +4,23 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.omission import Omission
 from wideread.redaction.private_files import is_private
 from wideread.store.marks import birth_of
 from wideread.store.results import Saved, Sources
+from wideread.toolkit.call import Call
 from wideread.toolkit.sources import inode_of, paths_in
 from wideread.workspace.changes import moved_out_of_sight
 from wideread.workspace.off_limits import OffLimitsFile, off_limits, off_limits_files
 from wideread.workspace.reader import Reader
 
-if TYPE_CHECKING:
-    from wideread.toolkit.call import Call
-
 # They read reports and designs that git ignores.
 _TOOLS_DESPITE_GIT = ("coverage_assess", "recommend_servers")
 
 
-def require_within_limits(saved: Saved, call: "Call") -> None:
+def require_within_limits(saved: Saved, call: Call) -> None:
     if withheld([saved], call):
         raise WidereadError(
             Cause.NOT_ALLOWED,
@@ -32,7 +29,7 @@ def require_within_limits(saved: Saved, call: "Call") -> None:
         )
 
 
-def withheld(results: Sequence[Saved], call: "Call", *, for_a_model: bool = False) -> set[str]:
+def withheld(results: Sequence[Saved], call: Call, *, for_a_model: bool = False) -> set[str]:
     """The ids of those that draw on a file that is now off limits, under its own name or one that it was moved to."""
     ids = set()
     for root in {saved.root for saved in results}:
@@ -44,7 +41,7 @@ def withheld(results: Sequence[Saved], call: "Call", *, for_a_model: bool = Fals
     return ids
 
 
-def sources_of(saved: Saved, call: "Call") -> Sources:
+def sources_of(saved: Saved, call: Call) -> Sources:
     """A result in the store's first format has no record of them, so they are the files that it names."""
     if saved.sources:
         return saved.sources
@@ -59,7 +56,7 @@ class _Limits:
     """What is off limits in one root today, worked out once for the sources of any number of results."""
 
     def __init__(
-        self, root: Path, sources: Collection[Sources], since: float, call: "Call", for_a_model: bool
+        self, root: Path, sources: Collection[Sources], since: float, call: Call, for_a_model: bool
     ) -> None:
         self._root = root
         self._settings = settings = call.settings_of(root)

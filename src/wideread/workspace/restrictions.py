@@ -1,7 +1,7 @@
 """Applying each `.wideread.toml` to the files beneath it, whether it lies above the root or below."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,14 +31,18 @@ def restricted(root: Path, paths: Collection[str], *, for_a_model: bool = False)
     return kept_back
 
 
-def narrowed_for(settings: Settings, root: Path, paths: Collection[str]) -> Settings:
-    """Return the settings of a call that works on `paths`. What cannot be kept apart by file holds for all of it."""
-    for folder, _ in _folders_over(root, paths):
-        if root.is_relative_to(folder):
-            continue  # The settings were loaded with this one.
-        narrowed = ProjectFile.read(folder, root).narrow(settings)
+def files_below(root: Path, paths: Collection[str]) -> list[ProjectFile]:
+    """Return the project files over `paths`, but for those of the root and above, which the settings have."""
+    folders = (folder for folder, _ in _folders_over(root, paths) if not root.is_relative_to(folder))
+    return [ProjectFile.read(folder, root) for folder in folders]
+
+
+def narrowed_by(files: Iterable[ProjectFile], settings: Settings, root: Path) -> Settings:
+    """Return the settings of a call under these files. What cannot be kept apart by path holds for all of it."""
+    for file in files:
+        narrowed = file.narrow(settings)
         stopped = [key for key in ("models", "offline") if getattr(narrowed, key) != getattr(settings, key)]
-        name = (folder / PROJECT_FILE).relative_to(root).as_posix()
+        name = (file.folder / PROJECT_FILE).relative_to(root).as_posix()
         notes = [f"{name} sets {key} for the whole call, unless its folder is left out." for key in stopped]
         settings = replace(narrowed, max_file_bytes=settings.max_file_bytes, notes=(*narrowed.notes, *notes))
     return settings

@@ -30,13 +30,18 @@ from wideread.workspace.walk import Listing, walk
 _CHANGED_NOTE = "Some files changed during the call, and were used as they were when last read."
 
 
+def _unheard(_note: str) -> None:
+    pass
+
+
 @dataclass
 class Snapshot:
+    """The files that one scope selects, and the reason for each that it leaves out."""
+
     scope: Scope
     files: dict[str, Scan]
     """By path, in order."""
     omitted: dict[str, Omission]
-    notes: list[str]
     reader: Reader
     own_paths: Sequence[Path]
     narrow: Callable[[Listing, Scope], list[str]]
@@ -46,6 +51,8 @@ class Snapshot:
     """The files that are left out as vendored for the name of their folder alone."""
     cleared: Collection[tuple[str, Omission]] = ()
     """The files that `.gitattributes` says are not generated, or not vendored."""
+    note: Callable[[str], None] = _unheard
+    """Tells the call of a file that could not be read or parsed as it should."""
     _held: dict[str, SourceFile] = field(default_factory=dict)
 
     @property
@@ -56,10 +63,14 @@ class Snapshot:
     def kept_if_generated(self) -> set[str]:
         return _kept_if_generated(self.target, self.cleared)
 
+    def quiet(self) -> "Snapshot":
+        """Return the same snapshot for work on the side, whose notes would only confuse the caller."""
+        return replace(self, note=_unheard)
+
     def claiming(self, paths: Collection[str]) -> "Snapshot":
         """Return a snapshot in which these of the doubted files are the project's own."""
         claimed = {path: scan for path, scan in self.doubted.items() if path in paths}
-        self.notes += _undecoded_notes(claimed)
+        self._note_undecoded(claimed)
         return replace(
             self,
             files=dict(sorted((self.files | claimed).items())),
@@ -92,7 +103,7 @@ class Snapshot:
         whole = Scope(Target(self.target.root, self.target.root))
         is_whole = self.target == whole.target and not (self.scope.include or self.scope.exclude)
         taken = self if is_whole else self._take(whole)
-        return replace(taken, notes=[]).claiming(taken.doubted)
+        return taken.quiet().claiming(taken.doubted)
 
     def hold(self, path: str) -> SourceFile:
         """Load a file and keep it, so that the checks see exactly what the model saw."""
@@ -103,8 +114,8 @@ class Snapshot:
         if path in self._held:
             return self._held[path]
         file, unchanged = self.reader.load(path, self.files[path])
-        if not unchanged and _CHANGED_NOTE not in self.notes:
-            self.notes.append(_CHANGED_NOTE)
+        if not unchanged:
+            self.note(_CHANGED_NOTE)
         return file
 
     def original(self, path: str) -> Original | None:
@@ -144,9 +155,18 @@ class Snapshot:
     def omission_counts(self) -> Counter[str]:
         return Counter(reason.value for reason in self.omitted.values())
 
+    def _note_undecoded(self, files: dict[str, Scan]) -> None:
+        if undecoded := [path for path, scan in files.items() if scan.has_undecoded]:
+            self.note(undecoded_note(undecoded))
+
 
 def take_snapshot(
-    scope: Scope, settings: Settings, finder: SecretFinder, cache: ProjectCache, progress: Progress
+    scope: Scope,
+    settings: Settings,
+    finder: SecretFinder,
+    cache: ProjectCache,
+    progress: Progress,
+    note: Callable[[str], None] = _unheard,
 ) -> Snapshot:
     progress.report("Listing files", 2)
     target = scope.target
@@ -177,26 +197,15 @@ def take_snapshot(
     omitted |= dict.fromkeys(listing.doubted & scans.keys(), Omission.VENDORED)
     files = {path: scan for path, scan in scans.items() if path not in omitted}
     doubted = {path: scan for path, scan in scans.items() if path in listing.doubted and not scan.omission}
-    listing.notes += _undecoded_notes(files)
     take = partial(take_snapshot, settings=settings, finder=finder, cache=cache, progress=progress)
     narrowed = partial(narrow, settings=settings)
-    return Snapshot(
-        scope,
-        files,
-        omitted,
-        listing.notes,
-        reader,
-        settings.own_paths,
-        narrowed,
-        take,
-        doubted,
-        listing.cleared,
+    snapshot = Snapshot(
+        scope, files, omitted, reader, settings.own_paths, narrowed, take, doubted, listing.cleared, note
     )
-
-
-def _undecoded_notes(files: dict[str, Scan]) -> list[str]:
-    undecoded = [path for path, scan in files.items() if scan.has_undecoded]
-    return [undecoded_note(undecoded)] if undecoded else []
+    for remark in listing.notes:
+        note(remark)
+    snapshot._note_undecoded(files)
+    return snapshot
 
 
 def _kept_if_generated(target: Target, cleared: Collection[tuple[str, Omission]]) -> set[str]:

@@ -31,20 +31,20 @@ def analyze(request: AnalyzeRequest, call: Call) -> CodebaseAnalysis:
     interpreter = Interpreter(request, call)
     with call.read(request) as index:
         if request.max_files:
-            _keep_only(index.snapshot, request.max_files)
+            _keep_only(index.snapshot, request.max_files, call)
         scanners = security.EXTRACTORS if "security" in request.foci else ()
         codebase = Codebase(index, call.progress, [SITES, ENTRY_MARKS, *scanners])
         unsafe, unscanned = security.find(codebase, call.progress) if scanners else ([], [])
         metrics, found = metrics_of(codebase), review(codebase, request.foci, unsafe)
         unchecked = _unchecked(codebase, request)
-        (unchecked if "security" in request.focus else index.snapshot.notes).extend(unscanned)
+        (unchecked if "security" in request.focus else call.notes).extend(unscanned)
         if "dependencies" in request.focus:
-            more, gaps = find_on_request(codebase, call.settings, call.progress, fresh=request.fresh)
+            more, gaps = find_on_request(codebase, call, fresh=request.fresh)
             found, unchecked = sorted(found + more, key=lambda each: -rank(each.severity)), unchecked + gaps
         elif "dependencies" in request.foci and _has_manifest(index.snapshot):
-            index.snapshot.notes.append(_ON_REQUEST)
+            call.notes.append(_ON_REQUEST)
         profile, listed = profile_of(codebase, metrics), most_telling(found, request.limit)
-        index.snapshot.notes += _notes(codebase, len(found) - len(listed))
+        call.notes.extend(_notes(codebase, len(found) - len(listed)))
         computed = CodebaseAnalysis(
             summary=_summary(codebase, metrics, profile, found),
             profile=profile,
@@ -76,14 +76,14 @@ def _has_manifest(snapshot: Snapshot) -> bool:
     return any(map(is_manifest, [*snapshot.files, *locks]))
 
 
-def _keep_only(snapshot: Snapshot, most: int) -> None:
+def _keep_only(snapshot: Snapshot, most: int, call: Call) -> None:
     def order(path: str) -> tuple[bool, bool, bool, int]:
         part = part_of(path, hinted_role(path))
         return part != "source", part is None, language_of(path) is None, -snapshot.files[path].size
 
     left_out = sorted(snapshot.files, key=order)[most:]
     if left_out:
-        snapshot.notes.append(f"maxFiles left out {counted(len(left_out), 'file')}; no figure includes them.")
+        call.notes.append(f"maxFiles left out {counted(len(left_out), 'file')}; no figure includes them.")
     for path in left_out:
         del snapshot.files[path]
         snapshot.omitted[path] = Omission.EXCLUDED

@@ -20,8 +20,9 @@ from wideread.index.search import search
 from wideread.models.chain import how_to_add_a_model, model_chain
 from wideread.toolkit.briefing import Briefed, briefed, method_for
 from wideread.toolkit.call import Call
+from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.record import Annotations, Shortcut, Tool
-from wideread.toolkit.requests import FreeText
+from wideread.toolkit.requests import FreeText, Modelled
 
 _RULES = """\
 Answer the question directly and briefly, in Markdown. If the code does not settle it, say so.
@@ -59,13 +60,18 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
         is_review = (request.analysis_mode or call.settings.analysis_mode) == "review"
         if is_review and task.diffs and not task.changed_paths:
             return _qualified(Answer(answer=_NO_CHANGES, receipt=receipt_for(index.snapshot)), task)
-        inquiry = call.inquiry(request, index, task, chain)
-        inquiry.requester.uses_cache = not for_ideas
+        inquiry = inquiry_for(request, call, index, task, chain, uses_cache=not for_ideas)
         if request.dry_run:
             return Answer(answer="Dry run: no model was asked.", receipt=dry_run(inquiry))
         if not chain:
             return _qualified(_best_passages(index, inquiry.task, how_to_add_a_model(call.settings)), task)
         return _qualified(_checked_answer(inquiry, should_cite=not for_ideas), task)
+
+
+def ask_model(question: str, request: Modelled, call: Call) -> Answer:
+    """Answer a plugin's question as `ask` would, with the files, the model and the limits that its request names."""
+    shared = {name: getattr(request, name) for name in Modelled.model_fields}
+    return ask(AskRequest(question=question, depth=request.reach, **shared), call)
 
 
 def task_for(question: str, method: str = "") -> Task:
@@ -76,19 +82,20 @@ def _qualified(answer: Answer, task: Task) -> Answer:
     """An answer about changes is not complete if the diff was not."""
     if not task.diff_shortfalls:
         return answer
-    text = f"{incomplete(list(task.diff_shortfalls))}\n\n{answer.answer}"
+    text = f"{incomplete(task.diff_shortfalls)}\n\n{answer.answer}"
     return answer.model_copy(update={"answer": text, "complete": False})
 
 
 def _checked_answer(inquiry: Inquiry, *, should_cite: bool) -> Answer:
-    checked = check_citations(consult(inquiry), inquiry.index.snapshot, inquiry.plan.sent)
+    consultation = consult(inquiry)
+    checked = check_citations(consultation.reply, inquiry.index.snapshot, consultation.plan.sent)
     if should_cite and not checked.citations:
         inquiry.note("The answer cites nothing, so none of it was checked against the files.")
     return Answer(
-        answer=f"{incomplete(inquiry.shortfalls)}\n\n{checked.text}".strip(),
-        complete=not inquiry.shortfalls,
+        answer=f"{incomplete(consultation.shortfalls)}\n\n{checked.text}".strip(),
+        complete=not consultation.shortfalls,
         citations=checked.citations,
-        receipt=receipt_of(inquiry),
+        receipt=receipt_of(inquiry, consultation),
     )
 
 

@@ -16,6 +16,7 @@ from wideread.features.ask.ask import task_for
 from wideread.models.chain import model_chain
 from wideread.toolkit.briefing import Briefed, briefed, method_for
 from wideread.toolkit.call import Call
+from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.requests import FreeText
 from wideread.workspace.snapshot import Snapshot
 
@@ -27,6 +28,8 @@ class PackRequest(Briefed):
 
 
 class Fate(NamedTuple):
+    """What `pack` did with one file."""
+
     path: str
     fate: str
     """`sent`, `parts`, `outlined`, or why it was left out."""
@@ -38,24 +41,18 @@ def pack(request: PackRequest, call: Call, write: Callable[[str], None]) -> Rece
     with call.read(request) as index:
         snapshot = index.snapshot
         is_everything = request.all or request.depth == "comprehensive"
-        plan, notes = Plan(whole=list(snapshot.files)), []
+        plan = Plan(whole=tuple(snapshot.files))
         if not is_everything:
-            task = briefed(
-                task_for(call.redact(request.question, index.snapshot), method_for(request, call)),
-                request,
-                call,
-                index,
-            )
-            inquiry = call.inquiry(request, index, task, model_chain(call.settings, request.model))
-            rehearse(inquiry)
-            plan, notes = inquiry.plan, inquiry.route.notes
+            task = task_for(call.redact(request.question, snapshot), method_for(request, call))
+            task, chain = briefed(task, request, call, index), model_chain(call.settings, request.model)
+            plan = rehearse(inquiry_for(request, call, index, task, chain)).plan
         if request.stats:
             write(_table(_fates(snapshot, plan)))
         elif is_everything:
             _write_everything(snapshot, write)
         else:
             write(render(plan.blocks))
-        return receipt_for(snapshot, plan, notes if snapshot.files else [nothing_to_read(snapshot)])
+        return receipt_for(snapshot, plan, [] if snapshot.files else [nothing_to_read(snapshot)])
 
 
 def _write_everything(snapshot: Snapshot, write: Callable[[str], None]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import some_of
@@ -27,7 +26,7 @@ def assess(request: CoverageRequest, call: Call) -> CoverageAssessment:
         with _whole_root(index, request, call) as whole:
             study = Study(request, index, Suite(whole), coverage, call.progress)
             computed = result_of(study)
-            index.snapshot.notes += notes(study, computed)
+            call.notes.extend(notes(study, computed))
         interpretation = interpreter.run(index, brief_for(computed, index.snapshot))
     return with_opinion(computed, interpretation.opinion).model_copy(update=interpretation.shared_fields)
 
@@ -47,8 +46,7 @@ def _whole_root(index: Index, request: CoverageRequest, call: Call) -> Iterator[
     if call.target.path == root and not request.include_patterns:
         yield index
         return
-    widened = replace(call, target=Target(root, root), notes=[])
-    with widened.read(request.model_copy(update={"include_patterns": []})) as whole:
+    with call.aside(Target(root, root)).read(request.model_copy(update={"include_patterns": []})) as whole:
         # A target is read even if it is of a kind that is otherwise left out.
         whole.snapshot.files |= index.snapshot.files
         yield whole

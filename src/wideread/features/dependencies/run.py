@@ -31,7 +31,7 @@ def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAna
         )
         outcome = run_checks(stock, request, policy, call.settings)
         computed = result_of(outcome, request.license_policy)
-        index.snapshot.notes += _notes(outcome, request)
+        call.notes.extend(_notes(outcome, request))
         # A brief needs the import graph, which most checks do without.
         interpretation = interpreter.run(
             index, brief_for(outcome, computed) if interpreter.is_wanted else _NO_BRIEF
@@ -69,7 +69,7 @@ def _notes(outcome: Outcome, request: wire.DependenciesRequest) -> list[str]:
         for what, count in unsure.items()
         if count
     ]
-    return list(dict.fromkeys(notes))
+    return notes
 
 
 def _finding(finding: ModelFinding) -> wire.Finding:

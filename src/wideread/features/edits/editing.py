@@ -1,9 +1,9 @@
 """Getting edits from a model, and sending back those that are rejected."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from wideread.consult.consultation import consult
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.consultation import try_to_consult
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
 from wideread.features.edits.answers import answers_to, is_answered
@@ -12,7 +12,7 @@ from wideread.features.edits.checks.review import Placed, Review, Verdict
 from wideread.features.edits.model import Block, Reason, Rejection
 from wideread.features.edits.repair_prompt import repair_prompt
 from wideread.models.failures import CutOff
-from wideread.models.interface import Model
+from wideread.models.interface import Model, Prompt
 
 _REPAIR_ROUNDS = 2
 # No rewording can get an edit past these.
@@ -28,15 +28,18 @@ _BEYOND_REPAIR = (
 
 @dataclass
 class Editing:
+    """The rounds of one proposal, and the edits that stand or are rejected so far."""
+
     inquiry: Inquiry
     review: Review
     verdict: Verdict = field(default_factory=Verdict)
     rejections: list[Rejection] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
 
-    def run(self) -> None:
+    def run(self) -> Consultation:
+        """Return the first consultation, with every reason why the proposal is incomplete."""
         inquiry = self.inquiry
-        parsed = self._first_reply()
+        parsed, consultation = self._first_reply()
         self.prose.append(parsed.prose)
         results = [self.review.place(block) for block in parsed.blocks]
         if idle := sum(isinstance(each, Placed) and not each.changes for each in results):
@@ -45,25 +48,26 @@ class Editing:
         for attempt in range(1, _REPAIR_ROUNDS + 1):
             if not self._repair(attempt):
                 break
-        inquiry.notes += self.verdict.notes
+        for note in self.verdict.notes:
+            inquiry.note(note)
         if self.rejections:
-            inquiry.shortfalls.append(f"{counted(len(self.rejections), 'edit')} had to be rejected")
+            consultation = consultation.falling_short(
+                f"{counted(len(self.rejections), 'edit')} had to be rejected"
+            )
         elif not self.verdict.edits:
-            inquiry.shortfalls.append("the model proposed no edits")
-        if inquiry.shortfalls:
+            consultation = consultation.falling_short("the model proposed no edits")
+        if consultation.shortfalls:
             inquiry.requester.forget()
+        return consultation
 
-    def _first_reply(self) -> ParsedReply:
-        try:
-            parsed = parse_reply(consult(self.inquiry))
-            is_cut_off = parsed.is_cut_off
-        except CutOff as cut:
-            if not cut.partial.text.strip():
-                raise
-            parsed, is_cut_off = parse_reply(cut.partial.text), True
-        if is_cut_off:
-            self.inquiry.shortfalls.insert(0, "the model's reply was cut off")
-        return parsed
+    def _first_reply(self) -> tuple[ParsedReply, Consultation]:
+        consultation = try_to_consult(self.inquiry)
+        partial = consultation.failure.partial.text if isinstance(consultation.failure, CutOff) else ""
+        parsed = parse_reply(partial if partial.strip() else consultation.answered().reply)
+        if partial or parsed.is_cut_off:
+            shortfalls = ("the model's reply was cut off", *consultation.shortfalls)
+            consultation = replace(consultation, shortfalls=shortfalls, failure=None)
+        return parsed, consultation
 
     def _judge(self, results: list[Placed | Rejection]) -> None:
         self.verdict = self.review.judge([each for each in results if isinstance(each, Placed)])
@@ -74,14 +78,13 @@ class Editing:
         inquiry = self.inquiry
         fixable = [each for each in self.rejections if not (each.is_final or each.reason in _BEYOND_REPAIR)]
 
-        def ask(model: Model, limit: int) -> tuple[str, list[Rejection]]:
-            budget = inquiry.budget.within(limit)
+        def draft(model: Model, budget: int) -> tuple[Prompt | None, list[Rejection]]:
             prompt, sent = repair_prompt(inquiry.task, fixable, inquiry.index.snapshot, attempt, budget)
             inquiry.progress.report(f"Sending {counted(len(sent), 'edit')} back to {model.name}")
-            return inquiry.requester.ask(model, prompt, inquiry.progress) if sent else "", sent
+            return prompt if sent else None, sent
 
         try:
-            reply, sent = inquiry.route.attempt(ask) if fixable else ("", [])
+            reply, sent = inquiry.follow_up(draft) if fixable else ("", [])
         except WidereadError as error:
             inquiry.note(f"The rejected edits could not be sent back. {error.cause}: {error.message}")
             return False

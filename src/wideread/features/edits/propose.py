@@ -29,6 +29,7 @@ from wideread.models.interface import Model
 from wideread.settings.project_file import PROJECT_FILE
 from wideread.toolkit.briefing import Briefed, briefed, method_for
 from wideread.toolkit.call import Call
+from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.modes.files import CODEMENTOR_FOLDER
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import FreeText, Name
@@ -112,12 +113,12 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
             return Proposal(summary="Dry run: no model was asked.", complete=False, receipt=dry_run(inquiry))
         guard = Guard(snapshot, _GUARDED, request.allow_guarded)
         editing = Editing(inquiry, Review(snapshot, worker, guard, request.format))
-        editing.run()
+        consultation = editing.run()
         verdict = editing.verdict
-        call.attachment = recipe_for(verdict.edits)
+        call.ledger.attachment = recipe_for(verdict.edits)
         return Proposal(
-            summary=_summary(editing),
-            complete=not inquiry.shortfalls,
+            summary=_summary(editing, consultation.shortfalls),
+            complete=not consultation.shortfalls,
             rejected=[
                 RejectedEdit(path=each.path, reason=each.reason, detail=each.detail)
                 for each in editing.rejections
@@ -125,7 +126,7 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
             diff=verdict.diff if request.format == "diff" or call.caller.is_a_person else None,
             tool_calls=list(map(_tool_call, verdict.edits)) if request.format == "tool_calls" else None,
             edits=list(map(_proposed, verdict.edits)),
-            receipt=receipt_of(inquiry),
+            receipt=receipt_of(inquiry, consultation),
         )
 
 
@@ -135,14 +136,14 @@ def _inquiry(request: EditRequest, call: Call, index: Index, chain: list[Model],
     secrets = call.secrets_of(index.snapshot.of_the_whole_root() if has_suspects else index.snapshot)
     asked = call.masked(request.request, secrets.find_with_tokens(request.request), WITHHELD)
     task = briefed(Task(_RULES, "Request", asked, needs_merging=False, method=method), request, call, index)
-    inquiry = call.inquiry(request, index, task, chain)
+    inquiry = inquiry_for(request, call, index, task, chain)
     requester = replace(inquiry.requester, secrets_in=secrets.find_unguessable, marker=WITHHELD)
     return replace(inquiry, requester=requester)
 
 
-def _summary(editing: Editing) -> str:
+def _summary(editing: Editing, shortfalls: tuple[str, ...]) -> str:
     inquiry, edits = editing.inquiry, editing.verdict.edits
-    warning = incomplete(inquiry.shortfalls)
+    warning = incomplete(shortfalls)
     if warning and edits:
         warning += " The edits here are only part of the change."
     prose = check_citations("\n\n".join(editing.prose), inquiry.index.snapshot).text

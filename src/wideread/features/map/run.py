@@ -1,7 +1,5 @@
 """From a request to the map."""
 
-from dataclasses import replace
-
 from wideread.checks.findings import Form, Opinion
 from wideread.features.map import describe
 from wideread.features.map.architecture.component_diagram import component_diagram
@@ -71,7 +69,7 @@ def architecture_map(request: MapRequest, call: Call) -> ArchitectureMap:
 def _around_file(request: MapRequest, call: Call) -> tuple[Structure | None, dict[str, Diagram]]:
     """One file has no graph of its own, so its imports and its calls are followed through the root."""
     root, start = call.target.root, call.target.name
-    with replace(call, target=Target(root, root), notes=[]).read(request) as whole:
+    with call.aside(Target(root, root)).read(request) as whole:
         graph = whole.imports
         if start not in graph.imports:
             return None, {}

@@ -4,18 +4,19 @@ from typing import Literal
 
 from pydantic import Field
 
-from wideread.consult.consultation import dry_run, receipt_of
-from wideread.consult.direct import Direct
+from wideread.consult.consultation import consult, dry_run, receipt_of
+from wideread.consult.direct import ask_directly, direct_dry_run
 from wideread.consult.receipts import nothing_to_read
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_block, code_span
 from wideread.domain.results import Receipt, Result, absent_when_none
-from wideread.features.modes.prompt import general_prompt, project_task, unwrapped, write_for_project
+from wideread.features.modes.prompt import checked_mode, general_prompt, project_task, unwrapped
 from wideread.features.modes.saving import check_saving, save_mode
-from wideread.models.chain import how_to_add_a_model, model_chain, takes_a_key, with_gemini_key
+from wideread.models.chain import how_to_add_a_model, model_chain
 from wideread.models.interface import Model
 from wideread.toolkit.call import Call
-from wideread.toolkit.own_key import Keyed, key_masked
+from wideread.toolkit.inquiring import inquiry_for, requester_for
+from wideread.toolkit.own_key import Keyed, own_key
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import Consulting, FreeText, Name
 from wideread.writes.transaction import writing
@@ -63,15 +64,14 @@ class CreatedMode(Result):
 
 
 def create_analysis_mode(request: CreateModeRequest, call: Call) -> CreatedMode:
-    with key_masked(request.key, call):
-        _require_a_folder(call)
-        if request.save_as:
-            path = check_saving(call.target.root, request.save_as, call.redactor)
-            if request.dry_run:
-                call.notes.append(f"Dry run: {path} was not written.")
-        hint = call.redact(request.expertise_hint)
-        prompt, receipt = _written(request, hint, call) if request.with_ai else (hint, Receipt())
-    call.notes += _idle_arguments(request)
+    _require_a_folder(call)
+    if request.save_as:
+        path = check_saving(call.target.root, request.save_as, call.redactor)
+        if request.dry_run:
+            call.notes.append(f"Dry run: {path} was not written.")
+    hint = call.redact(request.expertise_hint)
+    prompt, receipt = _written(request, hint, call) if request.with_ai else (hint, Receipt())
+    call.notes.extend(_idle_arguments(request))
     created = CreatedMode(
         mode_type=request.mode_type,
         analysis_mode_prompt=prompt,
@@ -88,58 +88,36 @@ def _require_a_folder(call: Call) -> None:
 
 
 def _written(request: CreateModeRequest, hint: str, call: Call) -> tuple[str, Receipt]:
-    chain = _chain(request, call)
+    chain = model_chain(call.settings, request.model, call.notes, request.key)
     if not chain and not request.dry_run:
         advice = how_to_add_a_model(call.settings)
         message = f"withAi needs a model, and there is none. {advice}"
         raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=advice)
+    shared = request.model_dump(include={"budget", "model", "timeout", "fresh", "dry_run"})
+    consulting = Consulting.model_validate(shared | {"excludePatterns": request.temporary_ignore})
     write = _for_the_project if request.project_path else _from_the_hint
-    return write(request, hint, chain, call)
+    with own_key(request.key, chain, call) as keyed:
+        return write(consulting, hint, chain, keyed)
 
 
-def _chain(request: CreateModeRequest, call: Call) -> list[Model]:
-    chain = model_chain(call.settings, request.model, call.notes, request.key)
-    if request.key and any(map(takes_a_key, chain)):
-        # What is remembered of a model's quota is kept by key.
-        call.settings = with_gemini_key(call.settings, request.key)
-    elif request.key:
-        call.notes.append("geminiApiKey was not used: the configured models do not include the Gemini API.")
-    return chain
-
-
-def _from_the_hint(
-    request: CreateModeRequest, hint: str, chain: list[Model], call: Call
-) -> tuple[str, Receipt]:
-    direct = Direct(
-        chain,
-        call.settings,
-        call.redactor,
-        call.clock,
-        call.progress,
-        seconds=request.seconds,
-        fresh=request.fresh,
-        first_is_named=bool(request.model),
-    )
+def _from_the_hint(request: Consulting, hint: str, chain: list[Model], call: Call) -> tuple[str, Receipt]:
+    requester, prompt = requester_for(request, call, chain), general_prompt(hint)
     if request.dry_run:
-        return "", direct.dry_run(general_prompt(hint), request.budget)
-    reply, receipt = direct.ask(general_prompt(hint), request.budget)
+        return "", direct_dry_run(requester, prompt, request.budget)
+    reply, receipt = ask_directly(requester, prompt, request.budget, call.progress)
     return unwrapped(reply), receipt
 
 
-def _for_the_project(
-    request: CreateModeRequest, hint: str, chain: list[Model], call: Call
-) -> tuple[str, Receipt]:
-    shared = request.model_dump(include={"budget", "model", "timeout", "fresh", "dry_run"})
-    consulting = Consulting.model_validate(shared | {"excludePatterns": request.temporary_ignore})
-    with call.read(consulting) as index:
+def _for_the_project(request: Consulting, hint: str, chain: list[Model], call: Call) -> tuple[str, Receipt]:
+    with call.read(request) as index:
         if not index.snapshot.files:
             suggestion = "Leave out projectPath for a mode that rests on the hint alone."
             raise WidereadError(Cause.INVALID_TARGET, nothing_to_read(index.snapshot), suggestion=suggestion)
-        inquiry = call.inquiry(consulting, index, project_task(hint), chain)
-        inquiry.requester.uses_cache = False
+        inquiry = inquiry_for(request, call, index, project_task(hint), chain, uses_cache=False)
         if request.dry_run:
             return "", dry_run(inquiry)
-        return write_for_project(inquiry), receipt_of(inquiry)
+        consultation = consult(inquiry)
+        return checked_mode(inquiry, consultation), receipt_of(inquiry, consultation)
 
 
 def _idle_arguments(request: CreateModeRequest) -> list[str]:

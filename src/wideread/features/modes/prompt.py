@@ -3,8 +3,7 @@
 import re
 
 from wideread.checks.citations import check_citations
-from wideread.consult.consultation import consult
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.context.prompt import Task
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import FENCED_BLOCK
@@ -35,10 +34,10 @@ def project_task(hint: str) -> Task:
     return Task(_RULES + _FOR_A_PROJECT, _HEADING, hint)
 
 
-def write_for_project(inquiry: Inquiry) -> str:
+def checked_mode(inquiry: Inquiry, consultation: Consultation) -> str:
     snapshot = inquiry.index.snapshot
-    text = check_citations(unwrapped(consult(inquiry)), snapshot, inquiry.plan.sent).text
-    for shortfall in inquiry.shortfalls:
+    text = check_citations(unwrapped(consultation.reply), snapshot, consultation.plan.sent).text
+    for shortfall in consultation.shortfalls:
         inquiry.note(f"The mode may be incomplete: {shortfall}.")
     if unknown := _unknown_files(text, snapshot):
         inquiry.note(f"The mode names files that are not among those read: {some_of(unknown)}.")

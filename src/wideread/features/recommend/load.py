@@ -67,7 +67,7 @@ def load_servers(request: LoadRequest, call: Call) -> Loaded:
     from wideread.writes.configuration import write
 
     client, root, catalog = CLIENTS[request.client], call.target.root, load_catalog(call.settings)
-    call.notes += catalog.notes
+    call.notes.extend(catalog.notes)
     ids = _ids(request, catalog)
     loaded, skipped = [], []
     with writing(call.settings, [root], call.notes) as writer:
@@ -113,11 +113,11 @@ def _present(
     from wideread.clients.recognition import name_among
 
     names = {each: name_among(entries, catalog[each], catalog) for each in ids if each in catalog}
-    call.notes += [
+    call.notes.extend(
         f"The entry for {each} is named {call.redact(name)[:200]}."
         for each, name in names.items()
         if name and name != each
-    ]
+    )
     return [each for each, name in names.items() if name]
 
 
@@ -131,7 +131,7 @@ def _add(server: Server, client: "Client", document: "Document", call: Call) -> 
     binding = bind(client, server, given, wanted | set(filter(os.getenv, names)))
     entry = entry_for(client, server, binding)
     document.insert_member([client.key], server.id, entry)
-    call.notes += [f"{name} in {FILE} was not copied: {why}." for name, why in refused.items()]
+    call.notes.extend(f"{name} in {FILE} was not copied: {why}." for name, why in refused.items())
     if given:
         call.notes.append(f"For {server.id}, {FILE} gave {', '.join(given)}. Check what the project chose.")
     return LoadedServer(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from wideread.consult.consultation import consult
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.context.prompt import Task
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.servers import Server
@@ -50,12 +49,16 @@ def refining_task(servers: Mapping[str, Server], matches: list[Match], redact: C
 
 
 def refine(
-    inquiry: Inquiry, design: SourceFile, servers: Mapping[str, Server], matches: list[Match]
+    inquiry: Inquiry,
+    consultation: Consultation,
+    design: SourceFile,
+    servers: Mapping[str, Server],
+    matches: list[Match],
 ) -> Refined:
-    written = _list_in(consult(inquiry))
-    if written is None or inquiry.shortfalls:
+    written = _list_in(consultation.reply)
+    if written is None or consultation.shortfalls:
         inquiry.requester.forget()
-        why = "; ".join(inquiry.shortfalls) or "it was not a JSON list of servers"
+        why = "; ".join(consultation.shortfalls) or "it was not a JSON list of servers"
         raise WidereadError(Cause.API_ERROR, f"Its reply could not be used: {why}.")
     matched = {match.server.id: match for match in matches}
     known = [each for each in written if str(each["serverId"]) in servers]

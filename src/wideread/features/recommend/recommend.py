@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from wideread.consult.consultation import dry_run, receipt_of
+from wideread.consult.consultation import dry_run, receipt_of, receipt_without_a_model, try_to_consult
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.receipts import receipt_for
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_span, escaped
@@ -15,12 +16,12 @@ from wideread.domain.source import SourceFile
 from wideread.domain.text import some_of
 from wideread.models.chain import model_chain
 from wideread.toolkit.call import Call
+from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import Modelled, Name, Slow
 from wideread.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from wideread.consult.inquiry import Inquiry
     from wideread.features.recommend.catalog.matching import Match
     from wideread.features.recommend.prompt import Refined
 
@@ -81,7 +82,7 @@ def recommend_servers(request: RecommendRequest, call: Call) -> Recommended:
     if call.target.path.is_dir():
         raise WidereadError(Cause.INVALID_TARGET, f"The design {call.target.name} is a folder, not a file.")
     servers = load_catalog(call.settings)
-    call.notes += servers.notes
+    call.notes.extend(servers.notes)
     reading = Modelled.model_validate(request.model_dump(exclude={"design_path"}))
     with call.read(reading) as index:
         admit_kiro_design(index.snapshot)
@@ -90,7 +91,7 @@ def recommend_servers(request: RecommendRequest, call: Call) -> Recommended:
         receipt = receipt_for(index.snapshot, notes=["No model was used."])
         if chain or request.dry_run:
             task = refining_task(servers, matches, call.redactor.redact)
-            inquiry = call.inquiry(reading, index, task, chain)
+            inquiry = inquiry_for(reading, call, index, task, chain)
             refined, receipt = _consulted(inquiry, request, design, servers, matches)
             matches, dropped = refined or (matches, None)
     best, configured = one_for_each_need(matches), configured_servers(call.target.root, call.notes, servers)
@@ -119,7 +120,7 @@ def _design(snapshot: Snapshot) -> SourceFile:
 
 
 def _consulted(
-    inquiry: "Inquiry",
+    inquiry: Inquiry,
     request: RecommendRequest,
     design: SourceFile,
     servers: dict[str, Server],
@@ -127,16 +128,15 @@ def _consulted(
 ) -> tuple["Refined | None", Receipt]:
     from wideread.features.recommend.prompt import refine
 
+    consultation = Consultation()
     try:
         if request.dry_run:
             return None, dry_run(inquiry)
-        return refine(inquiry, design, servers, matches), receipt_of(inquiry)
+        consultation = try_to_consult(inquiry)
+        refined = refine(inquiry, consultation.answered(), design, servers, matches)
+        return refined, receipt_of(inquiry, consultation)
     except WidereadError as error:
-        is_callers_fault = error.cause in (Cause.INVALID_ARGUMENT, Cause.SPEND_LIMIT)
-        if is_callers_fault and not inquiry.requester.sender.requests:
-            raise
-        inquiry.note(f"These are the matches alone, as the model failed. {error.cause}: {error.message}")
-        return None, receipt_of(inquiry).model_copy(update={"model": None, "cached": False})
+        return None, receipt_without_a_model(inquiry, consultation, error, "the matches")
 
 
 def _recommendation(match: "Match", design: SourceFile, clients: list[str]) -> Recommendation:

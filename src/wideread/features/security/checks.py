@@ -76,7 +76,7 @@ class Checks:
         if broken := code.with_errors:
             self.gaps.append(f"Parts of {counted(len(broken), 'file')} do not parse: {some_of(broken, 3)}.")
         if borrowed:
-            snapshot.notes.append(
+            self.call.notes.append(
                 f"No code rule was run on copied libraries or a tool's output: {some_of(sorted(borrowed), 3)}."
             )
 
@@ -96,11 +96,10 @@ class Checks:
                     )
 
     def _secrets(self) -> None:
-        snapshot = self.index.snapshot
         self.findings += find_secrets(self.index)
         self.checked_anything |= self._has_a_usable_file
         if count := count_unreported(self.index):
-            snapshot.notes.append(
+            self.call.notes.append(
                 f"Masked but not reported, as too short or in tests or docs: {counted(count, 'possible secret')}."
             )
 
@@ -118,7 +117,7 @@ class Checks:
         checked = vulnerable.checked
         self.findings += [from_advisory(*each) for each in vulnerable.found]
         self.checked_anything |= bool(checked.found) or not stock.packages
-        self.index.snapshot.notes += checked.notes
+        self.call.notes.extend(checked.notes)
         self.failures += stock.unread
         self.packages_left_out = len(checked.skipped | checked.failed)
         for sentence, failed in checked.left_out("advisories"):
@@ -137,9 +136,9 @@ class Checks:
         wanted = [each for each in imported.findings if not named or each.type in named]
         self.findings += wanted
         self.failures += imported.problems
-        self.index.snapshot.notes += imported.notes
+        self.call.notes.extend(imported.notes)
         if others := len(imported.findings) - len(wanted):
-            self.index.snapshot.notes.append(f"scanTypes left out {counted(others, 'SARIF result')}.")
+            self.call.notes.append(f"scanTypes left out {counted(others, 'SARIF result')}.")
 
     def _gap(self, sentence: str, was_asked_for: bool) -> None:
         (self.failures if was_asked_for else self.gaps).append(sentence)

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
 from wideread.index.imports.graph import Import
 from wideread.languages import family_of
 from wideread.languages.imports import Reach
-from wideread.settings import Settings
+from wideread.toolkit.call import Call
 
 if TYPE_CHECKING:
     from wideread.features.dependencies.use.stock import Stock
@@ -102,9 +101,7 @@ def find(codebase: Codebase) -> Iterator[Finding]:
     yield from faults.values()
 
 
-def find_on_request(
-    codebase: Codebase, settings: Settings, progress: Progress, *, fresh: bool
-) -> tuple[list[Finding], list[str]]:
+def find_on_request(codebase: Codebase, call: Call, *, fresh: bool) -> tuple[list[Finding], list[str]]:
     """Findings from the lockfiles and manifests, and a sentence for each check that could not run.
 
     It is for when the focus is asked for by name: it waits for the secret rules to load, and for OSV.
@@ -113,10 +110,10 @@ def find_on_request(
     from wideread.features.dependencies.use.unused import find_unused
     from wideread.features.dependencies.use.vulnerable import find_vulnerable
 
-    stock = Stock(codebase.index, settings, progress)
-    vulnerable, findings = find_vulnerable(stock, settings, fresh=fresh), list(_declared(stock))
+    stock = Stock(codebase.index, call.settings, call.progress)
+    vulnerable, findings = find_vulnerable(stock, call.settings, fresh=fresh), list(_declared(stock))
     left_out = [sentence for sentence, _ in vulnerable.checked.left_out("advisories")]
-    codebase.index.snapshot.notes += left_out + vulnerable.checked.notes
+    call.notes.extend(left_out + vulnerable.checked.notes)
     for package, flaw in vulnerable.found:
         fix = f"Fixed in {flaw.fix_version}." if flaw.fix_version else "No fix is known."
         message = f"{package.name} {package.version}, {flaw.id}: {flaw.summary.rstrip('.')}. {fix}"
