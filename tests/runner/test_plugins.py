@@ -10,7 +10,7 @@ import pytest
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text(encoding="utf-8")
 DECLARED = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.S)[1])["project"]["entry-points"]
-EXAMPLE = re.search(r"```python\n(.*?)```", PAGE, re.S)[1]
+EXAMPLE, ASKING = re.findall(r"```python\n(.*?)```", PAGE, re.S)
 
 
 def install(folder, modules, groups):
@@ -43,6 +43,22 @@ def test_the_example_in_the_docs(project, site, monkeypatch):
     monkeypatch.setenv("WIDEREAD_MODELS", "parrot:polly")
     answer = json.loads(project.cli("ask", "Hello?", "--json").stdout)
     assert (answer["answer"], answer["receipt"]["model"]) == ("You said: Hello?", "parrot:polly")
+
+
+def test_the_example_that_asks_a_model(project, site, gemini):
+    install(site, {"wideread_risks": ASKING}, {"wideread.tools": {"risks": "wideread_risks:RISKS"}})
+    project.write({"app/a.py": "import os\nos.remove(path)\n", "other.py": "elsewhere = 1\n"})
+    gemini.replies(
+        'Here <cite path="app/a.py">os.remove(path)</cite> <cite path="app/a.py">invented()</cite>'
+    )
+    risks = json.loads(project.cli("risks", "app", "--json").stdout)
+    assert risks["places"] == ["app/a.py:2"]
+    assert (risks["receipt"]["requests"], risks["receipt"]["filesSent"]) == (1, 1)
+    assert "lose data" in gemini.requests[0].user
+    assert "elsewhere" not in gemini.requests[0].user
+    for option in ("--model=none", "--dry-run"):
+        assert json.loads(project.cli("risks", option, "--json").stdout)["places"] == []
+    assert len(gemini.requests) == 1
 
 
 def test_a_broken_plugin_is_reported_and_skipped(project, site, monkeypatch):
