@@ -107,7 +107,7 @@ def test_depth_sets_the_budget(project):
         assert 0.8 * budget < project.ask(depth=depth, dryRun=True)["receipt"]["tokensUsed"] <= budget
     receipt = project.ask(budget=5_000_000, dryRun=True)["receipt"]
     assert receipt["tokensUsed"] <= 983_040
-    assert "lowered" in receipt["notes"][0]
+    assert "lowered" in receipt["notes"][-1]
 
 
 def test_a_budget_with_no_room_for_code_names_one_that_works(large, gemini):

@@ -61,7 +61,7 @@ def receipt_of(inquiry: Inquiry, consultation: Consultation) -> Receipt:
     if consultation.shortfalls and budget.depth == "comprehensive" and inquiry.requester.uses_cache:
         notes.append(_REUSED)
     if budget.asked and (lowered := budget.within(route.input_limit(may_ask=False))) < budget.asked:
-        notes.insert(0, f"The budget was lowered to {lowered:,} tokens, the most that one request can have.")
+        notes.append(f"The budget was lowered to {lowered:,} tokens, the most that one request can have.")
     usage = {"requests": sender.requests, "tokens_used": sender.tokens, "cached": not sender.requests}
     model, authors = route.model and route.model.name, Counter(inquiry.requester.authors)
     if authors.keys() - {model}:

@@ -235,7 +235,7 @@ def _first_page(body: Body, call: Call) -> Body:
 
 
 def _finish(receipt: Receipt, call: Call) -> Receipt:
-    scrub, notes = call.redactor.scrub, dict.fromkeys([*receipt.notes, *call.notes, *call.settings.notes])
+    scrub, notes = call.redactor.scrub, dict.fromkeys([*call.notes, *receipt.notes, *call.settings.notes])
     return receipt.model_copy(
         update={
             "notes": list(map(scrub, notes)),
