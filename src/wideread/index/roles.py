@@ -6,11 +6,11 @@ from functools import cached_property
 from posixpath import dirname
 
 from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of, is_licensed
+from wideread.index.extract import Extracted
 from wideread.index.hints import PLAINLY_FOR_TESTS, SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
 from wideread.index.imports.graph import Import, ImportGraph
 from wideread.languages import has_inline_tests, language_of, loads_with_its_folder
 from wideread.languages.imports import Reach
-from wideread.index.extract import Extracted
 from wideread.workspace.snapshot import Snapshot
 
 _SURELY_A_TEST = re.compile(r"_test\.go$|(?:^|/)src/test/(?:java|kotlin)/|(?:^|/)conftest\.py$")
