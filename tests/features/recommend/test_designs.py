@@ -18,12 +18,21 @@ def test_recommendations_are_precise_and_nearly_complete(half):
     assert empty.ratio == 1
 
 
-@pytest.mark.parametrize(("sets", "least"), [(HALVES, 0.9), (["misleading"], 0.6)])
-def test_what_has_been_reached_is_kept(sets, least):
+@pytest.mark.parametrize(
+    ("sets", "least_precision", "least_recall", "least_empty"),
+    [
+        (["open"], 1, 0.966, 3 / 3),
+        (["held_out"], 0.833, 0.972, 2 / 3),
+        (HALVES, 0.9, 0.969, 5 / 6),
+        (["misleading"], 0.604, 1, 0 / 3),
+    ],
+)
+def test_the_figures_in_the_docs_are_kept(sets, least_precision, least_recall, least_empty):
     outcomes = [outcome for each in sets for outcome in evaluate(each)]
-    precise, complete = precision(outcomes), recall(outcomes)
-    assert precise.ratio >= least
-    assert complete.ratio >= 0.9
+    precise, complete, empty = precision(outcomes), recall(outcomes), left_empty(outcomes)
+    assert round(precise.ratio, 3) >= least_precision
+    assert round(complete.ratio, 3) >= least_recall
+    assert empty.ratio >= least_empty
 
 
 @pytest.mark.parametrize("half", [*HALVES, "misleading"])

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.fake_secrets import made_up
 from tests.features.security.cases import notes, places
 from tests.features.security.planted import leaks, planted
@@ -40,9 +42,10 @@ def test_files_of_credentials_that_git_would_commit(project, scan):
     assert not any(word in json.dumps(result) for word in ("unseen", "hidden.pem", made_up("github")))
 
 
-def test_planted_secrets_do_not_reach_a_model(project, scan, gemini):
-    secrets = planted(seed=1)
+@pytest.mark.parametrize("seed", range(5))
+def test_planted_secrets_do_not_reach_a_model(project, scan, gemini, seed):
+    secrets = planted(seed)
     project.write({each.path: each.text for each in secrets})
     gemini.replies('{"summary": "Read."}')
     assert scan()["receipt"]["filesSent"] == len(secrets)
-    assert len(leaks(secrets, gemini.requests)) <= 0.03 * len(secrets)
+    assert leaks(secrets, gemini.requests) == []

@@ -14,6 +14,7 @@ from wideread.features.dependencies.versions import (
 )
 
 TABLES = SAMPLES / "versions"
+KNOWN_MISSES = {"packagist-versions-generated": 3}
 SIGNS = {"<": -1, "=": 0, ">": 1}
 
 
@@ -44,7 +45,7 @@ def test_the_order_agrees_with_the_published_tables(table, ecosystem):
         assert not wrong
         assert len(unknown) <= 80
     else:
-        assert len(wrong + unknown) <= len(rows) / 1000, wrong + unknown
+        assert len(wrong + unknown) <= KNOWN_MISSES.get(table, 0), wrong + unknown
 
 
 @pytest.mark.parametrize(
