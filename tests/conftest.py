@@ -1,4 +1,9 @@
+import gc
 import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
 
 import platformdirs
 import pytest
@@ -9,6 +14,24 @@ from tests.project import Project
 from wideread.settings.network import CERTIFICATE_VARIABLES
 
 _DISCARD_PORT = "http://127.0.0.1:9"
+_MEMORY = "/dev/shm"
+
+
+def pytest_configure():
+    # As the command does: at its usual pace the collector mostly rescans imported modules.
+    gc.set_threshold(100_000)
+    # On a disk, most of the time goes to waiting for SQLite's syncs. A container's may be small, or run no program.
+    if (
+        sys.platform == "linux"
+        and os.access(_MEMORY, os.W_OK)
+        and shutil.disk_usage(_MEMORY).free > 2**30
+        and not os.statvfs(_MEMORY).f_flag & os.ST_NOEXEC
+    ):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _MEMORY)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
@@ -26,7 +49,7 @@ def isolated(tmp_path_factory, monkeypatch):
             or name in CERTIFICATE_VARIABLES
         ):
             monkeypatch.delenv(name)
-    user = tmp_path_factory.mktemp("user")
+    user = Path(tempfile.mkdtemp(prefix="user", dir=tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("WIDEREAD_HOME", str(user / "wideread"))
     monkeypatch.setenv("WIDEREAD_OFFLINE", "1")
     for name in ("GOOGLE_GEMINI_BASE_URL", "WIDEREAD_OSV_URL", "WIDEREAD_DEPSDEV_URL"):
@@ -36,6 +59,8 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(platformdirs.user_cache_path()))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    yield
+    shutil.rmtree(user, ignore_errors=True)
 
 
 @pytest.fixture
