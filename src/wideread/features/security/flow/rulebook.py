@@ -243,9 +243,14 @@ def _sink(rule: FlowRule, data: dict[str, Any]) -> Sink:
 
 
 def rulebook_of(language: str) -> Rulebook:
+    return Rulebook(_rules_of(language))
+
+
+@cache
+def _rules_of(language: str) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for file in sorted(files(__package__).joinpath("rules").iterdir(), key=lambda file: file.name):
         if file.name.startswith(language) and file.name.endswith(".toml"):
             for key, value in tomllib.loads(file.read_text(encoding="utf-8")).items():
                 merged[key] = merged.get(key, []) + value if isinstance(value, list) else value
-    return Rulebook(merged)
+    return merged
