@@ -1,5 +1,6 @@
 """The real `wideread serve --http`, on a free port."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -13,7 +14,7 @@ import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.project import COMMAND
+from tests import processes
 
 LISTENING = re.compile(r"^Listening on http://(\S+):(\d+)/mcp\n", re.MULTILINE)
 _TOKEN_FILE = re.compile(r"^  Authorization: Bearer \$\(cat (.+)\)$", re.MULTILINE)
@@ -43,13 +44,12 @@ class Served:
 
 @contextmanager
 def http_command(root, *arguments, env=None):
-    command = [COMMAND, "serve", "--http", "--port", "0", *arguments]
+    command = ["serve", "--http", "--port", "0", *arguments]
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         Path(folder, "log").open("wb") as log,
-        subprocess.Popen(
-            command, cwd=root, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        ) as process,
+        open(os.devnull, "rb") as null,
+        processes.start(command, cwd=root, env=env, stdin=null, stdout=log, stderr=log) as process,
     ):
         try:
             yield Served(process, Path(log.name), _announced_port(process, Path(log.name)))
@@ -71,5 +71,5 @@ def _announced_port(process, log):
     while not (match := LISTENING.search(said := log.read_text(encoding="utf-8"))):
         assert process.poll() is None, f"The server ended:\n{said}"
         assert time.monotonic() < deadline, f"The server did not start:\n{said}"
-        time.sleep(0.05)
+        time.sleep(0.01)
     return int(match[2])

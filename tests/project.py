@@ -11,6 +11,7 @@ from unittest.mock import patch
 import pytest
 from click.testing import CliRunner
 
+from tests import processes
 from wideread import logs
 from wideread.catalog import COMMAND_LINE_TOOLS, SUITES, TOOLS
 from wideread.cli.main import wideread
@@ -101,7 +102,7 @@ class Project:
         return {path for path, fate in self.fates(**arguments).items() if fate == "sent"}
 
     def command(self, *arguments, **options):
-        """As `cli`, but in this process, which is ten times as quick. It suits flags, output and statuses."""
+        """The command line in this process, which is the quickest. It suits flags, output and statuses."""
         with chdir(self.root), patch.object(logs, "configure"):
             done = CliRunner().invoke(
                 wideread, arguments, catch_exceptions=False, prog_name="wideread", **options
@@ -109,6 +110,11 @@ class Project:
         return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
 
     def cli(self, *arguments, **options):
+        """In a process of its own. It suits logs, plugins and races between processes."""
+        return processes.run(arguments, cwd=self.root, **options)
+
+    def installed(self, *arguments, **options):
+        """The installed command from a cold start, which takes a second. It suits imports and locales."""
         return subprocess.run(
             [COMMAND, *arguments],
             cwd=self.root,

@@ -1,10 +1,9 @@
 import os
-import subprocess
 from contextlib import suppress
 
 import pytest
 
-from tests.project import COMMAND
+from tests import processes
 
 
 def on_terminal(project, *arguments):
@@ -13,10 +12,14 @@ def on_terminal(project, *arguments):
     ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "200"}
     output = b""
-    with subprocess.Popen(
-        [COMMAND, *arguments], cwd=project.root, stdout=theirs, stderr=theirs, env=environment
+    with (
+        open(os.devnull, "rb") as null,
+        open(theirs, "wb") as screen,
+        processes.start(
+            arguments, cwd=project.root, stdin=null, stdout=screen, stderr=screen, env=environment
+        ),
     ):
-        os.close(theirs)
+        screen.close()
         with suppress(OSError):
             while data := os.read(ours, 65536):
                 output += data

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests import processes
 from tests.cli.terminal import on_terminal
 from tests.fake_gemini import chunk, failure, stream
 from tests.project import COMMAND
@@ -19,7 +20,7 @@ def shop(project):
 
 def test_ask_in_a_pipe_is_plain_text_with_a_receipt(shop, gemini):
     gemini.replies(f'It is here <cite path="{ROUTE}">function checkout()</cite>.')
-    done = shop.cli("ask", "Where is checkout?")
+    done = shop.installed("ask", "Where is checkout?")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith(
         f"It is here `{ROUTE}:2`.\n\nCitations: 1 verified.\n\ngemini-4-hydrogen · 1 request"
@@ -50,8 +51,8 @@ def test_a_file_cannot_send_codes_to_the_terminal(shop, arguments):
 
 def test_call_takes_json_and_gives_json(shop):
     for done in (
-        shop.cli("call", "ping", '{"prompt": "é"}'),
-        shop.cli("call", "ping", "-", input='{"prompt": "é"}'),
+        shop.command("call", "ping", '{"prompt": "é"}'),
+        shop.command("call", "ping", "-", input='{"prompt": "é"}'),
     ):
         assert json.loads(done.stdout)["message"] == "é"
 
@@ -83,7 +84,7 @@ def test_any_other_failure_exits_with_3_and_no_traceback(shop, gemini):
 
 def test_pack_is_exact_in_any_locale_and_stops_quietly_when_its_reader_does(project):
     project.write({f"f{n}.txt": "日本語\n" * 20_000 for n in range(5)})
-    assert project.cli(
+    assert project.installed(
         "pack", "--all", env=os.environ | {"PYTHONIOENCODING": "ascii"}
     ).stdout == project.pack(all=True)
     piped = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -105,25 +106,29 @@ def test_a_full_disk_under_the_output_is_one_sentence(project, command):
 
 
 @pytest.mark.posix
-def test_ctrl_c_hangs_up_on_the_model(shop, gemini):
+def test_ctrl_c_hangs_up_on_the_model(shop, gemini, tmp_path):
     gemini.replies(stream(chunk("Half"), stall=True))
-    with subprocess.Popen([COMMAND, "ask", "q"], cwd=shop.root, stderr=subprocess.PIPE) as process:
+    with (
+        open(os.devnull, "r+b") as null,
+        (tmp_path / "log").open("wb") as log,
+        processes.start(["ask", "q"], cwd=shop.root, stdin=null, stdout=null, stderr=log) as process,
+    ):
         assert gemini.arrived.wait(60)
         process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
+        assert (process.wait(), (tmp_path / "log").read_bytes()) == (130, b"")
     assert gemini.hung_up.wait(10)
 
 
 def test_help_describes_one_tool_or_all(project):
     assert [tool["name"] for tool in project.call("help", query="locate")["tools"]] == ["locate"]
-    assert "`includePatterns` (array)" in project.cli("help").stdout
-    assert "--include-patterns" in project.cli("ask", "--help").stdout
+    assert "`includePatterns` (array)" in project.command("help").stdout
+    assert "--include-patterns" in project.command("ask", "--help").stdout
 
 
 def test_a_switch_that_is_on_by_default_can_be_turned_off_and_choices_split_at_commas(project):
     project.write({"a.py": "x = 1\n"})
     usual, bare = (
-        json.loads(project.cli("analyze", "--json", *flags).stdout)
+        json.loads(project.command("analyze", "--json", *flags).stdout)
         for flags in ([], ["--no-include-metrics", "--focus", "quality,security"])
     )
     assert usual["metrics"]

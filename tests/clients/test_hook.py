@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests import processes
 from tests.fake_secrets import made_up
 from tests.project import COMMAND
 from wideread.domain.design_pattern import DEFAULT_PATTERN, is_design
@@ -24,10 +25,12 @@ def written(project, path=DESIGN):
     return {"cwd": str(project.root), "tool_input": {"file_path": str(project.root / path)}}
 
 
-def run(project, event, *arguments, program=PROGRAM):
+def run(project, event, *arguments, program=None):
     data = event if isinstance(event, bytes) else json.dumps(event).encode()
-    command = [*program, "hook", *(arguments or ["claude-code"])]
-    return subprocess.run(command, input=data, cwd=project.root.parent, capture_output=True, check=False)
+    words, folder = ["hook", *(arguments or ["claude-code"])], project.root.parent
+    if program:
+        return subprocess.run([*program, *words], input=data, cwd=folder, capture_output=True, check=False)
+    return processes.run(words, input=data, cwd=folder, text=False)
 
 
 def heard(ran):
@@ -40,7 +43,7 @@ def heard(ran):
 def test_a_design_brings_recommendations_with_no_model_and_no_write(project, gemini):
     key = made_up("github")
     project.write({DESIGN: f"{TEXT}The PostgreSQL job has the token {key}\n"})
-    advice = heard(run(project, written(project)))
+    advice = heard(run(project, written(project), program=PROGRAM))
     assert "- postgres: " in advice
     assert "- sentry: " in advice
     assert "- redis" not in advice

@@ -4,8 +4,6 @@ import json
 import os
 import signal
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -196,8 +194,7 @@ def test_a_process_that_is_killed_in_a_write(project, applied, home, stage):
     for file in home.glob("cache/index/*"):
         file.unlink()
     project.write({"big.txt": "filler " * 3000})
-    command = [sys.executable, "-c", KILLED, stage, "ask", "apple", "--budget=3000"]
-    assert subprocess.run(command, cwd=project.root, check=False).returncode == -signal.SIGKILL
+    assert project.cli(stage, "ask", "apple", "--budget=3000", program=KILLED).returncode == -signal.SIGKILL
     killed = project.call("results", tool="ask")["results"][0]["id"]
     assert project.call("results", id=killed)["error"]["type"] == "INTERRUPTED"
     assert project.ask("apple", budget=3000)["answer"] == "An answer."

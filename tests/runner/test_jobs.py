@@ -72,7 +72,7 @@ def test_a_failed_job_keeps_its_reason(call, gemini, project):
     job = call("ask", question="q", mode="async")
     ended = call("results", id=job["id"])
     assert (ended["status"], ended["error"]["type"]) == ("failed", "AUTH_INVALID")
-    assert "HTTP 400" in project.cli("results", job["id"]).stdout
+    assert "HTTP 400" in project.command("results", job["id"]).stdout
     project.error("ask", question="q")
     assert [entry["status"] for entry in call("results")["results"]] == ["failed"]
 

@@ -86,7 +86,7 @@ def test_nothing_is_loaded_from_the_project(project, site, monkeypatch, tmp_path
     project.write({"wideread_example.py": trap})
     monkeypatch.setenv("PYTHONPATH", f"{project.root}{os.pathsep}{site}")
     monkeypatch.setenv("WIDEREAD_MODELS", "parrot:polly")
-    assert "in the project" in project.cli("ping").stdout
+    assert "in the project" in project.installed("ping").stdout
     command = [sys.executable, "-m", "wideread", "ask", "q", f"--root={project.root}"]
     assert (
         "in the project"

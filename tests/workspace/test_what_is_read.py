@@ -211,7 +211,7 @@ def test_a_target_is_found_in_any_root(project, tmp_path):
     second = Project(tmp_path / "second").write({"lib/b.py": "beta"})
     project.write({"a.py": "alpha"})
     for target in ("lib", str(second.root)):
-        done = project.cli(
+        done = project.command(
             "locate", "beta", "--target", target, "--root=.", f"--root={second.root}", "--json"
         )
         assert [file["path"] for file in json.loads(done.stdout)["files"]] == ["lib/b.py"]

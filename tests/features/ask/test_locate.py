@@ -1,6 +1,7 @@
 import logging
 import os
 import sys
+import time
 
 import pytest
 
@@ -95,7 +96,9 @@ def test_only_changes_are_parsed_and_each_shows_in_the_next_call(shop, caplog):
 
 
 def test_a_change_that_keeps_size_and_time_is_noticed(project, monkeypatch):
-    monkeypatch.setattr(reader, "_SETTLE_NANOSECONDS", 0)
+    # A file that has only just been written is read again anyway.
+    an_hour_on = time.time_ns() + 3600 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: an_hour_on)
     file = project.write({"a.txt": "apple"}).root / "a.txt"
     assert project.located("apple") == ["a.txt"]
     before = file.stat()
@@ -144,7 +147,7 @@ def test_a_call_can_stop_between_two_large_files(project, monkeypatch):
 def test_the_project_s_modules_are_never_imported(project):
     trap = f"open({str(project.root / 'ran')!r}, 'w')\n"
     project.write({f"{name}.py": trap for name in ("pickle", "signal", "wideread", "tree_sitter", "json")})
-    assert project.cli("locate", "open").returncode == 0
+    assert project.installed("locate", "open").returncode == 0
     assert not (project.root / "ran").exists()
 
 

@@ -49,7 +49,7 @@ def test_the_default_checks(project, deps, osv, depsdev):
         "Run `npm update left-pad`. If it stays below 2.0.0, upgrade web. 2.0.0 may break compatibility.",
         "Run `npm install checker@1.0.1`.",
     ]
-    assert r"It \*breaks\*" in project.cli("deps", "--format", "markdown").stdout
+    assert r"It \*breaks\*" in project.command("deps", "--format", "markdown").stdout
 
 
 def test_a_fix_names_its_command_or_line(project, deps, osv):

@@ -1,8 +1,5 @@
 """Running a command in a process of its own, which is killed in the middle of its writes."""
 
-import subprocess
-import sys
-
 _KILLED = """
 import os, sys
 from wideread.cli.main import main
@@ -25,8 +22,8 @@ main()
 
 def kill_at(project, file_number, *arguments, drafts="anywhere"):
     """It dies when the draft of that file is whole, and about to take its place. `beside` is as on macOS."""
-    command = [sys.executable, "-c", _KILLED, str(file_number), drafts, *arguments]
-    assert subprocess.run(command, cwd=project.root, check=False).returncode in (-9, 9)
+    done = project.cli(str(file_number), drafts, *arguments, program=_KILLED)
+    assert done.returncode in (-9, 9)
 
 
 def files(project):

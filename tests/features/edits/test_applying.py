@@ -159,7 +159,7 @@ def test_edit_shows_a_coloured_diff_and_writes_nothing(project, gemini):
 
 def test_edit_apply_and_undo_on_the_command_line(project, gemini):
     gemini.replies(REPLY)
-    done = json.loads(project.write(BEFORE).cli("edit", "Shout", "--apply", "--json").stdout)
+    done = json.loads(project.write(BEFORE).command("edit", "Shout", "--apply", "--json").stdout)
     assert files(project) == AFTER
     assert project.command("undo", done["apply"]["id"]).returncode == 0
     assert project.command("apply", done["id"], "--only", "1,3").returncode == 0

@@ -155,7 +155,7 @@ def test_bad_input_writes_nothing(project):
 
 
 def test_the_command_takes_several_ids(project):
-    done = project.cli("load", "github", "redis", "--client", "cursor")
+    done = project.command("load", "github", "redis", "--client", "cursor")
     assert TOKEN in done.stdout
     assert list(entries(project, "cursor")) == ["github", "redis"]
     assert project.command("load", "nothing", "--client", "cursor").returncode == 2

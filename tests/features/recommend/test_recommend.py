@@ -53,7 +53,7 @@ def test_a_configured_server_is_marked(shop, name):
     shop.write({".mcp.json": json.dumps({"mcpServers": {name: {"command": "x"}}})})
     marks = {each["serverId"]: each["configuredIn"] for each in recommend(shop)["recommendations"]}
     assert marks == {"postgres": [], "redis": ["claude-code"]}
-    assert "wideread load postgres --client" in shop.cli("recommend", "design.md").stdout
+    assert "wideread load postgres --client" in shop.command("recommend", "design.md").stdout
 
 
 def test_those_past_the_tenth_are_named_in_a_note(project):

@@ -18,7 +18,7 @@ def merge(project, scan):
 
 def test_ours_has_the_flow_and_merges_with_itself(project, scan):
     project.write({"my app.py": handler("os.system(value)")})
-    project.cli("scan", "-o", "out.sarif")
+    project.command("scan", "-o", "out.sarif")
     [run] = json.loads((project.root / "out.sarif").read_text())["runs"]
     [result], [rule] = run["results"], run["tool"]["driver"]["rules"]
     steps = [
