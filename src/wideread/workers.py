@@ -24,7 +24,7 @@ Out = TypeVar("Out")
 
 COMMAND = (sys.executable, "-P", "-m", "wideread.workers")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_TASK_SECONDS = 60
+TASK_SECONDS = 60
 _MOST_SPARES = 1
 # After more, a process holds too much memory to be kept.
 _MOST_TASKS_OF_A_SPARE = 3
@@ -204,7 +204,7 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 def _exchange(process: subprocess.Popen[bytes], task: object) -> Any:
     assert process.stdin is not None
     assert process.stdout is not None
-    watchdog = threading.Timer(_TASK_SECONDS, process.kill)
+    watchdog = threading.Timer(TASK_SECONDS, process.kill)
     watchdog.daemon = True
     watchdog.start()
     try:

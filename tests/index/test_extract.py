@@ -10,6 +10,8 @@ from tests.fake_secrets import made_up
 from wideread import workers
 from wideread.domain.progress import Progress
 from wideread.index.extract import Extractor
+from wideread.settings import load_settings
+from wideread.store.project_cache import project_cache
 from wideread.toolkit.call import Caller
 from wideread.toolkit.requests import Reading
 
@@ -64,6 +66,13 @@ def extracted(project, *extractors, **arguments):
         return index.extract(extractors, index.snapshot.files)
 
 
+@contextmanager
+def stored(project):
+    settings = load_settings(os.environ)
+    with project_cache(settings.cache_dir, project.root, settings.max_index_bytes) as cache:
+        yield cache.documents
+
+
 def test_each_extractor_gets_the_same_tree_or_none(project):
     project.write({"a.py": "import os\nx = 1\n", "notes.txt": "words", "bad.py": "def (:\n"})
     twin = replace(RUN, name="twin")
@@ -96,7 +105,7 @@ def test_a_crash_an_exception_or_deep_nesting_costs_one_file(project):
 
 
 def test_a_hang_costs_one_file(project, monkeypatch):
-    monkeypatch.setattr(workers, "_TASK_SECONDS", 2)
+    monkeypatch.setattr(workers, "TASK_SECONDS", 2)
     found = extracted(project.write({"a.py": "hang"}), UNRELIABLE)
     assert (found[UNRELIABLE], list(found.unparsed)) == ({}, ["a.py"])
 
@@ -114,12 +123,13 @@ def test_it_reports_progress_redacts_and_leaves_the_search_index_alone(project):
     project.write({"a.py": f"key = '{token}'\n"})
     with indexed(project, Progress(reports.append)) as index:
         assert token not in index.extract([UNRELIABLE], ["a.py"])[UNRELIABLE]["a.py"]
-        assert index._stored.versions() == {}
+    with stored(project) as tables:
+        assert tables.versions() == {}
     assert "Parsing 1 file: 100%" in reports
 
 
 def test_a_deleted_file_leaves_the_cache(project):
     extracted(project.write({"a.py": "", "b.py": ""}), TOP)
     (project.root / "a.py").unlink()
-    with indexed(project) as index:
-        assert list(index._stored.extracts.of(TOP.name)) == ["b.py"]
+    with indexed(project), stored(project) as tables:
+        assert list(tables.extracts.of(TOP.name)) == ["b.py"]

@@ -19,7 +19,7 @@ from wideread.process_group import Running
 # Never an option, nor special to the cmd.exe that runs `gemini.cmd` on Windows.
 _MODEL_ID = re.compile(r"\w[\w.:/@-]*", re.ASCII)
 # Past the first the CLI sends nothing, and past the second it cuts its input. Neither is an error to it.
-_MAX_UTF16_UNITS = 4_180_000
+MAX_UTF16_UNITS = 4_180_000
 _MAX_INPUT_BYTES = 8 * 1024 * 1024
 _MAX_REPLY_BYTES = 4 * 1024 * 1024
 _MAX_STDERR_BYTES = 1024 * 1024
@@ -72,7 +72,7 @@ class GeminiCli:
 
     def _check_size(self, prompt: Prompt, text: str) -> None:
         units = len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
-        excess = max(units / _MAX_UTF16_UNITS, len(text.encode()) / _MAX_INPUT_BYTES)
+        excess = max(units / MAX_UTF16_UNITS, len(text.encode()) / _MAX_INPUT_BYTES)
         if excess > 1:
             message = f"The prompt is more than {self.name} takes, which is 4.18 million characters or 8 MiB."
             raise failures.too_large(message, prompt.tokens, int(prompt.tokens / excess))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 PREFIX = "openai:"
 WINDOW = Window(131_072)
 # Each token, of thinking too, arrives in an envelope of some 300 bytes.
-_MAX_REPLY_BYTES = 48 * 1024 * 1024
+MAX_REPLY_BYTES = 48 * 1024 * 1024
 _LONGEST_MESSAGE = 700
 
 
@@ -82,7 +82,7 @@ class OpenAICompatible:
         from wideread.models import http
 
         try:
-            return http.run(partial(self._stream, prompt), self.name, progress, _MAX_REPLY_BYTES)
+            return http.run(partial(self._stream, prompt), self.name, progress, MAX_REPLY_BYTES)
         except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
             raise openai_errors.not_a_url() from None
         except httpx2.HTTPError as error:

@@ -13,7 +13,7 @@ from wideread.workspace.access import Access
 from wideread.workspace.paths import is_real_folder
 from wideread.workspace.roots import Roots, Target
 
-_MOST_FOLDERS = 20_000
+MOST_FOLDERS = 20_000
 # A report in one of these is about other code.
 _NOT_OURS = {*kinds.VENDORED_FOLDERS, *kinds.GENERATED_FOLDERS, "fixtures", "__fixtures__", "testdata"}
 _USUAL_FOLDERS = (
@@ -61,12 +61,12 @@ class Search:
 
     def below(self, top: Path, *, every_name: bool = False) -> None:
         pending = deque([top])
-        for _ in range(_MOST_FOLDERS):
+        for _ in range(MOST_FOLDERS):
             self.progress.check()
             pending += self._list(pending.popleft(), every_name=every_name)
             if not pending:
                 return
-        self.warnings.append(f"The search for reports stopped after {_MOST_FOLDERS:,} folders.")
+        self.warnings.append(f"The search for reports stopped after {MOST_FOLDERS:,} folders.")
 
     def _list(self, folder: Path, *, every_name: bool) -> list[Path]:
         """Note the likely files in a folder, and return the folders in it that may hold more."""

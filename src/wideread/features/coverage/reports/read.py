@@ -28,7 +28,7 @@ from wideread.workspace.walk import Listing, walk
 
 _GO_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)
 # Each line takes 12 bytes to hold.
-_MOST_LINES = 15_000_000
+MOST_LINES = 15_000_000
 
 
 def read_coverage(index: Index, named_path: str | None, progress: Progress) -> Coverage:
@@ -101,8 +101,8 @@ class _Reading:
         total = sum(file.lines_total for file in files.values())
         if not total:
             raise BadReport("no data: it has no measurable lines")
-        if self._merger.lines_held + total > _MOST_LINES:
-            raise BadReport(f"too large: with it, the reports would measure over {_MOST_LINES:,} lines")
+        if self._merger.lines_held + total > MOST_LINES:
+            raise BadReport(f"too large: with it, the reports would measure over {MOST_LINES:,} lines")
         modules = self._go_modules if format_ is Format.GO else {}
         matches = Mapper(self._paths, name, parsed.sources, modules).map(files)
         if not self._is_named and not self._describes_the_project(name, matches, files):

@@ -7,7 +7,7 @@ from pathlib import Path
 from wideread.domain.errors import Cause, WidereadError
 from wideread.process import find_program, output_of
 
-_MOST_SECONDS = 60
+MOST_SECONDS = 60
 
 
 def graphviz() -> str:
@@ -25,7 +25,7 @@ def draw(source: str, kind: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "diagram.dot").write_text(source, encoding="utf-8")
         command = [graphviz(), f"-T{kind}", "diagram.dot"]
-        picture = output_of(command, cwd=Path(folder), env=os.environ, timeout=_MOST_SECONDS)
+        picture = output_of(command, cwd=Path(folder), env=os.environ, timeout=MOST_SECONDS)
     if not picture:
         raise WidereadError(
             Cause.WRITE_FAILED,
