@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -23,7 +24,7 @@ def test_a_process_is_used_again_after_a_small_job_only():
 def test_one_that_is_kept_ready_is_used(monkeypatch):
     process_after(20)
     workers.keep_one_ready()
-    monkeypatch.setattr(workers, "_start", None)
+    monkeypatch.setattr(subprocess, "Popen", None)
     workers.keep_one_ready()
     assert process_after(1) != os.getpid()
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from tests.fuzz.target import Target, assert_unicode, folder_of, text_of
-from wideread.cli.hook import _written_file
+from wideread.cli.hook import written_file
 from wideread.clients import hooks
 from wideread.clients.diff import diff_of
 from wideread.clients.files import configured_servers, project_configuration, servers_in
@@ -105,7 +105,7 @@ def user_catalog(data):
 def hook_event(data):
     with suppress(ValueError, RecursionError):
         event = json.loads(text_of(data))
-        for _, path in _written_file(event) if isinstance(event, dict) else ():
+        for _, path in written_file(event) if isinstance(event, dict) else ():
             assert not os.path.isabs(path)
             assert ".." not in path.split("/")
 

@@ -29,7 +29,7 @@ from wideread.features.security.flow.calls import MAX_DEPTH
 from wideread.features.security.flow.interpreter import FILE_STEPS, FUNCTION_STEPS
 from wideread.formats import yaml
 from wideread.index.query import parse_query
-from wideread.index.syntax.parse import MAX_SOURCE_BYTES
+from wideread.languages.parse import MAX_SOURCE_BYTES
 from wideread.models import gemini_cli, openai
 from wideread.server.http import MAX_BODY_BYTES
 from wideread.settings.fields import PARSERS, Settings

@@ -4,9 +4,11 @@ import base64
 import importlib.metadata
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import MagicMock, Mock, call
 
 import kingfisher_sdk
 import pytest
@@ -84,9 +86,11 @@ def test_a_process_may_exit_while_it_loads(rules_cache):
 @pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
 def test_the_cache_folder_is_private_and_optional(tmp_path, monkeypatch):
     # Compiling the real rules for a fresh folder would take seconds.
-    monkeypatch.setattr(kingfisher_sdk, "Rules", dict)
-    monkeypatch.setattr(kingfisher_sdk, "Scanner", dict)
+    monkeypatch.setattr(kingfisher_sdk, "Rules", rules := Mock())
+    monkeypatch.setattr(kingfisher_sdk, "Scanner", MagicMock())
     (tmp_path / "file").touch()
-    assert kingfisher._build(tmp_path / "file" / "rules") == {"cache": False}
-    assert kingfisher._build(tmp_path / "rules") == {"cache_dir": tmp_path / "rules"}
+    for folder in (tmp_path / "file" / "rules", tmp_path / "rules"):
+        # The rules are loaded once, so each folder needs a copy of the module.
+        runpy.run_path(kingfisher.__file__)["find_secrets"]("text", folder)
+    assert rules.call_args_list == [call(cache=False), call(cache_dir=tmp_path / "rules")]
     assert (tmp_path / "rules").stat().st_mode & 0o777 == 0o700

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -49,7 +50,7 @@ def test_our_rules_still_run_without_kingfisher(rules_cache, monkeypatch):
     version = complete.version
     assert complete.degraded is None
     monkeypatch.setattr(kingfisher, "installed_version", lambda: None)
-    monkeypatch.delattr(kingfisher, "_load")
+    monkeypatch.delattr(kingfisher, "find_secrets")
     reduced = Redactor(rules_cache)
     reduced.warm_up()
     assert reduced.redact(made_up("github")) == MASK
@@ -58,10 +59,6 @@ def test_our_rules_still_run_without_kingfisher(rules_cache, monkeypatch):
 
 
 def test_a_failed_scan_raises(redactor, monkeypatch):
-    class BrokenScanner:
-        def scan(self, data):
-            raise RuntimeError("broken")
-
-    monkeypatch.setattr(kingfisher, "_scanner", BrokenScanner())
+    monkeypatch.setattr("kingfisher_sdk.Scanner.scan", Mock(side_effect=RuntimeError("broken")))
     with pytest.raises(RuntimeError):
         redactor.redact("anything")

@@ -37,7 +37,7 @@ class _NeverBlocking(click.Command):
 def hook(client: str, pattern: str, auto_load: bool) -> None:
     """Recommend servers for a design that was just written. A client runs this: see setup --hook."""
     try:
-        designs = [place for place in _written_file(_read_event()) if is_design(place[1], pattern)]
+        designs = [place for place in written_file(_read_event()) if is_design(place[1], pattern)]
         if not designs:
             return
 
@@ -70,7 +70,7 @@ def _read_event() -> dict[str, object]:
     return event
 
 
-def _written_file(event: dict[str, object]) -> list[tuple[str, str]]:
+def written_file(event: dict[str, object]) -> list[tuple[str, str]]:
     """The project's folder and the file's path in it: with links followed, and as the agent spelled it."""
     arguments = event.get("tool_input", event)
     if isinstance(arguments, str):

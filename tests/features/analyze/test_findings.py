@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.fake_secrets import made_up
-from wideread.features.analyze.findings.review import _RULES, SITES
+from wideread.features.analyze.findings.review import RULES, SITES
 from wideread.languages.parse import parse
 
 JAVA, GO, RUST = (
@@ -68,7 +68,7 @@ HARMLESS = [
 
 
 def rules_in(path, text):
-    return {_RULES[number].kind.rule for number, _, _ in SITES.run(path, text, parse(path, text))}
+    return {RULES[number].kind.rule for number, _, _ in SITES.run(path, text, parse(path, text))}
 
 
 def found(project, focus):

@@ -9,7 +9,6 @@ import pytest
 from tests.features.coverage.reports import WRITERS, cobertura, coverage_py, go, istanbul, lcov, read
 from tests.project import SAMPLES
 from wideread.domain.progress import Progress
-from wideread.features.coverage.reports.formats import stream
 from wideread.features.coverage.reports.formats.recognise import parse_report
 from wideread.workspace.access import BadReport
 
@@ -19,13 +18,24 @@ each_format = pytest.mark.parametrize("write", WRITERS)
 each_sample = pytest.mark.parametrize("case", CASES, ids=lambda case: case.parent.name)
 
 
-def parse(content):
+class InPieces(io.BytesIO):
+    """It gives no more than a piece at a time, as a pipe may."""
+
+    def __init__(self, data, piece):
+        super().__init__(data)
+        self.piece = piece
+
+    def read(self, size):
+        return super().read(min(size, self.piece or size))
+
+
+def parse(content, piece=None):
     data = content if isinstance(content, bytes) else content.encode()
-    return parse_report(io.BytesIO(data), Progress())[1]
+    return parse_report(InPieces(data, piece), Progress())[1]
 
 
-def lines_in(content):
-    return {path: dict(file.lines) for path, file in parse(content).files().items()}
+def lines_in(content, piece=None):
+    return {path: dict(file.lines) for path, file in parse(content, piece).files().items()}
 
 
 def only_file(content):
@@ -52,11 +62,10 @@ def test_public_samples(project, case):
 
 
 @each_sample
-def test_where_the_pieces_are_cut_changes_nothing(case, monkeypatch):
+def test_where_the_pieces_are_cut_changes_nothing(case):
     whole = parse(sample(case)).files()
     for size in (401, 512, 997):
-        monkeypatch.setattr(stream, "_PIECE_BYTES", size)
-        assert parse(sample(case)).files() == whole
+        assert parse(sample(case), size).files() == whole
 
 
 @each_format
@@ -76,11 +85,10 @@ def test_a_byte_that_is_not_utf8_costs_only_its_letter(write):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_character_may_straddle_two_pieces(encoding, monkeypatch):
+def test_a_character_may_straddle_two_pieces(encoding):
     files = {"a" * 200 + "\U0001f600é" * 9: {1: 1}}
     for size in range(*((204, 216) if "8" in encoding else (408, 424, 2))):
-        monkeypatch.setattr(stream, "_PIECE_BYTES", size)
-        assert lines_in(lcov(files).encode(encoding)) == files
+        assert lines_in(lcov(files).encode(encoding), size) == files
 
 
 @each_format

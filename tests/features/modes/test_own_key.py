@@ -56,7 +56,7 @@ def test_it_is_not_in_a_failed_jobs_record(shop, gemini):
     runner = shop.runner
     arguments = {"expertiseHint": "A", "withAi": True, "geminiApiKey": KEY, "mode": "async"}
     job = runner.call("create_analysis_mode", arguments, Caller("test", takes_jobs=True))
-    assert all(each.ended.wait(30) for each in runner.jobs._started)
+    assert runner.call("results", {"id": job["id"]}, Caller("test", takes_jobs=True))["status"] == "failed"
     record = to_json(shop.call("results", id=job["id"]))
     assert "Refused [REDACTED]" in record
     assert "Check geminiApiKey." in record

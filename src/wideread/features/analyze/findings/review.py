@@ -12,7 +12,7 @@ from wideread.index.extract import Extractor
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-_RULES = (*performance.RULES, *quality.RULES)
+RULES = (*performance.RULES, *quality.RULES)
 _WAIT = {"critical": 0, "error": 1, "warning": 3, "info": 6}
 _FINDERS = {
     "quality": quality.find,
@@ -25,7 +25,7 @@ def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, st
     from wideread.features.analyze.findings.sites import find_sites
     from wideread.languages.parsed import parsed
 
-    return list(find_sites(parsed(path, text, tree), _RULES)) if tree else []
+    return list(find_sites(parsed(path, text, tree), RULES)) if tree else []
 
 
 SITES = Extractor("sites", _sites)
@@ -43,7 +43,7 @@ def _matches(codebase: Codebase) -> Iterator[Finding]:
     for path, sites in codebase.extracted[SITES].items():
         seen = set()
         for number, line, code in sites:
-            rule = _RULES[number]
+            rule = RULES[number]
             if (rule.kind, line) not in seen:
                 seen.add((rule.kind, line))
                 yield Finding(rule.kind, rule.severity, at(path, line), f"{rule.message}: {code}")
