@@ -1,6 +1,6 @@
 """Running wideread in a process of its own, without waiting a second for its imports and secret rules.
 
-On Linux the process is forked from one that has loaded them. Elsewhere forking is unsafe, and Python starts anew.
+On Linux the process is forked from one that has loaded them. Elsewhere that is unsafe, and Python starts anew.
 """
 
 import os

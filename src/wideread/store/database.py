@@ -111,6 +111,8 @@ def remove(file: Path) -> None:
 
 
 def create_privately(file: Path) -> None:
+    if file.exists():
+        return
     for folder in reversed(file.parents):
         if not folder.exists():
             folder.mkdir(mode=0o700, exist_ok=True)
