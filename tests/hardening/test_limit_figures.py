@@ -175,9 +175,10 @@ def test_a_huge_message_is_refused_and_the_next_is_answered(small, most):
     with subprocess.Popen([COMMAND, "serve"], cwd=small.root, text=True, **piped) as server:
         ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
         print("y" * (most + 2**20), ping, sep="\n", file=server.stdin, flush=True)
-        refusal, answer = (json.loads(server.stdout.readline()) for _ in range(2))
+        refusal = json.loads(server.stdout.readline())
+        assert (refusal["id"], refusal["error"]["message"]) == (None, "Invalid request")
+        assert json.loads(server.stdout.readline())["id"] == 1
         _, log = server.communicate()
-    assert (refusal["id"], refusal["error"]["message"], answer["id"]) == (None, "Invalid request", 1)
     assert f"over {most >> 20} MiB" in log
 
 
