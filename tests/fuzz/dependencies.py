@@ -3,9 +3,9 @@
 import json
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from itertools import permutations
 from pathlib import Path
+from pkgutil import resolve_name
 from types import SimpleNamespace
 
 from pydantic import ValidationError
@@ -15,7 +15,7 @@ from tests.fuzz.target import Target, assert_unicode, snapshot_of, text_of
 from wideread.domain.progress import Progress
 from wideread.features.dependencies import versions
 from wideread.features.dependencies.advisories.ranges import judge
-from wideread.features.dependencies.advisories.records import Record
+from wideread.features.dependencies.advisories.records import OsvRecord
 from wideread.features.dependencies.licenses.expressions import licences_in, read_expression
 from wideread.features.dependencies.packages import formats
 from wideread.features.dependencies.packages.inventory import read_inventory
@@ -49,7 +49,7 @@ def version_order(data):
 
 def advisory_ranges(data):
     with suppress(ValidationError):
-        entries = Record.model_validate_json(data).affected or []
+        entries = OsvRecord.model_validate_json(data).affected or []
         for ecosystem in versions.ECOSYSTEMS:
             verdict = judge(entries, ecosystem, "1.2.3")
             assert not verdict.fix or versions.is_newer(ecosystem, "1.2.3", verdict.fix)
@@ -111,7 +111,7 @@ _MORE_SEEDS = {
 
 def _target_for(kind):
     # A parser is otherwise imported on first use, too late to be instrumented.
-    import_module(f"{formats.__name__}.{kind.module}")
+    resolve_name(f"{formats.__name__}.{kind.parser}")
     own = [
         (path, files)
         for files in (*PROJECTS.values(), WITHOUT_CHAINS, SETUPTOOLS)

@@ -21,7 +21,7 @@ from wideread.domain.errors import Cause
 from wideread.domain.paging import PAGE_BYTES
 from wideread.features.coverage.reports.discovery import MOST_FOLDERS
 from wideread.features.coverage.reports.read import MOST_LINES
-from wideread.features.dependencies.advisories.dumps import read_file
+from wideread.features.dependencies.advisories.folder import read_file
 from wideread.features.dependencies.lookups.service import LIMITS
 from wideread.features.map.diagrams.model import MOST_NODES
 from wideread.features.map.diagrams.picture import MOST_SECONDS

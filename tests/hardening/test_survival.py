@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.features.edits.replies import format_a
-from wideread.features.dependencies.lookups.cache import AnswerCache
+from wideread.features.dependencies.lookups.service import AnswerCache
 from wideread.store.replies import ReplyCache
 from wideread.toolkit import call
 

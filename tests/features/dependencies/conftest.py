@@ -6,7 +6,7 @@ import pytest
 from tests.fake_depsdev import FakeDepsDev
 from tests.fake_osv import FakeOsv
 from tests.project import Project
-from wideread.features.dependencies.packages.registries.configuration import Configuration
+from wideread.features.dependencies.packages.registries.configuration import ManagerSettings
 
 _PACKAGE_MANAGERS = ("PIP_", "UV_", "PDM_", "NPM_", "PNPM_", "YARN_", "BUN_", "GO", "CARGO_", "COMPOSER_")
 _FOLDERS = ("APPDATA", "LOCALAPPDATA", "GRADLE_USER_HOME", "MAVEN_HOME", "M2_HOME", "VIRTUAL_ENV")
@@ -21,7 +21,7 @@ def home(isolated, tmp_path, monkeypatch):
     folder = Project(tmp_path.resolve() / "home")
     monkeypatch.setenv("HOME", str(folder.root))
     monkeypatch.setenv("USERPROFILE", str(folder.root))
-    monkeypatch.setattr(Configuration, "of_machine", lambda *_: [])
+    monkeypatch.setattr(ManagerSettings, "of_machine", lambda *_: [])
     return folder
 
 

@@ -2,7 +2,7 @@
 
 from tests.features.security.flow_scan import scan
 from wideread.features.security.flow import scan as flow_scan
-from wideread.features.security.flow.interpreter import Interpreter
+from wideread.features.security.flow.interpreter import FlowInterpreter
 
 VIEW = "from flask import request\nfrom shell import run\ndef view():\n    run(request.args['q'])\n"
 SHELL = "import os\ndef run(command):\n    os.system(command)\n"
@@ -25,14 +25,14 @@ def test_a_change_in_a_called_file_is_seen(project):
 
 
 def test_an_exception_costs_only_its_file(project, monkeypatch):
-    execute = Interpreter.execute
+    execute = FlowInterpreter.execute
 
     def failing(machine, statements):
         if machine.frame.scope.path == "a.py":
             raise OverflowError
         execute(machine, statements)
 
-    monkeypatch.setattr(Interpreter, "execute", failing)
+    monkeypatch.setattr(FlowInterpreter, "execute", failing)
     project.write({"a.py": DIRECT, "b.py": DIRECT})
     scanned = scan(project.root)
     assert [hit.path for hit in scanned.hits] == ["b.py"]

@@ -126,7 +126,7 @@ def test_an_abandoned_function_is_unchecked(project, scan, monkeypatch, error):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr("wideread.features.security.flow.calls.Calls.run", fail)
+    monkeypatch.setattr("wideread.features.security.flow.calls.ProjectCalls.run", fail)
     project.write({"app.py": handler("open(value)")})
     for _ in ("computed", "cached"):
         result = scan()

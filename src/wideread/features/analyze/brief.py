@@ -1,16 +1,17 @@
-"""What a model is asked."""
+"""The brief from which a model reviews a codebase: its job, our facts, and the files to read first."""
 
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
 from wideread.checks.findings import Form
 from wideread.domain.text import to_json
+from wideread.features.analyze import ReviewFocus
 from wideread.features.analyze.codebase import Codebase
-from wideread.features.analyze.findings.kinds import Finding
-from wideread.features.analyze.wire import SEVERITIES, CodebaseAnalysis, Focus, Metrics
+from wideread.features.analyze.findings.kinds import ReviewFinding
+from wideread.features.analyze.wire import SEVERITIES, CodebaseAnalysis, Metrics
 from wideread.toolkit.interpreting import Brief
 
-_ASKED: dict[Focus, str] = {
+_ASKED: dict[ReviewFocus, str] = {
     "quality": "bugs, unhandled cases and code that misleads",
     "patterns": "design that works against itself, and departures from the project's own conventions",
     "dependencies": "libraries that are misused, or rebuilt by hand",
@@ -23,10 +24,10 @@ _MOST_PATHS = 40
 
 def brief_for(
     codebase: Codebase,
-    foci: Sequence[Focus],
+    foci: Sequence[ReviewFocus],
     result: CodebaseAnalysis,
     metrics: Metrics,
-    findings: list[Finding],
+    findings: list[ReviewFinding],
 ) -> Brief:
     job = (
         "Review this codebase as a senior engineer. In the summary, say what it is for and how sound it is. "
@@ -35,14 +36,17 @@ def brief_for(
     facts = [
         result.summary,
         f"profile: {to_json(result.profile.model_dump())}",
-        *(f"{each.severity} {each.kind.rule} at {each.place}: {each.message}" for each in findings),
+        *(
+            f"{finding.severity} {finding.kind.rule} at {finding.place}: {finding.message}"
+            for finding in findings
+        ),
         *(f"{name}: {to_json(value)}" for name, value in metrics.model_dump().items()),
     ]
     form = Form(foci, SEVERITIES, extras={"effort": _LEVELS, "impact": _LEVELS})
     rankings = (
-        [each.place.path for each in findings],
-        [each.location for each in result.profile.entry_points],
-        [each.location for each in metrics.hot_spots or ()],
+        [finding.place.path for finding in findings],
+        [entry.location for entry in result.profile.entry_points],
+        [spot.location for spot in metrics.hot_spots or ()],
         [path for path, _ in codebase.fan_in.most_common(_MOST_PATHS)],
     )
     paths = dict.fromkeys(path for path in chain(*zip_longest(*rankings)) if path in codebase.snapshot.files)

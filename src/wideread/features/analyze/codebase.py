@@ -17,11 +17,13 @@ from wideread.index.index import Index
 from wideread.languages import language_name, language_of
 
 
-class HotSpot(NamedTuple):
+class BusyFile(NamedTuple):
+    """A file that is both complex and often changed."""
+
     path: str
     commits: int
     complexity: int
-    """Of all its functions together."""
+    """The sum over all its functions."""
 
     @property
     def score(self) -> int:
@@ -29,7 +31,7 @@ class HotSpot(NamedTuple):
 
 
 class Codebase:
-    """`extractors` run on the judged files too, in the same parse."""
+    """The measurements of one snapshot. Any further `extractors` run on the judged files in the same parse."""
 
     def __init__(self, index: Index, progress: Progress, extractors: Sequence[Extractor[Any]] = ()) -> None:
         self.index, self.snapshot, self._progress = index, index.snapshot, progress
@@ -38,9 +40,9 @@ class Codebase:
             if part := part_of(path, index.roles[path]):
                 self.parts[part].append(path)
         self.borrowed = index.roles.borrowed
-        """They count with what is generated."""
+        """Copied libraries and tools' output, which are counted as generated."""
         self.judged_part: Part = next((part for part, paths in self.parts.items() if paths), "source")
-        """Source, unless the target has none."""
+        """The part of the project that is reviewed: its source, unless the target has none."""
         self.judged = dict.fromkeys(self.parts[self.judged_part])
         self.extracted = index.extract([METRICS, FINGERPRINTS, IMPORTS, *extractors], self.judged)
         rest = [path for path in self.parts["tests"] + self.parts["examples"] if path not in self.judged]
@@ -50,17 +52,17 @@ class Codebase:
 
     @cached_property
     def functions(self) -> list[tuple[str, Function]]:
-        """Of the judged files, each with its path, the most complex first."""
+        """The functions of the judged files, each with its path, the most complex first."""
         found = [
             (path, function)
             for path, file in self.files.items()
             for function in file.functions
             if not function.is_test
         ]
-        return sorted(found, key=lambda each: -each[1].complexity)
+        return sorted(found, key=lambda pair: -pair[1].complexity)
 
     def languages_without(self, is_covered: Callable[[str], object]) -> list[str]:
-        """Of the judged programs. Markup and style sheets have nothing to miss."""
+        """Return the languages of the judged files that a check misses. HTML and CSS have nothing to miss."""
         names = {language_name(path) or "" for path in self.judged if not is_covered(path)}
         return sorted(names - {"HTML", "CSS"})
 
@@ -82,12 +84,12 @@ class Codebase:
 
     @cached_property
     def imports(self) -> list[Import]:
-        """Those that the judged files make."""
-        return [each for path in self.judged for each in self.index.imports.imports.get(path, ())]
+        """The imports that the judged files make."""
+        return [imported for path in self.judged for imported in self.index.imports.imports.get(path, ())]
 
     @cached_property
     def edges(self) -> list[Import]:
-        return [each for each in self.index.imports.edges if each.path in self.judged]
+        return [edge for edge in self.index.imports.edges if edge.path in self.judged]
 
     @cached_property
     def fan_in(self) -> Counter[str]:
@@ -103,14 +105,14 @@ class Codebase:
         return read_churn(self.snapshot.target, self._progress)
 
     @cached_property
-    def hot_spots(self) -> list[HotSpot]:
+    def hot_spots(self) -> list[BusyFile]:
         """Files that have changed since they were added, by commits times complexity."""
         complexity: Counter[str] = Counter()
         for path, function in self.functions:
             complexity[path] += function.complexity
-        spots = (HotSpot(path, self.churn.by_path.get(path, 0), total) for path, total in complexity.items())
+        spots = (BusyFile(path, self.churn.by_path.get(path, 0), total) for path, total in complexity.items())
         return sorted((spot for spot in spots if spot.commits > 1), key=lambda spot: (-spot.score, spot.path))
 
     @cached_property
     def _links(self) -> list[tuple[str, str]]:
-        return sorted({(each.path, each.target) for each in self.edges if each.target in self.judged})
+        return sorted({(edge.path, edge.target) for edge in self.edges if edge.target in self.judged})

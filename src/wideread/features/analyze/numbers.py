@@ -1,7 +1,9 @@
-"""The measurements, as the result gives them."""
+"""The project's profile and measurements, in the form that the result gives them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from wideread.code.entry_points import entry_points
 from wideread.code.metrics.lines import Lines
@@ -10,9 +12,8 @@ from wideread.features.analyze import wire
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.dependencies import packages_in_use
 from wideread.features.analyze.findings.quality import COMPLEX_OVER
-from wideread.features.analyze.profile import TEST_FRAMEWORKS, frameworks
-from wideread.index.hints import Role
-from wideread.languages import language_name
+from wideread.index.hints import Role, hinted_role
+from wideread.languages import language_in, language_name
 from wideread.languages.imports import Reach
 
 _FEW = 5
@@ -26,8 +27,8 @@ def profile_of(codebase: Codebase, metrics: wire.Metrics) -> wire.Profile:
         frameworks=[name for name in used if name not in TEST_FRAMEWORKS],
         test_frameworks=[name for name in used if name in TEST_FRAMEWORKS],
         entry_points=[
-            wire.Entry(location=each.path, line=each.line, kind=each.kind, name=each.name or each.symbol)
-            for each in entries[:_FEW]
+            wire.Entry(location=entry.path, line=entry.line, kind=entry.kind, name=entry.name or entry.symbol)
+            for entry in entries[:_FEW]
         ],
         entry_point_count=len(entries),
     )
@@ -49,7 +50,7 @@ def metrics_of(codebase: Codebase) -> wire.Metrics:
         parts=parts,
         not_measured=_not_measured(codebase),
         syntax_errors=len(codebase.with_errors),
-        languages=dict(sorted(languages.items(), key=lambda each: -each[1].code)),
+        languages=dict(sorted(languages.items(), key=lambda item: -item[1].code)),
         functions=_functions(codebase) if codebase.has_parsed_code else None,
         duplication=_duplication(codebase) if codebase.has_parsed_code else None,
         coupling=_coupling(codebase) if codebase.has_imports else None,
@@ -80,18 +81,18 @@ def _functions(codebase: Codebase) -> wire.Functions:
     functions = [function for _, function in codebase.functions]
     return wire.Functions(
         count=len(functions),
-        complexity=_spread(each.complexity for each in functions),
-        length=_spread(each.length for each in functions),
-        complex=sum(each.complexity > COMPLEX_OVER for each in functions),
+        complexity=_spread(function.complexity for function in functions),
+        length=_spread(function.length for function in functions),
+        complex=sum(function.complexity > COMPLEX_OVER for function in functions),
         most_complex=[
             wire.FunctionSize(
-                name=each.qualified_name,
+                name=function.qualified_name,
                 location=path,
-                line=each.line,
-                length=each.length,
-                complexity=each.complexity,
+                line=function.line,
+                length=function.length,
+                complexity=function.complexity,
             )
-            for path, each in codebase.functions[:_FEW]
+            for path, function in codebase.functions[:_FEW]
         ],
     )
 
@@ -108,10 +109,8 @@ def _spread(numbers: Iterable[int]) -> wire.Spread:
 
 
 def _duplication(codebase: Codebase) -> wire.Duplication:
-    spare, code = (
-        sum(each.spare_lines for each in codebase.duplicates),
-        _size(codebase, list(codebase.judged)).code,
-    )
+    spare = sum(duplicate.spare_lines for duplicate in codebase.duplicates)
+    code = _size(codebase, list(codebase.judged)).code
     return wire.Duplication(
         blocks=len(codebase.duplicates), lines=spare, percent=round(100 * spare / (code or 1), 1)
     )
@@ -127,7 +126,7 @@ def _coupling(codebase: Codebase) -> wire.Coupling:
     packages = packages_in_use(codebase)
     return wire.Coupling(
         links=codebase.fan_in.total(),
-        unresolved=sum(each.reach is Reach.UNRESOLVED for each in codebase.imports),
+        unresolved=sum(imported.reach is Reach.UNRESOLVED for imported in codebase.imports),
         most_imported=first(codebase.fan_in),
         most_importing=first(codebase.fan_out),
         package_count=len(packages),
@@ -140,3 +139,60 @@ def _hot_spots(codebase: Codebase) -> list[wire.HotSpot]:
         wire.HotSpot(location=spot.path, commits=spot.commits, complexity=spot.complexity, score=spot.score)
         for spot in codebase.hot_spots[:_FEW]
     ]
+
+
+@cache
+def _named(pairs: str) -> dict[str, str]:
+    return {
+        key: name
+        for name, _, keys in (pair.strip().rpartition("=") for pair in pairs.split(","))
+        for key in keys.split()
+    }
+
+
+TEST_FRAMEWORKS = frozenset(
+    "pytest unittest Jest Vitest Mocha Playwright Testify JUnit GoogleTest RSpec PHPUnit xUnit NUnit".split()
+)
+# For what is used without an import that we resolve: by the end of a manifest's name, and a word in it.
+_DECLARED = {
+    "Gemfile": _named("Rails=rails, Sinatra=sinatra, RSpec=rspec rspec-rails"),
+    "composer.json": _named(
+        "Laravel=laravel/framework, Symfony=symfony/framework-bundle, PHPUnit=phpunit/phpunit"
+    ),
+    ".csproj": _named(
+        "ASP.NET Core=Microsoft.NET.Sdk.Web, Entity Framework=Microsoft.EntityFrameworkCore, xUnit=xunit, NUnit=NUnit"
+    ),
+    "package.json": _named("Next.js=next, Nuxt=nuxt, Jest=jest, Vitest=vitest, Mocha=mocha"),
+}
+_MOST_MANIFESTS = 50
+_FILES_PER_USE = 300
+
+
+def frameworks(codebase: Codebase) -> list[str]:
+    """Return the frameworks, the most used first. From test files, only test frameworks are counted."""
+    uses: Counter[str] = Counter()
+    outside = (Reach.EXTERNAL, Reach.STANDARD)
+    for path, imports in codebase.index.imports.imports.items():
+        language = language_in(path)
+        known = _named(language.libraries()) if language and language.libraries else {}
+        modules = {imported.module for imported in imports if imported.reach in outside}
+        names = {known[start] for module in modules for start in _starts(module) if start in known}
+        uses.update(names if path in codebase.judged else names & TEST_FRAMEWORKS)
+    # What a large project imports in a corner or two is an option, not a foundation.
+    uses = Counter(
+        {name: count for name, count in uses.items() if count * _FILES_PER_USE >= len(codebase.judged)}
+    )
+    manifests = [
+        (path, ending)
+        for path in codebase.snapshot.files
+        for ending in _DECLARED
+        if path.endswith(ending) and hinted_role(path) not in (Role.TEST, Role.DOCS)
+    ]
+    for path, ending in manifests[:_MOST_MANIFESTS]:
+        words = re.findall(r"""["']([\w./-]+)["']""", codebase.snapshot.load(path).text)
+        uses.update({_DECLARED[ending][word] for word in words if word in _DECLARED[ending]})
+    return sorted(uses, key=lambda name: (-uses[name], name))
+
+
+def _starts(module: str) -> list[str]:
+    return [module[: found.start()] for found in re.finditer(r"[./:]|$", module)]

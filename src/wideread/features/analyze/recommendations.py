@@ -4,13 +4,12 @@ from collections import Counter
 from typing import cast
 
 from wideread.checks.findings import ModelFinding
-from wideread.domain.source import Place
 from wideread.domain.text import some_of
-from wideread.features.analyze import wire
-from wideread.features.analyze.findings.kinds import Finding
+from wideread.features.analyze import ReviewSeverity, wire
+from wideread.features.analyze.findings.kinds import ReviewFinding
 from wideread.features.analyze.findings.review import by_worth, rank
 
-_PRIORITIES: dict[str, wire.Priority] = {
+_PRIORITIES: dict[str, wire.ReviewPriority] = {
     "info": "low",
     "warning": "medium",
     "error": "high",
@@ -19,67 +18,56 @@ _PRIORITIES: dict[str, wire.Priority] = {
 _MOST_RECOMMENDATIONS, _MOST_BY_A_MODEL = 6, 3
 
 
-def merged(ours: list[Finding], theirs: list[ModelFinding]) -> list[wire.Finding]:
+def merged(ours: list[ReviewFinding], theirs: list[ModelFinding]) -> list[wire.Finding]:
     findings = [
-        _finding(
-            each.place,
-            each.kind.focus,
-            each.severity,
-            each.message,
-            each.kind.suggestion,
-            rule=each.kind.rule,
-        )
-        for each in ours
+        _finding(found, found.kind.focus, found.kind.suggestion, rule=found.kind.rule) for found in ours
     ]
-    findings += [
-        _finding(each.place, each.type, each.severity, each.message, each.suggestion, quote=each.quote)
-        for each in theirs
-    ]
-    return sorted(findings, key=lambda each: -rank(each.severity))
+    findings += [_finding(found, found.type, found.suggestion, quote=found.quote) for found in theirs]
+    return sorted(findings, key=lambda finding: -rank(finding.severity))
 
 
 def _finding(
-    place: Place,
+    finding: ReviewFinding | ModelFinding,
     focus: str,
-    severity: str,
-    message: str,
     suggestion: str,
     rule: str | None = None,
     quote: str | None = None,
 ) -> wire.Finding:
+    place = finding.place
     return wire.Finding(
         type=focus,
         rule=rule,
-        severity=cast(wire.Severity, severity),
+        severity=cast(ReviewSeverity, finding.severity),
         location=place.path,
         line=place.line,
         end_line=place.end_line if place.end_line > place.line else None,
-        message=message,
+        message=finding.message,
         suggestion=suggestion,
         source="rule" if rule else "model",
         quote=quote,
     )
 
 
-def severity_counts(ours: list[Finding], theirs: list[ModelFinding]) -> dict[str, int]:
-    counts = Counter([each.severity for each in theirs] + [each.severity for each in ours])
+def severity_counts(ours: list[ReviewFinding], theirs: list[ModelFinding]) -> dict[str, int]:
+    counts = Counter([finding.severity for finding in theirs] + [finding.severity for finding in ours])
     return {severity: counts[severity] for severity in reversed(wire.SEVERITIES)}
 
 
-def recommendations(ours: list[Finding], theirs: list[ModelFinding]) -> list[wire.Recommendation]:
+def recommendations(ours: list[ReviewFinding], theirs: list[ModelFinding]) -> list[wire.Recommendation]:
     serious = sorted(
-        (each for each in theirs if each.severity != "info"), key=lambda each: -rank(each.severity)
+        (finding for finding in theirs if finding.severity != "info"),
+        key=lambda finding: -rank(finding.severity),
     )
     found = [*map(_ours, by_worth(ours)[:_MOST_RECOMMENDATIONS]), *map(_theirs, serious[:_MOST_BY_A_MODEL])]
-    return sorted(found, key=lambda each: -list(_PRIORITIES.values()).index(each.priority))
+    return sorted(found, key=lambda advice: -list(_PRIORITIES.values()).index(advice.priority))
 
 
-def _ours(group: list[Finding]) -> wire.Recommendation:
+def _ours(group: list[ReviewFinding]) -> wire.Recommendation:
     kind = group[0].kind
-    places = [f"{each.place.path}:{each.place.line}" for each in group]
+    places = [f"{finding.place.path}:{finding.place.line}" for finding in group]
     named = [
-        f"{each.symbol} ({place})" if each.symbol else place
-        for each, place in zip(group, places, strict=True)
+        f"{finding.symbol} ({place})" if finding.symbol else place
+        for finding, place in zip(group, places, strict=True)
     ]
     return wire.Recommendation(
         priority=_PRIORITIES[group[0].severity],

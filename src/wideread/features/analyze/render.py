@@ -27,8 +27,8 @@ def _place(path: str, line: int) -> str:
 
 def _entry_points(profile: Profile) -> str:
     shown = [
-        f"{_place(each.location, each.line)} ({escaped(f'{each.kind} {each.name}')})"
-        for each in profile.entry_points
+        f"{_place(entry.location, entry.line)} ({escaped(f'{entry.kind} {entry.name}')})"
+        for entry in profile.entry_points
     ]
     more = profile.entry_point_count - len(shown)
     return f"Entry points: {', '.join(shown)}{f' and {more:,} more' * bool(more)}." if shown else ""
@@ -36,9 +36,9 @@ def _entry_points(profile: Profile) -> str:
 
 def _recommendations(result: CodebaseAnalysis) -> str:
     return "\n".join(
-        f"{number}. **{escaped(each.title)}** ({each.priority} priority, {each.effort} effort, {each.impact} impact"
-        f"{', by the model' * (each.source == 'model')}). {escaped(each.description)}"
-        for number, each in enumerate(result.recommendations, 1)
+        f"{number}. **{escaped(advice.title)}** ({advice.priority} priority, {advice.effort} effort, "
+        f"{advice.impact} impact{', by the model' * (advice.source == 'model')}). {escaped(advice.description)}"
+        for number, advice in enumerate(result.recommendations, 1)
     )
 
 
@@ -54,9 +54,9 @@ def _findings(result: CodebaseAnalysis) -> Iterator[str]:
         else:
             yield "**By the model.** Each place was checked; the claim was not."
         yield "\n".join(
-            f"- {each.severity} {_place(each.location, each.line)} "
-            + escaped(each.message if rule else f"{each.message} {each.suggestion}")
-            for each in findings
+            f"- {finding.severity} {_place(finding.location, finding.line)} "
+            + escaped(finding.message if rule else f"{finding.message} {finding.suggestion}")
+            for finding in findings
         )
     if unlisted := [
         f"{rule} ({count:,})" for rule, count in result.rule_counts.items() if rule not in groups
@@ -83,8 +83,8 @@ def _metrics(metrics: Metrics) -> Iterator[str]:
         table(
             ["File", "Commits", "Complexity", "Score"],
             (
-                [code_span(each.location), each.commits, each.complexity, each.score]
-                for each in metrics.hot_spots or ()
+                [code_span(spot.location), spot.commits, spot.complexity, spot.score]
+                for spot in metrics.hot_spots or ()
             ),
         ),
     )
@@ -97,28 +97,32 @@ def _functions(functions: Functions) -> list[str]:
     return _section(
         "Functions",
         " ".join(
-            f"{name}: median {each.median}, 90th percentile {each.p90}, most {each.max:,}."
-            for name, each in spreads.items()
+            f"{name}: median {spread.median}, 90th percentile {spread.p90}, most {spread.max:,}."
+            for name, spread in spreads.items()
         ),
         table(
             ["Most complex", "Complexity", "Lines"],
             (
-                [f"{code_span(each.name)} {_place(each.location, each.line)}", each.complexity, each.length]
-                for each in functions.most_complex
+                [
+                    f"{code_span(function.name)} {_place(function.location, function.line)}",
+                    function.complexity,
+                    function.length,
+                ]
+                for function in functions.most_complex
             ),
         ),
     )
 
 
 def _coupling(coupling: Coupling) -> list[str]:
-    files = {each.location: each for each in coupling.most_imported + coupling.most_importing}
+    files = {file.location: file for file in coupling.most_imported + coupling.most_importing}
     packages = ", ".join(f"{code_span(name)} ({count:,})" for name, count in coupling.packages.items())
     more = coupling.package_count - len(coupling.packages)
     return _section(
         "Coupling",
         table(
             ["File", "Imported by", "Imports"],
-            ([code_span(path), each.fan_in, each.fan_out] for path, each in files.items()),
+            ([code_span(path), file.fan_in, file.fan_out] for path, file in files.items()),
         ),
         packages
         and f"External packages, by files that import them: {packages}{f' and {more:,} more' * bool(more)}.",

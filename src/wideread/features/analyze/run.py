@@ -1,4 +1,4 @@
-"""Measure, review, and then let a model add to it."""
+"""The flow of `codebase_analyze`: measure the code, review it, and then let a model add findings."""
 
 from collections import Counter
 
@@ -10,7 +10,7 @@ from wideread.features.analyze.brief import brief_for
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings import security
 from wideread.features.analyze.findings.dependencies import find_on_request
-from wideread.features.analyze.findings.kinds import Finding
+from wideread.features.analyze.findings.kinds import ReviewFinding
 from wideread.features.analyze.findings.review import SITES, most_telling, rank, review
 from wideread.features.analyze.numbers import metrics_of, profile_of
 from wideread.features.analyze.recommendations import merged, recommendations, severity_counts
@@ -40,7 +40,10 @@ def analyze(request: AnalyzeRequest, call: Call) -> CodebaseAnalysis:
         (unchecked if "security" in request.focus else call.notes).extend(unscanned)
         if "dependencies" in request.focus:
             more, gaps = find_on_request(codebase, call, fresh=request.fresh)
-            found, unchecked = sorted(found + more, key=lambda each: -rank(each.severity)), unchecked + gaps
+            found, unchecked = (
+                sorted(found + more, key=lambda finding: -rank(finding.severity)),
+                unchecked + gaps,
+            )
         elif "dependencies" in request.foci and _has_manifest(index.snapshot):
             call.notes.append(_ON_REQUEST)
         profile, listed = profile_of(codebase, metrics), most_telling(found, request.limit)
@@ -51,7 +54,7 @@ def analyze(request: AnalyzeRequest, call: Call) -> CodebaseAnalysis:
             recommendations=[],
             findings=[],
             finding_counts={},
-            rule_counts=dict(Counter(each.kind.rule for each in found)),
+            rule_counts=dict(Counter(finding.kind.rule for finding in found)),
             unchecked=unchecked,
             metrics=metrics if request.include_metrics else None,
         )
@@ -89,7 +92,7 @@ def _keep_only(snapshot: Snapshot, most: int, call: Call) -> None:
         snapshot.omitted[path] = Omission.EXCLUDED
 
 
-def _summary(codebase: Codebase, metrics: Metrics, profile: Profile, found: list[Finding]) -> str:
+def _summary(codebase: Codebase, metrics: Metrics, profile: Profile, found: list[ReviewFinding]) -> str:
     size = metrics.parts.get(codebase.judged_part)
     sentences = ["There is no code to measure."]
     if size:

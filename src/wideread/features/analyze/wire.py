@@ -1,34 +1,37 @@
-"""The request and the result."""
+"""The request and the result of `codebase_analyze`."""
 
 from typing import Literal, get_args
 
 from pydantic import Field
 
 from wideread.domain.results import Wire, absent_when_none
+from wideread.features.analyze import ReviewFocus, ReviewSeverity
 from wideread.toolkit.analysis import Analysis
 from wideread.toolkit.requests import Deep
 
-Focus = Literal["quality", "patterns", "dependencies", "security", "performance"]
-Severity = Literal["info", "warning", "error", "critical"]
-Priority = Literal["low", "medium", "high", "critical"]
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+ReviewPriority = Literal["low", "medium", "high", "critical"]
+SEVERITIES: tuple[ReviewSeverity, ...] = get_args(ReviewSeverity)
 
 
 class AnalyzeRequest(Deep):
-    focus: list[Focus] = Field([], description="All, if left out.")
+    """The arguments of `codebase_analyze`."""
+
+    focus: list[ReviewFocus] = Field([], description="All, if left out.")
     include_metrics: bool = Field(True, description="Give the numbers too.")
     max_files: int | None = Field(None, ge=1, description="Analyze only this many, largest source first.")
     limit: int = Field(20, ge=1, le=100_000, description="Most computed findings to list.")
 
     @property
-    def foci(self) -> tuple[Focus, ...]:
-        return tuple(dict.fromkeys(self.focus)) or get_args(Focus)
+    def foci(self) -> tuple[ReviewFocus, ...]:
+        return tuple(dict.fromkeys(self.focus)) or get_args(ReviewFocus)
 
 
 class Finding(Wire):
+    """One problem at one place, found by a rule or by a model."""
+
     type: str = Field(description="Its focus, or `other` for a model's finding that fits none.")
     rule: str | None = absent_when_none("The rule that found it. A model's finding has none.")
-    severity: Severity
+    severity: ReviewSeverity
     location: str
     line: int
     end_line: int | None = absent_when_none("If it spans several lines.")
@@ -39,7 +42,9 @@ class Finding(Wire):
 
 
 class Recommendation(Wire):
-    priority: Priority
+    """A piece of work that would resolve a group of findings."""
+
+    priority: ReviewPriority
     category: str
     title: str
     description: str
@@ -49,6 +54,8 @@ class Recommendation(Wire):
 
 
 class Entry(Wire):
+    """A place where the program starts, such as a command or a route."""
+
     location: str
     line: int
     kind: str
@@ -56,6 +63,8 @@ class Entry(Wire):
 
 
 class Profile(Wire):
+    """What a project is made of: its languages, frameworks and entry points."""
+
     languages: list[str] = Field(description="Of the source, by lines of code.")
     frameworks: list[str]
     test_frameworks: list[str]
@@ -64,6 +73,8 @@ class Profile(Wire):
 
 
 class Size(Wire):
+    """The number of files and lines in one language or one part of the project."""
+
     files: int
     code: int
     comment: int
@@ -71,6 +82,8 @@ class Size(Wire):
 
 
 class FunctionSize(Wire):
+    """The length and complexity of one function."""
+
     name: str
     location: str
     line: int
@@ -79,6 +92,8 @@ class FunctionSize(Wire):
 
 
 class Spread(Wire):
+    """The distribution of one measure over all functions."""
+
     mean: float
     median: int
     p90: int
@@ -86,6 +101,8 @@ class Spread(Wire):
 
 
 class Functions(Wire):
+    """The measurements of the source's functions."""
+
     count: int
     complexity: Spread
     length: Spread
@@ -94,18 +111,24 @@ class Functions(Wire):
 
 
 class Duplication(Wire):
+    """The amount of source code that is repeated."""
+
     blocks: int
     lines: int = Field(description="Lines of code in the second and later copies.")
     percent: float
 
 
 class Coupled(Wire):
+    """A file, with how many files import it and how many it imports."""
+
     location: str
     fan_in: int
     fan_out: int
 
 
 class Coupling(Wire):
+    """How the source files depend on each other and on external packages."""
+
     links: int = Field(description="Pairs of source files of which one imports the other.")
     unresolved: int
     most_imported: list[Coupled]
@@ -117,6 +140,8 @@ class Coupling(Wire):
 
 
 class HotSpot(Wire):
+    """A file that is both complex and often changed."""
+
     location: str
     commits: int
     complexity: int
@@ -139,6 +164,8 @@ class Metrics(Wire):
 
 
 class CodebaseAnalysis(Analysis):
+    """The result of `codebase_analyze`."""
+
     summary: str = Field(description="Computed. A model's is in `explanation`.")
     profile: Profile
     recommendations: list[Recommendation] = Field(description="In order of worth.")

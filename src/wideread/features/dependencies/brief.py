@@ -1,4 +1,4 @@
-"""What a model is asked."""
+"""The brief from which a model reviews a project's use of its packages."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from wideread.domain.results import Wire
 from wideread.domain.text import to_json
 from wideread.features.dependencies.checks import Outcome
 from wideread.features.dependencies.render import headline
-from wideread.features.dependencies.use.import_names import import_names, plain
+from wideread.features.dependencies.use.known import import_names, plain
 from wideread.features.dependencies.wire import SEVERITIES, DependencyAnalysis
 from wideread.toolkit.interpreting import Brief
 
@@ -25,16 +25,15 @@ _MOST_ROWS, _MOST_PATHS, _USERS_OF_EACH = 40, 40, 4
 def brief_for(outcome: Outcome, result: DependencyAnalysis) -> Brief:
     tables: dict[str, Sequence[Wire]] = {
         "vulnerability": result.vulnerabilities,
-        "licence": [each for each in result.licenses if each.status != "allowed" and each.source],
+        "licence": [licence for licence in result.licenses if licence.status != "allowed" and licence.source],
         "outdated": result.outdated,
         "unused": result.unused,
         "duplicate": result.duplicates,
         "size": result.sizes,
     }
-    facts = [headline(result), *(f"not checked: {each}" for each in result.unchecked)]
+    facts = [headline(result), *(f"not checked: {sentence}" for sentence in result.unchecked)]
     facts += [
-        f"not checked for {each.check}: {each.count} packages, as {each.reason}"
-        for each in result.not_checked
+        f"not checked for {gap.check}: {gap.count} packages, as {gap.reason}" for gap in result.not_checked
     ]
     facts += [
         f"{kind}: {to_json(row.model_dump())}" for kind, rows in tables.items() for row in rows[:_MOST_ROWS]
@@ -46,13 +45,11 @@ def _paths(outcome: Outcome) -> list[str]:
     """The manifests, and the code that imports what is vulnerable or would break."""
     index = outcome.stock.index
     users = {plain(name): uses for name, uses in index.imports.packages().items()}
-    packages = [each for each, _ in outcome.vulnerable] + [
-        each for each, update in outcome.outdated if update.breaking
-    ]
-    paths = sorted((file.path for file in outcome.stock.inventory.files), key=lambda path: path.count("/"))[
-        :5
-    ]
+    packages = [package for package, _ in outcome.vulnerable]
+    packages += [package for package, update in outcome.outdated if update.breaking]
+    manifests = (file.path for file in outcome.stock.inventory.files)
+    paths = sorted(manifests, key=lambda path: path.count("/"))[:5]
     for package in packages:
         for name in sorted(import_names(package.ecosystem, (*package.chain, package.name)[0], ())):
-            paths += [each.path for each in users.get(plain(name), [])[:_USERS_OF_EACH]]
+            paths += [use.path for use in users.get(plain(name), [])[:_USERS_OF_EACH]]
     return [path for path in dict.fromkeys(paths) if path in index.snapshot.files][:_MOST_PATHS]

@@ -1,4 +1,4 @@
-"""What to type, for the package manager whose file it is. wideread runs none of these."""
+"""The package-manager commands that recommendations tell the user to type. wideread runs none of them."""
 
 import shlex
 from posixpath import basename, dirname
@@ -9,7 +9,7 @@ from wideread.features.dependencies.packages.model import Declaration, Package
 
 
 class Manager(NamedTuple):
-    """Empty where there is no command for it."""
+    """The command templates of one package manager. A template is empty if it has no such command."""
 
     add: str = ""
     refresh: str = ""

@@ -1,10 +1,10 @@
-"""What to do first, and how."""
+"""Turns the outcome of the checks into recommendations, the most urgent first."""
 
 from collections.abc import Iterator
 
 from wideread.domain.text import some_of
 from wideread.features.dependencies import commands
-from wideread.features.dependencies.advisories import Advisory
+from wideread.features.dependencies.advisories.merging import Advisory
 from wideread.features.dependencies.checks import Outcome
 from wideread.features.dependencies.packages.model import Package
 from wideread.features.dependencies.versions import highest, is_breaking
@@ -33,7 +33,7 @@ def recommend(outcome: Outcome, *, has_policy: bool) -> list[Recommendation]:
 
 
 def in_order(recommendations: list[Recommendation]) -> list[Recommendation]:
-    return sorted(recommendations, key=lambda each: list(PRIORITIES).index(each.priority))
+    return sorted(recommendations, key=lambda advice: list(PRIORITIES).index(advice.priority))
 
 
 def _advice(kind: str, priority: Priority, description: str, action: str) -> Recommendation:
@@ -46,10 +46,10 @@ def _label(package: Package) -> str:
 
 def _files(outcome: Outcome) -> Iterator[Recommendation]:
     inventory = outcome.stock.inventory
-    if broken := list(dict.fromkeys(each.file for each in inventory.problems)):
+    if broken := list(dict.fromkeys(problem.file for problem in inventory.problems)):
         action = "Put right the cause that is given, or write the file again with its package manager."
         yield _advice("files", "high", f"Not all of {some_of(broken, _FEW)} could be read.", action)
-    unpinned = list(dict.fromkeys(each.file for each in outcome.stock.uses if not each.version))
+    unpinned = list(dict.fromkeys(use.file for use in outcome.stock.uses if not use.version))
     partial = {file.path for file in inventory.files if file.partial}
     loose = sorted((file for file in unpinned if file in partial), key=lambda file: file.count("/"))
     if loose and not broken and (how := commands.lock(loose[0])):
@@ -60,7 +60,7 @@ def _files(outcome: Outcome) -> Iterator[Recommendation]:
 def _fixes(outcome: Outcome) -> Iterator[Recommendation]:
     flaws: dict[Package, list[Advisory]] = {}
     urgency = list(PRIORITIES).index
-    for package, advisory in sorted(outcome.vulnerable, key=lambda each: urgency(each[1].severity)):
+    for package, advisory in sorted(outcome.vulnerable, key=lambda pair: urgency(pair[1].severity)):
         flaws.setdefault(package, []).append(advisory)
     for package in list(flaws)[:_MOST_FIXES]:
         yield _fix(package, flaws[package], outcome)
@@ -74,8 +74,12 @@ def _fixes(outcome: Outcome) -> Iterator[Recommendation]:
 
 
 def _fix(package: Package, advisories: list[Advisory], outcome: Outcome) -> Recommendation:
-    fix = highest(package.ecosystem, (each.fix_version for each in advisories if each.fix_version))
-    description = f"{_label(package)} is affected by {some_of([each.id for each in advisories], _FEW)}."
+    fix = highest(
+        package.ecosystem, (advisory.fix_version for advisory in advisories if advisory.fix_version)
+    )
+    description = (
+        f"{_label(package)} is affected by {some_of([advisory.id for advisory in advisories], _FEW)}."
+    )
     if not fix:
         action = f"No fix is known: {_replace(package)}."
     else:
@@ -85,7 +89,7 @@ def _fix(package: Package, advisories: list[Advisory], outcome: Outcome) -> Reco
         action += f" {fix} may break compatibility." * bool(
             is_breaking(package.ecosystem, package.version or "", fix)
         )
-        unfixed = [each.id for each in advisories if not each.fix_version]
+        unfixed = [advisory.id for advisory in advisories if not advisory.fix_version]
         action += f" No fix is known for {some_of(unfixed, _FEW)}." * bool(unfixed)
     return _advice("security", PRIORITIES[advisories[0].severity], description, action)
 
@@ -100,14 +104,18 @@ def _replace(package: Package) -> str:
 
 def _licences(outcome: Outcome, has_policy: bool) -> Iterator[Recommendation]:
     denied = [
-        (each, stated.shown) for each, stated, status in outcome.licences if stated and status == "denied"
+        (package, stated.shown)
+        for package, stated, status in outcome.licences
+        if stated and status == "denied"
     ]
     if denied:
-        named = some_of([f"{each.name} ({licence})" for each, licence in denied], _FEW)
+        named = some_of([f"{package.name} ({licence})" for package, licence in denied], _FEW)
         action = f"Change licensePolicy, or {_replace(denied[0][0])}{', and so on' * (len(denied) > 1)}."
         yield _advice("licenses", "high", f"The policy denies {named}.", action)
     read = outcome.coverage["licenses"].found if outcome.licences else {}
-    if unknown := [each.name for each, _, status in outcome.licences if status == "unknown" and each in read]:
+    if unknown := [
+        package.name for package, _, status in outcome.licences if status == "unknown" and package in read
+    ]:
         yield _advice(
             "licenses",
             "medium" if has_policy else "low",
@@ -130,7 +138,7 @@ def _updates(outcome: Outcome) -> Iterator[Recommendation]:
 def _tidying(outcome: Outcome) -> Iterator[Recommendation]:
     if unused := outcome.unused:
         named = some_of([place.name for _, place in unused], _FEW)
-        steps = " ".join(commands.remove(*each) for each in unused[:_FEW])
+        steps = " ".join(commands.remove(*pair) for pair in unused[:_FEW])
         yield _advice("unused", "low", f"Nothing imports or names {named}.", f"{steps} Then run the tests.")
     if groups := outcome.duplicates:
         named = some_of([group[0].name for group in groups], _FEW)

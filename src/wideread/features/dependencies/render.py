@@ -88,11 +88,11 @@ def _table(headings: list[str], rows: Sequence[Sequence[object]], most: int | No
 
 
 def _vulnerabilities(result: DependencyAnalysis, most: int | None) -> str:
-    def key(each: Vulnerability) -> tuple[str, str, str]:
-        return each.ecosystem, each.package, each.version
+    def key(flaw: Vulnerability) -> tuple[str, str, str]:
+        return flaw.ecosystem, flaw.package, flaw.version
 
-    order = {each: at for at, each in enumerate(dict.fromkeys(map(key, result.vulnerabilities)))}
-    shown = sorted(result.vulnerabilities[:most], key=lambda each: order[key(each)])
+    order = {package: at for at, package in enumerate(dict.fromkeys(map(key, result.vulnerabilities)))}
+    shown = sorted(result.vulnerabilities[:most], key=lambda flaw: order[key(flaw)])
     lines = [line for _, group in groupby(shown, key) for line in _advisories(list(group))]
     return "\n".join(lines) + _more(len(result.vulnerabilities), most)
 
@@ -101,16 +101,16 @@ def _advisories(group: list[Vulnerability]) -> Iterator[str]:
     first = group[0]
     about = [_kind(first.direct, first.dev), f"via {' > '.join(first.via)}" * bool(first.via), first.location]
     yield f"- {_named(first.package, first.version)} ({escaped(', '.join(filter(None, about)))})"
-    for each in group:
-        fix = f"Fixed in {each.fix_version}." if each.fix_version else "No fix is known."
-        yield f"  - **{each.severity}** " + escaped(f"{each.advisory}. {fix} {each.title}")
+    for flaw in group:
+        fix = f"Fixed in {flaw.fix_version}." if flaw.fix_version else "No fix is known."
+        yield f"  - **{flaw.severity}** " + escaped(f"{flaw.advisory}. {fix} {flaw.title}")
 
 
 def _recommendations(result: DependencyAnalysis) -> str:
     return "\n".join(
-        f"{number}. **{each.priority}**{', by the model' * (each.source == 'model')}: {escaped(each.description)} "
-        + _with_commands(each.action)
-        for number, each in enumerate(result.recommendations, 1)
+        f"{number}. **{advice.priority}**{', by the model' * (advice.source == 'model')}: "
+        f"{escaped(advice.description)} {_with_commands(advice.action)}"
+        for number, advice in enumerate(result.recommendations, 1)
     )
 
 
@@ -126,31 +126,30 @@ def _with_commands(action: str) -> str:
 
 def _opinion(result: DependencyAnalysis) -> str:
     findings = "\n".join(
-        f"- {each.severity} {code_span(f'{each.location}:{each.line}')} {escaped(f'{each.message} {each.suggestion}')}"
-        for each in result.findings
+        f"- {finding.severity} {code_span(f'{finding.location}:{finding.line}')} "
+        + escaped(f"{finding.message} {finding.suggestion}")
+        for finding in result.findings
     )
     caveat = findings and "Each place was checked; the claim was not."
     return "\n\n".join(filter(None, [result.explanation, caveat, findings]))
 
 
 def _tables(result: DependencyAnalysis, most: int | None) -> dict[str, str]:
-    unused = [
-        [code_span(each.name), _kind(None, each.dev), code_span(each.location)] for each in result.unused
-    ]
+    unused = [[code_span(row.name), _kind(None, row.dev), code_span(row.location)] for row in result.unused]
     duplicates = [
-        [code_span(each.name), escaped(", ".join(each.versions)), code_span(each.location)]
-        for each in result.duplicates
+        [code_span(row.name), escaped(", ".join(row.versions)), code_span(row.location)]
+        for row in result.duplicates
     ]
     outdated = [
         [
-            _named(each.name, each.current),
-            escaped(each.latest),
-            each.type + ", breaking" * each.breaking,
-            _kind(each.direct, each.dev),
+            _named(row.name, row.current),
+            escaped(row.latest),
+            row.type + ", breaking" * row.breaking,
+            _kind(row.direct, row.dev),
         ]
-        for each in result.outdated
+        for row in result.outdated
     ]
-    sizes = [[_named(each.package, each.version), _bytes(each.bytes), each.source] for each in result.sizes]
+    sizes = [[_named(row.package, row.version), _bytes(row.bytes), row.source] for row in result.sizes]
     return {
         "Outdated": _table(["Package", "Latest", "Change", "Kind"], outdated, most),
         "Licences": _licences(result, most),
@@ -161,12 +160,12 @@ def _tables(result: DependencyAnalysis, most: int | None) -> dict[str, str]:
 
 
 def _licences(result: DependencyAnalysis, most: int | None) -> str:
-    allowed = Counter(each.license for each in result.licenses if each.status == "allowed")
-    unstated = [each.package for each in result.licenses if not each.source]
+    allowed = Counter(row.license for row in result.licenses if row.status == "allowed")
+    unstated = [row.package for row in result.licenses if not row.source]
     issues = [
-        [_named(each.package, each.version), escaped(each.license), each.status]
-        for each in result.licenses
-        if each.status != "allowed" and each.source
+        [_named(row.package, row.version), escaped(row.license), row.status]
+        for row in result.licenses
+        if row.status != "allowed" and row.source
     ]
     tally = some_of([f"{name} ({count:,})" for name, count in allowed.most_common()], most or len(allowed))
     parts = [
@@ -180,9 +179,9 @@ def _licences(result: DependencyAnalysis, most: int | None) -> str:
 
 def _left_out(result: DependencyAnalysis) -> str:
     checks: dict[tuple[str, str], list[str]] = {}
-    for each in result.not_checked:
-        more = f" and {each.count - 5:,} more" * (each.count > 5)
-        checks.setdefault((each.reason, ", ".join(each.packages[:5]) + more), []).append(each.check)
+    for gap in result.not_checked:
+        more = f" and {gap.count - 5:,} more" * (gap.count > 5)
+        checks.setdefault((gap.reason, ", ".join(gap.packages[:5]) + more), []).append(gap.check)
     return "\n".join(
         "- " + escaped(f"{', '.join(names).capitalize()}: {packages}, as {reason.rstrip('.')}.")
         for (reason, packages), names in checks.items()

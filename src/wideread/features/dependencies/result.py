@@ -1,7 +1,7 @@
 """The outcome of the checks, as the result gives it."""
 
 from wideread.features.dependencies import wire
-from wideread.features.dependencies.advisories import Advisory
+from wideread.features.dependencies.advisories.merging import Advisory
 from wideread.features.dependencies.checks import Outcome
 from wideread.features.dependencies.packages.model import Package
 from wideread.features.dependencies.recommend import recommend
@@ -16,21 +16,27 @@ def result_of(outcome: Outcome, policy: wire.LicensePolicy | None) -> wire.Depen
         license_policy=policy,
         unchecked=[*outcome.stock.unread, *filter(None, shortfalls)],
         not_checked=_not_checked(outcome),
-        vulnerabilities=[_vulnerability(*each) for each in outcome.vulnerable],
+        vulnerabilities=[_vulnerability(*pair) for pair in outcome.vulnerable],
         recommendations=recommend(outcome, has_policy=policy is not None),
         findings=[],
         unused=[
             wire.Unused(
-                name=place.name, ecosystem=each.ecosystem, dev=each.dev, location=place.file, line=place.line
+                name=place.name,
+                ecosystem=package.ecosystem,
+                dev=package.dev,
+                location=place.file,
+                line=place.line,
             )
-            for each, place in outcome.unused
+            for package, place in outcome.unused
         ],
         duplicates=list(map(_duplicate, outcome.duplicates)),
         outdated=_outdated(outcome),
         licenses=_licences(outcome),
         sizes=[
-            wire.Size(package=each.name, version=each.version, ecosystem=each.ecosystem, **size._asdict())
-            for each, size in outcome.sizes
+            wire.Size(
+                package=package.name, version=package.version, ecosystem=package.ecosystem, **size._asdict()
+            )
+            for package, size in outcome.sizes
         ],
         files=[file.path for file in outcome.stock.inventory.files],
         packages=list(map(_package, outcome.stock.packages)),
@@ -53,17 +59,17 @@ def _summary(outcome: Outcome) -> wire.Summary:
 
     return wire.Summary(
         total_dependencies=unless_unread(len(packages)),
-        direct_dependencies=marked([each.direct for each in packages]),
-        dev_dependencies=marked([each.dev for each in packages]),
+        direct_dependencies=marked([package.direct for package in packages]),
+        dev_dependencies=marked([package.dev for package in packages]),
         vulnerable_count=of_check(
-            "security", len({each for each, flaw in outcome.vulnerable if flaw.severity != "info"})
+            "security", len({package for package, flaw in outcome.vulnerable if flaw.severity != "info"})
         ),
         outdated_count=of_check("updates", len(outcome.outdated)),
         license_issues=of_check("licenses", sum(status != "allowed" for *_, status in outcome.licences)),
         duplicate_count=of_check("duplicates", len(outcome.duplicates)),
         unused_count=of_check("unused", len(outcome.unused)),
         total_bytes=of_check("size", sum(size.bytes for _, size in outcome.sizes)),
-        checked={check: len(each.found) for check, each in outcome.coverage.items()},
+        checked={check: len(coverage.found) for check, coverage in outcome.coverage.items()},
     )
 
 
@@ -73,7 +79,7 @@ def _not_checked(outcome: Outcome) -> list[wire.NotChecked]:
             check=check,
             reason=reason,
             count=len(packages),
-            packages=[each.name for each in packages[:_NAMED]],
+            packages=[package.name for package in packages[:_NAMED]],
         )
         for check, checked in outcome.coverage.items()
         for reason, packages in checked.reasons().items()
@@ -111,7 +117,7 @@ def _vulnerability(package: Package, advisory: Advisory) -> wire.Vulnerability:
 
 
 def _duplicate(group: list[Package]) -> wire.Duplicate:
-    first, versions = group[0], [each.version or "" for each in group]
+    first, versions = group[0], [package.version or "" for package in group]
     return wire.Duplicate(name=first.name, ecosystem=first.ecosystem, versions=versions, location=first.file)
 
 

@@ -1,4 +1,4 @@
-"""Take stock, check, and then let a model add to it."""
+"""The flow of `dependency_analyze`: list the packages, check them, and then let a model add findings."""
 
 from wideread.checks.findings import Form, ModelFinding
 from wideread.consult.receipts import nothing_to_read
@@ -41,8 +41,10 @@ def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAna
         # A lone lockfile was read, though it is of a kind that no model is sent.
         notes = [note for note in receipt.notes if note != nothing_to_read(index.snapshot)]
         receipt = receipt.model_copy(update={"notes": notes})
-    added = sorted(interpretation.opinion.findings, key=lambda each: -wire.SEVERITIES.index(each.severity))
-    advised = [_recommendation(each) for each in added if each.severity != "info"][:_MOST_BY_A_MODEL]
+    added = sorted(
+        interpretation.opinion.findings, key=lambda finding: -wire.SEVERITIES.index(finding.severity)
+    )
+    advised = [_recommendation(finding) for finding in added if finding.severity != "info"][:_MOST_BY_A_MODEL]
     return computed.model_copy(
         update={
             "unchecked": computed.unchecked + interpretation.unchecked,
@@ -56,13 +58,20 @@ def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAna
 
 def _notes(outcome: Outcome, request: wire.DependenciesRequest) -> list[str]:
     stock = outcome.stock
-    notes = [*stock.inventory.notes, *(note for each in outcome.coverage.values() for note in each.notes)]
+    notes = [
+        *stock.inventory.notes,
+        *(note for checked in outcome.coverage.values() for note in checked.notes),
+    ]
     partial = [file.path for file in stock.inventory.files if file.partial]
     if partial and request.check_transitive:
         notes.append(f"Indirect packages may be missing, as no lockfile covers all of {some_of(partial, 3)}.")
     unsure = {
-        "be direct": 0 if request.check_transitive else sum(each.direct is None for each in stock.packages),
-        "ship": 0 if request.include_dev_dependencies else sum(each.dev is None for each in stock.packages),
+        "be direct": 0
+        if request.check_transitive
+        else sum(package.direct is None for package in stock.packages),
+        "ship": 0
+        if request.include_dev_dependencies
+        else sum(package.dev is None for package in stock.packages),
     }
     notes += [
         f"Kept {counted(count, 'package')} that may {what}: the files do not tell."

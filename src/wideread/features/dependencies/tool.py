@@ -22,11 +22,11 @@ def _has_manifest(survey: Survey) -> bool:
 
 
 def _severities(result: DependencyAnalysis) -> Iterator[str]:
-    yield from (each.severity for each in result.vulnerabilities)
-    yield from (each.severity for each in result.findings)
+    yield from (flaw.severity for flaw in result.vulnerabilities)
+    yield from (finding.severity for finding in result.findings)
     # Under a policy, an unknown licence may be a denied one.
     issue = "high" if result.license_policy else "info"
-    yield from (issue for each in result.licenses if each.status != "allowed")
+    yield from (issue for licence in result.licenses if licence.status != "allowed")
     yield from ("low" for _ in result.unused)
     yield from ("info" for _ in [*result.outdated, *result.duplicates])
 
@@ -44,30 +44,9 @@ TOOL = Tool(
     level=2,
     relevant=_has_manifest,
     keywords=(
-        *(
-            "dependenc*",
-            "package*",
-            "lockfile*",
-            "outdated",
-            "upgrad*",
-            "licen*",
-            "cve*",
-            "advisor*",
-            "supply chain",
-        ),
-        *(
-            "npm",
-            "yarn",
-            "pnpm",
-            "pip",
-            "pipfile",
-            "pyproject*",
-            "requirements.txt",
-            "cargo",
-            "go.mod",
-            "gemfile",
-            "composer",
-        ),
+        *("dependenc*", "package*", "lockfile*", "outdated", "upgrad*", "licen*", "cve*", "advisor*"),
+        "supply chain",
+        *"npm yarn pnpm pip pipfile pyproject* requirements.txt cargo go.mod gemfile composer".split(),
     ),
     annotations=Annotations(open_world=True),
     report=Report(

@@ -1,4 +1,4 @@
-"""The request and the result."""
+"""The request and the result of `dependency_analyze`."""
 
 import json
 from typing import Annotated, Literal
@@ -17,6 +17,8 @@ _NAMES = {"type": "array", "items": {"type": "string"}}
 
 
 class LicensePolicy(Wire):
+    """The licences that a project allows and denies."""
+
     model_config = ConfigDict(extra="forbid")
 
     allowed: list[Name] = Field([], max_length=1000)
@@ -32,6 +34,8 @@ def _from_json(value: object) -> object:
 
 
 class DependenciesRequest(Deep):
+    """The arguments of `dependency_analyze`."""
+
     analysis_types: list[Check] = Field([], description=f"Default: {', '.join(_DEFAULT_CHECKS)}")
     include_dev_dependencies: bool = Field(True, description="Dev packages too.")
     check_transitive: bool = Field(True, description="Indirect packages too.")
@@ -43,7 +47,7 @@ class DependenciesRequest(Deep):
 
     @property
     def checks(self) -> list[Check]:
-        """A policy that is given is applied."""
+        """The checks to run. Giving a licence policy implies the licence check."""
         implied: list[Check] = ["licenses"] if self.license_policy else []
         return list(dict.fromkeys([*(self.analysis_types or _DEFAULT_CHECKS), *implied]))
 
@@ -64,6 +68,8 @@ class Summary(Wire):
 
 
 class Package(Wire):
+    """One version of a package that the project depends on."""
+
     ecosystem: str
     name: str
     version: str | None = Field(
@@ -76,6 +82,8 @@ class Package(Wire):
 
 
 class Vulnerability(Wire):
+    """One advisory that affects one version of a package."""
+
     package: str
     version: str
     ecosystem: str
@@ -94,6 +102,8 @@ class Vulnerability(Wire):
 
 
 class Outdated(Wire):
+    """A package that has a later release."""
+
     name: str
     ecosystem: str
     current: str
@@ -105,6 +115,8 @@ class Outdated(Wire):
 
 
 class License(Wire):
+    """The licence of one package, and the policy's verdict on it."""
+
     package: str
     version: str | None
     ecosystem: str
@@ -116,6 +128,8 @@ class License(Wire):
 
 
 class Duplicate(Wire):
+    """A package of which one project has several versions."""
+
     name: str
     ecosystem: str
     versions: list[str]
@@ -123,6 +137,8 @@ class Duplicate(Wire):
 
 
 class Unused(Wire):
+    """A declared package that nothing imports or names."""
+
     name: str
     ecosystem: str
     dev: bool | None
@@ -131,6 +147,8 @@ class Unused(Wire):
 
 
 class Size(Wire):
+    """The size of one package."""
+
     package: str
     version: str | None
     ecosystem: str
@@ -139,6 +157,8 @@ class Size(Wire):
 
 
 class Recommendation(Wire):
+    """A problem with the dependencies, and what to do about it."""
+
     type: str
     priority: Priority
     description: str
@@ -147,6 +167,8 @@ class Recommendation(Wire):
 
 
 class Finding(Wire):
+    """A model's finding about how the code uses a package."""
+
     type: str
     severity: str
     location: str
@@ -158,6 +180,8 @@ class Finding(Wire):
 
 
 class NotChecked(Wire):
+    """The packages that one check left out for one reason."""
+
     check: str
     reason: str
     count: int

@@ -1,4 +1,4 @@
-"""What a model is asked, and its findings in our form."""
+"""The brief from which a model audits the code, and the conversion of its findings to ours."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,8 @@ from typing import cast
 
 from wideread.checks.findings import Form, ModelFinding
 from wideread.features.security.finding import Finding
-from wideread.features.security.model import ScanType, Severity
+from wideread.features.security.model import SEVERITIES, ScanType, Severity
 from wideread.features.security.weaknesses import WEAKNESSES, cwe_in
-from wideread.features.security.wire import SEVERITIES
 from wideread.index.hints import Role
 from wideread.index.index import Index
 from wideread.toolkit.interpreting import Brief
@@ -31,15 +30,18 @@ _MOST_FINDINGS, _MOST_PATHS = 60, 40
 def brief_for(findings: Sequence[Finding], types: Sequence[ScanType], index: Index) -> Brief:
     shown, snapshot = findings[:_MOST_FINDINGS], index.snapshot
     facts = [f"Computed findings: {len(findings)}. The worst, each after its id:"]
-    facts += [f"{each.fingerprint} {each.severity} {each.path}:{each.line} {each.title}" for each in shown]
+    facts += [
+        f"{finding.fingerprint} {finding.severity} {finding.path}:{finding.line} {finding.title}"
+        for finding in shown
+    ]
     form = Form(
         types,
         SEVERITIES,
         extras={"cwe": "such as CWE-639"},
         comments=_COMMENTS,
-        subjects={each.fingerprint for each in shown},
+        subjects={finding.fingerprint for finding in shown},
     )
-    flagged = list(dict.fromkeys(each.path for each in shown if each.path in snapshot.files))
+    flagged = list(dict.fromkeys(finding.path for finding in shown if finding.path in snapshot.files))
     guarding = (
         path
         for path, scan in snapshot.files.items()

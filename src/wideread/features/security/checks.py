@@ -1,4 +1,4 @@
-"""Running the checks that were asked for, and keeping account of those that could not be."""
+"""Runs the security checks that were asked for, and keeps account of those that could not run."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -6,13 +6,13 @@ from pathlib import Path
 
 from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of
+from wideread.features.dependencies.advisories.merging import Advisory
+from wideread.features.dependencies.packages.model import Package
+from wideread.features.dependencies.use.looking_up import find_vulnerable
 from wideread.features.dependencies.use.stock import Stock
-from wideread.features.dependencies.use.vulnerable import find_vulnerable
-from wideread.features.security.code import NEED_NO_PARSER, CodeScan, scan_code
-from wideread.features.security.dependencies import from_advisory
+from wideread.features.security.code import NEED_NO_PARSER, CodeScan, scan_code, stopped_short
 from wideread.features.security.finding import Finding
-from wideread.features.security.gaps import stopped_short
-from wideread.features.security.model import Reach
+from wideread.features.security.model import CheckedShare
 from wideread.features.security.reach import Programs
 from wideread.features.security.sarif.read import read_sarif
 from wideread.features.security.secrets import count_unreported, find_secrets
@@ -34,11 +34,11 @@ class Checks:
     findings: list[Finding] = field(default_factory=list)
     code: CodeScan = field(default_factory=CodeScan)
     failures: list[str] = field(default_factory=list)
-    """What should have been checked. A gap is one of these only if its type was asked for by name."""
+    """The checks that should have run and did not. A gap counts here only if its type was asked for by name."""
     gaps: list[str] = field(default_factory=list)
     checked_anything: bool = False
     packages_left_out: int = 0
-    injection_reach: Reach | None = None
+    injection_reach: CheckedShare | None = None
     covers_too_little: bool = False
     """Whether injection, or a type that was named, was looked for in under half of the source."""
 
@@ -115,7 +115,7 @@ class Checks:
             return
         vulnerable = find_vulnerable(stock, self.call.settings, fresh=self.request.fresh)
         checked = vulnerable.checked
-        self.findings += [from_advisory(*each) for each in vulnerable.found]
+        self.findings += [from_advisory(*pair) for pair in vulnerable.found]
         self.checked_anything |= bool(checked.found) or not stock.packages
         self.call.notes.extend(checked.notes)
         self.failures += stock.unread
@@ -133,7 +133,7 @@ class Checks:
     def _other_scanners(self, reports: dict[str, Path]) -> None:
         imported = read_sarif(reports, self.index.snapshot, self.call.progress)
         named = self.request.scan_types
-        wanted = [each for each in imported.findings if not named or each.type in named]
+        wanted = [finding for finding in imported.findings if not named or finding.type in named]
         self.findings += wanted
         self.failures += imported.problems
         self.call.notes.extend(imported.notes)
@@ -142,3 +142,29 @@ class Checks:
 
     def _gap(self, sentence: str, was_asked_for: bool) -> None:
         (self.failures if was_asked_for else self.gaps).append(sentence)
+
+
+def from_advisory(package: Package, advisory: Advisory) -> Finding:
+    fix, is_unrated = advisory.fix_version, advisory.severity == "unknown"
+    remarks = [
+        *([f"It comes with {package.chain[0]}."] if package.chain else []),
+        *(["Only development needs it."] if package.dev else []),
+        *(["The advisory gives no severity, so it counts as high."] if is_unrated else []),
+    ]
+    return Finding(
+        rule=advisory.id,
+        type="components",
+        severity="high" if advisory.severity == "unknown" else advisory.severity,
+        path=package.file,
+        line=max(package.line, 1),
+        title=f"{package.name} {package.version} has a known vulnerability",
+        message=" ".join([f"{advisory.summary.rstrip('.') or advisory.id}.", *remarks]),
+        cwe=1395,
+        owasp="A06",
+        remediation=f"Upgrade {package.name} to {fix} or later."
+        if fix
+        else f"No fixed version is known: replace {package.name}, or avoid the affected feature.",
+        links=(advisory.link,),
+        package=(package.name, package.version or "", fix),
+        aliases=advisory.aliases,
+    )

@@ -1,17 +1,20 @@
-"""Both scanners of code, run over one parse, and what neither of them covers."""
+"""Runs both scanners of code over one parse, and says what they left unchecked."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from wideread.domain.progress import Progress
+from wideread.domain.text import some_of
 from wideread.features.security.finding import Finding, from_hit
-from wideread.features.security.flow.extractor import family_of
-from wideread.features.security.flow.scan import FLOW, scan_flows
-from wideread.features.security.model import Scanned, ScanType, Step
+from wideread.features.security.flow.extractor import FLOW, family_of
+from wideread.features.security.flow.scan import scan_flows
+from wideread.features.security.model import PARTLY_FOLLOWED, Scanned, ScanType, Step
 from wideread.features.security.patterns.matcher import book_of
 from wideread.features.security.patterns.rulebook import patterns_of
 from wideread.features.security.patterns.scan import PATTERNS, scan_patterns
+from wideread.features.security.settling import lines_as_on_disk
+from wideread.features.security.statements import is_accepted
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
 from wideread.languages import language_name, language_of
@@ -21,24 +24,28 @@ _SQL_AND_COMMANDS = {89, 78}
 
 
 @dataclass(frozen=True)
-class Language:
+class LanguageCoverage:
+    """The files of one language, and how far the scan covers them."""
+
     name: str
     files: int
     has_flow: bool
     unchecked: list[ScanType]
-    """Of the types asked for, those with no rule."""
+    """The types that were asked for and have no rule in this language."""
 
 
 @dataclass
 class CodeScan:
+    """What the two scanners found in the code, and where they fell short."""
+
     findings: list[Finding] = field(default_factory=list)
-    languages: list[Language] = field(default_factory=list)
+    languages: list[LanguageCoverage] = field(default_factory=list)
     covered: set[ScanType] = field(default_factory=set)
     """The types that have a rule for any of the files."""
     bounds: list[Step] = field(default_factory=list)
     unparsed: list[str] = field(default_factory=list)
     abandoned: list[Step] = field(default_factory=list)
-    """In files that were parsed."""
+    """The places where the analysis failed in a file that did parse."""
     with_errors: list[str] = field(default_factory=list)
 
     def checks(self, path: str, kind: ScanType) -> bool:
@@ -52,7 +59,7 @@ class CodeScan:
 
 
 def _knows_injection(path: str) -> bool:
-    """A rule about queries says nothing of commands, so it takes both."""
+    """Return True if the file's language has rules for both SQL and command injection: neither covers the other."""
     book = book_of(path)
     return book is not None and {pattern.rule.cwe for pattern in patterns_of(book)} >= _SQL_AND_COMMANDS
 
@@ -60,8 +67,6 @@ def _knows_injection(path: str) -> bool:
 def scan_code(
     index: Index, paths: Sequence[str], types: Collection[ScanType], progress: Progress
 ) -> CodeScan:
-    if set(types) <= set(NEED_NO_PARSER):
-        return CodeScan()
     followed = [path for path in paths if family_of(path)]
     extracted = index.extract([FLOW, PATTERNS, IMPORTS], followed)
     progress.report("Matching rules", 36)
@@ -70,22 +75,22 @@ def scan_code(
     if followed:
         progress.report("Following input through the code", 38)
         scans.append(scan_flows(index, followed, types, progress))
-    unparsed = {*extracted.unparsed, *(each.path for each in matched.abandoned)}
+    unparsed = {*extracted.unparsed, *(step.path for step in matched.abandoned)}
     return CodeScan(
         [from_hit(hit) for scan in scans for hit in scan.hits],
         list(_languages(paths, set(followed), types, scans)),
         {kind for scan in scans for kinds in scan.covered.values() for kind in kinds},
         sorted({bound for scan in scans for bound in scan.bounds}),
         sorted(unparsed),
-        sorted(each for scan in scans for each in scan.abandoned if each.path not in unparsed),
+        sorted(step for scan in scans for step in scan.abandoned if step.path not in unparsed),
         sorted(extracted.syntax_errors),
     )
 
 
 def _languages(
     paths: Sequence[str], followed: set[str], types: Collection[ScanType], scans: list[Scanned]
-) -> Iterator[Language]:
-    """The commonest first. A style sheet has nothing to miss."""
+) -> Iterator[LanguageCoverage]:
+    """Yield the coverage of each language, the commonest first. CSS is left out, as it has nothing to miss."""
     names = {path: name for path in paths if (name := language_name(path)) and name != "CSS"}
     samples = {name: path for path, name in names.items()}
     for name, count in Counter(names.values()).most_common():
@@ -93,4 +98,29 @@ def _languages(
         keys = (parser.name, family_of(samples[name]) or "") if parser else ()
         covered = {kind for scan in scans for key in keys for kind in scan.covered.get(key, ())}
         unchecked = [kind for kind in types if kind not in covered and kind not in NEED_NO_PARSER]
-        yield Language(name, count, samples[name] in followed, unchecked)
+        yield LanguageCoverage(name, count, samples[name] in followed, unchecked)
+
+
+def stopped_short(code: CodeScan, index: Index) -> Iterator[str]:
+    """A limit that was reached in a test or an example, or that a comment accepts, fails nothing.
+
+    Nor does a long chain of calls: most real projects have some, and they leave nothing to review.
+    """
+    if code.abandoned:
+        yield f"Could not follow input through {_places(code.abandoned)}: exclude what is not needed."
+    limits = [
+        bound
+        for bound in code.bounds
+        if not (bound in code.abandoned or bound.path in code.unparsed or index.roles.is_sample(bound.path))
+        and not bound.what.startswith(PARTLY_FOLLOWED)
+        and not is_accepted(lines_as_on_disk(index.snapshot.load(bound.path)), bound.line)
+    ]
+    if limits:
+        yield (
+            f"The analysis stopped short at {_places(limits)}. "
+            "Review each place, and accept it with the comment wideread: ignore[steps]."
+        )
+
+
+def _places(steps: list[Step]) -> str:
+    return some_of(list(dict.fromkeys(f"{step.path}:{step.line}" for step in steps)), 3)

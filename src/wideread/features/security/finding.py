@@ -1,23 +1,21 @@
-"""A finding, whoever made it."""
+"""The one form of a security finding, whether a rule, another scanner or a model made it."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
-from wideread.features.security.model import Hit, ScanType, Severity, Step
-
-Source = Literal["rule", "sarif", "model"]
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-"""From the least."""
+from wideread.features.security.model import RuleHit, ScanType, Severity, Step
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """One security flaw at one place."""
+
     rule: str
     type: ScanType | Literal["other"]
     severity: Severity
     path: str
     line: int
-    """In the file on disk."""
+    """The line in the file on disk, which can differ from the line in the snapshot's text."""
     title: str
     message: str
     cwe: int | None = None
@@ -25,11 +23,11 @@ class Finding:
     remediation: str = ""
     links: tuple[str, ...] = ()
     trace: tuple[Step, ...] = ()
-    source: Source = "rule"
+    source: Literal["rule", "sarif", "model"] = "rule"
     tool: str = ""
     """The other scanner that reported it."""
     alike_cwe: int | None = None
-    """What it is compared as, where its scanner's own CWE is loose."""
+    """The CWE by which it is compared with other findings, if its scanner's own CWE is too loose."""
     masked: str = ""
     """For a secret, what may be shown of it."""
     package: tuple[str, str, str | None] | None = None
@@ -37,7 +35,7 @@ class Finding:
     aliases: tuple[str, ...] = ()
     """The advisory's other ids."""
     usual_severity: Severity | None = None
-    """That of its rule, before its surroundings, or another scanner, raised or lowered it."""
+    """Its rule's severity, before its surroundings or another scanner raised or lowered it."""
     end_line: int = 0
     """This and what follows are filled in by `settle`."""
     fingerprint: str = ""
@@ -46,11 +44,7 @@ class Finding:
     suppressed: bool = False
 
 
-def rank(severity: str) -> int:
-    return SEVERITIES.index(severity)
-
-
-def from_hit(hit: Hit) -> Finding:
+def from_hit(hit: RuleHit) -> Finding:
     rule = hit.rule
     return Finding(
         rule=rule.id,

@@ -1,7 +1,7 @@
 """What the scanners share: a rule, a place where it fires, and what could not be checked."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from wideread.domain.text import counted, some_of
 
@@ -21,10 +21,15 @@ ScanType = Literal[
     "error_handling",
 ]
 Severity = Literal["info", "low", "medium", "high", "critical"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""The least severe comes first."""
+rank = SEVERITIES.index
 
 
 @dataclass(frozen=True)
-class Rule:
+class SecurityRule:
+    """The description of a security rule, which all its findings share."""
+
     id: str
     """Such as `python.sql-injection`. Baselines and suppressions hold it, so it never changes."""
     type: ScanType
@@ -41,27 +46,33 @@ PARTLY_FOLLOWED = "input was not followed through all of"
 
 
 class Step(NamedTuple):
+    """A line of a file with a remark: one step of a trace, or a place where the analysis stopped."""
+
     path: str
     line: int
     what: str
 
 
 @dataclass(frozen=True)
-class Hit:
-    rule: Rule
+class RuleHit:
+    """A place where a rule fires."""
+
+    rule: SecurityRule
     path: str
     line: int
-    """In the snapshot's text of the file."""
+    """The line in the snapshot's text of the file."""
     message: str
     trace: tuple[Step, ...] = ()
-    """From the source to the sink."""
+    """The path of the data, from the source to the sink."""
     usual_severity: Severity | None = None
-    """What the rule has elsewhere, if here it has the severity that the surroundings earn."""
+    """The rule's normal severity, if the surroundings of this place gave it another."""
 
 
 @dataclass
 class Scanned:
-    hits: list[Hit] = field(default_factory=list)
+    """What one scanner found, and what it covered."""
+
+    hits: list[RuleHit] = field(default_factory=list)
     covered: dict[str, set[ScanType]] = field(default_factory=dict)
     """For each language or kind of file, the types that have rules."""
     bounds: list[Step] = field(default_factory=list)
@@ -71,7 +82,7 @@ class Scanned:
 
 
 @dataclass(frozen=True)
-class Reach:
+class CheckedShare:
     """The share of the source, by size, that one check covers."""
 
     percent: int

@@ -1,4 +1,4 @@
-"""How much of a project's source a check covers, and what the rest is written in."""
+"""Measures how much of a project's source a check covers, and says what the rest is written in."""
 
 import posixpath
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from wideread.code.metrics.lines import part_of
-from wideread.features.security.model import Reach
+from wideread.features.security.model import CheckedShare
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.languages import language_name
@@ -53,7 +53,7 @@ class Programs:
         of_the_product = (path for path in paths if _is_of_the_product(path, index.roles[path]))
         self._languages = self._among(of_the_product) or self._among(paths)
 
-    def reach(self, is_covered: Callable[[str], object]) -> Reach | None:
+    def reach(self, is_covered: Callable[[str], object]) -> CheckedShare | None:
         """Return None if there is no program to cover."""
         sizes = {path: self._size_of(path, language) for path, language in self._languages.items()}
         missed, files = Counter[str](), Counter[str]()
@@ -63,7 +63,7 @@ class Programs:
                 files[language] += 1
         total = sum(sizes.values())
         rest = {language: files[language] for language, _ in missed.most_common()}
-        return Reach(100 * (total - missed.total()) // total, rest) if total else None
+        return CheckedShare(100 * (total - missed.total()) // total, rest) if total else None
 
     def _size_of(self, path: str, language: str) -> int:
         """Of an HTML template, only the scripts and the lines with a template's marks can run."""

@@ -5,35 +5,33 @@ from collections.abc import Iterator
 
 from wideread.domain.markdown import code_span, escaped
 from wideread.domain.text import counted, some_of
-from wideread.features.security.model import Reach
-from wideread.features.security.wire import SEVERITIES, Language, SecurityScan, Summary, Vulnerability
+from wideread.features.security.model import SEVERITIES, CheckedShare
+from wideread.features.security.wire import Language, SecurityScan, Summary, Vulnerability
 
 _MOST_IN_A_TERMINAL = 10
 _FULL_SCORE = 100
 
 
-def render(result: SecurityScan) -> str:
-    return _report(result, _MOST_IN_A_TERMINAL)
-
-
 def full_report(result: SecurityScan) -> str:
-    return _report(result, None)
+    return render(result, None)
 
 
-def _report(result: SecurityScan, most: int | None) -> str:
+def render(result: SecurityScan, most: int | None = _MOST_IN_A_TERMINAL) -> str:
     parts = ["# Security scan", _headline(result)]
     parts += [f"**Could not check:** {escaped(sentence)}" for sentence in result.unchecked]
     parts += _section("The model's view", [result.explanation or ""])
     for severity in reversed(SEVERITIES):
         groups: dict[tuple[str, str], list[Vulnerability]] = {}
-        for each in result.vulnerabilities:
-            if each.severity == severity:
-                groups.setdefault((each.rule, each.title), []).append(each)
+        for finding in result.vulnerabilities:
+            if finding.severity == severity:
+                groups.setdefault((finding.rule, finding.title), []).append(finding)
         parts += _section(severity.title(), [_group(group, most) for group in groups.values()])
-    suppressed = [f"{_place(each.location, each.line)} {code_span(each.rule)}" for each in result.suppressed]
+    suppressed = [
+        f"{_place(finding.location, finding.line)} {code_span(finding.rule)}" for finding in result.suppressed
+    ]
     parts += _section("Suppressed", [_bullets(suppressed, most)])
     gaps = [*map(escaped, result.not_checked), *filter(None, map(_language_gap, result.languages))]
-    bounds = [f"{_place(each.location, each.line)} {escaped(each.what)}" for each in result.bounds]
+    bounds = [f"{_place(bound.location, bound.line)} {escaped(bound.what)}" for bound in result.bounds]
     parts += _section("Not checked", [_bullets(gaps, None)])
     parts += _section("Where the analysis stopped short", [_bullets(bounds, most)])
     return "\n\n".join(parts)
@@ -71,15 +69,15 @@ def _headline(result: SecurityScan) -> str:
 
 
 def share_checked(summary: Summary) -> list[str]:
-    """A sentence, if injection was looked for."""
+    """Return a sentence on how much of the source was checked for injection, if that was looked for."""
     if summary.percent_checked_for_injection is None:
         return []
-    reach = Reach(summary.percent_checked_for_injection, summary.not_checked_for_injection or {})
+    reach = CheckedShare(summary.percent_checked_for_injection, summary.not_checked_for_injection or {})
     return [f"Checked for injection: {reach}."]
 
 
 def _score(result: SecurityScan) -> list[str]:
-    """What went unchecked could only lower it, and a full score would read as a clean bill."""
+    """Return the sentence with the score. After gaps it is an upper bound, and a full one would mislead."""
     score = result.summary.security_score
     if score is None or (_has_gaps(result) and score == _FULL_SCORE):
         return []
@@ -111,11 +109,11 @@ def _group(findings: list[Vulnerability], most: int | None) -> str:
     origin = "by the model: the place was checked, the claim was not" if first.source == "model" else None
     labels = ", ".join(filter(None, [first.cwe, origin or code_span(first.rule)]))
     heading = f"**{escaped(first.title)}** ({labels}). {_advice(first.remediation or '')}".strip()
-    return f"{heading}\n\n{_bullets([' '.join(_details(each)) for each in findings], most)}"
+    return f"{heading}\n\n{_bullets([' '.join(_details(finding)) for finding in findings], most)}"
 
 
 def _advice(text: str) -> str:
-    """What it puts between backticks is shown as code."""
+    """Escape advice for Markdown, but show what it puts between backticks as code."""
     pieces = re.split(r"`([^`\n]+)`", text)
     shown = [code_span(piece) if at % 2 else _spaced(piece) for at, piece in enumerate(pieces)]
     return "".join(shown)

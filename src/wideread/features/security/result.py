@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from wideread.features.security import wire
 from wideread.features.security.checks import Checks
-from wideread.features.security.finding import Finding, rank
-from wideread.features.security.model import Step
-from wideread.features.security.ranking import score
+from wideread.features.security.finding import Finding
+from wideread.features.security.model import Severity, Step, rank
 from wideread.features.security.sarif.places import folder_in_repository
+from wideread.features.security.settling import score
 from wideread.toolkit.analysis import Interpretation
 
 _OWASP = {
@@ -27,13 +27,13 @@ _NEEDS_A_MODEL = "Missing checks of permission and faults of logic were not look
 
 
 class Selection:
-    """Each finding is listed, or else counted under the first reason why it is not."""
+    """Sorts findings into those that are listed, and those that are counted under the first reason why not."""
 
-    def __init__(self, findings: list[Finding], least: str, known: set[str] | None) -> None:
-        self.suppressed = [each for each in findings if each.suppressed]
-        self.standing = [each for each in findings if not each.suppressed]
-        severe = [each for each in self.standing if rank(each.severity) >= rank(least)]
-        self.listed = [each for each in severe if each.fingerprint not in (known or ())]
+    def __init__(self, findings: list[Finding], least: Severity, known: set[str] | None) -> None:
+        self.suppressed = [finding for finding in findings if finding.suppressed]
+        self.standing = [finding for finding in findings if not finding.suppressed]
+        severe = [finding for finding in self.standing if rank(finding.severity) >= rank(least)]
+        self.listed = [finding for finding in severe if finding.fingerprint not in (known or ())]
         self.below_severity = len(self.standing) - len(severe)
         self.in_baseline = None if known is None else len(severe) - len(self.listed)
 
@@ -47,38 +47,43 @@ def result_of(selection: Selection, checks: Checks, interpretation: Interpretati
         not_checked=checks.gaps + [_NEEDS_A_MODEL] * bool(lacks_a_model),
         languages=[
             wire.Language(
-                name=each.name,
-                files=each.files,
-                data_flow=each.has_flow,
-                types_not_checked=list(each.unchecked),
+                name=language.name,
+                files=language.files,
+                data_flow=language.has_flow,
+                types_not_checked=list(language.unchecked),
             )
-            for each in checks.code.languages
+            for language in checks.code.languages
         ],
         vulnerabilities=[
-            _vulnerability(each, comments.get(each.fingerprint), request.include_remediation)
-            for each in listed
+            _vulnerability(finding, comments.get(finding.fingerprint), request.include_remediation)
+            for finding in listed
         ],
         secrets_found=[
             wire.SecretFound(
-                type=each.rule.removeprefix("secret."), file=each.path, line=each.line, masked=each.masked
+                type=finding.rule.removeprefix("secret."),
+                file=finding.path,
+                line=finding.line,
+                masked=finding.masked,
             )
-            for each in listed
-            if each.masked
+            for finding in listed
+            if finding.masked
         ],
         dependency_vulnerabilities=[
             wire.DependencyVulnerability(
-                package=each.package[0],
-                version=each.package[1],
-                vulnerability=each.rule,
-                severity=each.severity,
-                fix_version=each.package[2],
+                package=finding.package[0],
+                version=finding.package[1],
+                vulnerability=finding.rule,
+                severity=finding.severity,
+                fix_version=finding.package[2],
             )
-            for each in listed
-            if each.package
+            for finding in listed
+            if finding.package
         ],
         suppressed=[
-            wire.Suppressed(rule=each.rule, severity=each.severity, location=each.path, line=each.line)
-            for each in selection.suppressed
+            wire.Suppressed(
+                rule=finding.rule, severity=finding.severity, location=finding.path, line=finding.line
+            )
+            for finding in selection.suppressed
         ],
         bounds=_steps(checks.code.bounds),
         root_in_repository=folder_in_repository(checks.index.snapshot.target.root) or None,
@@ -87,7 +92,7 @@ def result_of(selection: Selection, checks: Checks, interpretation: Interpretati
 
 
 def _summary(selection: Selection, checks: Checks) -> wire.Summary:
-    counts = Counter(each.severity for each in selection.listed)
+    counts = Counter(finding.severity for finding in selection.listed)
     reach, has_a_score = checks.injection_reach, checks.checked_anything and not checks.covers_too_little
     return wire.Summary(
         total_issues=len(selection.listed),
@@ -99,7 +104,7 @@ def _summary(selection: Selection, checks: Checks) -> wire.Summary:
         security_score=score(selection.standing) if has_a_score else None,
         percent_checked_for_injection=reach.percent if reach else None,
         not_checked_for_injection=reach.rest if reach and reach.rest else None,
-        by_model=sum(each.source == "model" for each in selection.listed),
+        by_model=sum(finding.source == "model" for finding in selection.listed),
         suppressed=len(selection.suppressed),
         below_severity=selection.below_severity,
         in_baseline=selection.in_baseline,

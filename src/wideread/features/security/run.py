@@ -1,10 +1,9 @@
-"""Check, settle, and then let a model add to it."""
+"""The flow of `security_scan`: run the checks, merge their findings, and then let a model add its own."""
 
 from wideread.features.security.brief import brief_for, from_model
 from wideread.features.security.checks import Checks
 from wideread.features.security.result import Selection, result_of
-from wideread.features.security.sarif.baseline import read_baseline
-from wideread.features.security.sarif.files import named_file
+from wideread.features.security.sarif.files import named_file, read_baseline
 from wideread.features.security.settling import settle
 from wideread.features.security.wire import ScanRequest, SecurityScan
 from wideread.toolkit.analysis import Interpreter

@@ -1,4 +1,4 @@
-"""Of all that the redactor masks, what is surely a secret; and files of credentials that git would commit."""
+"""Reports the masked values that are surely secrets, and the files of credentials that git would commit."""
 
 import re
 from collections.abc import Iterator

@@ -1,5 +1,6 @@
-"""From all that was reported to one list: each flaw once, with its fingerprint, the worst first."""
+"""Turns all that was reported into one list, with each flaw once and the worst first, and scores it."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,17 +8,24 @@ from dataclasses import replace
 from wideread.domain.source import SourceFile
 from wideread.domain.text import digest_of, valid_unicode
 from wideread.features.security.finding import Finding
-from wideread.features.security.merging import merged
-from wideread.features.security.ranking import in_order, weighed
+from wideread.features.security.model import Severity, rank
 from wideread.features.security.statements import is_suppressed, statement_at
+from wideread.features.security.weaknesses import family_of
 from wideread.index.index import Index
 from wideread.index.roles import Roles
 
 _FINGERPRINT_LENGTH = 16
 
+_MOST_COMPARED = 50
+_PRECEDENCE = ("rule", "sarif", "model")
+
+_IN_A_SAMPLE: dict[Severity, Severity] = {"critical": "medium", "high": "medium", "medium": "low"}
+_POINTS = {"critical": 40, "high": 15, "medium": 5, "low": 1, "info": 0}
+_POINTS_TO_HALVE = 40
+
 
 def settle(findings: Iterable[Finding], index: Index, earlier: Iterable[Finding] = ()) -> list[Finding]:
-    """`earlier` ones are settled already. They may gain a name in `also_by`, and change in no other way."""
+    """Merge, fingerprint and sort findings. The `earlier` ones are settled already, and only `also_by` may change."""
     by_path = defaultdict(list)
     for finding in findings:
         by_path[finding.path].append(finding)
@@ -30,9 +38,9 @@ def settle(findings: Iterable[Finding], index: Index, earlier: Iterable[Finding]
 
 
 def _placed(findings: list[Finding], file: SourceFile, roles: Roles) -> Iterator[Finding]:
-    """A fingerprint holds no line number, only how many like it come before it in the file."""
+    """Fill in one file's findings. A fingerprint holds no line number, only how many like it come before it."""
     lines, seen = lines_as_on_disk(file), Counter[str]()
-    for finding in sorted(dict.fromkeys(findings), key=lambda each: each.line):
+    for finding in sorted(dict.fromkeys(findings), key=lambda finding: finding.line):
         statement = statement_at(lines, finding.line)
         subject = finding.package[0] if finding.package else "".join("".join(statement).split())
         identity = valid_unicode("\0".join([finding.source, finding.rule, finding.path, subject]))
@@ -51,3 +59,89 @@ def lines_as_on_disk(file: SourceFile) -> list[str]:
         return file.lines
     by_number = {origin.line: text for origin, text in zip(file.origins, file.lines, strict=False)}
     return [by_number.get(number, "") for number in range(1, max(by_number) + 1)]
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """Make one finding of all reports of a flaw. Ours is kept over another scanner's, and either over a model's."""
+    kept: list[Finding] = []
+    at: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    for finding in sorted(findings, key=_precedence):
+        near = (number for spot in _spots(finding) for number in at[spot][:_MOST_COMPARED])
+        same = next((number for number in near if _may_stand_for(kept[number], finding)), None)
+        if same is None:
+            for spot in [*_spots(finding), *_spots_on_the_way(finding)]:
+                at[spot].append(len(kept))
+            kept.append(finding)
+        else:
+            kept[same] = _joined(kept[same], finding)
+    return kept
+
+
+def _joined(kept: Finding, other: Finding) -> Finding:
+    """Merging must not take a finding below the severity at which its scanner would have failed a build."""
+    names = dict.fromkeys([_reporter(kept), *kept.also_by, _reporter(other)])
+    severity = max(kept.severity, other.severity, key=rank) if other.source == "sarif" else kept.severity
+    return replace(kept, severity=severity, also_by=tuple(names)[1:])
+
+
+def _precedence(finding: Finding) -> tuple[int, bool, int]:
+    return _PRECEDENCE.index(finding.source), not finding.trace, -rank(finding.severity)
+
+
+def _reporter(finding: Finding) -> str:
+    return finding.tool or finding.source
+
+
+def _kind(finding: Finding) -> object:
+    cwe = finding.alike_cwe or finding.cwe
+    return family_of(cwe) if cwe else (finding.rule, finding.title)
+
+
+def _spots(finding: Finding) -> list[tuple[object, ...]]:
+    """Scanners seldom agree on a package's line, so an advisory is known by its ids."""
+    ids = [(finding.path, name) for name in (finding.rule, *finding.aliases)]
+    if finding.package or finding.aliases:
+        return list(ids)
+    return [(finding.path, line, _kind(finding)) for line in range(finding.line, finding.end_line + 1)]
+
+
+def _spots_on_the_way(finding: Finding) -> list[tuple[object, ...]]:
+    """A pattern scanner points at where a query is built, and a flow at where it is run."""
+    return [(step.path, step.line, _kind(finding)) for step in finding.trace]
+
+
+def _may_stand_for(kept: Finding, other: Finding) -> bool:
+    if other.source == "rule":
+        return bool(kept.trace) and not other.trace and kept.path == other.path and kept.line == other.line
+    if _reporter(kept) == _reporter(other):
+        return kept.line == other.line and (not other.aliases or kept.message == other.message)
+    # What is mere information is not shown by default, and would hide the model's finding with it.
+    return other.source != "model" or kept.severity != "info"
+
+
+def weighed(finding: Finding, roles: Roles) -> Finding:
+    """Lower the severity in a test or an example. An advisory keeps it, as other lockfiles may have the package."""
+    if finding.package or not roles.is_sample(finding.path, finding.line):
+        return finding
+    return replace(finding, severity=_IN_A_SAMPLE.get(finding.severity, finding.severity), in_sample=True)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(
+        findings,
+        key=lambda finding: (
+            -rank(finding.severity),
+            finding.in_sample,
+            not finding.trace,
+            finding.path,
+            finding.line,
+            finding.rule,
+        ),
+    )
+
+
+def score(findings: Iterable[Finding]) -> int:
+    """Return a score from 100 down. One mistake made many times costs less than many different mistakes."""
+    counts = Counter((finding.rule, finding.severity) for finding in findings if finding.source != "model")
+    points = sum(_POINTS[severity] * math.sqrt(count) for (_, severity), count in counts.items())
+    return math.floor(100 * math.pow(0.5, points / _POINTS_TO_HALVE))

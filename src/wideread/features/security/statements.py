@@ -16,7 +16,7 @@ _ACCEPTS_A_LIMIT = re.compile(r"wideread: ?ignore ?\[[^\]]*\bsteps\b")
 
 
 def statement_at(lines: Sequence[str], line: int) -> list[str]:
-    """That line, and those that follow while its brackets are open."""
+    """Return the given line, and the lines that follow while its brackets are open."""
     taken, depth = [], 0
     for text in lines[line - 1 : line - 1 + _MOST_LINES]:
         taken.append(text[:_LONGEST_LINE])

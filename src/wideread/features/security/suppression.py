@@ -1,4 +1,4 @@
-"""The comments that silence a finding. One that names any rule covers only what it names."""
+"""Reads the comments that silence a finding. A comment that names rules silences only those rules."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import get_args
 
 from wideread.features.security.model import ScanType
-from wideread.features.security.rule_numbers import BANDIT_RULES_BY_NAME, CWES_BY_RULE
+from wideread.features.security.weaknesses import BANDIT_RULES_BY_NAME, CWES_BY_RULE
 
 COMMENT_MARK = r"(?:#|//|/\*|<!--|--|;)"
 _OURS = r"wideread: ?ignore(?![\w-])|#?nosec\b"

@@ -1,7 +1,8 @@
 """`security_scan`: flaws in the code, secrets, and vulnerable packages."""
 
+from wideread.features.security.model import SEVERITIES
 from wideread.features.security.render import full_report, render
-from wideread.features.security.wire import SEVERITIES, ScanRequest, SecurityScan
+from wideread.features.security.wire import ScanRequest, SecurityScan
 from wideread.index.hints import Role, hinted_role
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Report, Tool
@@ -30,22 +31,11 @@ TOOL = Tool(
     main_argument="target",
     level=2,
     relevant=lambda survey: survey.has(lambda path: hinted_role(path) is Role.SOURCE),
-    keywords=(
-        "secur*",
-        "vulnerab*",
-        "audit*",
-        "scan*",
-        "secret*",
-        "injection",
-        "xss",
-        "owasp",
-        "cwe*",
-        "sarif",
-    ),
+    keywords=tuple("secur* vulnerab* audit* scan* secret* injection xss owasp cwe* sarif".split()),
     annotations=Annotations(open_world=True),
     report=Report(
         severities=SEVERITIES,
-        found=lambda result: (each.severity for each in result.vulnerabilities),
+        found=lambda result: (finding.severity for finding in result.vulnerabilities),
         unchecked=lambda result: result.unchecked,
         markdown=full_report,
         formats={"sarif": _sarif},

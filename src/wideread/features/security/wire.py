@@ -1,4 +1,4 @@
-"""The request and the result."""
+"""The request and the result of `security_scan`."""
 
 from typing import Literal, get_args
 
@@ -9,10 +9,10 @@ from wideread.features.security.model import ScanType, Severity
 from wideread.toolkit.analysis import Analysis
 from wideread.toolkit.requests import Deep, Name
 
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-
 
 class ScanRequest(Deep):
+    """The arguments of `security_scan`."""
+
     scan_types: list[ScanType] = Field([], description="All, if left out.")
     severity: Severity = Field("low", description="The least listed.")
     include_remediation: bool = Field(True, description="Give fixes.")
@@ -28,6 +28,8 @@ class ScanRequest(Deep):
 
 
 class Summary(Wire):
+    """The counts and the score of a scan."""
+
     total_issues: int = Field(description="This and the five that follow count `vulnerabilities`.")
     critical: int
     high: int
@@ -48,12 +50,16 @@ class Summary(Wire):
 
 
 class Step(Wire):
+    """One step of a trace, or a place where the analysis stopped."""
+
     location: str
     line: int
     what: str
 
 
 class Vulnerability(Wire):
+    """One security flaw at one place."""
+
     id: str = Field(description="Its fingerprint, which stays the same when lines move.")
     type: str = Field(description="One of `scanTypes`, or `other`.")
     severity: Severity
@@ -75,6 +81,8 @@ class Vulnerability(Wire):
 
 
 class SecretFound(Wire):
+    """A secret that is written in a file."""
+
     type: str
     file: str
     line: int
@@ -82,6 +90,8 @@ class SecretFound(Wire):
 
 
 class DependencyVulnerability(Wire):
+    """One advisory that affects one version of a package."""
+
     package: str
     version: str
     vulnerability: str = Field(description="The advisory's id.")
@@ -90,6 +100,8 @@ class DependencyVulnerability(Wire):
 
 
 class Language(Wire):
+    """The files of one language, and how far the scan covers them."""
+
     name: str
     files: int
     data_flow: bool = Field(description="Whether input is followed through it.")
@@ -97,6 +109,8 @@ class Language(Wire):
 
 
 class Suppressed(Wire):
+    """A finding that a comment silences."""
+
     rule: str
     severity: Severity
     location: str
@@ -104,6 +118,8 @@ class Suppressed(Wire):
 
 
 class SecurityScan(Analysis):
+    """The result of `security_scan`."""
+
     summary: Summary
     unchecked: list[str] = Field(
         description="What was asked for and could not run. `--fail-on` exits with 3."

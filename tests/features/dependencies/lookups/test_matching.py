@@ -5,7 +5,7 @@ import pytest
 
 from tests.fake_osv import record
 from tests.features.dependencies.lookups.asking import PAD, SAMPLES, find, ids, load, needs_samples, save
-from wideread.features.dependencies.advisories.severity import base_score, rate
+from wideread.features.dependencies.advisories.merging import base_score, rate
 
 CRITICAL = [{"type": "CVSS_V3", "score": "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H"}]
 TWO_RANGES = "introduced:1.0.0 fixed:1.5.0 introduced:2.0.0 fixed:2.3.0"

@@ -11,8 +11,8 @@ from tests.features.dependencies.packages.dependency_files import PROJECTS, SETU
 from tests.features.dependencies.packages.inventories import SAMPLES, inventory_of
 from wideread.features.dependencies.packages.combine import Graph, merged
 from wideread.features.dependencies.packages.formats import FORMATS, format_of
-from wideread.features.dependencies.packages.formats.parsed import Malformed, Source
-from wideread.features.dependencies.packages.reading import Document, parse
+from wideread.features.dependencies.packages.formats.parsed import BadManifest, FileText
+from wideread.features.dependencies.packages.reading import DependencyFile, parse
 
 OWN = [
     (path, text) for files in (*PROJECTS.values(), WITHOUT_CHAINS, SETUPTOOLS) for path, text in files.items()
@@ -55,13 +55,13 @@ def test_a_parser_raises_only_our_own_error(kind):
     chance, read = random.Random(kind.name), 0
 
     def load(path):
-        return Source(path, damaged(chance.choice([*texts, WITHOUT_CHAINS["go.sum"]]), chance), load)
+        return FileText(path, damaged(chance.choice([*texts, WITHOUT_CHAINS["go.sum"]]), chance), load)
 
     for _ in range(300):
-        with suppress(Malformed):
-            parsed = parse(kind, Source(f"a/{kind.name}", damaged(chance.choice(texts), chance), load))
+        with suppress(BadManifest):
+            parsed = parse(kind, FileText(f"a/{kind.name}", damaged(chance.choice(texts), chance), load))
             read += 1
-            packages = merged(Graph(Document(kind.name, kind, parsed)).packages())
+            packages = merged(Graph(DependencyFile(kind.name, kind, parsed)).packages())
             assert all(isinstance(package.name, str) and package.line > 0 for package in packages)
     assert read
 

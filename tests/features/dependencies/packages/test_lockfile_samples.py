@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.features.dependencies.packages.inventories import SAMPLES, inventory_of
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.model import Provenance
 
 CASES = sorted(path.parent.name for path in SAMPLES.glob("*/expected.json"))
 # Upstream cut these down by hand, or left out a file, so they refer to what is not there.
@@ -32,7 +32,9 @@ def test_a_sample_gives_its_known_packages(project, case):
         assert rows(package for package in inventory.packages if package.dev) == sorted(expected["dev_only"])
     assert bool(inventory.problems) == (case in TRIMMED)
     for package in inventory.packages:
-        assert package.origin is (Origin.GIT if package.name.startswith("hanami") else Origin.REGISTRY)
+        assert package.origin is (
+            Provenance.GIT if package.name.startswith("hanami") else Provenance.REGISTRY
+        )
         line = (project.root / package.file).read_text(encoding="utf-8").split("\n")[package.line - 1]
         assert package.name.rpartition("/")[2] in line or case in ("maven-properties",) or "alias" in case
 

@@ -3,13 +3,12 @@
 from typing import Literal, NamedTuple
 
 from wideread.domain.source import Place
+from wideread.features.analyze import ReviewFocus, ReviewSeverity
 
-Focus = Literal["quality", "patterns", "dependencies", "security", "performance"]
-Severity = Literal["info", "warning", "error", "critical"]
-Level = Literal["low", "medium", "high"]
+Degree = Literal["low", "medium", "high"]
 Where = Literal["anywhere", "loop", "serial loop", "same in each turn", "async"]
 EVERY, JS, JVM = "*", "javascript", "jvm"
-SEVERITY_IN_A_REVIEW: dict[str, Severity] = {
+SEVERITY_IN_A_REVIEW: dict[str, ReviewSeverity] = {
     "critical": "critical",
     "high": "error",
     "unknown": "error",
@@ -20,23 +19,25 @@ SEVERITY_IN_A_REVIEW: dict[str, Severity] = {
 """For each severity of `scan`, `deps` and `map`, the name that it has here."""
 
 
-class Kind(NamedTuple):
+class FindingKind(NamedTuple):
+    """A kind of finding, with the advice that all findings of that kind share."""
+
     rule: str
-    focus: Focus
+    focus: ReviewFocus
     suggestion: str
     title: str = ""
-    """Of its recommendation. A kind with none is only something to know."""
-    effort: Level = "low"
-    impact: Level = "medium"
+    """The title of its recommendation. A kind with no title is reported, but calls for no work."""
+    effort: Degree = "low"
+    impact: Degree = "medium"
     other_names: tuple[str, ...] = ()
     """What other linters call it, by which a comment may silence it too."""
 
 
-class Finding(NamedTuple):
-    """Those of one kind are given worst first."""
+class ReviewFinding(NamedTuple):
+    """One thing that the review computed about one place. Findings of one kind are listed worst first."""
 
-    kind: Kind
-    severity: Severity
+    kind: FindingKind
+    severity: ReviewSeverity
     place: Place
     message: str
     symbol: str = ""
@@ -45,7 +46,7 @@ class Finding(NamedTuple):
 class SyntaxRule(NamedTuple):
     """A rule about one call or statement. Its patterns see only what the parser says is code of that sort."""
 
-    kind: Kind
+    kind: FindingKind
     languages: str
     """The names of languages or of their families, or `EVERY`."""
     message: str
@@ -54,7 +55,7 @@ class SyntaxRule(NamedTuple):
     text: str = ""
     """A pattern for the start of the arguments, or of the node."""
     where: Where = "anywhere"
-    severity: Severity = "warning"
+    severity: ReviewSeverity = "warning"
 
 
 def at(path: str, line: int = 1) -> Place:

@@ -1,8 +1,8 @@
-"""Work that is repeated for each item, and calls that block an event loop."""
+"""The rules that find work repeated for each item of a loop, and calls that block an event loop."""
 
-from wideread.features.analyze.findings.kinds import EVERY, JS, JVM, Kind, SyntaxRule
+from wideread.features.analyze.findings.kinds import EVERY, JS, JVM, FindingKind, SyntaxRule
 
-QUERY = Kind(
+QUERY = FindingKind(
     "query-in-loop",
     "performance",
     "Fetch or write all the rows in one query, with a join, an IN list or a bulk call.",
@@ -10,23 +10,23 @@ QUERY = Kind(
     "medium",
     "high",
 )
-REQUEST = Kind(
+REQUEST = FindingKind(
     "request-in-loop",
     "performance",
     "Use a bulk endpoint, or make the requests side by side.",
     "Stop making requests one after another",
     "medium",
 )
-REPEATED = Kind(
+REPEATED = FindingKind(
     "repeated-work", "performance", "Do it once, before the loop.", "Hoist repeated work out of loops"
 )
-QUADRATIC = Kind(
+QUADRATIC = FindingKind(
     "quadratic-loop",
     "performance",
     "Collect the pieces in a list, a builder or a deque, and combine them once.",
     "Stop copying whole collections in loops",
 )
-BLOCKING = Kind(
+BLOCKING = FindingKind(
     "blocking-in-async",
     "performance",
     "Await the asynchronous form, or move the call to a thread.",

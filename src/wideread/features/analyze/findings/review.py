@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, get_args
 
+from wideread.features.analyze import ReviewFocus, ReviewSeverity
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings import dependencies, patterns, performance, quality
-from wideread.features.analyze.findings.kinds import Finding, Focus, Kind, Level, Severity, at
+from wideread.features.analyze.findings.kinds import Degree, FindingKind, ReviewFinding, at
 from wideread.index.extract import Extractor
 
 if TYPE_CHECKING:
@@ -14,11 +15,7 @@ if TYPE_CHECKING:
 
 RULES = (*performance.RULES, *quality.RULES)
 _WAIT = {"critical": 0, "error": 1, "warning": 3, "info": 6}
-_FINDERS = {
-    "quality": quality.find,
-    "patterns": patterns.find,
-    "dependencies": dependencies.find,
-}
+_FINDERS = {"quality": quality.find, "patterns": patterns.find, "dependencies": dependencies.find}
 
 
 def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, str]]:
@@ -29,33 +26,35 @@ def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, st
 
 
 SITES = Extractor("sites", _sites)
-"""Give it to the `Codebase`."""
+"""The matches of the syntax rules. `review` needs a `Codebase` that was given this extractor."""
 
 
-def review(codebase: Codebase, foci: Collection[Focus], given: Iterable[Finding] = ()) -> list[Finding]:
-    """With those `given`, the most severe first."""
-    found = [each for focus, find in _FINDERS.items() if focus in foci for each in find(codebase)]
-    found += [each for each in _matches(codebase) if each.kind.focus in foci]
-    return sorted([*found, *given], key=lambda each: -rank(each.severity))
+def review(
+    codebase: Codebase, foci: Collection[ReviewFocus], given: Iterable[ReviewFinding] = ()
+) -> list[ReviewFinding]:
+    """Return the findings for these foci, together with the `given` ones, the most severe first."""
+    found = [finding for focus, find in _FINDERS.items() if focus in foci for finding in find(codebase)]
+    found += [finding for finding in _matches(codebase) if finding.kind.focus in foci]
+    return sorted([*found, *given], key=lambda finding: -rank(finding.severity))
 
 
-def _matches(codebase: Codebase) -> Iterator[Finding]:
+def _matches(codebase: Codebase) -> Iterator[ReviewFinding]:
     for path, sites in codebase.extracted[SITES].items():
         seen = set()
         for number, line, code in sites:
             rule = RULES[number]
             if (rule.kind, line) not in seen:
                 seen.add((rule.kind, line))
-                yield Finding(rule.kind, rule.severity, at(path, line), f"{rule.message}: {code}")
+                yield ReviewFinding(rule.kind, rule.severity, at(path, line), f"{rule.message}: {code}")
 
 
 def rank(severity: str) -> int:
-    return get_args(Severity).index(severity)
+    return get_args(ReviewSeverity).index(severity)
 
 
-def most_telling(findings: list[Finding], limit: int) -> list[Finding]:
-    """All that is critical; then the worst of each kind in turn, so that no kind crowds out the rest."""
-    taken: Counter[Kind] = Counter()
+def most_telling(findings: list[ReviewFinding], limit: int) -> list[ReviewFinding]:
+    """Choose all critical findings, then the worst of each kind in turn, so that no kind crowds out the rest."""
+    taken: Counter[FindingKind] = Counter()
     turns = []
     for finding in findings:
         turns.append((1 + taken[finding.kind]) * _WAIT[finding.severity])
@@ -64,13 +63,13 @@ def most_telling(findings: list[Finding], limit: int) -> list[Finding]:
     return [findings[number] for number in sorted(chosen)]
 
 
-def by_worth(findings: list[Finding]) -> list[list[Finding]]:
-    """The findings of each kind that calls for work: by severity, then impact, then the least effort."""
-    groups: dict[Kind, list[Finding]] = {}
+def by_worth(findings: list[ReviewFinding]) -> list[list[ReviewFinding]]:
+    """Group the findings that call for work by kind, and sort by severity, then impact, then least effort."""
+    groups: dict[FindingKind, list[ReviewFinding]] = {}
     for finding in findings:
         if finding.kind.title:
             groups.setdefault(finding.kind, []).append(finding)
-    level = get_args(Level).index
+    level = get_args(Degree).index
     order = sorted(
         groups, key=lambda kind: (-rank(groups[kind][0].severity), -level(kind.impact), level(kind.effort))
     )

@@ -5,11 +5,10 @@ from typing import get_args
 
 from wideread.domain.progress import Progress
 from wideread.features.analyze.codebase import Codebase
-from wideread.features.analyze.findings.kinds import SEVERITY_IN_A_REVIEW, Finding, Kind, at
+from wideread.features.analyze.findings.kinds import SEVERITY_IN_A_REVIEW, FindingKind, ReviewFinding, at
 from wideread.features.security import finding as scan
-from wideread.features.security.code import CodeScan, scan_code
-from wideread.features.security.flow.scan import FLOW
-from wideread.features.security.gaps import stopped_short
+from wideread.features.security.code import CodeScan, scan_code, stopped_short
+from wideread.features.security.flow.extractor import FLOW
 from wideread.features.security.model import ScanType
 from wideread.features.security.patterns.scan import PATTERNS
 from wideread.features.security.reach import Programs
@@ -20,15 +19,15 @@ from wideread.index.index import Index
 from wideread.languages import language_name
 
 EXTRACTORS = (PATTERNS, FLOW)
-"""Give them to the `Codebase`, so that a file is parsed once."""
-SECRET = Kind(
+"""The scanners' extractors. The `Codebase` runs them with its own, so that a file is parsed once."""
+SECRET = FindingKind(
     "secret",
     "security",
     "Revoke it, as it stays in the history, and read the new one from the environment.",
     "Revoke the secrets in the files",
     impact="high",
 )
-POSSIBLE_INJECTION = Kind(
+POSSIBLE_INJECTION = FindingKind(
     "injection",
     "security",
     "Unless no outside input can reach it, pass values as parameters or as a list of arguments.",
@@ -40,13 +39,15 @@ POSSIBLE_INJECTION = Kind(
 _SWALLOWED_ERROR = 390
 
 
-def find(codebase: Codebase, progress: Progress) -> tuple[list[Finding], list[str]]:
+def find(codebase: Codebase, progress: Progress) -> tuple[list[ReviewFinding], list[str]]:
     """Return the findings, and a sentence for each gap that would fail a scan."""
     snapshot = codebase.snapshot
     paths = [path for path in snapshot.files if path in codebase.judged or not language_name(path)]
     code = scan_code(codebase.index, paths, get_args(ScanType), progress)
     findings = [
-        Finding(_kind(found), SEVERITY_IN_A_REVIEW[found.severity], at(found.path, found.line), found.message)
+        ReviewFinding(
+            _kind(found), SEVERITY_IN_A_REVIEW[found.severity], at(found.path, found.line), found.message
+        )
         for found in settle([*find_secrets(codebase.index), *code.findings], codebase.index)
         if not found.suppressed and family_of(found.cwe or 0) != _SWALLOWED_ERROR
     ]
@@ -60,12 +61,12 @@ def _gaps(code: CodeScan, index: Index, paths: list[str]) -> Iterator[str]:
     yield from stopped_short(code, index)
 
 
-def _kind(finding: scan.Finding) -> Kind:
+def _kind(finding: scan.Finding) -> FindingKind:
     if finding.masked:
         return SECRET
     title = "" if finding.severity == "info" else f'Fix what is reported as "{finding.title}"'
     if finding.type != "injection":
-        return Kind(finding.rule, "security", finding.remediation, title)
+        return FindingKind(finding.rule, "security", finding.remediation, title)
     return (
         POSSIBLE_INJECTION._replace(suggestion=finding.remediation, title=title)
         if title

@@ -29,21 +29,25 @@ _STRING = re.compile(rb"""(?<!\w)(?:"[^"$#\n]*"|'[^'\n]*')""")
 
 
 class _Region(NamedTuple):
+    """The bytes of a function or of a loop's body."""
+
     start: int
     end: int
     head: int
-    """Where its statement begins."""
+    """The offset at which the whole statement begins."""
     kind: str
 
 
 class _Site(NamedTuple):
+    """A call or another node that a rule may match."""
+
     node: Node
     callee: str
     text_start: int
 
 
 def find_sites(file: ParsedFile, rules: tuple[SyntaxRule, ...]) -> Iterator[tuple[int, int, str]]:
-    """Each match's rule, by its number, its line and its code."""
+    """Yield the rule's number, the line and the code of each match."""
     if file.language.review is None:
         return
     on_calls, on_details, any_callee = _compiled(file.language, rules)
@@ -85,8 +89,8 @@ def _compiled(
         (number, re.compile(f"(?:{rule.callee})$"), re.compile(rule.text, re.S)) for number, rule in own
     ]
     return (
-        [each for each in compiled if rules[each[0]].callee],
-        [each for each in compiled if not rules[each[0]].callee],
+        [entry for entry in compiled if rules[entry[0]].callee],
+        [entry for entry in compiled if not rules[entry[0]].callee],
         re.compile(f"(?:{'|'.join(rule.callee for _, rule in own if rule.callee)})$"),
     )
 
@@ -126,13 +130,13 @@ def _callback(call: Node) -> Node | None:
     last = call.named_children[-1]
     if last.type in ("block", "do_block", "annotated_lambda"):
         return last
-    return next((each for each in last.named_children if each.type in _CALLBACKS), None)
+    return next((child for child in last.named_children if child.type in _CALLBACKS), None)
 
 
 def _in_regions(sites: list[_Site], regions: list[_Region]) -> Iterator[tuple[_Site, Sequence[_Region]]]:
     waiting = regions[::-1]
     around: list[_Region] = []
-    for site in sorted(sites, key=lambda each: each.node.start_byte):
+    for site in sorted(sites, key=lambda site: site.node.start_byte):
         start = site.node.start_byte
         while waiting and waiting[-1].start <= start:
             while around and around[-1].end <= waiting[-1].start:
@@ -148,7 +152,8 @@ def _is_where(where: Where, site: _Site, around: Sequence[_Region], source: byte
         return True
     if where == "async":
         return (
-            next((each.kind for each in reversed(around) if each.kind not in ("loop", "map")), "") == "async"
+            next((region.kind for region in reversed(around) if region.kind not in ("loop", "map")), "")
+            == "async"
         )
     if not around or around[-1].kind not in (("loop",) if where == "serial loop" else ("loop", "map")):
         return False
@@ -166,7 +171,7 @@ def _is_where(where: Where, site: _Site, around: Sequence[_Region], source: byte
 
 
 def _is_invariant(site: _Site, loop: _Region, head: bytes, source: bytes) -> bool:
-    """Whether no name in the arguments comes up in the rest of the loop."""
+    """Return True if no name in the call's arguments comes up in the rest of the loop."""
     if loop.end - loop.start > _LOOP_BYTES:
         return False
     arguments = source[site.text_start : site.node.end_byte]

@@ -1,4 +1,4 @@
-"""Asking OSV's service. Queries are never cached, so a new advisory shows at once; records are."""
+"""The client of OSV's service. Records are cached but queries never are, so a new advisory shows at once."""
 
 from functools import partial
 from urllib.parse import quote
@@ -6,9 +6,10 @@ from urllib.parse import quote
 from pydantic import BaseModel, ConfigDict
 
 from wideread.domain.text import counted, some_of
-from wideread.features.dependencies.advisories.records import Candidates, Id, Record
-from wideread.features.dependencies.lookups.pins import Pin, canonical_name
+from wideread.features.dependencies.advisories.records import Candidates, Id, OsvRecord
+from wideread.features.dependencies.lookups.pins import Pin
 from wideread.features.dependencies.lookups.service import Failure, Question, Service
+from wideread.features.dependencies.packages.model import canonical_name
 
 _BATCH = 1000
 _MAX_PAGES = 50
@@ -16,11 +17,15 @@ _RECORD_SECONDS = 30 * 86_400
 
 
 class _Hit(BaseModel):
+    """The id and date of a record that matches a query."""
+
     id: Id
     modified: str = ""
 
 
 class _Result(BaseModel):
+    """One page of the answer to one query."""
+
     # `{}` means clean, so an object that holds something else, such as an error, must not pass for it.
     model_config = ConfigDict(extra="forbid")
 
@@ -29,13 +34,15 @@ class _Result(BaseModel):
 
 
 class _Reply(BaseModel):
+    """The answers to a batch of queries, in their order."""
+
     results: list[_Result]
 
 
 def candidates(pins: list[Pin], service: Service, notes: list[str]) -> dict[Pin, Candidates]:
     hits, gaps = _query(pins, service)
     records = _fetch(
-        {name: modified for each in hits.values() for name, modified in each.items()}, service, notes
+        {name: modified for dates in hits.values() for name, modified in dates.items()}, service, notes
     )
     return {pin: Candidates([records[name] for name in hits[pin]], True, gaps.get(pin)) for pin in pins}
 
@@ -48,7 +55,9 @@ def _query(pins: list[Pin], service: Service) -> tuple[dict[Pin, dict[str, str]]
     for _ in range(_MAX_PAGES):
         batches = [pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH)]
         pages = []
-        for batch, answer in zip(batches, service.ask([_question(each) for each in batches]), strict=True):
+        for batch, answer in zip(
+            batches, service.ask([_question(pending) for pending in batches]), strict=True
+        ):
             if isinstance(answer, Failure):
                 gaps |= {pin: answer.reason for pin, _ in batch}
                 continue
@@ -78,8 +87,8 @@ def _read_results(count: int, reply: bytes) -> str:
     return parsed.model_dump_json(exclude_none=True)
 
 
-def _fetch(dates: dict[str, str], service: Service, notes: list[str]) -> dict[str, Record]:
-    """A record that cannot be had still counts, by its id alone."""
+def _fetch(dates: dict[str, str], service: Service, notes: list[str]) -> dict[str, OsvRecord]:
+    """Fetch the records by their ids. One that cannot be fetched still counts, with its id alone."""
     questions = [
         Question(
             f"/v1/vulns/{quote(name)}",
@@ -90,12 +99,14 @@ def _fetch(dates: dict[str, str], service: Service, notes: list[str]) -> dict[st
         )
         for name, date in dates.items()
     ]
-    records: dict[str, Record] = {}
+    records: dict[str, OsvRecord] = {}
     missing: dict[str, list[str]] = {}
     for name, answer in zip(dates, service.ask(questions), strict=True):
         if isinstance(answer, Failure):
             missing.setdefault(answer.reason, []).append(name)
-        records[name] = Record(id=name) if isinstance(answer, Failure) else Record.model_validate_json(answer)
+        records[name] = (
+            OsvRecord(id=name) if isinstance(answer, Failure) else OsvRecord.model_validate_json(answer)
+        )
     notes += [
         f"No severity, fix or aliases for {counted(len(names), 'OSV record')} ({some_of(names, 3)}): {reason}."
         for reason, names in missing.items()
@@ -104,7 +115,7 @@ def _fetch(dates: dict[str, str], service: Service, notes: list[str]) -> dict[st
 
 
 def _read_record(name: str, reply: bytes) -> str:
-    record = Record.model_validate_json(reply)
+    record = OsvRecord.model_validate_json(reply)
     if record.id != name:
         raise ValueError("This is another record.")
     return record.compact()

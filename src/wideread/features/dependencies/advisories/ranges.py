@@ -1,22 +1,25 @@
-"""Whether a record covers a version, by the rules of OSV's schema."""
+"""Decides whether a record covers a version, by the rules of OSV's schema."""
 
 from typing import NamedTuple
 
 from wideread.features.dependencies.advisories.records import Affected, Range
-from wideread.features.dependencies.versions import highest, release_key
-from wideread.features.dependencies.versions.order import Key
+from wideread.features.dependencies.versions import SortKey, highest, release_key
 
 _KINDS = ("introduced", "fixed", "last_affected", "limit")
 
 
 class Verdict(NamedTuple):
+    """Whether a record affects a version, and which version fixes it."""
+
     affected: bool | None
     """None if the record does not let us tell."""
     fix: str | None = None
 
 
 class _Event(NamedTuple):
-    key: Key
+    """One bound of a range, such as the version that introduced or fixed the flaw."""
+
+    key: SortKey
     kind: str
     version: str
 
@@ -32,14 +35,14 @@ def _verdicts(entry: Affected, ecosystem: str, version: str) -> list[Verdict]:
     key, listed = release_key(ecosystem, version), entry.versions or []
     if key is None:
         return [Verdict(True if version in listed else None)]
-    verdicts = [_walk(each, ecosystem, key) for each in entry.ranges or () if each.type != "GIT"]
+    verdicts = [_walk(span, ecosystem, key) for span in entry.ranges or () if span.type != "GIT"]
     if listed:
-        keys = (release_key(ecosystem, each) for each in listed)
-        verdicts.append(Verdict(any(each is not None and each == key for each in keys)))
+        keys = (release_key(ecosystem, written) for written in listed)
+        verdicts.append(Verdict(any(other is not None and other == key for other in keys)))
     return verdicts or [Verdict(None)]
 
 
-def _walk(span: Range, ecosystem: str, key: Key) -> Verdict:
+def _walk(span: Range, ecosystem: str, key: SortKey) -> Verdict:
     is_unlimited = any("*" in event.get("limit", "") for event in span.events)
     events = [
         _Event(release_key(ecosystem, version), kind, version)
@@ -65,15 +68,15 @@ def _walk(span: Range, ecosystem: str, key: Key) -> Verdict:
 
 
 def _is_the_start(event: _Event) -> bool:
-    """It comes before every version, 0.0.0-alpha too."""
+    """Return True for `introduced: 0`, which comes before every version, even 0.0.0-alpha."""
     return event.kind == "introduced" and event.version == "0"
 
 
-def _has_passed(event: _Event, key: Key) -> bool:
+def _has_passed(event: _Event, key: SortKey) -> bool:
     return bool(key > event.key if event.kind == "last_affected" else key >= event.key)
 
 
-def _is_outside_each_pair(events: list[_Event], key: Key) -> bool:
+def _is_outside_each_pair(events: list[_Event], key: SortKey) -> bool:
     """Events that cannot all be sorted may still rule a version out, by the bounds that can be read."""
     starts, ends = events[::2], events[1::2]
     return len(starts) == len(ends) and all(

@@ -5,29 +5,36 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, StringConstraints
 
-from wideread.features.dependencies.lookups.pins import Pin, canonical_name
+from wideread.features.dependencies.lookups.pins import Pin
+from wideread.features.dependencies.packages.model import canonical_name
 
 ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.:-]{0,99}$"
 Id = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
 
 
 class Score(BaseModel):
+    """A CVSS vector."""
+
     score: str = ""
 
 
 class Specific(BaseModel):
-    """Each database fills this as it likes."""
+    """The free-form section of a record, which each database fills as it likes."""
 
     severity: Any = None
     informational: Any = None
 
 
 class Range(BaseModel):
+    """A range of affected versions, as a list of bounds."""
+
     type: str
     events: list[dict[str, str]]
 
 
-class Package(BaseModel):
+class OsvPackage(BaseModel):
+    """The package that a record is about."""
+
     ecosystem: str = ""
     name: str = ""
 
@@ -39,7 +46,9 @@ class Package(BaseModel):
 
 
 class Affected(BaseModel):
-    package: Package | None = None
+    """The versions of one package that a record affects."""
+
+    package: OsvPackage | None = None
     ranges: list[Range] | None = None
     versions: list[str] | None = None
     severity: list[Score] | None = None
@@ -47,7 +56,9 @@ class Affected(BaseModel):
     ecosystem_specific: Specific | None = None
 
 
-class Record(BaseModel):
+class OsvRecord(BaseModel):
+    """One database's description of one vulnerability."""
+
     id: Id
     modified: str = ""
     withdrawn: str | None = None
@@ -63,17 +74,17 @@ class Record(BaseModel):
         return [entry for entry in self.affected or () if entry.package and entry.package.key == key]
 
     def compact(self) -> str:
-        """As JSON, for keeping. The details only stand in for a missing summary."""
+        """Return the record as short JSON, for storing. The details only stand in for a missing summary."""
         self.summary, self.details = (self.summary or self.details or "")[:800], None
         return self.model_dump_json(exclude_none=True)
 
 
 @dataclass
 class Candidates:
-    """What a source has on one pin."""
+    """The records that OSV's service or folder has about one pinned package."""
 
-    records: list[Record] = field(default_factory=list)
+    records: list[OsvRecord] = field(default_factory=list)
     are_matched: bool = False
-    """The source holds that each of them affects this very version."""
+    """True if the source has already matched these records with this very version."""
     gap: str | None = None
-    """Why there may be others."""
+    """The reason why some records may be missing."""

@@ -12,6 +12,8 @@ _OPERATOR = re.compile(r"([()]|(?<![^\s)])(?:AND|OR|WITH)(?![^\s(])(?! (?:any )?
 
 
 class Licence(NamedTuple):
+    """One licence, with the exception that `WITH` adds to it."""
+
     name: str
     """An SPDX identifier, one of `FAMILIES`, or else as it was written."""
     exception: str = ""
@@ -22,6 +24,8 @@ class Licence(NamedTuple):
 
 
 class Combination(NamedTuple):
+    """Several licences that all apply (AND), or that may be chosen from (OR)."""
+
     operator: Literal["AND", "OR"]
     parts: tuple["Licence | Combination", ...]
 
@@ -35,7 +39,7 @@ Expression = Licence | Combination
 
 @lru_cache(maxsize=4096)
 def read_expression(written: str) -> Expression:
-    """What cannot be understood is a licence that is not known."""
+    """Parse a stated licence. Text that cannot be understood becomes one licence that is not known."""
     text = " ".join(written[:_LONGEST].split())
     if len(written) > _LONGEST:
         return Licence(text, is_known=False)
@@ -43,7 +47,7 @@ def read_expression(written: str) -> Expression:
         return Licence(name)
     # Cargo's old `MIT/Apache-2.0` is a choice.
     choices = text.split("/")
-    is_choice = all(_identifier(each) for each in choices)
+    is_choice = all(_identifier(choice) for choice in choices)
     return _parsed(" OR ".join(choices) if is_choice else text) or Licence(text, is_known=False)
 
 
@@ -58,7 +62,7 @@ def is_understood(written: str) -> bool:
 
 
 def joined(operator: str, stated: list[str]) -> str:
-    return f" {operator} ".join(f"({each})" if len(stated) > 1 else each for each in stated)
+    return f" {operator} ".join(f"({text})" if len(stated) > 1 else text for text in stated)
 
 
 def identifiers() -> set[str]:
@@ -82,7 +86,7 @@ def _parsed(text: str) -> Expression | None:
 def _converted(node: Any, names: dict[str, str]) -> Expression:
     if node.args:
         operator: Literal["AND", "OR"] = "AND" if node.operator.strip() == "AND" else "OR"
-        return Combination(operator, tuple(_converted(each, names) for each in node.args))
+        return Combination(operator, tuple(_converted(operand, names) for operand in node.args))
     written, *added = (names[symbol.key] for symbol in node.decompose())
     name, exception = _identifier(written), added and _exceptions().get(gist(added[0]))
     # An addition that SPDX does not list, such as the Commons Clause, may take rights away.
@@ -108,17 +112,17 @@ def _listed() -> list[dict[str, Any]]:
     from license_expression import get_license_index
 
     return [
-        each
-        for each in get_license_index()
-        if each.get("spdx_license_key") and not each["spdx_license_key"].startswith("LicenseRef-")
+        entry
+        for entry in get_license_index()
+        if entry.get("spdx_license_key") and not entry["spdx_license_key"].startswith("LicenseRef-")
     ]
 
 
 def _spdx(*, exceptions: bool) -> dict[str, str]:
-    entries = [each for each in _listed() if bool(each.get("is_exception")) == exceptions]
+    entries = [entry for entry in _listed() if bool(entry.get("is_exception")) == exceptions]
     # The library folds some identifiers into others, and a policy may name either.
-    others = [key for each in entries for key in each.get("other_spdx_license_keys") or []]
-    keys = [*others, *(each["spdx_license_key"] for each in entries)]
+    others = [key for entry in entries for key in entry.get("other_spdx_license_keys") or []]
+    keys = [*others, *(entry["spdx_license_key"] for entry in entries)]
     return {gist(key): key for key in keys if not key.startswith("LicenseRef-")}
 
 

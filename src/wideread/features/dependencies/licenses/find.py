@@ -18,6 +18,8 @@ from wideread.settings import Settings
 
 
 class Stated(NamedTuple):
+    """A licence in the package's own words, and where they were found."""
+
     text: str
     source: str
 
@@ -31,7 +33,7 @@ class Stated(NamedTuple):
 
 
 def find_licences(stock: Stock, settings: Settings, *, fresh: bool = False) -> Checked[Stated | None]:
-    """None for a package that is known to state none."""
+    """Find each package's licence. The value is None for a package that is known to state no licence."""
     stock.progress.report("Reading licences")
     found = {package: _local(package, stock) for package in stock.packages}
     looked = look_up(
@@ -56,8 +58,8 @@ def _local(package: Package, stock: Stock) -> Stated | None:
     if not (stated and is_understood(stated[0].text)):
         copy = stock.installed.copy_of(*stock.uses_of(package))
         stated += [
-            Stated(stock.installed.disk.redacted(each), "installed")
-            for each in (copy.licences if copy else ())
+            Stated(stock.installed.disk.redacted(text), "installed")
+            for text in (copy.licences if copy else ())
         ]
     return min(stated, key=_vagueness, default=None)
 

@@ -1,4 +1,4 @@
-"""Judging a licence by lists of what is allowed and denied."""
+"""Judges a licence by lists of what is allowed and denied."""
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -16,18 +16,18 @@ from wideread.features.dependencies.licenses.expressions import (
 )
 from wideread.features.dependencies.licenses.spellings import FAMILIES
 
-Status = Literal["allowed", "denied", "unknown"]
-WORST_FIRST: tuple[Status, ...] = ("denied", "unknown", "allowed")
+LicenceStatus = Literal["allowed", "denied", "unknown"]
+WORST_FIRST: tuple[LicenceStatus, ...] = ("denied", "unknown", "allowed")
 
 
 class Policy:
-    """With a list of what is allowed, every other known licence is denied. A denial wins."""
+    """A project's licence policy. If it lists allowed licences, all other known ones are denied. A denial wins."""
 
     def __init__(self, allowed: Iterable[str] = (), denied: Iterable[str] = ()) -> None:
         self._allowed = {name.lower() for entry in allowed for name in _named_by(entry, "allowed")}
         self._denied = {name.lower() for entry in denied for name in _named_by(entry, "denied")}
 
-    def judge(self, expression: Expression) -> Status:
+    def judge(self, expression: Expression) -> LicenceStatus:
         if isinstance(expression, Combination):
             choose = min if expression.operator == "AND" else max
             return choose(map(self.judge, expression.parts), key=WORST_FIRST.index)
@@ -37,7 +37,7 @@ class Policy:
             return status
         return "denied" if expression.name.lower() in self._denied else "unknown"
 
-    def _status(self, licence: Licence) -> Status:
+    def _status(self, licence: Licence) -> LicenceStatus:
         # A listed exception only adds permissions, so the licence decides unless the pair is named.
         for name in (str(licence).lower(), licence.name.lower()):
             if name in self._denied:
@@ -79,7 +79,7 @@ def _matching(pattern: str, side: str) -> list[str]:
 
 
 def _not_a_licence(written: str, side: str) -> WidereadError:
-    """A misspelt entry would otherwise deny nothing, and say nothing."""
+    """Make the error for a misspelt entry, which would otherwise deny nothing without anyone noticing."""
     nearest = get_close_matches(written, sorted(identifiers()), 1)
     return WidereadError(
         Cause.INVALID_ARGUMENT,

@@ -77,7 +77,7 @@ _FILLER = frozenset("the gnu software license licence licensed licenses version 
 
 
 def gist(name: str) -> str:
-    """The same for `Apache License, Version 2.0` as for `apache2`."""
+    """Reduce a licence's name so that its spellings agree, as `Apache License, Version 2.0` and `apache2` do."""
     name = name.lower()
     for pattern, short in _LONG_NAMES:
         name = re.sub(pattern, short, name)

@@ -1,5 +1,1 @@
-"""What the look-ups of advisories and releases share."""
-
-from wideread.features.dependencies.lookups.pins import Looked, Pin
-
-__all__ = ["Looked", "Pin"]
+"""What the look-ups of advisories and releases share: pins, and a client of JSON services."""

@@ -1,4 +1,4 @@
-"""What is looked up, and the shape of an answer."""
+"""A pinned package as services are asked about it, and the shape of their answers."""
 
 import re
 from dataclasses import dataclass, field
@@ -16,33 +16,29 @@ _VERSION = re.compile(r"\w[\w.+!~-]{0,199}", re.A)
 
 
 class Pin(NamedTuple):
+    """One version of one package, as it is looked up."""
+
     ecosystem: str
-    """By OSV's name."""
+    """The name that OSV gives the ecosystem."""
     name: str
     version: str | None
 
 
 @dataclass
 class Looked(Generic[T]):
-    """Each pin is in `found` or `unchecked`, and in both when what was found may not be all."""
+    """The answers of a look-up. Each pin is in `found` or `unchecked`, or in both if its answer is partial."""
 
     found: dict[Pin, T] = field(default_factory=dict)
     unchecked: dict[Pin, str] = field(default_factory=dict)
-    """Why not. Pins with one cause share one text, so that they can be counted together."""
+    """The reason for each. Pins with one cause share one text, so that they can be counted together."""
     settled: set[Pin] = field(default_factory=set)
-    """The unchecked ones for which asking again would not help. Any other is a failure."""
+    """The unchecked pins for which asking again would not help. Any other unchecked pin is a failure."""
     notes: list[str] = field(default_factory=list)
 
     def leave(self, pin: Pin, reason: str, *, settled: bool) -> None:
         self.unchecked[pin] = reason
         if settled:
             self.settled.add(pin)
-
-
-def canonical_name(ecosystem: str, name: str) -> str:
-    if ecosystem == "PyPI":
-        return re.sub(r"[-_.]+", "-", name).lower()
-    return name.lower() if ecosystem == "Packagist" else name
 
 
 def name_problem(pin: Pin) -> str | None:

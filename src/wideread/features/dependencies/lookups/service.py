@@ -1,10 +1,13 @@
-"""Asking a JSON service many small questions, a few at a time, within a time limit."""
+"""Asks a JSON service many small questions, a few at a time and within a time limit, and caches the answers."""
 
 import asyncio
+import logging
+import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from pathlib import Path
 from typing import NamedTuple
 
 import httpx2
@@ -14,15 +17,51 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.fingerprint import fingerprint
 from wideread.domain.progress import Progress
 from wideread.domain.text import digest_of
-from wideread.features.dependencies.lookups.cache import AnswerCache
 from wideread.features.dependencies.lookups.pins import OFFLINE
 from wideread.models.connection import open_client
 from wideread.settings import Settings
+from wideread.store.database import Migrations, open_cache, transaction
+
+log = logging.getLogger(__name__)
+
+_MIGRATIONS: Migrations = {
+    "answers": [
+        "CREATE TABLE answers (key TEXT PRIMARY KEY, expires REAL NOT NULL, text TEXT NOT NULL)",
+        "CREATE INDEX answers_by_expiry ON answers (expires)",
+    ]
+}
+
+
+class AnswerCache:
+    """The services' earlier answers, kept on disk. If the cache cannot be used, every look-up is a miss."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "lookups.db"
+
+    def get(self, keys: Iterable[str]) -> dict[str, str]:
+        query, now = "SELECT key, text FROM answers WHERE key = ? AND expires > ?", time.time()
+        try:
+            with open_cache(self._file, _MIGRATIONS) as db, transaction(db, write=False):
+                return dict(row for key in keys for row in db.execute(query, (key, now)))
+        except (sqlite3.Error, OSError) as error:
+            log.warning("Cannot read the look-up cache: %s", error)
+            return {}
+
+    def put(self, answers: Iterable[tuple[str, str, float]]) -> None:
+        """Store answers, each given as a key, a text, and the seconds for which it is valid."""
+        now = time.time()
+        try:
+            with open_cache(self._file, _MIGRATIONS) as db, transaction(db):
+                db.execute("DELETE FROM answers WHERE expires <= ?", (now,))
+                rows = ((key, now + seconds, text) for key, text, seconds in answers)
+                db.executemany("INSERT OR REPLACE INTO answers VALUES (?,?,?)", rows)
+        except (sqlite3.Error, OSError) as error:
+            log.warning("Cannot write to the look-up cache: %s", error)
 
 
 @dataclass(frozen=True)
-class Limits:
-    """How hard and how long a service is tried."""
+class ServiceLimits:
+    """The limits on how hard and how long a service is tried."""
 
     at_once: int = 16
     total_seconds: float = 180
@@ -36,11 +75,13 @@ class Limits:
     reply_bytes: int = 32 * 1024 * 1024
 
 
-LIMITS = Limits()
+LIMITS = ServiceLimits()
 _POLL_SECONDS = 0.05
 
 
 class Question(NamedTuple):
+    """One request to a service, and how its reply is read and cached."""
+
     path: str
     read: Callable[[bytes], str]
     """Gives the part of a reply that is kept, or raises ValueError."""
@@ -51,6 +92,8 @@ class Question(NamedTuple):
 
 
 class Failure(NamedTuple):
+    """The reason why a question got no answer."""
+
     reason: str
     is_outage: bool = False
     retry_after: float | None = None
@@ -60,7 +103,7 @@ class Failure(NamedTuple):
 
 
 class Service:
-    """One call's dealings with a service: its time limit, and giving up, hold across every `ask`."""
+    """One call's client of a service. Its time limit, and a decision to give up, hold across every `ask`."""
 
     def __init__(self, name: str, url: str, settings: Settings, progress: Progress, *, fresh: bool) -> None:
         self._name, self._url, self._progress, self._fresh = name, url.rstrip("/"), progress, fresh
@@ -90,10 +133,8 @@ class Service:
                 for at, answer in new.items()
                 if at in keys and isinstance(answer, str)
             )
-        answers, unasked = (
-            known | new,
-            self._given_up or Failure(f"the time allowed for {self._name} ran out"),
-        )
+        answers = known | new
+        unasked = self._given_up or Failure(f"the time allowed for {self._name} ran out")
         return [answers.get(at, unasked) for at in range(len(questions))]
 
     @property

@@ -1,4 +1,4 @@
-"""From a file's entries to packages: which are direct, which only for development, and what brings each in."""
+"""Turns a file's entries into packages: which are direct, which only for development, and what brings each in."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from wideread.domain.text import printable
 from wideread.features.dependencies.packages.addresses import without_credentials
-from wideread.features.dependencies.packages.formats.parsed import Entry, Root
-from wideread.features.dependencies.packages.model import Declaration, Origin, Package, canonical_name
-from wideread.features.dependencies.packages.reading import Document
+from wideread.features.dependencies.packages.formats.parsed import FileEntry, Root
+from wideread.features.dependencies.packages.model import Declaration, Package, Provenance, canonical_name
+from wideread.features.dependencies.packages.reading import DependencyFile
 
 _LONGEST_CHAIN = 24
 Chains = dict[str, tuple[str, ...]]
@@ -17,7 +17,7 @@ Chains = dict[str, tuple[str, ...]]
 class Graph:
     """The entries of one file, and what the manifests that it locks add to them."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: DependencyFile) -> None:
         self.document, self._entries = document, document.parsed.entries
         self.members: set[str] = set()
         """The projects that are inside the target."""
@@ -30,11 +30,11 @@ class Graph:
         direct = [Root(".", key, entry.dev) for key, entry in self._entries.items() if entry.direct]
         self._roots = _joined(root for root in document.parsed.roots + direct if root.key in self._entries)
 
-    def adopt(self, manifest: Document, member: str) -> dict[str, Entry]:
+    def adopt(self, manifest: DependencyFile, member: str) -> dict[str, FileEntry]:
         """Take in what a manifest declares, and return what this file does not lock."""
         unlocked, roots = {}, []
         project = manifest.parsed.project
-        self._entries[f"project:{project}"] = Entry(project, None, 1, member=member, own=True)
+        self._entries[f"project:{project}"] = FileEntry(project, None, 1, member=member, own=True)
         for spec, entry in manifest.parsed.entries.items():
             if entry.own:
                 roots.append(Root(member, f"project:{entry.name}", entry.dev))
@@ -75,7 +75,7 @@ class Graph:
             )
         return packages
 
-    def _package(self, key: str, entry: Entry, chain: tuple[str, ...]) -> Package:
+    def _package(self, key: str, entry: FileEntry, chain: tuple[str, ...]) -> Package:
         return Package(
             ecosystem=self.document.format.ecosystem,
             name=shown(entry.name),
@@ -93,11 +93,11 @@ class Graph:
             declared=tuple(self._declared.get(key, ())),
         )
 
-    def _links(self, entry: Entry) -> bool:
-        """Some lockfiles leave out what is only a link to a folder."""
-        return entry.origin is Origin.PATH and bool(self.document.parsed.members)
+    def _links(self, entry: FileEntry) -> bool:
+        """Return True if the entry is only a link to a workspace's folder, which some lockfiles leave out."""
+        return entry.origin is Provenance.PATH and bool(self.document.parsed.members)
 
-    def _locked(self, spec: str, entry: Entry, member: str) -> list[str]:
+    def _locked(self, spec: str, entry: FileEntry, member: str) -> list[str]:
         specs = self.document.parsed.specs
         if key := specs.get(spec) or (member == "." and specs.get(entry.alias)):
             return [key]
@@ -110,7 +110,7 @@ class Graph:
         return same_range or rooted or keys
 
     def _reach(self, starts: Iterable[str]) -> Chains:
-        """The shortest chain to every entry that these need."""
+        """Return the shortest chain to every entry that the starting entries need."""
         chains: Chains = dict.fromkeys(starts, ())
         pending = deque(chains)
         of_member: dict[str, list[str]] = defaultdict(list)
@@ -146,7 +146,7 @@ def merged(packages: Iterable[Package]) -> list[Package]:
     result: list[Package] = []
     for versions in by_name.values():
         ranged = versions.pop(None) if None in versions and len(versions) > 1 else None
-        result += [_both(each, ranged) if ranged else each for each in versions.values()]
+        result += [_both(pinned, ranged) if ranged else pinned for pinned in versions.values()]
     return result
 
 
@@ -156,7 +156,11 @@ def shown(text: str) -> str:
 
 def _both(first: Package, second: Package) -> Package:
     direct = first.direct or second.direct or (second.direct if first.direct is None else False)
-    chains = [each.chain for each in sorted((first, second), key=lambda each: bool(each.dev)) if each.chain]
+    chains = [
+        package.chain
+        for package in sorted((first, second), key=lambda package: bool(package.dev))
+        if package.chain
+    ]
     return replace(
         first,
         requested=second.requested
@@ -173,9 +177,9 @@ def _both(first: Package, second: Package) -> Package:
 
 
 def _joined(roots: Iterable[Root]) -> dict[tuple[str, str], Root]:
-    """What a project needs both to run and for development, it needs to run."""
+    """Key the roots by project and entry. A package needed both to run and for development counts as shipped."""
     return {(root.member, root.key): root for root in sorted(roots, key=lambda root: not root.dev)}
 
 
-def _declaration(manifest: Document, entry: Entry) -> Declaration:
+def _declaration(manifest: DependencyFile, entry: FileEntry) -> Declaration:
     return Declaration(manifest.path, entry.line, shown(entry.alias or entry.name))

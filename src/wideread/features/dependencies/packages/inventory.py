@@ -12,17 +12,17 @@ from wideread.domain.progress import Progress
 from wideread.domain.text import some_of
 from wideread.features.dependencies.packages.combine import Graph, merged, shown
 from wideread.features.dependencies.packages.formats import FORMATS
-from wideread.features.dependencies.packages.formats.parsed import Entry
+from wideread.features.dependencies.packages.formats.parsed import FileEntry
 from wideread.features.dependencies.packages.model import (
     Ecosystem,
     FileRead,
     Inventory,
-    Origin,
     Package,
     Problem,
+    Provenance,
 )
-from wideread.features.dependencies.packages.reading import Document, Reading
-from wideread.features.dependencies.packages.registries.configuration import Configuration
+from wideread.features.dependencies.packages.reading import DependencyFile, ManifestReader
+from wideread.features.dependencies.packages.registries.configuration import ManagerSettings
 from wideread.features.dependencies.packages.registries.judging import mark_private, package_key
 from wideread.features.dependencies.packages.unread import find_unread
 from wideread.index.index import Index
@@ -36,31 +36,33 @@ _IGNORED = (
 
 
 def read_inventory(index: Index, progress: Progress, mirrors: Sequence[str] = ()) -> Inventory:
-    """`mirrors` are the registries that the user says hold only public packages."""
+    """List the target's packages. `mirrors` are the registries that the user says hold only public packages."""
     files, target = DataFiles(index.snapshot), index.snapshot.target
-    inventory = _Stocktaking(files, progress).run(Configuration(target.root, os.environ), mirrors)
+    inventory = _Stocktaking(files, progress).run(ManagerSettings(target.root, os.environ), mirrors)
     if not inventory.files and not inventory.problems and target.path != target.root:
-        above = map(Reading(files, progress).manifests_in, _upwards(posixpath.dirname(target.name)))
+        above = map(ManifestReader(files, progress).manifests_in, _upwards(posixpath.dirname(target.name)))
         if nearest := next(filter(None, above), None):
             inventory.notes.append(shown(f"Widen the target to take in {some_of(nearest, 3)}."))
     return inventory
 
 
 class _Stocktaking:
+    """One pass over a target's dependency files, which pairs each manifest with its lockfiles."""
+
     def __init__(self, files: DataFiles, progress: Progress) -> None:
-        self._files, self._reading = files, Reading(files, progress)
+        self._files, self._reading = files, ManifestReader(files, progress)
         self._inventory = Inventory()
         self._locks: dict[str, Graph] = {}
         self._by_project: dict[str, list[Package]] = defaultdict(list)
         self._workspaces: dict[str, set[str]] = {}
 
-    def run(self, config: Configuration, mirrors: Sequence[str]) -> Inventory:
+    def run(self, config: ManagerSettings, mirrors: Sequence[str]) -> Inventory:
         documents = self._reading.of_target()
-        self._locks = {each.path: Graph(each) for each in documents if each.format.manifest}
+        self._locks = {document.path: Graph(document) for document in documents if document.format.manifest}
         in_target = set(self._locks)
-        manifests = [each for each in documents if not each.format.manifest]
+        manifests = [document for document in documents if not document.format.manifest]
         manifests += self._manifests_left_out(documents)
-        own = {package_key(each, each.parsed.project) for each in manifests}
+        own = {package_key(manifest, manifest.parsed.project) for manifest in manifests}
         rests = [self._unlocked_part(manifest, own) for manifest in manifests]
         mark_private([lock.document for lock in self._locks.values()] + rests, config, mirrors)
         for path, lock in self._locks.items():
@@ -79,13 +81,17 @@ class _Stocktaking:
             self._account_for_unseen(manifest)
         return self._finished()
 
-    def _manifests_left_out(self, documents: list[Document]) -> list[Document]:
+    def _manifests_left_out(self, documents: list[DependencyFile]) -> list[DependencyFile]:
         """A lockfile that is itself the target still needs its manifest."""
-        known = {each.path for each in documents}
+        known = {document.path for document in documents}
         beside = (self._reading.manifest_beside(lock.document) for lock in self._locks.values())
-        return list({each.path: each for each in beside if each and each.path not in known}.values())
+        return list(
+            {
+                manifest.path: manifest for manifest in beside if manifest and manifest.path not in known
+            }.values()
+        )
 
-    def _unlocked_part(self, manifest: Document, own: Projects) -> Document:
+    def _unlocked_part(self, manifest: DependencyFile, own: Projects) -> DependencyFile:
         entries = manifest.parsed.entries
         for entry in entries.values():
             entry.own |= self._is_sibling(manifest, entry, own)
@@ -103,15 +109,15 @@ class _Stocktaking:
         self._record(manifest, partial=bool(entries) and not manifest.parsed.complete)
         return manifest._replace(parsed=replace(manifest.parsed, entries=entries))
 
-    def _name_ignored_locks(self, manifest: Document) -> None:
-        """They say what is installed, so a check that could not read them must not pass."""
+    def _name_ignored_locks(self, manifest: DependencyFile) -> None:
+        """Report lockfiles that git ignores. They say what is installed, so a check without them must not pass."""
         for kind in (kind for kind in FORMATS if kind.manifest == manifest.format.name):
             path = posixpath.join(manifest.folder, kind.name)
             if self._reading.left_out.get(path) is Omission.GITIGNORED:
                 del self._reading.left_out[path]
                 self._inventory.problems.append(Problem(path, _IGNORED))
 
-    def _account_for_unseen(self, manifest: Document) -> None:
+    def _account_for_unseen(self, manifest: DependencyFile) -> None:
         """What a manifest computes is a gap, unless a lockfile or another list of its project was read."""
         if not manifest.parsed.unseen:
             return
@@ -125,26 +131,26 @@ class _Stocktaking:
             else:
                 self._inventory.problems.append(Problem(manifest.path, cause))
 
-    def _check_links(self, lock: Document) -> None:
+    def _check_links(self, lock: DependencyFile) -> None:
         """Yarn 1 does not list a workspace's own projects, though a package may need one."""
         if lock.parsed.unlisted:
             top = self._reading.manifest_beside(lock)
             lock.parsed.lacks(lock.parsed.unlisted - (self._member_names(top) if top else set()))
 
-    def _is_sibling(self, manifest: Document, entry: Entry, own: Projects) -> bool:
-        """Whether it asks for another project of its own workspace."""
+    def _is_sibling(self, manifest: DependencyFile, entry: FileEntry, own: Projects) -> bool:
+        """Return True if the entry asks for another project of the manifest's own workspace."""
         ecosystem = manifest.format.ecosystem
         if ecosystem is Ecosystem.NPM:
             tops = (self._reading.at(folder, manifest.format) for folder in _upwards(manifest.folder))
             return any(
                 entry.alias == entry.name and entry.name in self._member_names(top) for top in tops if top
             )
-        is_local = ecosystem is Ecosystem.MAVEN or entry.origin is Origin.PATH
+        is_local = ecosystem is Ecosystem.MAVEN or entry.origin is Provenance.PATH
         return is_local and package_key(manifest, entry.name) in own
 
-    def _member_names(self, top: Document) -> set[str]:
+    def _member_names(self, top: DependencyFile) -> set[str]:
         if top.path not in self._workspaces:
-            self._workspaces[top.path] = {each.parsed.project for each in self._reading.members_of(top)}
+            self._workspaces[top.path] = {member.parsed.project for member in self._reading.members_of(top)}
         return self._workspaces[top.path]
 
     def _adopt_siblings(self, lock: Graph) -> None:
@@ -157,28 +163,30 @@ class _Stocktaking:
                     entry.own |= self._is_sibling(sibling, entry, set())
                 lock.adopt(sibling, member)
 
-    def _locks_of(self, manifest: Document) -> list[tuple[Document, str]]:
-        """The nearest lockfiles that cover it, each with its name for the project."""
+    def _locks_of(self, manifest: DependencyFile) -> list[tuple[DependencyFile, str]]:
+        """Return the nearest lockfiles that cover a manifest, each with the name that it has for the project."""
         kinds = [kind for kind in FORMATS if kind.manifest == manifest.format.name]
         for folder in _upwards(manifest.folder) if kinds else ():
-            locks = [each for kind in kinds for each in self._reading.at_any_name(folder, kind)]
+            locks = [lock for kind in kinds for lock in self._reading.at_any_name(folder, kind)]
             if found := [(lock, member) for lock in locks if (member := self._member(lock, manifest))]:
                 return found
         return []
 
-    def _member(self, lock: Document, manifest: Document) -> str | None:
+    def _member(self, lock: DependencyFile, manifest: DependencyFile) -> str | None:
         relative = manifest.folder.removeprefix(lock.folder).strip("/") or "."
         if lock.format.ecosystem is Ecosystem.CRATES and manifest.parsed.project in lock.parsed.members:
             return manifest.parsed.project
         if relative == "." or relative in lock.parsed.members:
             return relative
         top = None if lock.parsed.members else self._reading.manifest_beside(lock)
-        return relative if top and any(_matches(relative, each) for each in top.parsed.members) else None
+        return (
+            relative if top and any(_matches(relative, pattern) for pattern in top.parsed.members) else None
+        )
 
     def _add(self, graph: Graph, *, only_adopted: bool = False) -> None:
         self._by_project[graph.document.folder] += graph.packages(only_adopted=only_adopted)
 
-    def _record(self, document: Document, *, partial: bool) -> None:
+    def _record(self, document: DependencyFile, *, partial: bool) -> None:
         path, kind, parsed = document
         if not parsed.says_nothing:
             self._inventory.files.append(

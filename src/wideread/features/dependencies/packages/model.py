@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Ecosystem(StrEnum):
-    """As OSV names them."""
+    """A family of packages with one public registry. The values are the names that OSV uses."""
 
     NPM = "npm"
     PYPI = "PyPI"
@@ -18,8 +18,8 @@ class Ecosystem(StrEnum):
     MAVEN = "Maven"
 
 
-class Origin(StrEnum):
-    """Where a package is fetched from. Only one from a registry can be looked up."""
+class Provenance(StrEnum):
+    """The kind of place that a package is fetched from. Only a package from a registry can be looked up."""
 
     REGISTRY = auto()
     GIT = auto()
@@ -28,13 +28,13 @@ class Origin(StrEnum):
 
 
 class Privacy(NamedTuple):
-    """Why the name of a package from a registry must not be sent."""
+    """The reason why a package's name must not be sent to a public service."""
 
     reason: str
     is_certain: bool
     """False if it may well be a public package, which a check should have covered."""
     may_be_mirrored: bool = True
-    """Whether it would be public if its registry were named as a mirror."""
+    """True if the package would count as public once its registry is named as a mirror."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Package:
 
     ecosystem: Ecosystem
     name: str
-    """As written. Behind an alias, the real one."""
+    """The name as the file spells it. For an alias, this is the name of the real package."""
     version: str | None
     """None unless it is locked or pinned. Go's has no leading `v`."""
     file: str
@@ -53,15 +53,15 @@ class Package:
     direct: bool | None = None
     dev: bool | None = None
     """Whether only development needs it. Like `direct`, None where the files cannot tell."""
-    origin: Origin = Origin.REGISTRY
+    origin: Provenance = Provenance.REGISTRY
     privacy: Privacy | None = None
     chain: tuple[str, ...] = ()
     """The names that bring it in, from a direct dependency down to its parent."""
     license: str | None = None
     size: int | None = None
-    """Of its download, in bytes."""
+    """The size of its download, in bytes."""
     declared: tuple["Declaration", ...] = ()
-    """Where manifests ask for it."""
+    """The places where manifests ask for it."""
 
     @property
     def key(self) -> tuple[Ecosystem, str]:
@@ -69,13 +69,15 @@ class Package:
 
     @property
     def lower_bound(self) -> str | None:
-        """Of a Maven range that includes it. A build takes the highest release, so this is never looked up."""
+        """The least version that a Maven range includes. A build takes the highest, so this is never looked up."""
         is_range = self.ecosystem is Ecosystem.MAVEN and not self.version
         found = re.match(r"\[\s*([\w.+-]+)\s*,", self.requested or "") if is_range else None
         return found[1] if found else None
 
 
 class Declaration(NamedTuple):
+    """A line of a manifest that asks for a package."""
+
     file: str
     line: int
     name: str
@@ -83,6 +85,8 @@ class Declaration(NamedTuple):
 
 
 class FileRead(NamedTuple):
+    """A lockfile or manifest that was read."""
+
     path: str
     format: str
     ecosystem: Ecosystem
@@ -99,6 +103,8 @@ class Problem(NamedTuple):
 
 @dataclass
 class Inventory:
+    """All the packages of a target, with the files that were read and those that could not be."""
+
     packages: list[Package] = field(default_factory=list)
     files: list[FileRead] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -106,8 +112,8 @@ class Inventory:
     """Sentences for the user, on what was assumed or left out."""
 
 
-def canonical_name(ecosystem: Ecosystem, name: str) -> str:
-    """The same for all spellings of one package's name."""
-    if ecosystem is Ecosystem.PYPI:
+def canonical_name(ecosystem: str, name: str) -> str:
+    """Return the one form that all spellings of a package's name share."""
+    if ecosystem == Ecosystem.PYPI:
         return re.sub(r"[-_.]+", "-", name).lower()
-    return name.lower() if ecosystem is Ecosystem.PACKAGIST else name
+    return name.lower() if ecosystem == Ecosystem.PACKAGIST else name

@@ -1,8 +1,8 @@
-"""Finding and parsing the dependency files of a target. One that fails is named, and costs no other."""
+"""Finds and parses the dependency files of a target. A file that fails is reported, and the rest are still read."""
 
 import posixpath
 from collections import deque
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from wideread.domain.omission import Omission
@@ -15,7 +15,7 @@ from wideread.features.dependencies.packages.formats import (
     format_of,
     is_manifest,
 )
-from wideread.features.dependencies.packages.formats.parsed import Malformed, Missing, Parsed, Source
+from wideread.features.dependencies.packages.formats.parsed import BadManifest, FileText, Missing, Parsed
 from wideread.features.dependencies.packages.model import Problem
 from wideread.workspace.data_files import MAX_BYTES, DataFiles
 
@@ -33,40 +33,44 @@ _BY_CHOICE = (Omission.GITIGNORED, Omission.HIDDEN, Omission.EXCLUDED)
 _MAY_BE_EMPTY = ("requirements.txt", "setup.py", "setup.cfg")
 
 
-class Document(NamedTuple):
+class DependencyFile(NamedTuple):
+    """A lockfile or manifest that has been parsed."""
+
     path: str
     format: Format
     parsed: Parsed
 
     @property
     def folder(self) -> str:
-        """That of its project."""
+        """The folder of the project that the file belongs to."""
         folder = posixpath.dirname(self.path)
         above, name = posixpath.split(folder)
         return above if self.format is REQUIREMENTS and name == "requirements" else folder
 
 
-class Reading:
+class ManifestReader:
+    """Reads a target's dependency files, each once, and keeps account of those that could not be read."""
+
     def __init__(self, files: DataFiles, progress: Progress) -> None:
         self._files, self._progress = files, progress
-        self._documents: dict[str, Document | None] = {}
-        self._sources: dict[str, Source] = {}
-        self._variants: dict[tuple[str, Format], list[Document]] = {}
+        self._documents: dict[str, DependencyFile | None] = {}
+        self._sources: dict[str, FileText] = {}
+        self._variants: dict[tuple[str, Format], list[DependencyFile]] = {}
         self.problems: list[Problem] = []
         self.left_out: dict[str, Omission] = {}
-        """By the user's own rules."""
+        """The files that the user's own rules keep from being read."""
 
     @property
     def notes(self) -> list[str]:
         return [f"{path} was not read: {_CAUSES[why]}." for path, why in self.left_out.items()]
 
-    def of_target(self) -> list[Document]:
+    def of_target(self) -> list[DependencyFile]:
         # A hidden file is mentioned only where a visible one needs it.
         found = [path for path, why in self._files.find(is_manifest).items() if why is not Omission.HIDDEN]
-        documents = [each for path in found if (kind := format_of(path)) and (each := self._read(path, kind))]
-        for each in documents:
-            if posixpath.basename(each.path) != each.format.name:
-                self._variants.setdefault((each.folder, each.format), []).append(each)
+        documents = [file for path in found if (kind := format_of(path)) and (file := self._read(path, kind))]
+        for document in documents:
+            if posixpath.basename(document.path) != document.format.name:
+                self._variants.setdefault((document.folder, document.format), []).append(document)
         return documents + self._included(documents)
 
     def manifests_in(self, folder: str) -> list[str]:
@@ -75,29 +79,29 @@ class Reading:
             path for path in paths if self._files.exists(path) and isinstance(self._files.read(path), str)
         ]
 
-    def at(self, folder: str, kind: Format) -> Document | None:
+    def at(self, folder: str, kind: Format) -> DependencyFile | None:
         """The file of this format in a folder, which may be above the target."""
         path = posixpath.join(folder, kind.name)
         if path not in self._documents and not self._files.exists(path):
             self._documents[path] = None
         return self._read(path, kind)
 
-    def at_any_name(self, folder: str, kind: Format) -> list[Document]:
+    def at_any_name(self, folder: str, kind: Format) -> list[DependencyFile]:
         named = self.at(folder, kind)
         others = self._variants.get((folder, kind), [])
         return [named, *others] if named else others
 
-    def members_of(self, top: Document) -> list[Document]:
+    def members_of(self, top: DependencyFile) -> list[DependencyFile]:
         """The manifests of a workspace's projects, wherever the target is."""
         patterns = (posixpath.join(top.folder, pattern) for pattern in sorted(top.parsed.members))
         folders = (folder for pattern in patterns for folder in self._files.folders(pattern))
-        return [each for folder in folders if (each := self.at(folder, top.format))]
+        return [member for folder in folders if (member := self.at(folder, top.format))]
 
-    def manifest_beside(self, lock: Document) -> Document | None:
-        kind = next((each for each in FORMATS if each.name == lock.format.manifest), None)
+    def manifest_beside(self, lock: DependencyFile) -> DependencyFile | None:
+        kind = next((known for known in FORMATS if known.name == lock.format.manifest), None)
         return self.at(lock.folder, kind) if kind else None
 
-    def _included(self, documents: list[Document]) -> list[Document]:
+    def _included(self, documents: list[DependencyFile]) -> list[DependencyFile]:
         found, pending = [], deque(documents)
         while pending:
             document = pending.popleft()
@@ -111,47 +115,51 @@ class Reading:
                     document.parsed.faults.append(f"it includes {path}, which was not read")
         return found
 
-    def _read(self, path: str, kind: Format) -> Document | None:
+    def _read(self, path: str, kind: Format) -> DependencyFile | None:
         if path not in self._documents:
             self._progress.report("Reading lockfiles and manifests", 25)
             self._documents[path] = None
             try:
-                self._documents[path] = Document(path, kind, parse(kind, self._source(path)))
+                self._documents[path] = DependencyFile(path, kind, parse(kind, self._source(path)))
             except _LeftOut as error:
                 self.left_out[path] = error.why
-            except Malformed as error:
+            except BadManifest as error:
                 self.problems.append(Problem(path, str(error)))
         return self._documents[path]
 
-    def _source(self, path: str) -> Source:
+    def _source(self, path: str) -> FileText:
         if not self._files.exists(path):
             raise Missing("there is no such file inside the root")
         text = self._files.read(path)
         if isinstance(text, Omission):
             raise (
-                _LeftOut(text) if text in _BY_CHOICE else Malformed(_CAUSES.get(text, "it cannot be opened"))
+                _LeftOut(text)
+                if text in _BY_CHOICE
+                else BadManifest(_CAUSES.get(text, "it cannot be opened"))
             )
-        return Source(path, text, self._referred_to)
+        return FileText(path, text, self._referred_to)
 
-    def _referred_to(self, path: str) -> Source:
+    def _referred_to(self, path: str) -> FileText:
         """Many modules may share one parent or one file of constraints."""
         if path not in self._sources:
             self._sources[path] = self._source(path)
         return self._sources[path]
 
 
-class _LeftOut(Malformed):
+class _LeftOut(BadManifest):
+    """The user's own rules keep a file from being read."""
+
     def __init__(self, why: Omission) -> None:
         super().__init__(_CAUSES[why])
         self.why = why
 
 
-def parse(kind: Format, source: Source) -> Parsed:
+def parse(kind: Format, source: FileText) -> Parsed:
     if not source.text.strip():
         if kind.name in _MAY_BE_EMPTY:
             return Parsed(says_nothing=True, notes=["it is empty"] * (kind is REQUIREMENTS))
-        raise Malformed("it is empty")
-    parsed: Parsed = import_module(f"{formats.__name__}.{kind.module}").parse(source)
+        raise BadManifest("it is empty")
+    parsed: Parsed = resolve_name(f"{formats.__name__}.{kind.parser}")(source)
     if nameless := [entry for entry in parsed.entries.values() if not entry.own and not entry.name.strip()]:
-        raise Malformed(f"the package at line {nameless[0].line} has no name")
+        raise BadManifest(f"the package at line {nameless[0].line} has no name")
     return parsed

@@ -10,8 +10,8 @@ UNKNOWN = "unknown"
 """Stands for an address that is computed, or is kept somewhere else."""
 
 
-class Role(Enum):
-    """How a registry is used."""
+class RouteRole(Enum):
+    """The way in which a package manager uses a registry."""
 
     MAIN = auto()
     """It takes the place of the public registry."""
@@ -23,12 +23,12 @@ class Role(Enum):
     """These names are set apart as an organisation's own, so calling the registry a mirror changes nothing."""
 
 
-class Route(NamedTuple):
+class RegistryRoute(NamedTuple):
     """One registry, and the names that it may serve."""
 
-    role: Role
+    role: RouteRole
     address: str = UNKNOWN
-    """It may hold a token, and is never shown."""
+    """The address may hold a token, so it is never shown."""
     names: str = "*"
     """A pattern for `begins_with`."""
     said_by: str = ""
@@ -36,6 +36,6 @@ class Route(NamedTuple):
 
 
 def begins_with(path: str, pattern: str) -> bool:
-    """Whether the leading parts of a name or an address, split at slashes, match those of a glob."""
+    """Return True if the leading parts of a name or an address, split at slashes, match those of a glob."""
     parts, globs = path.split("/"), pattern.rstrip("/").split("/")
     return len(globs) <= len(parts) and all(map(fnmatchcase, parts, globs))

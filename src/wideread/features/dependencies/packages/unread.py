@@ -11,7 +11,7 @@ from wideread.workspace.data_files import DataFiles
 
 
 class _Unread(NamedTuple):
-    """A kind of file that names dependencies."""
+    """A kind of file that names dependencies, and that we cannot parse."""
 
     names: str
     """A pattern for its whole name."""
@@ -26,12 +26,7 @@ class _Unread(NamedTuple):
 
 _LOCK_GRADLE = "turn on Gradle's dependency locking and commit gradle.lockfile"
 _KINDS = (
-    _Unread(
-        r"[^/]+\.gradle(?:\.kts)?",
-        r"\bdependencies\s*[{.(]",
-        ("gradle.lockfile",),
-        _LOCK_GRADLE,
-    ),
+    _Unread(r"[^/]+\.gradle(?:\.kts)?", r"\bdependencies\s*[{.(]", ("gradle.lockfile",), _LOCK_GRADLE),
     _Unread(r"[^/]+\.versions\.toml", r"\[libraries\]", ("gradle.lockfile",), _LOCK_GRADLE, is_shared=True),
     _Unread(r"bun\.lockb", "", ("bun.lock",), "write bun.lock with `bun install --save-text-lockfile`"),
     _Unread(r"[^/]+\.gemspec", r"add_\w*dependency", ("Gemfile.lock",), "commit Gemfile.lock"),

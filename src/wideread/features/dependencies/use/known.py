@@ -1,6 +1,9 @@
-"""What is known of popular packages, for where they are not installed and cannot speak for themselves."""
+"""What is known or can be guessed of packages that are not installed, such as the names that import them."""
 
 import re
+from collections.abc import Iterable
+
+from wideread.features.dependencies.packages.model import Ecosystem
 
 PYTHON_MODULES = {
     package: modules.split(",")
@@ -25,7 +28,7 @@ PYTHON_MODULES = {
         """.split()
     )
 }
-"""In lower case."""
+"""The modules, in lower case, of the Python packages whose modules are not named like them."""
 
 _PYTHON = r"""
     types-.*|.*-stubs(-.*)?|pytest(-.*)?|flake8(-.*)?|pylint(-.*)?|.*sphinx.*|mkdocs.*|jupyter.*|ipy.*|nb.*|tox(-.*)?
@@ -55,7 +58,7 @@ NEVER_IMPORTED = {
     # These are named only to pass a feature to the linker or to another crate.
     "crates.io": re.compile(r".*-(sys|src)|getrandom|openssl|.*workspace-hack"),
 }
-"""Tools, plugins, drivers and type packages."""
+"""The packages that work without being imported: tools, plugins, drivers and type packages."""
 
 HOSTS = {
     "npm": {
@@ -136,3 +139,30 @@ RARELY_DIRECT = frozenset(
     "pluggy pyasn1 pyparsing threadpoolctl typing-extensions tzdata wcwidth".split()
 )
 """Python packages that nearly always arrive with another."""
+
+_AFFIXES = frozenset("python python3 py py3 django flask rust rs lib sdk client api core".split())
+
+
+def plain(module: str) -> str:
+    return re.sub(r"[-_.]", "", module).lower()
+
+
+def import_names(ecosystem: Ecosystem, name: str, installed: Iterable[str]) -> set[str]:
+    """Guess the names that import a Python package or a crate. A guess too many only hides an unused package."""
+    words = re.split(r"[-_.]+", name.lower())
+    names = {"_".join(words), "".join(words)}
+    if known := {*installed, *PYTHON_MODULES.get("-".join(words), ())}:
+        return names | known
+    own = [word for word in words if word not in _AFFIXES] or words
+    names.add("_".join(own))
+    if ecosystem is Ecosystem.PYPI:
+        # `google-cloud-storage` is in `google`, `PyYAML` is `yaml`, and `pdfplumber2` may drop its number.
+        stem = "_".join(own)
+        names |= {
+            own[0],
+            stem.removeprefix("py"),
+            stem.removesuffix("py"),
+            stem.rstrip("0123456789"),
+            stem + "s",
+        }
+    return names - {""}

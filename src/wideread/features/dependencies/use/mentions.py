@@ -36,7 +36,7 @@ def can_mention(path: str) -> bool:
 
 
 def working_text(path: str, text: str, *, is_manifest: bool) -> str:
-    """Without what only lists or describes packages."""
+    """Return a file's text without the parts that only list or describe packages."""
     family = family_of(path)
     if basename(path) in ("setup.py", "setup.cfg"):
         return _REQUIREMENT_LINES[basename(path)].sub("", text)
@@ -48,7 +48,7 @@ def working_text(path: str, text: str, *, is_manifest: bool) -> str:
     if family in _STRINGS and not path.endswith((".vue", ".svelte")):
         # Only how a string starts, or any sentence with "moment" or "requests" in it would count.
         strings = ("".join(groups) for groups in _STRINGS[family].findall(text))
-        return " ".join(found[0] for each in strings if (found := _FIRST_WORD.match(each)))
+        return " ".join(found[0] for string in strings if (found := _FIRST_WORD.match(string)))
     return "" if family == "go" else text
 
 

@@ -16,6 +16,8 @@ _KEY = re.compile(r"""([@\w][\w@/.-]*)["']?:""")
 
 
 class Needs:
+    """Knows which packages do their work without being imported, such as peers, plugins and commands."""
+
     def __init__(self, stock: Stock) -> None:
         self._stock = stock
         self._locks = {
@@ -39,16 +41,16 @@ class Needs:
 
     @cached_property
     def frozen_files(self) -> set[str]:
-        """Those that seem to come from `pip freeze`, which lists indirect packages like the rest."""
+        """The files that seem to come from `pip freeze`, which lists indirect packages like direct ones."""
         staples: dict[str, set[str]] = defaultdict(set)
         frozen = set()
         for package in self._stock.inventory.packages:
             if package.version and package.key[1] in RARELY_DIRECT:
-                for each in package.declared:
-                    staples[each.file].add(package.key[1])
+                for place in package.declared:
+                    staples[place.file].add(package.key[1])
                     # A file of nothing but pins needs only one to give it away.
                     if package.direct is None:
-                        frozen.add(each.file)
+                        frozen.add(place.file)
         frozen |= {file for file, names in staples.items() if len(names) > 1}
         return {file for file in frozen if file.endswith(".txt")}
 

@@ -1,16 +1,18 @@
-"""The packages that a call is about, and the shape of a check's answer."""
+"""The packages that a call is about, the shape of a check's answer, and the checks of duplicates and sizes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Generic, TypeVar
+from posixpath import dirname
+from typing import Generic, NamedTuple, TypeVar
 
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
 from wideread.features.dependencies.packages.inventory import read_inventory
-from wideread.features.dependencies.packages.model import Package
+from wideread.features.dependencies.packages.model import Ecosystem, Package
 from wideread.features.dependencies.use.installed import Installed
+from wideread.features.dependencies.versions import release_key
 from wideread.index.index import Index
 from wideread.settings import Settings
 
@@ -19,11 +21,13 @@ T = TypeVar("T")
 
 @dataclass
 class Checked(Generic[T]):
+    """The answer of one check: what it found for each package, or why it did not cover it."""
+
     found: dict[Package, T] = field(default_factory=dict)
     skipped: dict[Package, str] = field(default_factory=dict)
-    """What the check cannot cover by its nature, such as a private package, with the reason."""
+    """The packages that the check cannot cover by its nature, such as private ones, with the reason."""
     failed: dict[Package, str] = field(default_factory=dict)
-    """What it should have covered, as when a service is down. These can be in `found` too."""
+    """The packages that it should have covered but could not, as in an outage. They can be in `found` too."""
     notes: list[str] = field(default_factory=list)
 
     def reasons(self) -> dict[str, list[Package]]:
@@ -53,7 +57,7 @@ class Checked(Generic[T]):
 
 
 class Stock:
-    """A package that may be direct, or may ship, is kept."""
+    """The packages that a call is about. If the files do not tell whether one is direct or ships, it is kept."""
 
     def __init__(
         self,
@@ -67,16 +71,16 @@ class Stock:
         self.index, self.progress = index, progress
         self.inventory = read_inventory(index, progress, settings.mirrors)
         self.uses = [
-            each
-            for each in self.inventory.packages
-            if (dev or not each.dev) and (transitive or each.direct is not False)
+            package
+            for package in self.inventory.packages
+            if (dev or not package.dev) and (transitive or package.direct is not False)
         ]
-        """One for each project that has the package."""
+        """The packages, with an item for each project that has one."""
         self._alike: dict[object, list[Package]] = defaultdict(list)
-        for each in self.uses:
-            self._alike[_identity(each)].append(each)
-        self.packages = sorted(map(_as_one, self._alike.values()), key=lambda each: not each.direct)
-        """Each version once. Direct ones come first, in case time runs out."""
+        for use in self.uses:
+            self._alike[_identity(use)].append(use)
+        self.packages = sorted(map(_as_one, self._alike.values()), key=lambda package: not package.direct)
+        """The packages, with each version once. Direct ones come first, in case time runs out."""
 
     def uses_of(self, package: Package) -> list[Package]:
         return self._alike[_identity(package)]
@@ -102,12 +106,53 @@ def _identity(package: Package) -> object:
 
 
 def _as_one(uses: list[Package]) -> Package:
-    first = min(uses, key=lambda each: (bool(each.dev), not each.direct))
+    first = min(uses, key=lambda use: (bool(use.dev), not use.direct))
     if len(uses) == 1:
         return first
     return replace(
         first,
-        direct=any(each.direct for each in uses) or first.direct,
-        license=next((each.license for each in uses if each.license), None),
-        size=next((each.size for each in uses if each.size), None),
+        direct=any(use.direct for use in uses) or first.direct,
+        license=next((use.license for use in uses if use.license), None),
+        size=next((use.size for use in uses if use.size), None),
     )
+
+
+def find_duplicates(stock: Stock) -> list[list[Package]]:
+    """Return the versions of each package that a project has several of, oldest first; the largest group first."""
+    groups: dict[object, dict[str, Package]] = defaultdict(dict)
+    for package in stock.uses:
+        if package.version:
+            groups[dirname(package.file), package.key].setdefault(package.version, package)
+    found = [sorted(versions.values(), key=_age) for versions in groups.values() if len(versions) > 1]
+    return sorted((group for group in found if not _are_alternatives(group)), key=lambda group: -len(group))
+
+
+def _age(package: Package) -> tuple[bool, object]:
+    key = release_key(package.ecosystem, package.version or "")
+    return key is None, package.version if key is None else key
+
+
+def _are_alternatives(group: list[Package]) -> bool:
+    """One Python file lists a version for each platform, and only one of them is installed."""
+    return group[0].ecosystem is Ecosystem.PYPI and len({package.file for package in group}) == 1
+
+
+class PackageSize(NamedTuple):
+    """The bytes that a package takes, and where that figure comes from."""
+
+    bytes: int
+    source: str
+
+
+def measure(stock: Stock) -> Checked[PackageSize]:
+    checked = Checked[PackageSize]()
+    for package in stock.packages:
+        stock.progress.check()
+        copy = stock.installed.copy_of(*stock.uses_of(package))
+        if copy and (size := copy.size()):
+            checked.found[package] = PackageSize(size, "installed")
+        elif package.size:
+            checked.found[package] = PackageSize(package.size, "lockfile")
+        else:
+            checked.skipped[package] = "it is not installed in the project, and no lockfile gives its size"
+    return checked

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from wideread.domain.omission import Omission
 from wideread.features.dependencies.packages.formats import is_manifest
 from wideread.features.dependencies.packages.model import Declaration, Ecosystem, Package
-from wideread.features.dependencies.use.import_names import import_names, plain
-from wideread.features.dependencies.use.known import FEATURES
+from wideread.features.dependencies.use.known import FEATURES, import_names, plain
 from wideread.features.dependencies.use.mentions import can_mention, names_pattern, working_text
 from wideread.features.dependencies.use.needs import Needs
 from wideread.features.dependencies.use.stock import Checked, Stock
@@ -30,25 +29,27 @@ _UNPARSED = (Omission.GENERATED, Omission.OVERSIZED)
 
 
 class Suspect(NamedTuple):
+    """A declared package that nothing imports. It is unused unless some file mentions it."""
+
     package: Package
     declaration: Declaration
     scope: str
-    """What the paths of its project start with."""
+    """The prefix that the paths of its project share."""
     names: re.Pattern[str]
     feature: str | None
     """A pattern for code that needs it by way of another package."""
 
 
 def find_unused(stock: Stock) -> Checked[list[Declaration]]:
-    """For each direct package, the places that declare it in vain."""
+    """Return, for each direct package, the declarations of it that nothing uses."""
     usage, checked = _Usage(stock), Checked[list[Declaration]]()
     suspects: list[Suspect] = []
     for package in stock.packages:
-        declared = list(dict.fromkeys(each for use in stock.uses_of(package) for each in use.declared))
-        reasons = {each: usage.why_unknown(package, each) for each in declared}
-        if known := [each for each, reason in reasons.items() if not reason]:
+        declared = list(dict.fromkeys(place for use in stock.uses_of(package) for place in use.declared))
+        reasons = {place: usage.why_unknown(package, place) for place in declared}
+        if known := [place for place, reason in reasons.items() if not reason]:
             checked.found[package] = []
-            suspects += filter(None, (usage.suspect(package, each) for each in known))
+            suspects += filter(None, (usage.suspect(package, place) for place in known))
         elif package.direct is not False:
             checked.skipped[package] = next(iter(reasons.values()), None) or "no manifest declares it"
     suspects = usage.unmentioned(suspects)
@@ -59,14 +60,16 @@ def find_unused(stock: Stock) -> Checked[list[Declaration]]:
         else:
             checked.found[package].append(declaration)
     checked.found = {
-        each: places for each, places in checked.found.items() if places or each not in checked.skipped
+        package: places
+        for package, places in checked.found.items()
+        if places or package not in checked.skipped
     }
     return checked
 
 
 def _stripped_projects(suspects: list[Suspect], paths: Iterable[str]) -> set[str]:
     """A published copy keeps its development packages, but not the tests and tools that use them."""
-    idle = Counter(each.scope for each in suspects if each.package.dev)
+    idle = Counter(suspect.scope for suspect in suspects if suspect.package.dev)
     tests = [path for path in paths if hinted_role(path) is Role.TEST]
     return {
         scope
@@ -76,6 +79,8 @@ def _stripped_projects(suspects: list[Suspect], paths: Iterable[str]) -> set[str
 
 
 class _Usage:
+    """Searches a project for imports and mentions of its packages."""
+
     def __init__(self, stock: Stock) -> None:
         self._stock, self._snapshot, self._needs = stock, stock.index.snapshot, Needs(stock)
         self._gaps: dict[tuple[str, str], str | None] = {}
@@ -92,10 +97,12 @@ class _Usage:
         return self._gaps[place]
 
     def suspect(self, package: Package, declaration: Declaration) -> Suspect | None:
-        """None if it is imported, or would not need to be."""
+        """Return the package as a suspect, or None if it is imported or works without being imported."""
         names, scope, family = {declaration.name}, self._scope(declaration), _FAMILIES[package.ecosystem]
         if family in ("python", "rust"):
-            modules = [each for copy in self._stock.installed.versions_of(package) for each in copy.modules]
+            modules = [
+                module for copy in self._stock.installed.versions_of(package) for module in copy.modules
+            ]
             names |= import_names(package.ecosystem, declaration.name, modules)
         importers = (path for name in names for path in self._importers.get((family, plain(name)), ()))
         if any(path.startswith(scope) for path in importers) or self._needs.works_unimported(package):
@@ -110,15 +117,15 @@ class _Usage:
     def unmentioned(self, suspects: list[Suspect]) -> list[Suspect]:
         for path, text, is_parsed in self._texts() if suspects else ():
             self._stock.progress.check()
-            near = [each for each in suspects if _may_use(path, each) and each.names.search(text)]
+            near = [suspect for suspect in suspects if _may_use(path, suspect) and suspect.names.search(text)]
             working = working_text(path, text, is_manifest=is_manifest(path)) if near and is_parsed else text
-            used = [each for each in near if each.names.search(working)]
+            used = [suspect for suspect in near if suspect.names.search(working)]
             used += [
                 suspect
                 for suspect in suspects
                 if suspect.feature and _may_use(path, suspect) and re.search(suspect.feature, text)
             ]
-            suspects = [each for each in suspects if each not in used] if used else suspects
+            suspects = [suspect for suspect in suspects if suspect not in used] if used else suspects
             if not suspects:
                 break
         return suspects
@@ -158,21 +165,21 @@ class _Usage:
 
     @cached_property
     def _importers(self) -> dict[tuple[str | None, str], set[str]]:
-        """By each name that an import may stand for. One that seems to lead into the project may not."""
+        """The importing files, by each name that an import may stand for. Imports that seem internal count too."""
         found = defaultdict(set)
-        for each in self._stock.index.imports.reaching(*Reach):
-            family = family_of(each.path)
+        for imported in self._stock.index.imports.reaching(*Reach):
+            family = family_of(imported.path)
             parts = (
-                each.module.split("/")
+                imported.module.split("/")
                 if family in ("go", "javascript")
-                else re.split(r"\.|::", each.module)[:1]
+                else re.split(r"\.|::", imported.module)[:1]
             )
             names = ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
-            if each.reach is Reach.EXTERNAL and family in ("python", "javascript"):
+            if imported.reach is Reach.EXTERNAL and family in ("python", "javascript"):
                 # An adapter is named for the package that it needs: `@hookform/resolvers/zod`.
-                names += re.split(r"[./]", each.module)[1 + each.module.startswith("@") :]
-            for name in [] if each.module.startswith(".") else [*names, each.target]:
-                found[family, plain(name)].add(each.path)
+                names += re.split(r"[./]", imported.module)[1 + imported.module.startswith("@") :]
+            for name in [] if imported.module.startswith(".") else [*names, imported.target]:
+                found[family, plain(name)].add(imported.path)
         return found
 
 

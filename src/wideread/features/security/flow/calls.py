@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from wideread.features.security.flow.ir import Function, Parameter
+from wideread.features.security.flow.ir import IrFunction, Parameter
 from wideread.features.security.flow.library import call_library
 from wideread.features.security.flow.machine import Frame, Machine, OutOfSteps, PathEnded
 from wideread.features.security.flow.objects import (
@@ -24,9 +24,9 @@ from wideread.features.security.flow.values import (
     Bound,
     Class,
     Closure,
+    FlowValue,
     Module,
-    Scope,
-    Value,
+    Namespace,
     any_of,
 )
 from wideread.features.security.model import PARTLY_FOLLOWED
@@ -37,26 +37,28 @@ _MAX_OVERRUNS = 2
 _IDLE_STEPS = 120
 _COSTLY_STEPS = 200
 _MAX_IDLE_DEPTH = 3
-"""A call is idle if it can give only a constant or a library's object."""
+"""How deeply idle calls may nest. A call is idle if it can give only a constant or a library's object."""
 
 
-class Calls:
-    def __init__(self, machine: Machine, reaches_source: Callable[[Function], bool]) -> None:
+class ProjectCalls:
+    """Follows calls into the project's own code, within a budget of steps, and remembers their results."""
+
+    def __init__(self, machine: Machine, reaches_source: Callable[[IrFunction], bool]) -> None:
         self._machine = machine
         self._reaches_source = reaches_source
-        self._results: dict[tuple[object, ...], Value] = {}
+        self._results: dict[tuple[object, ...], FlowValue] = {}
         self._fruitless: Counter[int] = Counter()
         """How often each function was called without input, and gave nothing that is known."""
         self._barren: set[int] = set()
-        """Those that cost much, and neither took nor gave input."""
+        """The functions that cost many steps, and neither took nor gave input."""
         self._overruns: Counter[int] = Counter()
         self._forwarding: list[tuple[object, int]] = []
-        self.active: list[Function] = []
+        self.active: list[IrFunction] = []
         self.idle_depth = 0
         self._spent = 0
         """The steps that finished calls took, by which a function's own are told from its callees'."""
 
-    def call(self, callee: Value, arguments: Arguments) -> Value:
+    def call(self, callee: FlowValue, arguments: Arguments) -> FlowValue:
         if callee.refs and (held := self._machine.things(callee)[0]).kind == "partial":
             function, *first = (value for key, value in held.items.items() if isinstance(key, int))
             keywords = {key: value for key, value in held.items.items() if isinstance(key, str)}
@@ -68,10 +70,10 @@ class Calls:
             return call_library(
                 self._machine, callee.name or "?", callee.data if callee.taints else None, arguments
             )
-        options = [partial(self._call_one, each, arguments) for each in callee.code]
+        options = [partial(self._call_one, code, arguments) for code in callee.code]
         return options[0]() if len(options) == 1 else self._machine.choose(options)
 
-    def _forward(self, stand_in: object, callee: Value, arguments: Arguments) -> Value:
+    def _forward(self, stand_in: object, callee: FlowValue, arguments: Arguments) -> FlowValue:
         """A class, a module or a partial may lead back to itself with no function between to end the loop."""
         key = (stand_in, len(self.active))
         if key in self._forwarding:
@@ -82,10 +84,10 @@ class Calls:
         finally:
             self._forwarding.pop()
 
-    def _call_one(self, code: Closure | Bound | Class | Module, arguments: Arguments) -> Value:
+    def _call_one(self, code: Closure | Bound | Class | Module, arguments: Arguments) -> FlowValue:
         if isinstance(code, Module):
             default = self._machine.imported(code, "default")
-            own = tuple(each for each in default.code if not isinstance(each, Module))
+            own = tuple(inner for inner in default.code if not isinstance(inner, Module))
             return self._forward(code, default._replace(code=own), arguments)
         if isinstance(code, Class):
             return self.construct(code, arguments)
@@ -97,7 +99,7 @@ class Calls:
             )
         return self._invoke(code.closure, code.receiver, arguments)
 
-    def construct(self, cls: Class, arguments: Arguments) -> Value:
+    def construct(self, cls: Class, arguments: Arguments) -> FlowValue:
         machine, bases = self._machine, library_bases(cls)
         name = f"{bases[0]}()" if bases else f"?.{cls.name}()"
         if any(base.endswith("Enum") for base in bases):
@@ -113,7 +115,7 @@ class Calls:
         )
         return machine.new(Thing("instance", items, loose if loose.taints else None, of=cls), name)
 
-    def _invoke(self, closure: Closure, receiver: Value | None, arguments: Arguments) -> Value:
+    def _invoke(self, closure: Closure, receiver: FlowValue | None, arguments: Arguments) -> FlowValue:
         machine, function = self._machine, closure.function
         values = [*arguments.all(), *([receiver] if receiver else [])]
         data = machine.whole(*values)
@@ -121,23 +123,25 @@ class Calls:
         has_input = bool(data.taints or data.secret)
         is_idle = not (has_input or is_nested or self._reaches_source(function))
         is_idle = is_idle and not any(value.name in machine.rules.carried for value in values)
-        is_recursion = sum(each is function for each in self.active) > is_nested
+        is_recursion = sum(running is function for running in self.active) > is_nested
         if is_recursion or not self._can_afford(function, has_input, is_idle):
             return machine.result_of(function["name"], data)
         if is_nested or any(value.refs for value in values):
             return self._follow(closure, receiver, arguments, is_idle)
         # A trace names the place of the call.
         site, proven = None if is_idle else machine.step(machine.fixed_source), machine.state.proven
-        key = (closure, site, proven, *arguments.keywords, *values, *(type(each.const) for each in values))
+        key = (closure, site, proven, *arguments.keywords, *values, *(type(value.const) for value in values))
         if key in self._results:
             return self._results[key]
         result = self._follow(closure, receiver, arguments, is_idle)
-        has_effects = machine.state.proven != proven or any(each[0] == "outer" for each in function["body"])
+        has_effects = machine.state.proven != proven or any(
+            statement[0] == "outer" for statement in function["body"]
+        )
         if not (result.refs or result.code or has_effects):
             self._results[key] = result
         return result
 
-    def _can_afford(self, function: Function, has_input: bool, is_idle: bool) -> bool:
+    def _can_afford(self, function: IrFunction, has_input: bool, is_idle: bool) -> bool:
         """A function that is only handed the request is also analysed by itself, so it is given up sooner."""
         overruns = self._overruns[id(function)]
         if is_idle and (self._fruitless[id(function)] >= _MAX_OVERRUNS or len(self.active) > _MAX_IDLE_DEPTH):
@@ -154,10 +158,12 @@ class Calls:
             return False
         return True
 
-    def _note(self, function: Function) -> None:
+    def _note(self, function: IrFunction) -> None:
         self._machine.note_bound(f"{PARTLY_FOLLOWED} {function['name'] or 'a function'}")
 
-    def _follow(self, closure: Closure, receiver: Value | None, arguments: Arguments, is_idle: bool) -> Value:
+    def _follow(
+        self, closure: Closure, receiver: FlowValue | None, arguments: Arguments, is_idle: bool
+    ) -> FlowValue:
         """A call that overruns its share of the steps is treated as unknown, and its caller goes on."""
         machine, function = self._machine, closure.function
         share = _IDLE_STEPS if is_idle else _CALL_STEPS // (len(self.active) or 1)
@@ -188,11 +194,11 @@ class Calls:
             self._note(function)
         return machine.result_of(function["name"], *arguments.all(), receiver or CLEAN)
 
-    def run(self, closure: Closure, receiver: Value | None, arguments: Arguments) -> Frame:
-        """Gives the frame, which has every way in which the function returns."""
+    def run(self, closure: Closure, receiver: FlowValue | None, arguments: Arguments) -> Frame:
+        """Run a function's body and return its frame, which holds every way in which the function returns."""
         machine, function = self._machine, closure.function
         caller, site = machine.frame, machine.step(f"passed to {function['name'] or 'a function'}")
-        frame = machine.frame = Frame(Scope(closure.scope.path, closure.scope), function["line"])
+        frame = machine.frame = Frame(Namespace(closure.scope.path, closure.scope), function["line"])
         self.active.append(function)
         try:
             if "receiver" in function:
@@ -208,7 +214,7 @@ class Calls:
             self.active.pop()
         return frame
 
-    def _outcome(self, frame: Frame) -> Value:
+    def _outcome(self, frame: Frame) -> FlowValue:
         machine, values = self._machine, []
         for value, state, line in frame.returns:
             # What held on the way to a return is proven by the truth of what it returns.
@@ -234,7 +240,7 @@ class Calls:
 
 def _matched(
     machine: Machine, parameters: list[Parameter], arguments: Arguments
-) -> list[tuple[Parameter, Value]]:
+) -> list[tuple[Parameter, FlowValue]]:
     positional, keywords = list(arguments.positional), dict(arguments.keywords)
     pairs = []
     for parameter in parameters:
@@ -259,10 +265,10 @@ def parameter_name(parameter: Parameter) -> str:
     return parameter["target"][1] if parameter["target"][0] == "name" else ""
 
 
-def _or_carrier(machine: Machine, parameter: Parameter, value: Value) -> Value:
+def _or_carrier(machine: Machine, parameter: Parameter, value: FlowValue) -> FlowValue:
     """A parameter of which nothing is known goes by its name and its type."""
     if value != CLEAN:
         return value
     name, annotation = parameter_name(parameter), parameter.get("annotation", "")
     type_name = annotation.strip("'\"").partition("<")[0].rpartition(".")[2]
-    return carrier(machine, name=name, type_name=type_name) or Value(name=f"?.{name}")
+    return carrier(machine, name=name, type_name=type_name) or FlowValue(name=f"?.{name}")

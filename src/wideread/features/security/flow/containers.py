@@ -14,8 +14,8 @@ from wideread.features.security.flow.values import (
     NOTHING,
     OF_THE_PLACE,
     Arguments,
+    FlowValue,
     Proofs,
-    Value,
     any_of,
     either,
 )
@@ -24,50 +24,52 @@ _MAX_ITEMS = 200
 _PATH_SPLITS = ("split(/)", "rsplit(/)", "rsplit(/,1)", "rpartition(/)")
 
 
-def exact_items(machine: Machine, value: Value) -> list[Value] | None:
+def exact_items(machine: Machine, value: FlowValue) -> list[FlowValue] | None:
     things = machine.things(value)
     if len(things) == 1 and things[0].is_sequence and not things[0].rest and not value.taints:
         return list(things[0].items.values())
     return None
 
 
-def exact_elements(machine: Machine, value: Value) -> list[Value] | None:
-    """What a loop over it would see, if that is known."""
+def exact_elements(machine: Machine, value: FlowValue) -> list[FlowValue] | None:
+    """Return the elements that a loop over the value would see, if they are known."""
     if value.string is not None:
-        return [Value(character) for character in value.string]
+        return [FlowValue(character) for character in value.string]
     things = machine.things(value)
     if len(things) == 1 and things[0].kind == "dict" and not things[0].rest and not value.taints:
-        return [Value(key) for key in things[0].items]
+        return [FlowValue(key) for key in things[0].items]
     return exact_items(machine, value)
 
 
-def as_key(machine: Machine, value: Value) -> Value:
+def as_key(machine: Machine, value: FlowValue) -> FlowValue:
     """A tuple of constants is a constant key."""
     items = exact_items(machine, value)
     if items and machine.things(value)[0].kind == "tuple" and all(item.known for item in items):
-        return Value(tuple(item.const for item in items))
+        return FlowValue(tuple(item.const for item in items))
     return value
 
 
-def emptiness(machine: Machine, value: Value) -> Proofs:
-    """What follows if the container is empty."""
+def emptiness(machine: Machine, value: FlowValue) -> Proofs:
+    """Return the proofs that hold if the container is empty."""
     return (len(value.refs) == 1 and machine.state.thing(value.refs[0]).if_empty) or NO_PROOFS
 
 
-def element_of(machine: Machine, value: Value) -> Value:
+def element_of(machine: Machine, value: FlowValue) -> FlowValue:
     found = [machine.part(value, EACH)._replace(secret=value.secret)] if value.taints or value.secret else []
     for thing in machine.things(value):
         found += [thing.keys] if thing.kind == "dict" else thing.values()
     return _uncertain(any_of(found))
 
 
-def _uncertain(value: Value) -> Value:
+def _uncertain(value: FlowValue) -> FlowValue:
     return either(value, CLEAN) if value.known else value
 
 
-def item_of(machine: Machine, value: Value, key: Value, default: Value | None = None) -> Value:
+def item_of(
+    machine: Machine, value: FlowValue, key: FlowValue, default: FlowValue | None = None
+) -> FlowValue:
     if value.string is not None:
-        return Value(folded(value.string.__getitem__, key.const))
+        return FlowValue(folded(value.string.__getitem__, key.const))
     if isinstance(key.const, int) and (fixed := _fixed_part(value, slice(key.const, key.const + 1 or None))):
         return fixed
     found = [_held(machine, thing, key, default) for thing in machine.things(value)]
@@ -80,13 +82,13 @@ def item_of(machine: Machine, value: Value, key: Value, default: Value | None = 
     return marked_if_secret(machine, key.string or "", any_of(found))
 
 
-def _is_base_name(pieces: Value, key: Value) -> bool:
+def _is_base_name(pieces: FlowValue, key: FlowValue) -> bool:
     if pieces.name == "os.path.split()":
         return key.const in (1, -1)
     return key.const == -1 and all(taint.origin[-1] in _PATH_SPLITS for taint in pieces.taints)
 
 
-def _held(machine: Machine, thing: Thing, key: Value, default: Value | None) -> Value:
+def _held(machine: Machine, thing: Thing, key: FlowValue, default: FlowValue | None) -> FlowValue:
     if not key.known:
         return _uncertain(any_of([*thing.values(), *([default] if default else [])]))
     place = key.const
@@ -101,8 +103,8 @@ def _held(machine: Machine, thing: Thing, key: Value, default: Value | None) -> 
     return default if default and thing.kind == "dict" else either(default or CLEAN, CLEAN)
 
 
-def update(machine: Machine, value: Value, change: Callable[[Thing], Thing]) -> None:
-    """If the value may be several objects, each may also stay as it was."""
+def update(machine: Machine, value: FlowValue, change: Callable[[Thing], Thing]) -> None:
+    """Change the objects that a value refers to. If it may be several, each may also stay as it was."""
     for ref in value.refs:
         before = machine.state.thing(ref)
         after = change(before)
@@ -111,8 +113,8 @@ def update(machine: Machine, value: Value, change: Callable[[Thing], Thing]) -> 
         machine.state.cells[ref] = after
 
 
-def blurred(thing: Thing, *added: Value) -> Thing:
-    """With these somewhere in it."""
+def blurred(thing: Thing, *added: FlowValue) -> Thing:
+    """Return the container with these values added at positions that are not known."""
     if thing.is_sequence:
         return thing._replace(items={}, rest=any_of([*thing.values(), *added]))
     extra = any_of(added)
@@ -120,7 +122,7 @@ def blurred(thing: Thing, *added: Value) -> Thing:
     return thing._replace(items=items, rest=either(thing.rest or extra, extra))
 
 
-def with_item(thing: Thing, key: Value, value: Value) -> Thing:
+def with_item(thing: Thing, key: FlowValue, value: FlowValue) -> Thing:
     place = key.const
     if thing.is_sequence and isinstance(place, int) and place < 0 and not thing.rest:
         place += len(thing.items)
@@ -129,11 +131,11 @@ def with_item(thing: Thing, key: Value, value: Value) -> Thing:
     return thing._replace(items=thing.items | {place: value}, if_empty=None)
 
 
-def with_entries(machine: Machine, thing: Thing, source: Value) -> Thing:
+def with_entries(machine: Machine, thing: Thing, source: FlowValue) -> Thing:
     for other in machine.things(source):
         if other.is_sequence:
             for pair in other.values():
-                thing = with_item(thing, *(item_of(machine, pair, Value(index)) for index in (0, 1)))
+                thing = with_item(thing, *(item_of(machine, pair, FlowValue(index)) for index in (0, 1)))
             continue
         thing = blurred(thing, other.rest) if other.rest else thing
         thing = thing._replace(items=thing.items | other.items, keys=either(thing.keys, other.keys))
@@ -142,10 +144,10 @@ def with_entries(machine: Machine, thing: Thing, source: Value) -> Thing:
     return thing
 
 
-def sliced(machine: Machine, value: Value, bounds: list[Value]) -> Value:
+def sliced(machine: Machine, value: FlowValue, bounds: list[FlowValue]) -> FlowValue:
     cut = slice(*(bound.const for bound in bounds)) if all(bound.known for bound in bounds) else None
     if cut and value.string is not None:
-        return Value(folded(value.string.__getitem__, cut))
+        return FlowValue(folded(value.string.__getitem__, cut))
     if cut and (fixed := _fixed_part(value, cut)):
         return fixed
     items = exact_items(machine, value)
@@ -159,21 +161,21 @@ def sliced(machine: Machine, value: Value, bounds: list[Value]) -> Value:
     return machine.part(value if kept_start else value.cut_out, f"[{cut.start}:{cut.stop}]" if cut else "[:]")
 
 
-def _fixed_part(value: Value, cut: slice) -> Value | None:
-    """Of a built string, if the cut lies before its first hole or after its last."""
+def _fixed_part(value: FlowValue, cut: slice) -> FlowValue | None:
+    """Return a slice of a built string as a constant, if it lies before the first hole or after the last."""
     if not value.shape or cut.step is not None:
         return None
     start, end = value.constant_start, value.constant_end
     if all(isinstance(at, int) and 0 <= at <= len(start) for at in (cut.start or 0, cut.stop)):
-        return Value(start[cut])
+        return FlowValue(start[cut])
     last = -1 if cut.stop is None else cut.stop
     if all(isinstance(at, int) and -len(end) <= at < 0 for at in (cut.start, last)):
-        return Value(end[cut])
+        return FlowValue(end[cut])
     return None
 
 
-def call_method(machine: Machine, value: Value, method: str, arguments: Arguments) -> Value | None:
-    """None if it is no method of a container."""
+def call_method(machine: Machine, value: FlowValue, method: str, arguments: Arguments) -> FlowValue | None:
+    """Call a method of a container, or return None if containers have no such method."""
     things = machine.things(value)
     if method == "copy":
         return any_of(machine.new(thing, value.name) for thing in things)
@@ -185,11 +187,11 @@ def call_method(machine: Machine, value: Value, method: str, arguments: Argument
     return _keyed_read(machine, value, method, arguments) or _keyed_write(machine, value, method, arguments)
 
 
-def _list_method(machine: Machine, value: Value, method: str, given: list[Value]) -> Value | None:
+def _list_method(machine: Machine, value: FlowValue, method: str, given: list[FlowValue]) -> FlowValue | None:
     if method not in _LIST_CHANGES:
         return None
     if method == "extendleft":
-        method, given = "sort", [element_of(machine, each) for each in given]
+        method, given = "sort", [element_of(machine, argument) for argument in given]
     if method == "extend" and given:
         more = exact_items(machine, given[0])
         method, given = ("append", more) if more is not None else ("sort", [element_of(machine, given[0])])
@@ -211,32 +213,32 @@ def _list_method(machine: Machine, value: Value, method: str, given: list[Value]
     return result or CLEAN
 
 
-def _remove(items: list[Value], given: list[Value]) -> None:
+def _remove(items: list[FlowValue], given: list[FlowValue]) -> None:
     keys = [(item.const, [taint.origin for taint in item.taints]) for item in (*items, given[0])]
     del items[keys[:-1].index(keys[-1])]
 
 
-def _unordered(items: list[Value], given: list[Value]) -> None:
+def _unordered(items: list[FlowValue], given: list[FlowValue]) -> None:
     raise ValueError("the order is no longer known")
 
 
-def _splice(items: list[Value], given: list[Value]) -> list[Value]:
+def _splice(items: list[FlowValue], given: list[FlowValue]) -> list[FlowValue]:
     start = slice(given[0].const, None).indices(len(items))[0]
     cut = slice(start, start + max(given[1].const, 0) if given[1:] else None)
     removed, items[cut] = items[cut], given[2:]
     return removed
 
 
-def _rotate(items: list[Value], given: list[Value]) -> None:
+def _rotate(items: list[FlowValue], given: list[FlowValue]) -> None:
     steps = (given[0].const if given else 1) % (len(items) or 1)
     items[:] = items[-steps:] + items[:-steps]
 
 
-def _prepend(items: list[Value], given: list[Value]) -> None:
+def _prepend(items: list[FlowValue], given: list[FlowValue]) -> None:
     items[:0] = given
 
 
-_LIST_CHANGES: dict[str, Callable[[list[Value], list[Value]], Any]] = {
+_LIST_CHANGES: dict[str, Callable[[list[FlowValue], list[FlowValue]], Any]] = {
     **dict.fromkeys(("append", "push", "add", "extend", "put"), list.extend),
     **dict.fromkeys(("appendleft", "unshift"), _prepend),
     **dict.fromkeys(("popleft", "shift", "get"), lambda items, _: items.pop(0)),
@@ -250,7 +252,7 @@ _LIST_CHANGES: dict[str, Callable[[list[Value], list[Value]], Any]] = {
 }
 
 
-def _keyed_read(machine: Machine, value: Value, method: str, arguments: Arguments) -> Value | None:
+def _keyed_read(machine: Machine, value: FlowValue, method: str, arguments: Arguments) -> FlowValue | None:
     thing, given = machine.things(value)[0], arguments.positional
     if method == "get" and _has_sections(value) and len(place := _by_position(arguments)) > 1:
         return _option(machine, value, place[0], place[1], arguments.keywords.get("fallback"))
@@ -262,13 +264,13 @@ def _keyed_read(machine: Machine, value: Value, method: str, arguments: Argument
         key = as_key(machine, given[0])
         found = item_of(machine, value, key, default)
         if method == "setdefault":
-            update(machine, value, lambda each: with_item(each, key, found))
+            update(machine, value, lambda held: with_item(held, key, found))
         elif method == "pop":
-            update(machine, value, lambda each: without(each, key))
+            update(machine, value, lambda held: without(held, key))
         return found
     if method not in ("keys", "values", "items", "entries") or len(value.refs) > 1:
         return None
-    pairs = [(Value(key), item) for key, item in thing.items.items()]
+    pairs = [(FlowValue(key), item) for key, item in thing.items.items()]
     pairs += [(thing.keys, thing.rest)] if thing.rest else []
     views = [
         pair[method == "values"] if method in ("keys", "values") else machine.sequence(pair) for pair in pairs
@@ -276,31 +278,33 @@ def _keyed_read(machine: Machine, value: Value, method: str, arguments: Argument
     return machine.sequence(views[: len(thing.items)], views[-1] if thing.rest else None)
 
 
-def without(thing: Thing, key: Value) -> Thing:
+def without(thing: Thing, key: FlowValue) -> Thing:
     items = {place: item for place, item in thing.items.items() if place != key.const}
     return thing._replace(items=items, if_empty=NO_PROOFS)
 
 
-def _has_sections(value: Value) -> bool:
+def _has_sections(value: FlowValue) -> bool:
     return value.name.endswith("ConfigParser()")
 
 
-def _by_position(arguments: Arguments) -> list[Value]:
+def _by_position(arguments: Arguments) -> list[FlowValue]:
     named = [arguments.keywords.get(name) for name in ("section", "option", "value")]
     return [*arguments.positional, *filter(None, named)]
 
 
-def _option(machine: Machine, parser: Value, section: Value, option: Value, fallback: Value | None) -> Value:
-    """Its case does not count, and the section `DEFAULT` supplies what another lacks."""
-    sections = [item_of(machine, parser, name) for name in (section, Value("DEFAULT"))]
-    for each in sections if option.string else ():
-        keys = [key for thing in machine.things(each) for key in thing.items]
+def _option(
+    machine: Machine, parser: FlowValue, section: FlowValue, option: FlowValue, fallback: FlowValue | None
+) -> FlowValue:
+    """Read an option of a ConfigParser. Case does not count, and the section `DEFAULT` supplies what others lack."""
+    sections = [item_of(machine, parser, name) for name in (section, FlowValue("DEFAULT"))]
+    for candidate in sections if option.string else ():
+        keys = [key for thing in machine.things(candidate) for key in thing.items]
         if same := [key for key in keys if str(key).lower() == option.const.lower()]:
-            return any_of(item_of(machine, each, Value(key)) for key in same)
+            return any_of(item_of(machine, candidate, FlowValue(key)) for key in same)
     return item_of(machine, sections[0], option, fallback)
 
 
-def _keyed_write(machine: Machine, value: Value, method: str, arguments: Arguments) -> Value | None:
+def _keyed_write(machine: Machine, value: FlowValue, method: str, arguments: Arguments) -> FlowValue | None:
     given = _by_position(arguments) if _has_sections(value) else arguments.positional
     if method in ("set", "add_section") and given and _has_sections(value):
         section = item_of(machine, value, given[0])
@@ -310,7 +314,7 @@ def _keyed_write(machine: Machine, value: Value, method: str, arguments: Argumen
         value, given = section, given[1:]
     if method in ("set", "put", "setFeature", "__setitem__") and len(given) > 1:
         # A library's constant is known by its name.
-        key = Value(given[0].name) if method == "setFeature" and not given[0].known else given[0]
+        key = FlowValue(given[0].name) if method == "setFeature" and not given[0].known else given[0]
         update(machine, value, lambda thing: with_item(thing, key, given[1]))
     elif method in ("update", "read_dict"):
         for source in [*given, machine.new(Thing("dict", arguments.keywords))]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from wideread.features.security.flow.calls import parameter_name
-from wideread.features.security.flow.interpreter import FILE_STEPS, Interpreter
-from wideread.features.security.flow.ir import Function, Parameter
+from wideread.features.security.flow.interpreter import FILE_STEPS, FlowInterpreter
+from wideread.features.security.flow.ir import IrFunction, Parameter
 from wideread.features.security.flow.objects import fields_of, library_bases, name_of
-from wideread.features.security.flow.rulebook import Route
+from wideread.features.security.flow.rulebook import RouteRule
 from wideread.features.security.flow.sinks import check_returned
-from wideread.features.security.flow.state import State, Thing, joined
-from wideread.features.security.flow.values import CLEAN, Arguments, Class, Closure, Scope, Value
+from wideread.features.security.flow.state import PathState, Thing, joined
+from wideread.features.security.flow.values import CLEAN, Arguments, Class, Closure, FlowValue, Namespace
 
 _HARMLESS_TYPE = re.compile(
     r"(?:(?:typing\.)?(?:Optional|Annotated|[lL]ist|[sS]et)\[){0,3}(?:\w+\.)?"
@@ -25,23 +25,25 @@ _HARMLESS_CONVERTER = (
 _INJECTORS = ("Depends", "Security")
 _NO_ARGUMENTS = Arguments([], {})
 
-Routing = tuple[Route, Arguments]
+Routing = tuple[RouteRule, Arguments]
 
 
 class Entries:
-    def __init__(self, machine: Interpreter) -> None:
+    """Finds the functions through which input enters, and runs each with the arguments of its framework."""
+
+    def __init__(self, machine: FlowInterpreter) -> None:
         self._machine = machine
         self._seen: set[int] = set()
 
-    def explore(self, scope: Scope, state: State) -> None:
-        """Everything that was defined in the scope."""
-        for each in list(scope.defined):
-            if isinstance(each, Class):
-                self.explore(each.scope, state)
-            elif id(each.function) not in self._seen:
-                self._enter(each, state)
+    def explore(self, scope: Namespace, state: PathState) -> None:
+        """Run every entry function that was defined in the scope."""
+        for definition in list(scope.defined):
+            if isinstance(definition, Class):
+                self.explore(definition.scope, state)
+            elif id(definition.function) not in self._seen:
+                self._enter(definition, state)
 
-    def _enter(self, closure: Closure, state: State) -> None:
+    def _enter(self, closure: Closure, state: PathState) -> None:
         machine, function, path = self._machine, closure.function, closure.scope.path
         if machine.spent.get(path, 0) > FILE_STEPS:
             machine.note_file_bound(path, function["line"])
@@ -61,7 +63,7 @@ class Entries:
         if frame and frame.scope.defined:
             self.explore(frame.scope, joined(end for _, end, _ in frame.returns) or state)
 
-    def _instance(self, cls: Class) -> Value:
+    def _instance(self, cls: Class) -> FlowValue:
         machine, made = self._machine, []
         start = machine.fork()
         if not machine.attempt(
@@ -76,7 +78,7 @@ class Entries:
             return registered
         found = list(self._decorating(closure))
         if found:
-            patterns = [each for _, given in found for each in given.positional[:1]]
+            patterns = [pattern for _, given in found for pattern in given.positional[:1]]
             return found[0][0], found[0][1]._replace(positional=patterns)
         for base in library_bases(closure.scope.owner) if closure.scope.owner else ():
             for route in self._routes(base, closure):
@@ -92,17 +94,17 @@ class Entries:
                 name = f"{name_of(machine.evaluate(callee[1]))}.{callee[2]}"
             else:
                 name = machine.evaluate(callee).name
-            if routes := [each for each in self._routes(name, closure) if not each.methods]:
+            if routes := [route for route in self._routes(name, closure) if not route.methods]:
                 given, named = decorator[2:4] if decorator[0] == "call" else ([], [])
                 keywords = {key: machine.evaluate(value) for key, value in named if key}
-                yield routes[0], Arguments([machine.evaluate(each) for each in given], keywords)
+                yield routes[0], Arguments([machine.evaluate(argument) for argument in given], keywords)
 
-    def _routes(self, name: str, closure: Closure) -> list[Route]:
+    def _routes(self, name: str, closure: Closure) -> list[RouteRule]:
         words = self._machine.words_of(closure.scope.path)
         return [
-            each
-            for each in self._machine.rules.routes[name]
-            if not each.needs or words.intersection(each.needs)
+            route
+            for route in self._machine.rules.routes[name]
+            if not route.needs or words.intersection(route.needs)
         ]
 
     def _by_convention(self, closure: Closure) -> Routing | None:
@@ -119,15 +121,15 @@ class Entries:
     def _called(self) -> set[str]:
         return self._machine.program.called_names()
 
-    def _arguments(self, function: Function, routing: Routing | None) -> Arguments:
+    def _arguments(self, function: IrFunction, routing: Routing | None) -> Arguments:
         if not routing:
             return Arguments([], {}, CLEAN)
         route, given = routing
         positional = [self._machine.named(name, CLEAN) for name in route.parameters]
-        if [parameter_name(each) for each in function["parameters"]][1:3] == ["req", "res"]:
+        if [parameter_name(parameter) for parameter in function["parameters"]][1:3] == ["req", "res"]:
             # Express gives an error handler the error first.
             positional.insert(0, CLEAN)
-        pattern = " ".join(each.outline for each in given.all() if each.string or each.shape)
+        pattern = " ".join(argument.outline for argument in given.all() if argument.string or argument.shape)
         keywords, more = {}, CLEAN
         for parameter in function["parameters"][len(positional) :] if route.inputs else ():
             name = parameter_name(parameter)
@@ -141,24 +143,28 @@ class Entries:
                 keywords[name] = CLEAN
         return Arguments(positional, keywords, more)
 
-    def _is_input(self, parameter: Parameter, route: Route, pattern: str) -> bool:
+    def _is_input(self, parameter: Parameter, route: RouteRule, pattern: str) -> bool:
         name, annotation = parameter_name(parameter), parameter.get("annotation", "")
         declared = annotation + str(parameter.get("default", ""))
         is_carrier = any(
-            name in each.names or annotation in each.types for each in self._machine.rules.carriers
+            name in carrier.names or annotation in carrier.types for carrier in self._machine.rules.carriers
         )
-        if is_carrier or _HARMLESS_TYPE.match(annotation) or any(each in declared for each in _INJECTORS):
+        if (
+            is_carrier
+            or _HARMLESS_TYPE.match(annotation)
+            or any(injector in declared for injector in _INJECTORS)
+        ):
             return False
         if route.only_named and (pattern or "default" in parameter) and f"{name}>" not in pattern:
             return False
         return not re.search(_HARMLESS_CONVERTER.format(re.escape(name)), pattern)
 
-    def _input(self, name: str, annotation: str) -> Value:
+    def _input(self, name: str, annotation: str) -> FlowValue:
         machine = self._machine
         is_structure = re.search(r"[dD]ict|Any", annotation)
         data = machine.untrusted(f"the parameter {name}", [] if is_structure else ["text"])
         declared = machine.evaluate(["name", annotation]) if annotation.isidentifier() else CLEAN
-        cls = next((each for each in declared.code if isinstance(each, Class)), None)
+        cls = next((code for code in declared.code if isinstance(code, Class)), None)
         if not cls:
             return data
         if any(base.endswith("Enum") for base in library_bases(cls)):
@@ -172,10 +178,12 @@ class Entries:
         return machine.new(Thing("instance", items, data, of=cls))
 
 
-def _fixed_source(route: Route, given: Arguments) -> str:
-    is_fixed = given.positional and all(each.string and "<" not in each.string for each in given.positional)
+def _fixed_source(route: RouteRule, given: Arguments) -> str:
+    is_fixed = given.positional and all(
+        pattern.string and "<" not in pattern.string for pattern in given.positional
+    )
     return route.path if is_fixed else ""
 
 
-def _returns_html(route: Route, given: Arguments) -> bool:
+def _returns_html(route: RouteRule, given: Arguments) -> bool:
     return route.returns_html or given.keywords.get("response_class", CLEAN).name.endswith("HTMLResponse")

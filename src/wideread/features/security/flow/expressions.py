@@ -35,10 +35,10 @@ from wideread.features.security.flow.values import (
     Arguments,
     Class,
     Closure,
+    FlowValue,
     Module,
+    Namespace,
     Regex,
-    Scope,
-    Value,
     any_of,
     equality,
 )
@@ -46,9 +46,9 @@ from wideread.features.security.flow.values import (
 MAX_UNROLLED = 24
 
 
-def _name(machine: Machine, node: Node) -> Value:
+def _name(machine: Machine, node: Node) -> FlowValue:
     name, start = node[1], machine.frame.scope
-    scope: Scope | None = start
+    scope: Namespace | None = start
     while scope:
         if name in scope.names and (scope is start or not scope.owner):
             value = machine.state.variable(scope, name) or CLEAN
@@ -64,11 +64,11 @@ _DEFERRED = "\2"
 """Marks an import that is resolved when it is used, so that a module runs only if it is needed."""
 
 
-def deferred(machine: Machine, node: Node) -> Value:
-    return Value(name=node[2], shape=_DEFERRED, code=(Module(machine.frame.scope.path, node[1]),))
+def deferred(machine: Machine, node: Node) -> FlowValue:
+    return FlowValue(name=node[2], shape=_DEFERRED, code=(Module(machine.frame.scope.path, node[1]),))
 
 
-def is_deferred(value: Value) -> bool:
+def is_deferred(value: FlowValue) -> bool:
     return value.shape == _DEFERRED
 
 
@@ -87,10 +87,10 @@ def _arguments(machine: Machine, node: Node) -> Arguments:
     return Arguments(positional, keywords, any_of(loose) if loose else None)
 
 
-def _spread_out(machine: Machine, nodes: list[Node]) -> tuple[list[Value], Value | None]:
-    """The items whose position is known, and the others."""
-    items: list[Value] = []
-    loose: list[Value] = []
+def _spread_out(machine: Machine, nodes: list[Node]) -> tuple[list[FlowValue], FlowValue | None]:
+    """Evaluate items and spreads. Return the items whose position is known, and one value for all the others."""
+    items: list[FlowValue] = []
+    loose: list[FlowValue] = []
     for node in nodes:
         if node[0] != "spread":
             (loose or items).append(machine.evaluate(node))
@@ -102,7 +102,7 @@ def _spread_out(machine: Machine, nodes: list[Node]) -> tuple[list[Value], Value
     return items, any_of(loose) if loose else None
 
 
-def _call(machine: Machine, node: Node) -> Value:
+def _call(machine: Machine, node: Node) -> FlowValue:
     callee = node[1]
     if callee == ["name", "super"]:
         return _call_inherited(machine, machine.rules.constructor, _arguments(machine, node))
@@ -124,7 +124,7 @@ def _call(machine: Machine, node: Node) -> Value:
     return call_library(machine, f"{name_of(receiver)}.{method}", receiver, arguments)
 
 
-def _absorb(machine: Machine, variable: Node, receiver: Value, arguments: Arguments) -> None:
+def _absorb(machine: Machine, variable: Node, receiver: FlowValue, arguments: Arguments) -> None:
     """A local collection of unknown kind holds what is added to it."""
     added = machine.whole(receiver, *arguments.all())
     if (
@@ -135,14 +135,14 @@ def _absorb(machine: Machine, variable: Node, receiver: Value, arguments: Argume
         machine.assign(variable, receiver._replace(taints=added.taints))
 
 
-def _dynamic_attribute(machine: Machine, arguments: Arguments) -> Value:
+def _dynamic_attribute(machine: Machine, arguments: Arguments) -> FlowValue:
     owner, name = arguments.get(0) or CLEAN, arguments.get(1) or CLEAN
     if name.string:
         return any_of([attribute(machine, owner, name.string), *arguments.positional[2:]])
     return machine.result_of("getattr", owner)
 
 
-def _call_inherited(machine: Machine, method: str, arguments: Arguments) -> Value:
+def _call_inherited(machine: Machine, method: str, arguments: Arguments) -> FlowValue:
     scope = machine.frame.scope
     while scope.parent and not scope.parent.owner:
         scope = scope.parent
@@ -154,35 +154,35 @@ def _call_inherited(machine: Machine, method: str, arguments: Arguments) -> Valu
     return machine.result_of(method, *arguments.all())
 
 
-def _logical(machine: Machine, node: Node) -> Value:
+def _logical(machine: Machine, node: Node) -> FlowValue:
     goes_on = node[0] == "and"
     left = machine.evaluate(node[1])
     if left.truth is not None:
         return machine.evaluate(node[2]) if left.truth == goes_on else left
 
-    def right() -> Value:
+    def right() -> FlowValue:
         return _when(machine, left, goes_on, node[2])
 
-    def stop() -> Value:
+    def stop() -> FlowValue:
         machine.assume(left, not goes_on)
         if goes_on:
-            return Value(False, if_false=left.if_false | equality(left))
+            return FlowValue(False, if_false=left.if_false | equality(left))
         return with_proofs(left, left.if_true)
 
     if goes_on:
         return machine.choose([right, stop])
-    outcomes: list[Value] = []
+    outcomes: list[FlowValue] = []
     result = machine.choose([lambda: _noted(outcomes, right()), stop])
     # Only the right side can make it false.
     return result._replace(if_false=outcomes[0].if_false) if outcomes else result
 
 
-def _noted(values: list[Value], value: Value) -> Value:
+def _noted(values: list[FlowValue], value: FlowValue) -> FlowValue:
     values.append(value)
     return value
 
 
-def _when(machine: Machine, condition: Value, truth: bool, node: Node) -> Value:
+def _when(machine: Machine, condition: FlowValue, truth: bool, node: Node) -> FlowValue:
     machine.assume(condition, truth)
     value = machine.evaluate(node)
     proofs = condition.if_true if truth else condition.if_false | equality(condition)
@@ -191,7 +191,7 @@ def _when(machine: Machine, condition: Value, truth: bool, node: Node) -> Value:
     )
 
 
-def _choose(machine: Machine, node: Node) -> Value:
+def _choose(machine: Machine, node: Node) -> FlowValue:
     condition = machine.evaluate(node[1])
     if condition.truth is not None:
         return machine.evaluate(node[2 if condition.truth else 3])
@@ -200,7 +200,7 @@ def _choose(machine: Machine, node: Node) -> Value:
     )
 
 
-def _dict(machine: Machine, node: Node) -> Value:
+def _dict(machine: Machine, node: Node) -> FlowValue:
     thing = Thing("dict", {})
     for key, value in node[1]:
         if key is None:
@@ -210,9 +210,9 @@ def _dict(machine: Machine, node: Node) -> Value:
     return machine.new(thing)
 
 
-def _each(machine: Machine, node: Node) -> Value:
+def _each(machine: Machine, node: Node) -> FlowValue:
     outer = machine.frame.scope
-    scope = machine.frame.scope = Scope(outer.path, outer)
+    scope = machine.frame.scope = Namespace(outer.path, outer)
     try:
         items, is_exact = _produced(machine, node[1], node[2])
     finally:
@@ -221,14 +221,14 @@ def _each(machine: Machine, node: Node) -> Value:
     return machine.sequence(items) if is_exact else machine.sequence([], any_of(items))
 
 
-def _produced(machine: Machine, element: Node, clauses: list[Node]) -> tuple[list[Value], bool]:
+def _produced(machine: Machine, element: Node, clauses: list[Node]) -> tuple[list[FlowValue], bool]:
     if not clauses:
         return [machine.evaluate(element)], True
     target, source, conditions = clauses[0]
     iterable = machine.evaluate(source)
     exact = exact_elements(machine, iterable)
     is_exact = exact is not None and len(exact) <= MAX_UNROLLED
-    items: list[Value] = []
+    items: list[FlowValue] = []
     for value in (exact or []) if is_exact else [element_of(machine, iterable)]:
         machine.assign(target, value)
         tests = [machine.evaluate(condition) for condition in conditions]
@@ -237,19 +237,19 @@ def _produced(machine: Machine, element: Node, clauses: list[Node]) -> tuple[lis
         inner, is_inner_exact = _produced(machine, element, clauses[1:])
         is_exact &= is_inner_exact and all(test.truth for test in tests)
         proofs = frozenset(proof for test in tests for proof in test.if_true)
-        items += [with_proofs(each, proofs) for each in inner]
+        items += [with_proofs(item, proofs) for item in inner]
     return items, is_exact
 
 
-def _function(machine: Machine, node: Node) -> Value:
+def _function(machine: Machine, node: Node) -> FlowValue:
     closure = Closure(node[1], machine.frame.scope)
     machine.frame.scope.defined.append(closure)
-    return Value(code=(closure,))
+    return FlowValue(code=(closure,))
 
 
-def _class(machine: Machine, node: Node) -> Value:
+def _class(machine: Machine, node: Node) -> FlowValue:
     outer = machine.frame.scope
-    cls = Class(node[1], [machine.evaluate(base) for base in node[2]], Scope(outer.path, outer))
+    cls = Class(node[1], [machine.evaluate(base) for base in node[2]], Namespace(outer.path, outer))
     cls.scope.owner = cls
     outer.defined.append(cls)
     machine.frame.scope = cls.scope
@@ -257,32 +257,32 @@ def _class(machine: Machine, node: Node) -> Value:
         machine.execute(node[3])
     finally:
         machine.frame.scope = outer
-    return Value(code=(cls,))
+    return FlowValue(code=(cls,))
 
 
-def _set(machine: Machine, node: Node) -> Value:
+def _set(machine: Machine, node: Node) -> FlowValue:
     value = machine.evaluate(node[2])
     machine.assign(node[1], value)
     return value
 
 
-def _through(machine: Machine, node: Node) -> Value:
+def _through(machine: Machine, node: Node) -> FlowValue:
     value = machine.evaluate(node[1])
-    method = own_member(machine, value, node[2]) if any(each.of for each in machine.things(value)) else None
+    method = own_member(machine, value, node[2]) if any(thing.of for thing in machine.things(value)) else None
     return machine.call(method, Arguments([], {})) if method else value
 
 
-def _yield(machine: Machine, node: Node) -> Value:
+def _yield(machine: Machine, node: Node) -> FlowValue:
     machine.frame.yielded.append(machine.evaluate(node[1]))
     return CLEAN
 
 
-def _slice(machine: Machine, node: Node) -> Value:
-    bounds = [machine.evaluate(each) if each else NOTHING for each in node[2:]]
+def _slice(machine: Machine, node: Node) -> FlowValue:
+    bounds = [machine.evaluate(limit) if limit else NOTHING for limit in node[2:]]
     return sliced(machine, machine.evaluate(node[1]), bounds)
 
 
-def _index(machine: Machine, node: Node) -> Value:
+def _index(machine: Machine, node: Node) -> FlowValue:
     value, key = machine.evaluate(node[1]), machine.evaluate(node[2])
     if any(thing.of for thing in machine.things(value)) and (
         getter := own_member(machine, value, "__getitem__")
@@ -293,8 +293,8 @@ def _index(machine: Machine, node: Node) -> Value:
     return item_of(machine, value, as_key(machine, key))
 
 
-EXPRESSIONS: dict[str, Callable[[Machine, Node], Value]] = {
-    "const": lambda machine, node: Value(node[1]),
+EXPRESSIONS: dict[str, Callable[[Machine, Node], FlowValue]] = {
+    "const": lambda machine, node: FlowValue(node[1]),
     "name": _name,
     "import": lambda machine, node: machine.imported(Module(machine.frame.scope.path, node[1]), node[2]),
     "attr": lambda machine, node: attribute(machine, machine.evaluate(node[1]), node[2]),
@@ -302,7 +302,7 @@ EXPRESSIONS: dict[str, Callable[[Machine, Node], Value]] = {
     "slice": _slice,
     "call": _call,
     "text": lambda machine, node: concatenated(machine, [machine.evaluate(part) for part in node[1]]),
-    "regex": lambda machine, node: Value(Regex(node[1], node[2])),
+    "regex": lambda machine, node: FlowValue(Regex(node[1], node[2])),
     "op": lambda machine, node: operate(
         machine, node[1], machine.evaluate(node[2]), machine.evaluate(node[3])
     ),
@@ -321,5 +321,7 @@ EXPRESSIONS: dict[str, Callable[[Machine, Node], Value]] = {
     "through": _through,
     "caught": lambda machine, node: machine.state.thing(RAISED).rest or CLEAN,
     "spread": lambda machine, node: element_of(machine, machine.evaluate(node[1])),
-    "mix": lambda machine, node: machine.result_of("mix", *(machine.evaluate(each) for each in node[1])),
+    "mix": lambda machine, node: machine.result_of(
+        "mix", *(machine.evaluate(operand) for operand in node[1])
+    ),
 }

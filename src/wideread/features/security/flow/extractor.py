@@ -4,7 +4,7 @@ import json
 from importlib import import_module
 from typing import TYPE_CHECKING, TypedDict
 
-from wideread.features.security.flow.ir import Function
+from wideread.features.security.flow.ir import IrFunction
 from wideread.index.extract import Extractor
 from wideread.languages import language_of
 
@@ -16,9 +16,11 @@ FAMILIES = {"python": "python", "javascript": "javascript", "typescript": "javas
 
 
 class Lowered(TypedDict):
+    """One file in the form of `ir.py`, as it is cached."""
+
     words: str
     module: str
-    """A `Function` as JSON. Most files are never reached, and so never decoded."""
+    """A `IrFunction` as JSON. Most files are never reached, and so never decoded."""
 
 
 def family_of(path: str) -> str | None:
@@ -30,7 +32,7 @@ def _lowered(path: str, text: str, tree: "Tree | None") -> Lowered | None:
     family = family_of(path)
     if tree is None or family is None:
         return None
-    module: Function = import_module(f"{__package__}.lower_{family}").lower(tree)
+    module: IrFunction = import_module(f"{__package__}.lower_{family}").lower(tree)
     encoded = json.dumps(module, separators=(",", ":"), check_circular=False)
     return Lowered(words=module["words"], module=encoded)
 

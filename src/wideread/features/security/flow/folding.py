@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from wideread.features.security.flow.values import VARIES, Value
+from wideread.features.security.flow.values import VARIES, FlowValue
 
 MAX_TEXT = 4000
 _MAX_NUMBER = 2**64
@@ -52,7 +52,10 @@ _STRING_METHODS: dict[str, Callable[..., Any]] = {
     "charAt": operator.getitem,
 }
 _FUNCTIONS: dict[str, Callable[..., Any]] = (
-    {each.__name__: each for each in (int, float, bool, str, len, abs, min, max, ord, chr, divmod)}
+    {
+        function.__name__: function
+        for function in (int, float, bool, str, len, abs, min, max, ord, chr, divmod)
+    }
     | {
         f"{module}.{name}": getattr(math, name)
         for module in ("math", "Math")
@@ -79,7 +82,7 @@ def folded(function: Callable[..., Any], *operands: Any) -> Any:
 
 
 def fold_operator(symbol: str, left: Any, right: Any) -> Any:
-    numbers = [each for each in (left, right) if isinstance(each, int | float)]
+    numbers = [operand for operand in (left, right) if isinstance(operand, int | float)]
     grows = symbol in ("**", "<<") or (symbol == "*" and len(numbers) == 1)
     if grows and numbers and abs(numbers[-1]) > _MAX_EXPONENT:
         return VARIES
@@ -88,10 +91,10 @@ def fold_operator(symbol: str, left: Any, right: Any) -> Any:
     return folded(_OPERATORS[symbol], left, right)
 
 
-def fold_call(name: str, receiver: Value | None, arguments: list[Value]) -> Any:
+def fold_call(name: str, receiver: FlowValue | None, arguments: list[FlowValue]) -> Any:
     receiver = None if name in _FUNCTIONS else receiver
-    operands = [each.const for each in ([receiver] if receiver else []) + arguments]
+    operands = [value.const for value in ([receiver] if receiver else []) + arguments]
     function = _STRING_METHODS.get(name.rpartition(".")[2]) if receiver else _FUNCTIONS.get(name)
-    if not function or not operands or any(each is VARIES for each in operands):
+    if not function or not operands or any(operand is VARIES for operand in operands):
         return VARIES
     return folded(function, *operands)

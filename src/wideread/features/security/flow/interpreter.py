@@ -3,35 +3,37 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wideread.features.security.flow.calls import Calls
+from wideread.features.security.flow.calls import ProjectCalls
 from wideread.features.security.flow.expressions import EXPRESSIONS, deferred, is_deferred
 from wideread.features.security.flow.ir import Node
 from wideread.features.security.flow.machine import Frame, Machine, OutOfSteps, PathEnded
 from wideread.features.security.flow.objects import attribute
 from wideread.features.security.flow.program import Program, submodule
 from wideread.features.security.flow.rulebook import Rulebook
-from wideread.features.security.flow.state import State
+from wideread.features.security.flow.state import PathState
 from wideread.features.security.flow.statements import STATEMENTS
 from wideread.features.security.flow.targets import assign
-from wideread.features.security.flow.values import CLEAN, Arguments, Module, Scope, Value
+from wideread.features.security.flow.values import CLEAN, Arguments, FlowValue, Module, Namespace
 from wideread.features.security.model import Step
 
 FUNCTION_STEPS = 20_000
 FILE_STEPS = 1_000_000
 
 
-class Interpreter(Machine):
+class FlowInterpreter(Machine):
+    """Runs lowered code on abstract values, and resolves the imports between its modules."""
+
     def __init__(self, program: Program, rules: Rulebook) -> None:
         super().__init__(rules)
         self.program = program
-        self.calls = Calls(self, program.reaches_source)
+        self.calls = ProjectCalls(self, program.reaches_source)
         self.spent: dict[str, int] = {}
         self.abandoned: dict[Step, None] = {}
-        """Where it failed, as opposed to using up its steps."""
-        self._scopes: dict[str, Scope] = {}
+        """The places where the analysis failed, as opposed to using up its steps."""
+        self._scopes: dict[str, Namespace] = {}
         self._resolving: set[tuple[Module, str]] = set()
 
-    def evaluate(self, node: Node) -> Value:
+    def evaluate(self, node: Node) -> FlowValue:
         self.spend()
         return EXPRESSIONS[node[0]](self, node)
 
@@ -40,26 +42,20 @@ class Interpreter(Machine):
             self.frame.line = statement[1]
             STATEMENTS[statement[0]](self, statement)
 
-    def assign(self, target: Node, value: Value) -> None:
+    def assign(self, target: Node, value: FlowValue) -> None:
         assign(self, target, value)
 
-    def call(self, callee: Value, arguments: Arguments) -> Value:
+    def call(self, callee: FlowValue, arguments: Arguments) -> FlowValue:
         return self.calls.call(callee, arguments)
 
     def words_of(self, path: str) -> frozenset[str]:
         return self.program.words_of(path)
 
     @contextmanager
-    def afresh(self, scope: Scope, line: int, state: State, subject: str) -> Iterator[None]:
-        """For a piece of work with its own bounds."""
-        saved = (
-            self.frame,
-            self.state,
-            self.catchers,
-            self.steps_left,
-            self.calls.active,
-            self.calls.idle_depth,
-        )
+    def afresh(self, scope: Namespace, line: int, state: PathState, subject: str) -> Iterator[None]:
+        """Run a piece of work with its own state and budget of steps, and record why it stopped if it did."""
+        place = self.frame, self.state, self.catchers
+        budget = self.steps_left, self.calls.active, self.calls.idle_depth
         self.frame, self.state, self.catchers = Frame(scope, line), state, []
         self.steps_left, self.calls.active, self.calls.idle_depth = FUNCTION_STEPS, [], 0
         try:
@@ -77,23 +73,17 @@ class Interpreter(Machine):
             self.abandoned[Step(scope.path, line, f"{subject} could not be followed ({error!r})")] = None
         finally:
             self.spent[scope.path] = self.spent.get(scope.path, 0) + FUNCTION_STEPS - self.steps_left
-            (
-                self.frame,
-                self.state,
-                self.catchers,
-                self.steps_left,
-                self.calls.active,
-                self.calls.idle_depth,
-            ) = saved
+            self.frame, self.state, self.catchers = place
+            self.steps_left, self.calls.active, self.calls.idle_depth = budget
 
-    def load(self, path: str) -> Scope:
+    def load(self, path: str) -> Namespace:
         if path not in self._scopes:
-            scope = self._scopes[path] = Scope(path, None)
+            scope = self._scopes[path] = Namespace(path, None)
             for statement in self.program.body_of(path):
                 if self.spent.get(path, 0) > FILE_STEPS:
                     self.note_file_bound(path, statement[1])
                     break
-                with self.afresh(scope, statement[1], State(self.settled), "a statement"):
+                with self.afresh(scope, statement[1], PathState(self.settled), "a statement"):
                     if statement[0] == "assign" and (statement[2][0], statement[3][0]) == ("name", "import"):
                         self.assign(statement[2], deferred(self, statement[3]))
                     else:
@@ -102,10 +92,10 @@ class Interpreter(Machine):
         return self._scopes[path]
 
     def note_file_bound(self, path: str, line: int) -> None:
-        if not any(each.path == path and each.what.startswith("the file") for each in self.bounds):
+        if not any(bound.path == path and bound.what.startswith("the file") for bound in self.bounds):
             self.bounds[Step(path, line, f"the file was followed for only {FILE_STEPS:,} steps")] = None
 
-    def imported(self, module: Module, member: str) -> Value:
+    def imported(self, module: Module, member: str) -> FlowValue:
         """The module `*` stands for whatever a name that is not bound may come from."""
         if (module, member) in self._resolving:
             return CLEAN
@@ -119,7 +109,7 @@ class Interpreter(Machine):
         finally:
             self._resolving.discard((module, member))
 
-    def _unbound(self, path: str, name: str) -> Value:
+    def _unbound(self, path: str, name: str) -> FlowValue:
         for spelled in self.program.starred.get(path, ()):
             module = Module(path, spelled)
             if target := self.program.files.get(module):
@@ -133,22 +123,22 @@ class Interpreter(Machine):
         tables = (self.rules.sinks, self.rules.effects, self.rules.sources, self.rules.routes)
         return name in self.rules.aliases or any(name in table.exact for table in tables)
 
-    def _member(self, module: Module, member: str) -> Value:
+    def _member(self, module: Module, member: str) -> FlowValue:
         spelled = module.spelled.removeprefix("node:")
         name = submodule(spelled, member) if member not in ("", "default") else spelled
         inner = Module(module.importer, name)
         if self._is_described(name) and inner not in self.program.files:
             return self.named(name, CLEAN)
         if member != "default" and (inner in self.program.files or inner in self.program.packages):
-            return Value(code=(inner,))
+            return FlowValue(code=(inner,))
         target = self.program.files.get(module)
         if target and (found := self._exported(target, member)):
             return found
         if target and (default := self._exported(target, "default")):
             return attribute(self, default, member)
-        return Value(code=(module,)) if target and member == "default" else self.named(name, CLEAN)
+        return FlowValue(code=(module,)) if target and member == "default" else self.named(name, CLEAN)
 
-    def _exported(self, path: str, name: str) -> Value | None:
+    def _exported(self, path: str, name: str) -> FlowValue | None:
         value = self.state.variable(self.load(path), name)
         if value and is_deferred(value) and isinstance(value.code[0], Module):
             return self.imported(value.code[0], value.name)

@@ -1,6 +1,6 @@
 """The language-neutral form to which a file is lowered. It is plain JSON, as it is cached.
 
-A file is a `Function` with no parameters, whose variables are what it exports. A default export, or
+A file is a `IrFunction` with no parameters, whose variables are what it exports. A default export, or
 `module.exports`, is the variable `default`. Lines count from 1. `?` marks what may be None.
 
 Expressions
@@ -62,6 +62,8 @@ UNKNOWN: Node = ["mix", []]
 
 
 class Parameter(TypedDict):
+    """One parameter of a lowered function."""
+
     target: Node
     default: NotRequired[Node]
     annotation: NotRequired[str]
@@ -70,7 +72,9 @@ class Parameter(TypedDict):
     """The remaining positional or keyword arguments."""
 
 
-class Function(TypedDict):
+class IrFunction(TypedDict):
+    """A lowered function, or a whole file."""
+
     name: str
     line: int
     parameters: list[Parameter]

@@ -2,12 +2,11 @@
 
 import re
 
-from wideread.features.security.flow import models_python  # noqa: F401 - it adds to MODELS
+from wideread.features.security.flow import models_javascript, models_python  # noqa: F401 - they add to MODELS
 from wideread.features.security.flow.containers import call_method, element_of, item_of
 from wideread.features.security.flow.folding import fold_call
 from wideread.features.security.flow.machine import Machine
-from wideread.features.security.flow.models import MODELS, Call
-from wideread.features.security.flow.models_javascript import JAVASCRIPT_MODELS
+from wideread.features.security.flow.models import MODELS, LibraryCall
 from wideread.features.security.flow.rulebook import Effect
 from wideread.features.security.flow.sinks import check_returned, check_sinks, given
 from wideread.features.security.flow.state import Thing
@@ -19,26 +18,30 @@ from wideread.features.security.flow.values import (
     Arguments,
     Bound,
     Closure,
+    FlowValue,
     Taint,
-    Value,
     any_of,
     equality,
     mixed,
 )
 
 
-def call_library(machine: Machine, name: str, receiver: Value | None, arguments: Arguments) -> Value:
+def call_library(machine: Machine, name: str, receiver: FlowValue | None, arguments: Arguments) -> FlowValue:
     method = name.rpartition(".")[2] if receiver else name
     if not arguments.keywords and (result := fold_call(name, receiver, arguments.positional)) is not VARIES:
-        return machine.sequence(map(Value, result)) if isinstance(result, list | tuple) else Value(result)
+        return (
+            machine.sequence(map(FlowValue, result))
+            if isinstance(result, list | tuple)
+            else FlowValue(result)
+        )
     sinks = check_sinks(machine, name, receiver, arguments, "call")
     if _registers(machine, name, arguments):
-        return Value(name=f"{name}()")
+        return FlowValue(name=f"{name}()")
     # A JavaScript request or response stays one when it is given a property.
     is_container = receiver and receiver.refs and not re.fullmatch(r"<\w+>", receiver.name)
     if receiver and is_container and (found := call_method(machine, receiver, method, arguments)):
         return found
-    call = Call(machine, name, receiver or CLEAN, arguments)
+    call = LibraryCall(machine, name, receiver or CLEAN, arguments)
     # What a query, a file or a program gives back is not the input that went in.
     consumes = bool(sinks) and not any(sink.passes for sink in sinks)
     effects = machine.rules.effects[name]
@@ -52,9 +55,9 @@ def call_library(machine: Machine, name: str, receiver: Value | None, arguments:
     )
 
 
-def _functions_in(values: list[Value]) -> list[Closure]:
-    found = [each.closure if isinstance(each, Bound) else each for value in values for each in value.code]
-    return [each for each in found if isinstance(each, Closure)]
+def _functions_in(values: list[FlowValue]) -> list[Closure]:
+    found = [code.closure if isinstance(code, Bound) else code for value in values for code in value.code]
+    return [code for code in found if isinstance(code, Closure)]
 
 
 def _registers(machine: Machine, name: str, arguments: Arguments) -> bool:
@@ -62,7 +65,7 @@ def _registers(machine: Machine, name: str, arguments: Arguments) -> bool:
     if not routes:
         return False
     words = machine.words_of(machine.frame.scope.path)
-    route = next((each for each in routes if not each.needs or words.intersection(each.needs)), None)
+    route = next((route for route in routes if not route.needs or words.intersection(route.needs)), None)
     held = [
         item
         for value in arguments.all()
@@ -76,11 +79,11 @@ def _registers(machine: Machine, name: str, arguments: Arguments) -> bool:
     return bool(handlers)
 
 
-def _unknown(call: Call, consumes: bool) -> Value:
+def _unknown(call: LibraryCall, consumes: bool) -> FlowValue:
     machine, values = call.machine, call.arguments.all()
     data = CLEAN if consumes else machine.whole(call.receiver, *values)
     if data.taints:
-        constants = ",".join(str(each.const) for each in values if each.known)
+        constants = ",".join(str(value.const) for value in values if value.known)
         data = machine.part(data, f"{call.name.rpartition('.')[2]}({constants[:40]})")
     callbacks = [value for value in values if _functions_in([value])]
     results = [_call_back(call, callback, data, consumes) for callback in callbacks]
@@ -88,14 +91,14 @@ def _unknown(call: Call, consumes: bool) -> Value:
         return any_of(results) if call.name.endswith(".then") else machine.sequence([], any_of(results))
     if call.receiver.shape and call.name.endswith(".removeprefix"):
         data = data.unlabelled(OF_THE_PLACE)
-    return Value(taints=machine.whole(data, *results).taints)
+    return FlowValue(taints=machine.whole(data, *results).taints)
 
 
-def _call_back(call: Call, callback: Value, data: Value, consumes: bool) -> Value:
+def _call_back(call: LibraryCall, callback: FlowValue, data: FlowValue, consumes: bool) -> FlowValue:
     machine = call.machine
     others = [value for value in call.arguments.positional if value is not callback]
     if bundle := call.arguments.keywords.get("args"):
-        arguments = Arguments([item_of(machine, bundle, Value(index)) for index in range(8)], {})
+        arguments = Arguments([item_of(machine, bundle, FlowValue(index)) for index in range(8)], {})
     elif call.receiver.refs or call.receiver.taints:
         arguments = Arguments(
             [call.receiver if call.name.endswith(".then") else element_of(machine, call.receiver)], {}
@@ -108,10 +111,10 @@ def _call_back(call: Call, callback: Value, data: Value, consumes: bool) -> Valu
     return machine.choose([lambda: machine.call(callback, arguments), lambda: CLEAN])
 
 
-def _apply(call: Call, effect: Effect) -> Value | None:
+def _apply(call: LibraryCall, effect: Effect) -> FlowValue | None:
     machine = call.machine
     if effect.does == "model":
-        return (MODELS.get(effect.model) or JAVASCRIPT_MODELS[effect.model])(call)
+        return MODELS[effect.model](call)
     if effect.does == "abort":
         if any(thing.kind == "response" for thing in machine.things(call(0))):
             check_returned(machine, call(0), False)
@@ -127,11 +130,11 @@ def _apply(call: Call, effect: Effect) -> Value | None:
     if effect.does == "assert":
         machine.state.assume(proofs)
     if effect.does in ("clean", "check", "assert"):
-        return Value(if_true=proofs) if effect.does == "check" else CLEAN
+        return FlowValue(if_true=proofs) if effect.does == "check" else CLEAN
     return _transformed(call, effect, data)
 
 
-def _transformed(call: Call, effect: Effect, data: Value) -> Value:
+def _transformed(call: LibraryCall, effect: Effect, data: FlowValue) -> FlowValue:
     if effect.does == "keep":
         subject = call.receiver if call.receiver.shape else call(0)
         shape = subject.outline if not data.taints and (subject.string or subject.shape) else ""
@@ -150,7 +153,7 @@ def _decoded(taint: Taint, codec: str) -> Taint:
     return taint._replace(labels=taint.labels - {label} if label in taint.labels else taint.labels & {"*"})
 
 
-def _made(call: Call, effect: Effect, values: list[Value]) -> Value:
+def _made(call: LibraryCall, effect: Effect, values: list[FlowValue]) -> FlowValue:
     items = dict(call.arguments.keywords)
     if effect.does == "store":
         held = call.machine.whole(*call.arguments.positional)
@@ -167,6 +170,6 @@ def _made(call: Call, effect: Effect, values: list[Value]) -> Value:
         elif "/" in (extra.string or ""):
             items["content_type"] = extra
     if "untyped" in effect.labels:
-        items.setdefault("media_type", Value("application/octet-stream"))
+        items.setdefault("media_type", FlowValue("application/octet-stream"))
     items.setdefault("headers", call.machine.new(Thing("store", {})))
     return call.machine.new(Thing("response", items | {"body": body}))

@@ -6,81 +6,87 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from wideread.features.security.flow.ir import Node
-from wideread.features.security.flow.rulebook import Route, Rulebook
-from wideread.features.security.flow.state import Cells, Kind, State, Thing, joined, with_proofs
+from wideread.features.security.flow.rulebook import RouteRule, Rulebook
+from wideread.features.security.flow.state import Cells, PathState, Thing, ThingKind, joined, with_proofs
 from wideread.features.security.flow.values import (
     Arguments,
+    FlowValue,
     Module,
-    Scope,
+    Namespace,
     Taint,
-    Value,
     any_of,
     equality,
     mixed,
     part_of,
 )
-from wideread.features.security.model import Hit, Step
+from wideread.features.security.model import RuleHit, Step
 
 _MAX_NAME = 160
 _CELLS_PER_STEP = 20
 
 
 class PathEnded(Exception):
-    """By a return, a raise or a jump. The state has been handed to whoever carries on."""
+    """The current path ended in a return, a raise or a jump. Its state was handed to whoever carries on."""
 
 
 class OutOfSteps(Exception):
-    pass
+    """The current piece of work has used up its budget of steps."""
 
 
 @dataclass
 class Loop:
-    broken: list[State] = field(default_factory=list)
-    continued: list[State] | None = None
+    """The states in which paths left a running loop or block early."""
+
+    broken: list[PathState] = field(default_factory=list)
+    continued: list[PathState] | None = None
     """None for a block, which `continue` passes through."""
 
 
 @dataclass
 class Frame:
-    scope: Scope
+    """One running function: its scope, its current line, and what it has returned or yielded."""
+
+    scope: Namespace
     line: int
-    returns: list[tuple[Value, State, int]] = field(default_factory=list)
-    yielded: list[Value] = field(default_factory=list)
+    returns: list[tuple[FlowValue, PathState, int]] = field(default_factory=list)
+    yielded: list[FlowValue] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)
 
 
 class Machine(ABC):
+    """The interpreter's state, and the operations on it that all its parts use."""
+
     def __init__(self, rules: Rulebook) -> None:
         self.rules = rules
         self.settled: Cells = {}
-        self.state = State(self.settled)
-        self.frame = Frame(Scope("", None), 0)
-        self.catchers: list[list[State]] = []
+        self.state = PathState(self.settled)
+        self.frame = Frame(Namespace("", None), 0)
+        self.catchers: list[list[PathState]] = []
         """For each enclosing `try`, the states in which something was raised."""
         self.steps_left = 0
         self.fixed_source = ""
-        """One that the current handler's route leaves only one value for."""
-        self.hits: dict[tuple[str, str, int], Hit] = {}
+        """A source that is not untrusted here, because the current handler's route allows it only one value."""
+        self.hits: dict[tuple[str, str, int], RuleHit] = {}
         self.bounds: dict[Step, None] = {}
-        self.registered: dict[int, tuple[Route, Arguments]] = {}
+        self.registered: dict[int, tuple[RouteRule, Arguments]] = {}
         """Functions that were passed to a route, by their `id`."""
         self._noted: set[tuple[str, str]] = set()
         self._refs = count()
 
     @abstractmethod
-    def evaluate(self, node: Node) -> Value: ...
+    def evaluate(self, node: Node) -> FlowValue: ...
 
     @abstractmethod
     def execute(self, statements: list[Node]) -> None: ...
 
     @abstractmethod
-    def assign(self, target: Node, value: Value) -> None: ...
+    def assign(self, target: Node, value: FlowValue) -> None: ...
 
     @abstractmethod
-    def call(self, callee: Value, arguments: Arguments) -> Value: ...
+    def call(self, callee: FlowValue, arguments: Arguments) -> FlowValue: ...
 
     @abstractmethod
-    def imported(self, module: Module, member: str) -> Value: ...
+    def imported(self, module: Module, member: str) -> FlowValue: ...
 
     @abstractmethod
     def words_of(self, path: str) -> frozenset[str]: ...
@@ -90,7 +96,7 @@ class Machine(ABC):
         if self.steps_left < 0:
             raise OutOfSteps
 
-    def fork(self) -> State:
+    def fork(self) -> PathState:
         self.spend(len(self.state.cells) // _CELLS_PER_STEP)
         return self.state.copy()
 
@@ -98,13 +104,15 @@ class Machine(ABC):
         return Step(self.frame.scope.path, self.frame.line, what)
 
     def note_bound(self, what: str) -> None:
-        """Once for each file, as one costly function is often called from many lines."""
+        """Record that the analysis stopped short, once for each file, as a costly function often has many callers."""
         step = self.step(what)
         if (step.path, what) not in self._noted:
             self._noted.add((step.path, what))
             self.bounds[step] = None
 
-    def attempt(self, state: State, action: Callable[..., object], *arguments: object) -> State | None:
+    def attempt(
+        self, state: PathState, action: Callable[..., object], *arguments: object
+    ) -> PathState | None:
         """The state after the action, unless its path ends."""
         self.state = state
         try:
@@ -113,7 +121,7 @@ class Machine(ABC):
             return None
         return self.state
 
-    def resume(self, states: Iterable[State | None]) -> None:
+    def resume(self, states: Iterable[PathState | None]) -> None:
         state = joined(states)
         if state is None:
             raise PathEnded
@@ -124,22 +132,24 @@ class Machine(ABC):
             self.catchers[-1].append(self.fork())
         return PathEnded()
 
-    def assume(self, condition: Value, truth: bool) -> None:
+    def assume(self, condition: FlowValue, truth: bool) -> None:
         # Data that is false is empty.
         self.state.assume(condition.if_true if truth else condition.if_false | equality(condition))
 
-    def new(self, thing: Thing, name: str = "") -> Value:
+    def new(self, thing: Thing, name: str = "") -> FlowValue:
         ref = next(self._refs)
         self.state.cells[ref] = thing
-        return Value(refs=(ref,), name=name)
+        return FlowValue(refs=(ref,), name=name)
 
-    def sequence(self, items: Iterable[Value], rest: Value | None = None, kind: Kind = "list") -> Value:
+    def sequence(
+        self, items: Iterable[FlowValue], rest: FlowValue | None = None, kind: ThingKind = "list"
+    ) -> FlowValue:
         return self.new(Thing(kind, dict(enumerate(items)), rest))
 
-    def things(self, value: Value) -> list[Thing]:
+    def things(self, value: FlowValue) -> list[Thing]:
         return [self.state.thing(ref) for ref in value.refs]
 
-    def whole(self, *values: Value) -> Value:
+    def whole(self, *values: FlowValue) -> FlowValue:
         """The taint and the secrets of everything that these hold, however deep."""
         found, seen = list(values), set()
         for value in found:
@@ -151,20 +161,20 @@ class Machine(ABC):
         self.spend(len(found) // _CELLS_PER_STEP)
         return mixed(found)
 
-    def part(self, value: Value, step: str) -> Value:
+    def part(self, value: FlowValue, step: str) -> FlowValue:
         return part_of(value, step, self.state.proven)
 
-    def result_of(self, what: str, *values: Value) -> Value:
-        """Of something that is not followed."""
+    def result_of(self, what: str, *values: FlowValue) -> FlowValue:
+        """Return the result of an operation that is not followed. It is as tainted as its operands."""
         return self.part(self.whole(*values), f"{what}()")
 
-    def named(self, name: str, data: Value) -> Value:
-        """A library's value. It is where taint starts, if the rules say so."""
+    def named(self, name: str, data: FlowValue) -> FlowValue:
+        """Give a library's value its dotted name. Taint starts here if the rules list that name as a source."""
         if len(name) > _MAX_NAME:
             name = "?" + name[-_MAX_NAME // 2 :]
         name = self.rules.aliases.get(name, name)
         if name in self.rules.constants:
-            return Value(self.rules.constants[name])
+            return FlowValue(self.rules.constants[name])
         if not data.taints and name != self.fixed_source and (sources := self.rules.sources[name]):
             data = self.untrusted(name, sources[0].labels)
         elif data.taints and (sources := self.rules.sources.exact.get(name, [])):
@@ -172,12 +182,12 @@ class Machine(ABC):
             data = data.labelled(sources[0].labels)
         return data._replace(name=name)
 
-    def untrusted(self, what: str, labels: Iterable[str] = ()) -> Value:
+    def untrusted(self, what: str, labels: Iterable[str] = ()) -> FlowValue:
         taint = Taint((what,), frozenset(labels), (self.step(what.removeprefix("possible_")),))
-        return with_proofs(Value(taints=(taint,)), self.state.proven)
+        return with_proofs(FlowValue(taints=(taint,)), self.state.proven)
 
-    def choose(self, options: Iterable[Callable[[], Value]]) -> Value:
-        """The outcome of whichever of these happens."""
+    def choose(self, options: Iterable[Callable[[], FlowValue]]) -> FlowValue:
+        """Run each option on a path of its own, and join their states and values."""
         start, values = self.state, []
         ends = []
         for option in options:

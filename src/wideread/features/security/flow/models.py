@@ -31,8 +31,8 @@ from wideread.features.security.flow.values import (
     NO_PROOFS,
     OF_THE_PLACE,
     Arguments,
+    FlowValue,
     Regex,
-    Value,
     any_of,
     common,
     mixed,
@@ -41,27 +41,36 @@ from wideread.features.security.flow.values import (
 _MAX_RANGE = 6
 
 
-class Call(NamedTuple):
+class LibraryCall(NamedTuple):
+    """A call of a library's function, as a model sees it. `call(0)` gives its first argument."""
+
     machine: Machine
     name: str
-    receiver: Value
+    receiver: FlowValue
     arguments: Arguments
 
-    def __call__(self, position: int) -> Value:
+    def __call__(self, position: int) -> FlowValue:
         return self.arguments.get(position) or CLEAN
 
 
-MODELS: dict[str, Callable[[Call], Value | None]] = {}
-"""One that gives None leaves the call to be treated as unknown."""
+LibraryModel = Callable[[LibraryCall], FlowValue | None]
+MODELS: dict[str, LibraryModel] = {}
+"""The models, by the names that rules give them. If a model returns None, the call is treated as unknown."""
 
 
-def model(function: Callable[[Call], Value | None]) -> Callable[[Call], Value | None]:
+def model(function: LibraryModel) -> LibraryModel:
     MODELS[function.__name__.strip("_")] = function
     return function
 
 
+def js_model(function: LibraryModel) -> LibraryModel:
+    """Register a model that only JavaScript has, under a name such as `js.then`."""
+    MODELS[f"js.{function.__name__.strip('_')}"] = function
+    return function
+
+
 @model
-def _lookup(call: Call) -> Value | None:
+def _lookup(call: LibraryCall) -> FlowValue | None:
     """`mapping.get(key, default)`: a key does not taint what it finds."""
     if (kind := call.arguments.get(2, "type")) and kind.name in ("int", "float", "bool", "uuid.UUID"):
         return CLEAN
@@ -71,21 +80,21 @@ def _lookup(call: Call) -> Value | None:
 
 
 @model
-def _format(call: Call) -> Value | None:
+def _format(call: LibraryCall) -> FlowValue | None:
     template = call.receiver.string
     return None if template is None else brace_formatted(call.machine, template, call.arguments)
 
 
 @model
-def _join(call: Call) -> Value:
+def _join(call: LibraryCall) -> FlowValue:
     """Either the separator or the list may be the receiver."""
     if call.receiver.refs:
-        return joined_text(call.machine, call.arguments.get(0) or Value(","), call.receiver)
+        return joined_text(call.machine, call.arguments.get(0) or FlowValue(","), call.receiver)
     return joined_text(call.machine, call.receiver, call(0))
 
 
 @model
-def _join_paths(call: Call) -> Value:
+def _join_paths(call: LibraryCall) -> FlowValue:
     parts = [call.receiver] * call.name.endswith("joinpath") + call.arguments.all()
     path = joined_path(call.machine, parts)
     if not path.taints and (call(0).string or call(0).shape):
@@ -94,30 +103,30 @@ def _join_paths(call: Call) -> Value:
 
 
 @model
-def _is_absolute(call: Call) -> Value:
-    return Value(if_false=call.machine.whole(call.receiver, call(0)).proving(["relative"]))
+def _is_absolute(call: LibraryCall) -> FlowValue:
+    return FlowValue(if_false=call.machine.whole(call.receiver, call(0)).proving(["relative"]))
 
 
 @model
-def _partial(call: Call) -> Value:
+def _partial(call: LibraryCall) -> FlowValue:
     items = dict(enumerate([call(0), *call.arguments.positional[1:]])) | call.arguments.keywords
     # A library that is handed it may call it.
     return call.machine.new(Thing("partial", items))._replace(code=call(0).code)
 
 
 @model
-def _concat(call: Call) -> Value:
+def _concat(call: LibraryCall) -> FlowValue:
     return concatenated(call.machine, [call.receiver, *call.arguments.all()])
 
 
 @model
-def _string(call: Call) -> Value:
+def _string(call: LibraryCall) -> FlowValue:
     return concatenated(call.machine, [call(0)])
 
 
 @model
-def _replace(call: Call) -> Value:
-    """Of every occurrence, unless a count is given."""
+def _replace(call: LibraryCall) -> FlowValue:
+    """Model a replacement, which covers every occurrence unless a count is given."""
     if isinstance(call(0).const, Regex):
         is_global = "g" in call(0).const.flags
         return _replaced(call, call.receiver, labels_if_absent(call(0).const) * is_global, call(1))
@@ -129,13 +138,13 @@ def _replace(call: Call) -> Value:
 
 
 @model
-def _replace_first(call: Call) -> Value | None:
+def _replace_first(call: LibraryCall) -> FlowValue | None:
     return _replace(call) if isinstance(call(0).const, Regex) else _replaced(call, call.receiver, [], call(1))
 
 
-def _replaced(call: Call, text: Value, labels: list[str], new: Value) -> Value:
+def _replaced(call: LibraryCall, text: FlowValue, labels: list[str], new: FlowValue) -> FlowValue:
     if text.string is not None and call(0).string and new.taints:
-        pieces = [part for piece in text.string.split(call(0).const) for part in (new, Value(piece))]
+        pieces = [part for piece in text.string.split(call(0).const) for part in (new, FlowValue(piece))]
         return concatenated(call.machine, pieces[1:])
     put = new.string or ""
     # A mark that comes back doubled or after a backslash has been escaped.
@@ -151,7 +160,7 @@ def _replaced(call: Call, text: Value, labels: list[str], new: Value) -> Value:
     return mixed([text.unlabelled(lost).labelled(gained), new])
 
 
-def _regex_call(call: Call) -> tuple[Regex | None, list[Value]]:
+def _regex_call(call: LibraryCall) -> tuple[Regex | None, list[FlowValue]]:
     """The pattern and the other arguments, whether it is the receiver or comes first."""
     values = [call.receiver, *call.arguments.positional]
     for position, value in enumerate(values[:2]):
@@ -162,17 +171,17 @@ def _regex_call(call: Call) -> tuple[Regex | None, list[Value]]:
 
 
 @model
-def _compile(call: Call) -> Value:
-    return CLEAN if call(0).string is None else Value(Regex(call(0).const, _flags(call, 1)))
+def _compile(call: LibraryCall) -> FlowValue:
+    return CLEAN if call(0).string is None else FlowValue(Regex(call(0).const, _flags(call, 1)))
 
 
-def _flags(call: Call, position: int) -> str:
+def _flags(call: LibraryCall, position: int) -> str:
     flags = call.arguments.get(position, "flags") or CLEAN
     return "m" if flags.name in ("re.M", "re.MULTILINE") else flags.string or ""
 
 
 @model
-def _match(call: Call) -> Value | None:
+def _match(call: LibraryCall) -> FlowValue | None:
     regex, rest = _regex_call(call)
     if not regex or not rest:
         return None
@@ -187,7 +196,7 @@ def _match(call: Call) -> Value | None:
 
 
 @model
-def _substitute(call: Call) -> Value | None:
+def _substitute(call: LibraryCall) -> FlowValue | None:
     regex, rest = _regex_call(call)
     if not regex or len(rest) < 2:
         return None
@@ -196,88 +205,88 @@ def _substitute(call: Call) -> Value | None:
 
 
 @model
-def _starts_with(call: Call) -> Value:
+def _starts_with(call: LibraryCall) -> FlowValue:
     return guards.starts_with(call.machine, call.receiver, call(0))
 
 
 @model
-def _ends_with(call: Call) -> Value:
+def _ends_with(call: LibraryCall) -> FlowValue:
     return guards.ends_with(call.machine, call.receiver, call(0))
 
 
 @model
-def _contains(call: Call) -> Value:
+def _contains(call: LibraryCall) -> FlowValue:
     return guards.contains(call.machine, call.receiver, call(0))
 
 
 @model
-def _find(call: Call) -> Value | None:
+def _find(call: LibraryCall) -> FlowValue | None:
     """A position or a count, which comparisons turn into a test for the needle."""
     found = guards.contains(call.machine, call.receiver, call(0))
     if call.receiver.taints or call.receiver.known:
-        return Value(if_false=found.if_false) if len(call.arguments.positional) == 1 else CLEAN
+        return FlowValue(if_false=found.if_false) if len(call.arguments.positional) == 1 else CLEAN
     return None
 
 
 @model
-def _subset(call: Call) -> Value:
-    allowed = frozenset("".join(each.outline for each in exact_elements(call.machine, call(0)) or ()))
-    return Value(if_true=call.receiver.proving(labels_of_alphabet(allowed))) if allowed else CLEAN
+def _subset(call: LibraryCall) -> FlowValue:
+    allowed = frozenset("".join(element.outline for element in exact_elements(call.machine, call(0)) or ()))
+    return FlowValue(if_true=call.receiver.proving(labels_of_alphabet(allowed))) if allowed else CLEAN
 
 
 @model
-def _inside(call: Call) -> Value:
+def _inside(call: LibraryCall) -> FlowValue:
     """`path.is_relative_to(base)`, or `relative_to`, which raises."""
     proofs = guards.starts_with(call.machine, call.receiver, call(0).data).if_true
     if call.name.endswith(".relative_to"):
         call.machine.state.assume(proofs)
         return call.receiver.data.labelled(["confined"] if proofs else [])
-    return Value(if_true=proofs)
+    return FlowValue(if_true=proofs)
 
 
 @model
-def _all(call: Call) -> Value:
+def _all(call: LibraryCall) -> FlowValue:
     return _quantified(call.machine, call(0), lambda value: value)
 
 
 @model
-def _any(call: Call) -> Value:
+def _any(call: LibraryCall) -> FlowValue:
     return guards.negated(_quantified(call.machine, call(0), guards.negated))
 
 
-def _quantified(machine: Machine, values: Value, test: Callable[[Value], Value]) -> Value:
+def _quantified(machine: Machine, values: FlowValue, test: Callable[[FlowValue], FlowValue]) -> FlowValue:
     items = exact_items(machine, values)
     if not items:
-        return Value(if_true=guards.of_every_element(test(element_of(machine, values)).if_true))
+        return FlowValue(if_true=guards.of_every_element(test(element_of(machine, values)).if_true))
     tests = [test(item) for item in items]
     if_false = tests[0].if_false
-    for each in tests:
-        if_false = common(if_false, each.if_false)
-    if all(each.known for each in tests):
-        return Value(all(each.const for each in tests))
-    return Value(if_true=NO_PROOFS.union(*(each.if_true for each in tests)), if_false=if_false)
+    for outcome in tests:
+        if_false = common(if_false, outcome.if_false)
+    if all(outcome.known for outcome in tests):
+        return FlowValue(all(outcome.const for outcome in tests))
+    return FlowValue(if_true=NO_PROOFS.union(*(outcome.if_true for outcome in tests)), if_false=if_false)
 
 
 @model
-def _truth(call: Call) -> Value:
+def _truth(call: LibraryCall) -> FlowValue:
     return guards.negated(guards.negated(call(0)))
 
 
 @model
-def _is_instance(call: Call) -> Value:
-    names = {each.name for each in exact_items(call.machine, call(1)) or [call(1)]}
+def _is_instance(call: LibraryCall) -> FlowValue:
+    names = {kind.name for kind in exact_items(call.machine, call(1)) or [call(1)]}
     if names <= {"int", "float", "bool", "str"}:
-        return Value(if_true=call(0).proving(["text" if "str" in names else "*"]))
-    return Value(if_false=call(0).proving(["text"])) if "dict" in names else CLEAN
+        return FlowValue(if_true=call(0).proving(["text" if "str" in names else "*"]))
+    return FlowValue(if_false=call(0).proving(["text"])) if "dict" in names else CLEAN
 
 
 @model
-def _length(call: Call) -> Value:
+def _length(call: LibraryCall) -> FlowValue:
     return length_of(call.machine, call(0))
 
 
 @model
-def _list(call: Call) -> Value:
+def _list(call: LibraryCall) -> FlowValue:
     items = exact_elements(call.machine, call(0)) if call.arguments.positional else []
     if items is not None:
         return call.machine.sequence(items)
@@ -285,7 +294,7 @@ def _list(call: Call) -> Value:
 
 
 @model
-def _dict(call: Call) -> Value:
+def _dict(call: LibraryCall) -> FlowValue:
     thing = Thing("dict", {})
     for source in call.arguments.positional:
         thing = with_entries(call.machine, thing, source)
@@ -293,57 +302,57 @@ def _dict(call: Call) -> Value:
 
 
 @model
-def _range(call: Call) -> Value:
+def _range(call: LibraryCall) -> FlowValue:
     numbers = folded(
-        lambda *bounds: list(range(*bounds)[:_MAX_RANGE]), *(each.const for each in call.arguments.all())
+        lambda *bounds: list(range(*bounds)[:_MAX_RANGE]), *(bound.const for bound in call.arguments.all())
     )
     is_short = isinstance(numbers, list) and len(numbers) < _MAX_RANGE
-    return call.machine.sequence(map(Value, numbers)) if is_short else CLEAN
+    return call.machine.sequence(map(FlowValue, numbers)) if is_short else CLEAN
 
 
 @model
-def _reordered(call: Call) -> Value:
+def _reordered(call: LibraryCall) -> FlowValue:
     if call.name == "reversed" and (items := exact_items(call.machine, call(0))):
         return call.machine.sequence(reversed(items))
     return call.machine.sequence([], element_of(call.machine, call(0)))
 
 
 @model
-def _element(call: Call) -> Value:
+def _element(call: LibraryCall) -> FlowValue:
     return any_of([element_of(call.machine, call(0)), *call.arguments.positional[1:]])
 
 
 @model
-def _shuffle(call: Call) -> Value:
+def _shuffle(call: LibraryCall) -> FlowValue:
     update(call.machine, call(0), lambda thing: blurred(thing) if thing.is_sequence else thing)
     return CLEAN
 
 
 @model
-def _enumerate(call: Call) -> Value:
+def _enumerate(call: LibraryCall) -> FlowValue:
     if len(call.arguments.all()) == 1 and (items := exact_items(call.machine, call(0))):
         return call.machine.sequence(
-            [call.machine.sequence([Value(at), item]) for at, item in enumerate(items)]
+            [call.machine.sequence([FlowValue(at), item]) for at, item in enumerate(items)]
         )
     return call.machine.sequence([], call.machine.sequence([CLEAN, element_of(call.machine, call(0))]))
 
 
 @model
-def _zip(call: Call) -> Value:
-    columns = [exact_items(call.machine, each) or [] for each in call.arguments.positional]
+def _zip(call: LibraryCall) -> FlowValue:
+    columns = [exact_items(call.machine, argument) or [] for argument in call.arguments.positional]
     if columns and all(columns):
         return call.machine.sequence([call.machine.sequence(row) for row in zip(*columns, strict=False)])
-    row = [element_of(call.machine, each) for each in call.arguments.positional]
+    row = [element_of(call.machine, argument) for argument in call.arguments.positional]
     return call.machine.sequence([], call.machine.sequence(row))
 
 
 @model
-def _map(call: Call) -> Value:
+def _map(call: LibraryCall) -> FlowValue:
     element = Arguments([element_of(call.machine, call(1))], {})
     return call.machine.sequence([], call.machine.call(call(0), element))
 
 
 @model
-def _set_attribute(call: Call) -> Value:
+def _set_attribute(call: LibraryCall) -> FlowValue:
     update(call.machine, call(0), lambda thing: with_item(thing, call(1), call(2)))
     return CLEAN

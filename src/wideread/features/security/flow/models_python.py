@@ -11,12 +11,19 @@ from wideread.features.security.flow.containers import (
     with_entries,
 )
 from wideread.features.security.flow.folding import folded
-from wideread.features.security.flow.models import Call, model
+from wideread.features.security.flow.models import LibraryCall, model
 from wideread.features.security.flow.regexes import labels_without
 from wideread.features.security.flow.state import Thing, with_proofs
-from wideread.features.security.flow.templates import rendered
-from wideread.features.security.flow.texts import brace_formatted, concatenated, dollar_formatted
-from wideread.features.security.flow.values import CLEAN, CLEAN_HOLE, NOTHING, Arguments, Value, any_of, mixed
+from wideread.features.security.flow.texts import brace_formatted, concatenated, dollar_formatted, rendered
+from wideread.features.security.flow.values import (
+    CLEAN,
+    CLEAN_HOLE,
+    NOTHING,
+    Arguments,
+    FlowValue,
+    any_of,
+    mixed,
+)
 
 _ESCAPE_OPTIONS = ("autoescape", "default_filters")
 _URL_QUERY = 3
@@ -24,33 +31,33 @@ _CHARACTER_TESTS = ("str.isalnum", "str.isalpha", "str.isdigit", "str.isdecimal"
 
 
 @model
-def _template(call: Call) -> Value:
-    """Made directly or by an environment. Jinja and Mako escape only when they are told to."""
+def _template(call: LibraryCall) -> FlowValue:
+    """Model a new template, made directly or by an environment. Jinja and Mako escape only when told to."""
     environments = call.machine.things(call.receiver)
     options = (environments[0].items if environments else {}) | call.arguments.keywords
     is_plain = bool(environments) or call.name in ("jinja2.Template", "mako.template.Template")
     escapes = not is_plain or any(options.get(key, NOTHING).truth is not False for key in _ESCAPE_OPTIONS)
     source = CLEAN if call.name.endswith("get_template") else call(0)
-    return call.machine.new(Thing("store", {"source": source, "escapes": Value(escapes)}))
+    return call.machine.new(Thing("store", {"source": source, "escapes": FlowValue(escapes)}))
 
 
 @model
-def _render(call: Call) -> Value | None:
-    templates = [each.items for each in call.machine.things(call.receiver) if "escapes" in each.items]
+def _render(call: LibraryCall) -> FlowValue | None:
+    templates = [thing.items for thing in call.machine.things(call.receiver) if "escapes" in thing.items]
     pages = [
-        rendered(call.machine, each.get("source", CLEAN), bool(each["escapes"].truth), call.arguments)
-        for each in templates
+        rendered(call.machine, template.get("source", CLEAN), bool(template["escapes"].truth), call.arguments)
+        for template in templates
     ]
     return mixed(pages)
 
 
 @model
-def _render_text(call: Call) -> Value:
+def _render_text(call: LibraryCall) -> FlowValue:
     return rendered(call.machine, call(0), True, call.arguments._replace(positional=[]))
 
 
 @model
-def _format_map(call: Call) -> Value | None:
+def _format_map(call: LibraryCall) -> FlowValue | None:
     if call.receiver.string is None:
         return None
     held = with_entries(call.machine, Thing("dict", {}), call(0))
@@ -58,29 +65,29 @@ def _format_map(call: Call) -> Value | None:
 
 
 @model
-def _dollar_template(call: Call) -> Value | None:
+def _dollar_template(call: LibraryCall) -> FlowValue | None:
     return call.machine.new(Thing("store", {"template": call(0)})) if call(0).string else None
 
 
 @model
-def _dollar_format(call: Call) -> Value | None:
+def _dollar_format(call: LibraryCall) -> FlowValue | None:
     machine = call.machine
-    template = item_of(machine, call.receiver, Value("template")).string
+    template = item_of(machine, call.receiver, FlowValue("template")).string
     if template is None:
         return None
     held = Thing("dict", {}, call.arguments.more)
-    for each in call.arguments.positional:
-        held = with_entries(machine, held, each)
+    for argument in call.arguments.positional:
+        held = with_entries(machine, held, argument)
     variables = machine.new(held._replace(items=held.items | call.arguments.keywords))
     return dollar_formatted(machine, template, variables)
 
 
 @model
-def _write_text(call: Call) -> Value:
+def _write_text(call: LibraryCall) -> FlowValue:
     """A buffer is a string that is being built."""
 
     def longer(thing: Thing) -> Thing:
-        text = concatenated(call.machine, [thing.items.get("<text>", Value("")), call(0)])
+        text = concatenated(call.machine, [thing.items.get("<text>", FlowValue("")), call(0)])
         return thing._replace(items=thing.items | {"<text>": text})
 
     update(call.machine, call.receiver, longer)
@@ -88,7 +95,7 @@ def _write_text(call: Call) -> Value:
 
 
 @model
-def _locals(call: Call) -> Value | None:
+def _locals(call: LibraryCall) -> FlowValue | None:
     if call.arguments.positional:
         return None
     scope, state = call.machine.frame.scope, call.machine.state
@@ -98,17 +105,17 @@ def _locals(call: Call) -> Value | None:
 
 
 @model
-def _aggregate(call: Call) -> Value | None:
+def _aggregate(call: LibraryCall) -> FlowValue | None:
     """`sum`, `min` and `max`."""
     items = exact_items(call.machine, call(0)) if len(call.arguments.all()) == 1 else None
-    if items and all(each.known for each in items):
+    if items and all(item.known for item in items):
         function = {"sum": sum, "min": min, "max": max}[call.name]
-        return Value(folded(function, [each.const for each in items]))  # type: ignore[arg-type]
+        return FlowValue(folded(function, [item.const for item in items]))  # type: ignore[arg-type]
     return CLEAN if call.name == "sum" else None
 
 
 @model
-def _strip(call: Call) -> Value:
+def _strip(call: LibraryCall) -> FlowValue:
     text = call.machine.whole(call.receiver)
     if not text.taints and (call.receiver.shape or call.receiver.string):
         return text._replace(shape=call.receiver.outline + CLEAN_HOLE)
@@ -116,15 +123,15 @@ def _strip(call: Call) -> Value:
 
 
 @model
-def _extension(call: Call) -> Value:
+def _extension(call: LibraryCall) -> FlowValue:
     """`os.path.splitext`"""
     stem, extension = (call.machine.part(call(0), f"splitext()[{at}]") for at in (0, 1))
     return call.machine.sequence([stem, extension.labelled(["no:/"])], kind="tuple")
 
 
 @model
-def _url(call: Call) -> Value | None:
-    """From its parts. The query and the fragment have no say in the host."""
+def _url(call: LibraryCall) -> FlowValue | None:
+    """Model a URL that is built from its parts. The query and the fragment have no say in the host."""
     things = call.machine.things(call(0))
     if len(things) != 1:
         return None
@@ -136,7 +143,7 @@ def _url(call: Call) -> Value | None:
 
 
 @model
-def _url_with(call: Call) -> Value:
+def _url_with(call: LibraryCall) -> FlowValue:
     """`urlparse(url)._replace(query=...)`"""
     parts = [
         part.labelled(["host"]) if name in ("query", "fragment") else part
@@ -146,7 +153,7 @@ def _url_with(call: Call) -> Value:
 
 
 @model
-def _escape_markup(call: Call) -> Value:
+def _escape_markup(call: LibraryCall) -> FlowValue:
     """Unless its second argument says otherwise, only `html.escape` escapes quotes."""
     quotes = call.arguments.get(1, "quote") or call.arguments.keywords.get("entities")
     escapes_quotes = quotes.truth is not False if quotes else call.name == "html.escape"
@@ -156,35 +163,35 @@ def _escape_markup(call: Call) -> Value:
 
 
 @model
-def _record_type(call: Call) -> Value | None:
+def _record_type(call: LibraryCall) -> FlowValue | None:
     """`namedtuple` gives `_record`, with the names of the fields as its first argument."""
     given = call.arguments.get(1, "field_names") or CLEAN
-    names = [each.string or "" for each in exact_items(call.machine, given) or [given]]
+    names = [name.string or "" for name in exact_items(call.machine, given) or [given]]
     if not all(names) or call.arguments.keywords.keys() & {"rename", "defaults"}:
         return None
-    fields = Value(" ".join(names).replace(",", " "))
-    return call.machine.new(Thing("partial", {0: Value(name="collections.namedtuple.make"), 1: fields}))
+    fields = FlowValue(" ".join(names).replace(",", " "))
+    return call.machine.new(Thing("partial", {0: FlowValue(name="collections.namedtuple.make"), 1: fields}))
 
 
 @model
-def _record(call: Call) -> Value | None:
+def _record(call: LibraryCall) -> FlowValue | None:
     if call.arguments.more:
         return None
     names = (call(0).string or "").split()
-    items: dict[int | str, Value] = {}
+    items: dict[int | str, FlowValue] = {}
     for at, name in enumerate(names):
         items |= dict.fromkeys((name, at, at - len(names)), call.arguments.get(at + 1, name) or CLEAN)
     return call.machine.new(Thing("instance", items))
 
 
 @model
-def _copy(call: Call) -> Value:
+def _copy(call: LibraryCall) -> FlowValue:
     things = call.machine.things(call(0))
-    return any_of(call.machine.new(each, call(0).name) for each in things) if things else call(0)
+    return any_of(call.machine.new(thing, call(0).name) for thing in things) if things else call(0)
 
 
 @model
-def _default_dict(call: Call) -> Value:
+def _default_dict(call: LibraryCall) -> FlowValue:
     """All the values that it makes by itself are taken for one."""
     is_list = call(0).name in ("list", "set", "collections.deque")
     made = call.machine.sequence([], CLEAN) if is_list else call.machine.new(Thing("dict", {}, CLEAN))
@@ -193,7 +200,7 @@ def _default_dict(call: Call) -> Value:
 
 
 @model
-def _put_in(call: Call) -> Value:
+def _put_in(call: LibraryCall) -> FlowValue:
     """`heappush(heap, item)`, or `print(item, file=buffer)`."""
     is_print = call.name == "print"
     holder = call.arguments.keywords.get("file", CLEAN) if is_print else call(0)
@@ -204,7 +211,7 @@ def _put_in(call: Call) -> Value:
 
 
 @model
-def _split(call: Call) -> Value | None:
+def _split(call: LibraryCall) -> FlowValue | None:
     """The pieces that come before the first hole of a built string are constants."""
     start, separator = call.receiver.constant_start, call(0).string
     # Guards and base names rest on the pieces of a path staying one piece of data.
@@ -212,18 +219,18 @@ def _split(call: Call) -> Value | None:
         return None
     pieces = start.split(separator)[: -1 if len(call.arguments.positional) == 1 else 1]
     if call.name.endswith("partition"):
-        return call.machine.sequence([Value(pieces[0]), call(0), call.receiver.cut_out])
-    return call.machine.sequence(map(Value, pieces), call.receiver.cut_out)
+        return call.machine.sequence([FlowValue(pieces[0]), call(0), call.receiver.cut_out])
+    return call.machine.sequence(map(FlowValue, pieces), call.receiver.cut_out)
 
 
 @model
-def _shell_words(call: Call) -> Value | None:
+def _shell_words(call: LibraryCall) -> FlowValue | None:
     words = folded(shlex.split, call(0).string) if call(0).string else None
-    return call.machine.sequence(map(Value, words)) if isinstance(words, list) else None
+    return call.machine.sequence(map(FlowValue, words)) if isinstance(words, list) else None
 
 
 @model
-def _filter(call: Call) -> Value | None:
+def _filter(call: LibraryCall) -> FlowValue | None:
     if call(0).name in _CHARACTER_TESTS:
         return CLEAN
     if not call(0).code:
@@ -234,7 +241,7 @@ def _filter(call: Call) -> Value | None:
 
 
 @model
-def _translation(call: Call) -> Value | None:
+def _translation(call: LibraryCall) -> FlowValue | None:
     """`str.maketrans`, of a table or with characters to delete."""
     if call(0).refs:
         return call(0)
@@ -243,11 +250,11 @@ def _translation(call: Call) -> Value | None:
 
 
 @model
-def _translate(call: Call) -> Value | None:
+def _translate(call: LibraryCall) -> FlowValue | None:
     tables = call.machine.things(call(0))
     if len(tables) != 1:
         return None
     table = tables[0].items
-    put = "".join(each.outline for each in table.values())
+    put = "".join(value.outline for value in table.values())
     gone = frozenset(key for key in table if isinstance(key, str) and key not in put)
     return call.machine.whole(call.receiver).labelled(labels_without(gone))

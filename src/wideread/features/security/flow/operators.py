@@ -8,10 +8,10 @@ from wideread.features.security.flow.guards import COUNTS, contains, equals, is_
 from wideread.features.security.flow.machine import Machine
 from wideread.features.security.flow.regexes import labels_of_alphabet, labels_without
 from wideread.features.security.flow.texts import concatenated, joined_path, percent_formatted
-from wideread.features.security.flow.values import CLEAN, VARIES, Value, any_of, either
+from wideread.features.security.flow.values import CLEAN, VARIES, FlowValue, any_of, either
 
 
-def operate(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
+def operate(machine: Machine, symbol: str, left: FlowValue, right: FlowValue) -> FlowValue:
     if symbol in ("+=", "|="):
         return _in_place(machine, left, operate(machine, symbol[0], left, right))
     if (
@@ -19,7 +19,7 @@ def operate(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
         and right.known
         and (result := fold_operator(symbol, left.const, right.const)) is not VARIES
     ):
-        return Value(result)
+        return FlowValue(result)
     if symbol in ("==", "!="):
         same = equals(machine, left, right)
         return same if symbol == "==" else negated(same)
@@ -30,7 +30,7 @@ def operate(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
     return _calculated(machine, symbol, left, right)
 
 
-def _in_place(machine: Machine, target: Value, result: Value) -> Value:
+def _in_place(machine: Machine, target: FlowValue, result: FlowValue) -> FlowValue:
     """Whatever else refers to a list or a dict sees the change."""
     if len(target.refs) != 1 or len(result.refs) != 1 or machine.things(target)[0].kind == "tuple":
         return result
@@ -38,7 +38,7 @@ def _in_place(machine: Machine, target: Value, result: Value) -> Value:
     return target
 
 
-def _calculated(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
+def _calculated(machine: Machine, symbol: str, left: FlowValue, right: FlowValue) -> FlowValue:
     if symbol in ("%", "+") and left.name == "markupsafe.Markup()":
         # It escapes what is put into it.
         return machine.whole(left, right).labelled(["xss"])._replace(name=left.name)
@@ -46,7 +46,7 @@ def _calculated(machine: Machine, symbol: str, left: Value, right: Value) -> Val
         return _leftover(machine, symbol, left, right)
     if symbol == "%" and (left.string or left.shape) and not left.taints:
         template = percent_formatted(machine, left.outline, right)
-        return template if left.known or not template.known else Value(shape=template.const)
+        return template if left.known or not template.known else FlowValue(shape=template.const)
     if symbol in ("+", "|") and (combined := _combined(machine, left, right)):
         return combined
     if symbol == "+":
@@ -57,31 +57,31 @@ def _calculated(machine: Machine, symbol: str, left: Value, right: Value) -> Val
     return machine.whole(left, right) if symbol in ("%", "*", "|") else CLEAN
 
 
-def _ordered(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
+def _ordered(machine: Machine, symbol: str, left: FlowValue, right: FlowValue) -> FlowValue:
     is_count = left.name.endswith(COUNTS)
     if (symbol, right.const) in (((">", 0), (">=", 1)) if is_count else ((">", -1), (">=", 0))):
-        return Value(if_false=left.if_false)
+        return FlowValue(if_false=left.if_false)
     if (symbol, right.const) == ("<", 0):
-        return Value(if_true=left.if_false)
+        return FlowValue(if_true=left.if_false)
     if left.string and right.taints:
         return _ordered(machine, symbol.translate(str.maketrans("<>", "><")), right, left)
     if right.string and is_character(left):
         outside = frozenset(mark for mark in punctuation if not fold_operator(symbol, mark, right.string))
-        return Value(if_true=left.proving(labels_without(outside)))
+        return FlowValue(if_true=left.proving(labels_without(outside)))
     if symbol == "<=" and left.name == "set()" and (allowed := exact_elements(machine, right)):
-        letters = frozenset("".join(each.outline for each in allowed))
-        return Value(if_true=left.proving(labels_of_alphabet(letters)))
+        letters = frozenset("".join(element.outline for element in allowed))
+        return FlowValue(if_true=left.proving(labels_of_alphabet(letters)))
     return CLEAN
 
 
-def _leftover(machine: Machine, symbol: str, characters: Value, others: Value) -> Value:
+def _leftover(machine: Machine, symbol: str, characters: FlowValue, others: FlowValue) -> FlowValue:
     """`set(text) - allowed` and `set(text) & banned`, which are false if they are empty."""
-    letters = frozenset("".join(each.outline for each in exact_elements(machine, others) or ()))
+    letters = frozenset("".join(element.outline for element in exact_elements(machine, others) or ()))
     labels = labels_of_alphabet(letters) if symbol == "-" else labels_without(letters)
-    return Value(if_false=characters.proving(labels)) if letters else CLEAN
+    return FlowValue(if_false=characters.proving(labels)) if letters else CLEAN
 
 
-def _combined(machine: Machine, left: Value, right: Value) -> Value | None:
+def _combined(machine: Machine, left: FlowValue, right: FlowValue) -> FlowValue | None:
     things = machine.things(left) + machine.things(right)
     if left.refs and things[0].kind == "dict":
         return machine.new(with_entries(machine, things[0], right))

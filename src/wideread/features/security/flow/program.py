@@ -7,7 +7,7 @@ from posixpath import basename, dirname, splitext
 from typing import Any
 
 from wideread.features.security.flow.extractor import Lowered
-from wideread.features.security.flow.ir import Function
+from wideread.features.security.flow.ir import IrFunction
 from wideread.features.security.flow.rulebook import Rulebook
 from wideread.features.security.flow.secrets import is_secret_name
 from wideread.features.security.flow.values import Module
@@ -19,19 +19,21 @@ _LOGGERS = frozenset(["logging", "logger", "log", "LOGGER", "LOG", "_logger", "c
 
 
 class Program:
+    """The lowered files of one language, linked by their imports."""
+
     def __init__(self, modules: dict[str, Lowered], graph: ImportGraph, rules: Rulebook) -> None:
         self.modules = modules
         self.failures: dict[str, Exception] = {}
-        """Why a file was left out."""
-        self._contents: dict[str, tuple[list[Any], list[tuple[Function, str]]]] = {}
+        """The error for each file that could not be decoded, and so was left out."""
+        self._contents: dict[str, tuple[list[Any], list[tuple[IrFunction, str]]]] = {}
         self.files: dict[Module, str] = {}
         self.packages: set[Module] = set()
-        """Those on the way to an imported file, as `a` is in `import a.b`."""
+        """The packages on the way to an imported file, as `a` is in `import a.b`."""
         self.starred: dict[str, list[str]] = {}
         self._importers: dict[str, set[str]] = {}
         for path in modules:
-            for each in graph.imports.get(path, ()):
-                self._link(each)
+            for imported in graph.imports.get(path, ()):
+                self._link(imported)
         self.words_of = cache(lambda path: frozenset(modules[path]["words"].split()))
         self._triggers = rules.triggers
         self._reaching: set[int] = set()
@@ -42,10 +44,10 @@ class Program:
     def body_of(self, path: str) -> list[Any]:
         return self._decoded(path)[0]
 
-    def _functions_in(self, path: str) -> list[tuple[Function, str]]:
+    def _functions_in(self, path: str) -> list[tuple[IrFunction, str]]:
         return self._decoded(path)[1]
 
-    def _decoded(self, path: str) -> tuple[list[Any], list[tuple[Function, str]]]:
+    def _decoded(self, path: str) -> tuple[list[Any], list[tuple[IrFunction, str]]]:
         if path not in self._contents:
             try:
                 body = json.loads(self.modules[path]["module"])["body"]
@@ -54,26 +56,26 @@ class Program:
                 self._contents[path], self.failures[path] = ([], []), error
         return self._contents[path]
 
-    def _link(self, each: Import) -> None:
-        if any(name.name == "*" for name in each.names):
-            self.starred.setdefault(each.path, []).append(each.module)
-        if each.reach is not Reach.INTERNAL or each.target not in self.modules:
+    def _link(self, imported: Import) -> None:
+        if any(name.name == "*" for name in imported.names):
+            self.starred.setdefault(imported.path, []).append(imported.module)
+        if imported.reach is not Reach.INTERNAL or imported.target not in self.modules:
             return
-        self._importers.setdefault(each.target, set()).add(each.path)
-        spelled = each.module
-        if each.text.startswith("from ") and not any(name.name for name in each.names):
-            stem = splitext(basename(each.target))[0]
-            spelled = submodule(spelled, basename(dirname(each.target)) if stem == "__init__" else stem)
-        self.files[Module(each.path, spelled)] = each.target
-        while each.path.endswith(".py") and "." in spelled.lstrip("."):
+        self._importers.setdefault(imported.target, set()).add(imported.path)
+        spelled = imported.module
+        if imported.text.startswith("from ") and not any(name.name for name in imported.names):
+            stem = splitext(basename(imported.target))[0]
+            spelled = submodule(spelled, basename(dirname(imported.target)) if stem == "__init__" else stem)
+        self.files[Module(imported.path, spelled)] = imported.target
+        while imported.path.endswith(".py") and "." in spelled.lstrip("."):
             spelled = spelled.rpartition(".")[0]
-            self.packages.add(Module(each.path, spelled))
+            self.packages.add(Module(imported.path, spelled))
 
-    def reaches_source(self, function: Function) -> bool:
+    def reaches_source(self, function: IrFunction) -> bool:
         return id(function) in self._reaching
 
     def _find_reaching(self) -> None:
-        """By name: functions that mention a source, then those that mention one of them, and so on."""
+        """Mark the functions that mention a source by name, then those that mention one of them, and so on."""
         wanted = dict.fromkeys(self.modules, self._triggers)
         for path in self.modules:
             if self.words_of(path) & _LOGGERS and any(map(is_secret_name, self.words_of(path))):
@@ -89,7 +91,7 @@ class Program:
                     wanted[user] = wanted.get(user, frozenset()) | names
 
     def _mark_users(self, path: str, words: frozenset[str]) -> frozenset[str]:
-        """Gives the names by which others may get input without handing over a request."""
+        """Mark the functions that use these words. Return the names of those that get input without being passed it."""
         if words.isdisjoint(self.words_of(path)):
             return frozenset()
         self.starts.add(path)
@@ -98,14 +100,14 @@ class Program:
             if not self.reaches_source(function) and not words.isdisjoint(function["words"].split()):
                 self._mark(path, function)
                 if not any(
-                    each["target"][1] in words
-                    for each in function["parameters"]
-                    if each["target"][0] == "name"
+                    parameter["target"][1] in words
+                    for parameter in function["parameters"]
+                    if parameter["target"][0] == "name"
                 ):
                     names.add(owner or function["name"])
         return frozenset(names)
 
-    def _mark(self, path: str, function: Function) -> None:
+    def _mark(self, path: str, function: IrFunction) -> None:
         self._reaching.add(id(function))
         self.starts.add(path)
 
@@ -122,8 +124,8 @@ def submodule(package: str, name: str) -> str:
     return package + name if package.endswith(".") else f"{package}.{name}"
 
 
-def _functions(body: list[Any], owner: str) -> list[tuple[Function, str]]:
-    """Each, with the name of its class."""
+def _functions(body: list[Any], owner: str) -> list[tuple[IrFunction, str]]:
+    """Return every function in a body, each with the name of its class."""
     found = []
     for node in _nodes(body, ("func", "class"), enters=False):
         if node[0] == "class":

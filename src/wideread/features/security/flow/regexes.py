@@ -21,7 +21,7 @@ Items = list[tuple[Any, Any]]
 
 
 def labels_of_alphabet(allowed: frozenset[str]) -> list[str]:
-    """For data made only of these characters."""
+    """Return the labels of data that is made only of these characters."""
     if allowed <= _WORD | {"-"}:
         return ["*"]
     return labels_without(_MARKS - allowed)
@@ -36,8 +36,8 @@ def labels_if_matched(regex: Regex, *, from_start: bool, to_end: bool) -> list[s
     if "m" in regex.flags and not to_end:
         # The anchors hold for any one line.
         return []
-    options = [_matched(each, from_start, to_end) for each in _alternatives(_parsed(regex.pattern))]
-    strictest = [each for each in options if "*" not in each] or options
+    options = [_matched(items, from_start, to_end) for items in _alternatives(_parsed(regex.pattern))]
+    strictest = [labels for labels in options if "*" not in labels] or options
     return list(set.intersection(*map(set, strictest))) if options else []
 
 
@@ -56,7 +56,7 @@ def _matched(items: Items, from_start: bool, to_end: bool) -> list[str]:
 
 
 def labels_if_absent(regex: Regex) -> list[str]:
-    """For data in which it is not found, or from which it was removed."""
+    """Return the labels of data in which the pattern is not found, or from which it was removed."""
     found: set[str] = set()
     for items in _alternatives(_parsed(regex.pattern)):
         if len(items) == 1 and _is_one_character(items[0]):
@@ -101,7 +101,7 @@ def _alternatives(items: Items) -> Iterator[Items]:
 
 
 def _literal_start(items: Items) -> str:
-    """With a letter for each part that cannot end a URL's host."""
+    """Return the text that every match starts with. A letter stands for each part that cannot end a URL's host."""
     text = ""
     for kind, detail in items:
         if str(kind) == "LITERAL":
@@ -120,7 +120,7 @@ def _alphabet(items: Items) -> frozenset[str]:
 def _characters(kind: str, detail: Any) -> frozenset[str]:
     if kind in ("LITERAL", "RANGE"):
         low, high = (detail, detail) if kind == "LITERAL" else detail
-        return frozenset(each for each in _EVERYTHING if low <= ord(each) <= high)
+        return frozenset(character for character in _EVERYTHING if low <= ord(character) <= high)
     if kind == "CATEGORY":
         members = _CATEGORIES.get(str(detail).rpartition("_")[2], _EVERYTHING)
         return _EVERYTHING - members if "NOT" in str(detail) else members

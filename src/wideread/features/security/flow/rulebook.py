@@ -30,15 +30,15 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, Literal, TypeVar
 
-from wideread.features.security.model import Rule
+from wideread.features.security.model import SecurityRule
 
-Entry = TypeVar("Entry")
-Place = int | str
+T = TypeVar("T")
+Position = int | str
 """An argument's position or keyword, `self` for the receiver, or `*` for every argument."""
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceRule:
     """`[[source]]`: reading or calling one of these gives untrusted data."""
 
     names: list[str]
@@ -61,7 +61,7 @@ class Carrier:
 
 
 @dataclass(frozen=True)
-class Route:
+class RouteRule:
     """`[[route]]`: a function that is decorated with one of these, or passed to one, handles requests."""
 
     names: list[str]
@@ -70,7 +70,7 @@ class Route:
     inputs: bool = False
     """Whether the other parameters are untrusted, unless their type or the route makes them numbers."""
     only_named: bool = False
-    """Whether only those that the route's text names are."""
+    """Whether only the parameters that the route's text names are untrusted."""
     needs: list[str] = field(default_factory=list)
     """If given, the file must have one of these words."""
     returns_html: bool = False
@@ -119,33 +119,33 @@ class Effect:
     labels: list[str] = field(default_factory=list)
     codec: str = ""
     model: str = ""
-    at: list[Place] = field(default_factory=lambda: ["self", "*"])
+    at: list[Position] = field(default_factory=lambda: ["self", "*"])
 
 
 @dataclass(frozen=True)
-class Condition:
+class ArgumentTest:
     """Holds if the argument `at`, or its member `key`, is given and matches one of `values`.
 
     A string is a pattern for a constant or a dotted name. `true` is anything not known to be false.
     """
 
-    at: list[Place]
+    at: list[Position]
     values: list[Any]
     key: str = ""
 
 
 @dataclass(frozen=True)
 class Sink:
-    """`[[rule.sink]]`"""
+    """`[[rule.sink]]`: a call or an assignment that untrusted data must not reach."""
 
     rule: "FlowRule"
     names: list[str]
-    at: list[Place] = field(default_factory=lambda: [0])
+    at: list[Position] = field(default_factory=lambda: [0])
     on: Literal["call", "assign"] = "call"
     """For `assign`, the name ends in the attribute or `[]`; place 0 is the value, and 1 the key."""
-    when: list[Condition] = field(default_factory=list)
+    when: list[ArgumentTest] = field(default_factory=list)
     """One must hold, if there are any."""
-    unless: list[Condition] = field(default_factory=list)
+    unless: list[ArgumentTest] = field(default_factory=list)
     reads: Literal["all", "text", "first", "argv", "program", "words", "query", "stdin"] = "all"
     """`text` skips containers; `first` takes a list's first item; `argv` takes the program, and a shell's script;
     `program` is the same where the list of arguments comes second, and `words` where the call's own
@@ -159,9 +159,9 @@ class Sink:
 
 @dataclass(frozen=True)
 class FlowRule:
-    """`[[rule]]`, which also has the fields of `Rule`."""
+    """`[[rule]]`: a flaw, and the labels that make data safe from it. It also has the fields of `SecurityRule`."""
 
-    rule: Rule
+    rule: SecurityRule
     kind: str
     """`xss` also judges what handlers return. `secret` follows secrets instead of input."""
     fires: str
@@ -172,13 +172,13 @@ class FlowRule:
         return "*" in labels or self.kind in labels or any(map(labels.issuperset, self.safe_when))
 
 
-class Table(Generic[Entry]):
-    """Entries by the patterns of their names; those that name it exactly come first."""
+class NameTable(Generic[T]):
+    """Looks up entries by dotted name. Entries that give the exact name come before those with a pattern."""
 
-    def __init__(self, entries: Iterable[tuple[list[str], Entry]]) -> None:
-        self.exact: dict[str, list[Entry]] = {}
-        self._by_ending: dict[str, list[tuple[str, Entry]]] = {}
-        self._found: dict[str, list[Entry]] = {}
+    def __init__(self, entries: Iterable[tuple[list[str], T]]) -> None:
+        self.exact: dict[str, list[T]] = {}
+        self._by_ending: dict[str, list[tuple[str, T]]] = {}
+        self._found: dict[str, list[T]] = {}
         for patterns, entry in entries:
             for pattern in patterns:
                 if "*" in pattern:
@@ -187,7 +187,7 @@ class Table(Generic[Entry]):
                 else:
                     self.exact.setdefault(pattern, []).append(entry)
 
-    def __getitem__(self, name: str) -> list[Entry]:
+    def __getitem__(self, name: str) -> list[T]:
         if name not in self._found:
             candidates = self._by_ending.get(name.rpartition(".")[2], []) + self._by_ending.get("", [])
             matching = [entry for pattern, entry in candidates if matches(pattern, name)]
@@ -213,32 +213,32 @@ class Rulebook:
         self.constructor: str = data["constructor"]
         self.triggers = frozenset(data["triggers"])
         self.constants: dict[str, str] = data.get("constants", {})
-        self.carriers = [Carrier(**each) for each in data.get("carrier", [])]
-        self.aliases = {name: each.becomes for each in self.carriers for name in each.imports}
-        routed = [name for each in data.get("route", []) for name in each.get("parameters", [])]
-        self.carried = frozenset([*routed, *(each.becomes for each in self.carriers)])
-        self.sources = Table((each["names"], Source(**each)) for each in data.get("source", []))
-        self.routes = Table((each["names"], Route(**each)) for each in data.get("route", []))
-        self.effects = Table((each["names"], Effect(**each)) for each in data.get("call", []))
-        self.rules = [_flow_rule(each) for each in data["rule"]]
+        self.carriers = [Carrier(**entry) for entry in data.get("carrier", [])]
+        self.aliases = {name: carrier.becomes for carrier in self.carriers for name in carrier.imports}
+        routed = [name for entry in data.get("route", []) for name in entry.get("parameters", [])]
+        self.carried = frozenset([*routed, *(carrier.becomes for carrier in self.carriers)])
+        self.sources = NameTable((entry["names"], SourceRule(**entry)) for entry in data.get("source", []))
+        self.routes = NameTable((entry["names"], RouteRule(**entry)) for entry in data.get("route", []))
+        self.effects = NameTable((entry["names"], Effect(**entry)) for entry in data.get("call", []))
+        self.rules = [_flow_rule(entry) for entry in data["rule"]]
         pairs = zip(self.rules, data["rule"], strict=True)
-        sinks = [_sink(rule, sink) for rule, each in pairs for sink in each.get("sink", [])]
-        self.sinks = Table((sink.names, sink) for sink in sinks)
+        sinks = [_sink(rule, sink) for rule, entry in pairs for sink in entry.get("sink", [])]
+        self.sinks = NameTable((sink.names, sink) for sink in sinks)
 
     def rule_of(self, kind: str) -> FlowRule | None:
         return next((rule for rule in self.rules if rule.kind == kind), None)
 
 
 def _flow_rule(data: dict[str, Any]) -> FlowRule:
-    shared = {key: data[key] for key in Rule.__dataclass_fields__ if key in data}
+    shared = {key: data[key] for key in SecurityRule.__dataclass_fields__ if key in data}
     own = {key: value for key, value in data.items() if key not in shared and key != "sink"}
-    return FlowRule(Rule(**shared), **own)
+    return FlowRule(SecurityRule(**shared), **own)
 
 
 def _sink(rule: FlowRule, data: dict[str, Any]) -> Sink:
     fields = dict(data)
     for key in ("when", "unless"):
-        fields[key] = [Condition(**each) for each in data.get(key, [])]
+        fields[key] = [ArgumentTest(**entry) for entry in data.get(key, [])]
     return Sink(rule, **fields)
 
 

@@ -1,4 +1,4 @@
-"""The data-flow scan."""
+"""Runs the data-flow scan over a snapshot, one language at a time."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import astuple
@@ -7,15 +7,13 @@ from typing import Any
 from wideread.domain.progress import Progress
 from wideread.features.security.flow.entries import Entries
 from wideread.features.security.flow.extractor import FLOW, family_of
-from wideread.features.security.flow.interpreter import Interpreter
+from wideread.features.security.flow.interpreter import FlowInterpreter
 from wideread.features.security.flow.program import Program
 from wideread.features.security.flow.rulebook import Rulebook, rulebook_of
-from wideread.features.security.flow.state import State
-from wideread.features.security.model import Hit, Rule, Scanned, ScanType, Step
+from wideread.features.security.flow.state import PathState
+from wideread.features.security.model import RuleHit, Scanned, ScanType, SecurityRule, Step
 from wideread.index.index import Index
 from wideread.languages import language_of
-
-__all__ = ["FLOW", "scan_flows"]
 
 
 def scan_flows(
@@ -28,7 +26,7 @@ def scan_flows(
     scanned = Scanned()
     for family, members in families.items():
         rules = rulebook_of(family)
-        covered = {each.rule.type for each in rules.rules}.intersection(types)
+        covered = {rule.rule.type for rule in rules.rules}.intersection(types)
         scanned.covered |= {
             language.name: set(covered) for path in members if (language := language_of(path))
         }
@@ -46,8 +44,10 @@ def _scan_family(index: Index, family: str, paths: list[str], rules: Rulebook, p
     extracted, graph = index.extract([FLOW], paths), index.imports
 
     def interpret() -> tuple[list[Any], list[Step], list[Step]]:
-        program = Program({path: each for path, each in extracted[FLOW].items() if each}, graph, rules)
-        machine = Interpreter(program, rules)
+        program = Program(
+            {path: lowered for path, lowered in extracted[FLOW].items() if lowered}, graph, rules
+        )
+        machine = FlowInterpreter(program, rules)
         _follow(machine, progress)
         missed = extracted.unparsed | {path: repr(error) for path, error in program.failures.items()}
         abandoned = [Step(path, 1, f"data flow was not followed: {why}") for path, why in missed.items()]
@@ -55,20 +55,20 @@ def _scan_family(index: Index, family: str, paths: list[str], rules: Rulebook, p
         return [astuple(hit) for hit in machine.hits.values()], [*abandoned, *machine.bounds], abandoned
 
     # Where an import leads also depends on other files, such as tsconfig.json.
-    links = [(each.reach, each.target) for path in paths for each in graph.imports.get(path, ())]
+    links = [(imported.reach, imported.target) for path in paths for imported in graph.imports.get(path, ())]
     hits, bounds, abandoned = extracted.derived(f"flow-hits-{family}", repr(links), interpret)
     return Scanned(
-        hits=[_hit(*each) for each in hits],
-        bounds=[Step(*each) for each in bounds],
-        abandoned=[Step(*each) for each in abandoned],
+        hits=[_hit(*hit) for hit in hits],
+        bounds=[Step(*step) for step in bounds],
+        abandoned=[Step(*step) for step in abandoned],
     )
 
 
-def _hit(rule: list[Any], path: str, line: int, message: str, trace: list[Any], usual: Any) -> Hit:
-    return Hit(Rule(*rule), path, line, message, tuple(Step(*each) for each in trace), usual)
+def _hit(rule: list[Any], path: str, line: int, message: str, trace: list[Any], usual: Any) -> RuleHit:
+    return RuleHit(SecurityRule(*rule), path, line, message, tuple(Step(*step) for step in trace), usual)
 
 
-def _follow(machine: Interpreter, progress: Progress) -> None:
+def _follow(machine: FlowInterpreter, progress: Progress) -> None:
     progress.report("Following untrusted input", 40)
     # Every module is loaded first, as one may register another's functions as handlers.
     scopes = []
@@ -78,4 +78,4 @@ def _follow(machine: Interpreter, progress: Progress) -> None:
     entries = Entries(machine)
     for scope in scopes:
         progress.check()
-        entries.explore(scope, State(machine.settled))
+        entries.explore(scope, PathState(machine.settled))

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from wideread.features.security.flow.machine import Machine
-from wideread.features.security.flow.values import Value
+from wideread.features.security.flow.values import FlowValue
 
 _SECRET = re.compile(
     r"(?:^|_)(?:password|passwd|pwd|passphrase|secret|authorization|(?:secret|api|private|access|signing)_?key"
@@ -18,14 +18,14 @@ _DISGUISED = re.compile(
 
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str, sent: bool = False) -> bool:
-    """`sent` says that the value came with a request, where a token is not a parser's."""
+    """Return True if a name means a secret. Parsers have tokens too, so one counts only if `sent` in a request."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", name[-80:]).lower()
     return bool(_SECRET.search(words) or (sent and _SECRET_IF_SENT.search(words))) and not _DISGUISED.search(
         words
     )
 
 
-def marked_if_secret(machine: Machine, name: str, value: Value) -> Value:
+def marked_if_secret(machine: Machine, name: str, value: FlowValue) -> FlowValue:
     if not is_secret_name(name, bool(value.taints)) or value.known or value.secret or value.shape:
         return value
     is_cut = any(":" in taint.origin[-1] for taint in value.taints)

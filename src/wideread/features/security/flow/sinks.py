@@ -4,9 +4,9 @@ import re
 
 from wideread.features.security.flow.containers import exact_items, item_of
 from wideread.features.security.flow.machine import Machine
-from wideread.features.security.flow.rulebook import Condition, FlowRule, Place, Sink, matches
-from wideread.features.security.flow.values import CLEAN, Arguments, Value, mixed
-from wideread.features.security.model import Hit
+from wideread.features.security.flow.rulebook import ArgumentTest, FlowRule, Position, Sink, matches
+from wideread.features.security.flow.values import CLEAN, Arguments, FlowValue, mixed
+from wideread.features.security.model import RuleHit
 
 _INTERPRETER = re.compile(
     r"(?:^|[/\\])(?:(?:ba|z|da|k|c|fi)?sh|cmd|powershell|pwsh|python[\d.]*|node|perl|ruby|php)(?:\.exe)?$",
@@ -22,8 +22,8 @@ _MAX_QUERY_DEPTH = 8
 BODY_KEYS = ("body", "data", "content", "text")
 
 
-def given(places: list[Place], receiver: Value | None, arguments: Arguments) -> list[Value]:
-    found: list[Value | None] = []
+def given(places: list[Position], receiver: FlowValue | None, arguments: Arguments) -> list[FlowValue]:
+    found: list[FlowValue | None] = []
     for place in places:
         if isinstance(place, int):
             found.append(arguments.get(place) or (arguments.more if place == 0 else None))
@@ -35,13 +35,13 @@ def given(places: list[Place], receiver: Value | None, arguments: Arguments) -> 
 
 
 def check_sinks(
-    machine: Machine, name: str, receiver: Value | None, arguments: Arguments, on: str
+    machine: Machine, name: str, receiver: FlowValue | None, arguments: Arguments, on: str
 ) -> list[Sink]:
-    """Gives the sinks that apply."""
+    """Report unsafe data that this call or assignment passes to a sink, and return the sinks that apply."""
     applying = []
     for sink in machine.rules.sinks[name]:
         holding = [
-            any(_holds(machine, each, receiver, arguments) for each in side)
+            any(_holds(machine, condition, receiver, arguments) for condition in side)
             for side in (sink.when, sink.unless)
         ]
         if sink.on == on and (holding[0] or not sink.when) and not holding[1]:
@@ -56,7 +56,7 @@ def _shown(name: str) -> str:
     return ".".join(parts[-2:] if "(" in name else parts)
 
 
-def report(machine: Machine, rule: FlowRule, data: Value, sink: str) -> None:
+def report(machine: Machine, rule: FlowRule, data: FlowValue, sink: str) -> None:
     if rule.kind == "secret":
         trace, subject = data.secret, "The secret"
     else:
@@ -64,21 +64,25 @@ def report(machine: Machine, rule: FlowRule, data: Value, sink: str) -> None:
         trace, subject = min(traces, key=len, default=()), "Untrusted input from"
     if trace:
         end = machine.step(sink)
-        hit = Hit(rule.rule, end.path, end.line, f"{subject} {trace[0].what} reaches {sink}.", (*trace, end))
+        hit = RuleHit(
+            rule.rule, end.path, end.line, f"{subject} {trace[0].what} reaches {sink}.", (*trace, end)
+        )
         machine.hits.setdefault((rule.rule.id, end.path, end.line), _as_written(hit))
 
 
-def _as_written(hit: Hit) -> Hit:
-    """Without the marks that a lowering puts in names, as in `<request>.query` and `name#2`."""
+def _as_written(hit: RuleHit) -> RuleHit:
+    """Remove the marks that a lowering puts in names, as in `<request>.query` and `name#2`."""
 
     def plain(text: str) -> str:
         return _MARKS.sub(lambda mark: mark[1] or "", text)
 
     trace = tuple(step._replace(what=plain(step.what)) for step in hit.trace)
-    return Hit(hit.rule, hit.path, hit.line, plain(hit.message), trace)
+    return RuleHit(hit.rule, hit.path, hit.line, plain(hit.message), trace)
 
 
-def _holds(machine: Machine, condition: Condition, receiver: Value | None, arguments: Arguments) -> bool:
+def _holds(
+    machine: Machine, condition: ArgumentTest, receiver: FlowValue | None, arguments: Arguments
+) -> bool:
     values = given(condition.at, receiver, arguments)
     if condition.key:
         items = [item for value in values for thing in machine.things(value) for item in thing.items.items()]
@@ -86,29 +90,31 @@ def _holds(machine: Machine, condition: Condition, receiver: Value | None, argum
     return any(_is(value, wanted) for value in values for wanted in condition.values)
 
 
-def _is(value: Value, wanted: object) -> bool:
+def _is(value: FlowValue, wanted: object) -> bool:
     if isinstance(wanted, str):
         return matches(wanted, value.outline if value.known or value.shape else value.name)
     return value.truth is not False if wanted is True else bool(value.const == wanted)
 
 
-def _members(machine: Machine, value: Value, path: str) -> list[Value]:
+def _members(machine: Machine, value: FlowValue, path: str) -> list[FlowValue]:
     found = [value]
     for key in path.split("."):
-        things = [thing for each in found for thing in machine.things(each)]
+        things = [thing for holder in found for thing in machine.things(holder)]
         found = [thing.items.get(key) or thing.rest or CLEAN for thing in things]
     return found
 
 
-def _read(machine: Machine, sink: Sink, value: Value, arguments: Arguments) -> Value:
+def _read(machine: Machine, sink: Sink, value: FlowValue, arguments: Arguments) -> FlowValue:
     things = machine.things(value)
     if sink.reads == "stdin" and not _runs_its_input(machine, arguments):
         return CLEAN
     if sink.keys:
-        return mixed([value, *(each for key in sink.keys for each in _members(machine, value, key))])
+        return mixed([value, *(member for key in sink.keys for member in _members(machine, value, key))])
     if sink.reads == "program":
         lists = machine.things(arguments.get(1) or CLEAN)
-        return machine.whole(value, *(_script([value, *each.values()]) for each in lists if each.is_sequence))
+        return machine.whole(
+            value, *(_script([value, *listed.values()]) for listed in lists if listed.is_sequence)
+        )
     if sink.reads == "words":
         return machine.whole(value, _script(arguments.positional))
     if sink.reads == "text":
@@ -117,7 +123,7 @@ def _read(machine: Machine, sink: Sink, value: Value, arguments: Arguments) -> V
         return _query(machine, value, _MAX_QUERY_DEPTH)
     if sink.reads == "all" or not things or not all(thing.is_sequence for thing in things):
         return machine.whole(value)
-    program = item_of(machine, value, Value(0))
+    program = item_of(machine, value, FlowValue(0))
     if sink.reads == "first":
         return machine.whole(value.data, program)
     scripts = [_script(thing.values()) for thing in things]
@@ -126,7 +132,7 @@ def _read(machine: Machine, sink: Sink, value: Value, arguments: Arguments) -> V
 
 def _runs_its_input(machine: Machine, arguments: Arguments) -> bool:
     command, more = arguments.get(0, "args") or CLEAN, arguments.get(1)
-    words = exact_items(machine, command) or [Value(word) for word in (command.string or "").split()]
+    words = exact_items(machine, command) or [FlowValue(word) for word in (command.string or "").split()]
     if more and not any(thing.kind == "dict" for thing in machine.things(more)):
         listed = exact_items(machine, more)
         words += [CLEAN] if listed is None else listed
@@ -135,10 +141,14 @@ def _runs_its_input(machine: Machine, arguments: Arguments) -> bool:
     return all(_PLAIN_FLAG.fullmatch(word.outline) for word in words[1:])
 
 
-def _script(words: list[Value]) -> Value:
-    """What an argument list has a shell run."""
+def _script(words: list[FlowValue]) -> FlowValue:
+    """Return the part of an argument list that a shell or an interpreter would run as a script."""
     for position, word in enumerate(words[1:-1], 1):
-        could_run = [each for each in words[:position] if not each.known or _INTERPRETER.search(each.outline)]
+        could_run = [
+            earlier
+            for earlier in words[:position]
+            if not earlier.known or _INTERPRETER.search(earlier.outline)
+        ]
         is_flag = _SCRIPT_FLAG.fullmatch(word.outline) or (
             word.shape[:1] in ("-", "/", "\1") and position == 1
         )
@@ -147,8 +157,8 @@ def _script(words: list[Value]) -> Value:
     return CLEAN
 
 
-def _query(machine: Machine, value: Value, depth: int) -> Value:
-    found = [Value(taints=tuple(taint for taint in value.taints if "text" not in taint.labels))]
+def _query(machine: Machine, value: FlowValue, depth: int) -> FlowValue:
+    found = [FlowValue(taints=tuple(taint for taint in value.taints if "text" not in taint.labels))]
     for thing in machine.things(value) if depth else ():
         machine.spend(len(thing.items))
         found += [thing.keys, _query(machine, thing.rest or CLEAN, depth - 1)]
@@ -160,8 +170,8 @@ def _query(machine: Machine, value: Value, depth: int) -> Value:
     return mixed(found)
 
 
-def check_returned(machine: Machine, value: Value, returns_html: bool) -> None:
-    """For what a handler returns: text, a response, or either with a status and headers."""
+def check_returned(machine: Machine, value: FlowValue, returns_html: bool) -> None:
+    """Check what a handler returns: text, a response, or either with a status and headers."""
     rule = machine.rules.rule_of("xss")
     if rule and (data := _html_in(machine, value, returns_html, 2)).taints:
         report(machine, rule, data, "the HTML response")
@@ -169,19 +179,19 @@ def check_returned(machine: Machine, value: Value, returns_html: bool) -> None:
         report(machine, rule, _location_in(machine, value, returns_html), "the Location header")
 
 
-def _location_in(machine: Machine, value: Value, takes_tuples: bool) -> Value:
+def _location_in(machine: Machine, value: FlowValue, takes_tuples: bool) -> FlowValue:
     holders = []
     for thing in machine.things(value):
         if thing.kind == "response":
             holders += [thing, *machine.things(thing.items.get("headers", CLEAN))]
         elif thing.kind == "tuple" and takes_tuples:
-            holders += [each for extra in thing.values()[1:] for each in machine.things(extra)]
+            holders += [headers for extra in thing.values()[1:] for headers in machine.things(extra)]
     return mixed(
-        item for each in holders for key, item in each.items.items() if str(key).lower() == "location"
+        item for holder in holders for key, item in holder.items.items() if str(key).lower() == "location"
     )
 
 
-def _html_in(machine: Machine, value: Value, text_is_html: bool, depth: int) -> Value:
+def _html_in(machine: Machine, value: FlowValue, text_is_html: bool, depth: int) -> FlowValue:
     found = [value.data] if text_is_html and not value.name.endswith(_JSON_ENDINGS) else []
     for thing in machine.things(value) if depth else ():
         if _is_other_than_html(machine, thing.items, 2):
@@ -194,7 +204,7 @@ def _html_in(machine: Machine, value: Value, text_is_html: bool, depth: int) -> 
     return mixed(found)
 
 
-def _is_other_than_html(machine: Machine, items: dict[object, Value], depth: int) -> bool:
+def _is_other_than_html(machine: Machine, items: dict[object, FlowValue], depth: int) -> bool:
     for key, item in items.items():
         if str(key).lower() in _TYPE_KEYS and item.string:
             return not re.search("html|svg", item.string)

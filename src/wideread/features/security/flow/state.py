@@ -10,32 +10,32 @@ from wideread.features.security.flow.values import (
     EACH,
     NO_PROOFS,
     Class,
-    Origin,
+    FlowValue,
+    Namespace,
     Proofs,
-    Scope,
     Taint,
-    Value,
+    TaintOrigin,
     any_of,
     common,
     either,
 )
 
-Kind = Literal["list", "tuple", "dict", "instance", "store", "response", "partial"]
-Cells = dict[tuple[Scope, str] | int, Any]
-"""A `Value` for each variable, and a `Thing` for each reference."""
+ThingKind = Literal["list", "tuple", "dict", "instance", "store", "response", "partial"]
+Cells = dict[tuple[Namespace, str] | int, Any]
+"""A `FlowValue` for each variable, and a `Thing` for each reference."""
 RAISED = -1
 """The reference of the exception that is on its way to a handler."""
 
 
 class Thing(NamedTuple):
-    """An object. It is replaced, never changed, so states can share it."""
+    """An object on the heap, such as a list or an instance. It is replaced, never changed, so states can share it."""
 
-    kind: Kind
-    items: dict[Any, Value]
-    """By index, key or attribute."""
-    rest: Value | None = None
+    kind: ThingKind
+    items: dict[Any, FlowValue]
+    """The known contents, by index, key or attribute."""
+    rest: FlowValue | None = None
     """What it may hold in places that are not known."""
-    keys: Value = CLEAN
+    keys: FlowValue = CLEAN
     of: Class | None = None
     if_empty: Proofs | None = NO_PROOFS
     """What its being empty proves, as for a list of errors. None once something was added."""
@@ -44,21 +44,23 @@ class Thing(NamedTuple):
     def is_sequence(self) -> bool:
         return self.kind in ("list", "tuple")
 
-    def values(self) -> list[Value]:
+    def values(self) -> list[FlowValue]:
         return [*self.items.values(), *([self.rest] if self.rest else [])]
 
 
-class State:
+class PathState:
+    """The variables, objects and proofs at one point of one path."""
+
     def __init__(self, settled: Cells, cells: Cells | None = None, proven: Proofs = NO_PROOFS) -> None:
         self.settled = settled
         """What the modules' own code left behind."""
         self.cells = cells or {}
         self.proven = proven
 
-    def copy(self) -> "State":
-        return State(self.settled, self.cells.copy(), self.proven)
+    def copy(self) -> "PathState":
+        return PathState(self.settled, self.cells.copy(), self.proven)
 
-    def variable(self, scope: Scope, name: str) -> Value | None:
+    def variable(self, scope: Namespace, name: str) -> FlowValue | None:
         key = (scope, name)
         return self.cells.get(key) or self.settled.get(key)
 
@@ -79,7 +81,7 @@ class State:
                     items=items, rest=cell.rest and with_proofs(cell.rest, proofs)
                 )
 
-    def absorb(self, other: "State") -> None:
+    def absorb(self, other: "PathState") -> None:
         shared = common(self.proven, other.proven)
         only_ours, only_theirs = self.proven - shared, other.proven - shared
         self.proven, cells = shared, self.cells
@@ -96,11 +98,11 @@ class State:
                     cells[key] = _either(ours, theirs) if ours else theirs
 
 
-def _is_flag(cell: Value | Thing) -> bool:
+def _is_flag(cell: FlowValue | Thing) -> bool:
     return cell.if_empty is None if isinstance(cell, Thing) else cell.known
 
 
-def _witness(cell: Value | Thing, proofs: Proofs) -> Value | Thing:
+def _witness(cell: FlowValue | Thing, proofs: Proofs) -> FlowValue | Thing:
     """A flag tells which path was taken, so a later test of it brings back what that path had proven."""
     # A flag may outlive the round of a loop that set it, and says nothing of the next element.
     proofs = frozenset(proof for proof in proofs if EACH not in proof[0])
@@ -109,15 +111,15 @@ def _witness(cell: Value | Thing, proofs: Proofs) -> Value | Thing:
     return cell._replace(if_true=cell.if_true | proofs, if_false=cell.if_false | proofs)
 
 
-def joined(states: Iterable[State | None]) -> State | None:
-    """None stands for a path that ended. The first state is reused."""
+def joined(states: Iterable[PathState | None]) -> PathState | None:
+    """Join the states of several paths into the first, which is reused. None stands for a path that ended."""
     live = [state for state in states if state]
     for other in live[1:]:
         live[0].absorb(other)
     return live[0] if live else None
 
 
-def with_proofs(value: Value, proofs: Proofs) -> Value:
+def with_proofs(value: FlowValue, proofs: Proofs) -> FlowValue:
     if not value.taints:
         return value
     taints = tuple(
@@ -127,11 +129,11 @@ def with_proofs(value: Value, proofs: Proofs) -> Value:
 
 
 @lru_cache(maxsize=1024)
-def _proven_of(origin: Origin, proofs: Proofs) -> frozenset[str]:
+def _proven_of(origin: TaintOrigin, proofs: Proofs) -> frozenset[str]:
     return frozenset(label for at, label in proofs if _covers(at, label, origin))
 
 
-def _covers(checked: Origin, label: str, origin: Origin) -> bool:
+def _covers(checked: TaintOrigin, label: str, origin: TaintOrigin) -> bool:
     return origin[: len(checked)] == checked and (label == "*" or DECODED not in origin[len(checked) :])
 
 

@@ -7,8 +7,8 @@ from wideread.features.security.flow.expressions import MAX_UNROLLED
 from wideread.features.security.flow.guards import of_every_element
 from wideread.features.security.flow.ir import Node
 from wideread.features.security.flow.machine import Loop, Machine, PathEnded
-from wideread.features.security.flow.state import RAISED, State, Thing, joined
-from wideread.features.security.flow.values import Value
+from wideread.features.security.flow.state import RAISED, PathState, Thing, joined
+from wideread.features.security.flow.values import FlowValue
 
 _PASSES = 2
 """A second pass sees what the first one left for the next round."""
@@ -22,21 +22,21 @@ def _assign(machine: Machine, node: Node) -> None:
     machine.assign(target, value)
 
 
-def _branch(machine: Machine, condition: Value, truth: bool, body: list[Node]) -> None:
+def _branch(machine: Machine, condition: FlowValue, truth: bool, body: list[Node]) -> None:
     machine.assume(condition, truth)
     machine.execute(body)
 
 
 def _if(machine: Machine, node: Node) -> None:
     """A chain of `else if` is taken in a loop, as it may be longer than the stack is deep."""
-    ends: list[State | None] = []
+    ends: list[PathState | None] = []
     last = machine.attempt(machine.state, _take_chain, machine, node, ends)
     for end in reversed(ends):
         last = joined([end, last])
     machine.resume([last])
 
 
-def _take_chain(machine: Machine, node: Node, ends: list[State | None]) -> None:
+def _take_chain(machine: Machine, node: Node, ends: list[PathState | None]) -> None:
     while True:
         condition = machine.evaluate(node[2])
         if condition.truth:
@@ -56,7 +56,7 @@ def _take_chain(machine: Machine, node: Node, ends: list[State | None]) -> None:
 
 def _switch(machine: Machine, node: Node) -> None:
     cases = node[2]
-    entries: dict[int, State | None] = {}
+    entries: dict[int, PathState | None] = {}
     unmatched = machine.attempt(machine.state, _match_cases, machine, cases, entries)
     end = None
     for at, (_, test, body) in enumerate(cases):
@@ -67,7 +67,7 @@ def _switch(machine: Machine, node: Node) -> None:
     machine.resume([end, unmatched])
 
 
-def _match_cases(machine: Machine, cases: list[Node], entries: dict[int, State | None]) -> None:
+def _match_cases(machine: Machine, cases: list[Node], entries: dict[int, PathState | None]) -> None:
     """Notes the state in which each case is entered. The path goes on only if none need match."""
     for at, (line, test, _) in enumerate(cases):
         if test is None:
@@ -83,8 +83,8 @@ def _match_cases(machine: Machine, cases: list[Node], entries: dict[int, State |
         machine.assume(condition, False)
 
 
-def _round(machine: Machine, loop: Loop, body: list[Node]) -> State | None:
-    """The state at the end of one pass."""
+def _round(machine: Machine, loop: Loop, body: list[Node]) -> PathState | None:
+    """Run the body of a loop once, and return the state at its end."""
     loop.continued = []
     machine.frame.loops.append(loop)
     try:
@@ -94,7 +94,7 @@ def _round(machine: Machine, loop: Loop, body: list[Node]) -> State | None:
     return joined([end, *loop.continued])
 
 
-def _finish(machine: Machine, loop: Loop, ends: list[State | None], otherwise: list[Node]) -> None:
+def _finish(machine: Machine, loop: Loop, ends: list[PathState | None], otherwise: list[Node]) -> None:
     done = joined(ends)
     machine.resume([done and machine.attempt(done, machine.execute, otherwise), *loop.broken])
 
@@ -107,7 +107,7 @@ def _for(machine: Machine, node: Node) -> None:
         bool(exact) and len(exact or ()) <= MAX_UNROLLED and len(machine.frame.loops) < _MAX_NESTED_UNROLLING
     )
     skipped = None if is_exact else machine.fork()
-    end: State | None = machine.state
+    end: PathState | None = machine.state
     for value in (exact or []) if is_exact else [element_of(machine, iterable)] * _PASSES:
         machine.assign(target, value)
         if not (end := _round(machine, loop, body)):
@@ -124,7 +124,7 @@ def _for(machine: Machine, node: Node) -> None:
 def _while(machine: Machine, node: Node) -> None:
     _, _, test, body, otherwise = node
     loop = Loop()
-    ends: list[State | None] = []
+    ends: list[PathState | None] = []
     for remaining in reversed(range(_PASSES + 1)):
         condition = machine.evaluate(test)
         if not condition.truth:
@@ -154,8 +154,8 @@ def _block(machine: Machine, node: Node) -> None:
 
 def _try(machine: Machine, node: Node) -> None:
     _, _, body, handlers, otherwise, final = node
-    raised: list[State] = []
-    end: State | None = machine.state
+    raised: list[PathState] = []
+    end: PathState | None = machine.state
     machine.catchers.append(raised)
     try:
         for statement in body:
@@ -183,7 +183,7 @@ def _return(machine: Machine, node: Node) -> None:
 def _raise(machine: Machine, node: Node) -> None:
     data = machine.whole(machine.evaluate(node[2]))
     if data.taints and machine.catchers:
-        machine.state.cells[RAISED] = Thing("store", {}, Value(taints=data.taints))
+        machine.state.cells[RAISED] = Thing("store", {}, FlowValue(taints=data.taints))
     raise machine.throw()
 
 

@@ -15,10 +15,10 @@ from wideread.features.security.flow.objects import attribute, name_of, own_memb
 from wideread.features.security.flow.secrets import marked_if_secret
 from wideread.features.security.flow.sinks import BODY_KEYS, check_sinks
 from wideread.features.security.flow.state import Thing
-from wideread.features.security.flow.values import Arguments, Class, Value, either
+from wideread.features.security.flow.values import Arguments, Class, FlowValue, either
 
 
-def assign(machine: Machine, target: Node, value: Value) -> None:
+def assign(machine: Machine, target: Node, value: FlowValue) -> None:
     kind = target[0]
     if kind == "name":
         _bind(machine, target[1], value)
@@ -36,11 +36,11 @@ def assign(machine: Machine, target: Node, value: Value) -> None:
         assign(machine, target[1], either(value, machine.evaluate(target[2])))
 
 
-def _member(machine: Machine, value: Value, key: Value) -> Value:
+def _member(machine: Machine, value: FlowValue, key: FlowValue) -> FlowValue:
     return attribute(machine, value, key.string) if key.string else item_of(machine, value, key)
 
 
-def _bind(machine: Machine, name: str, value: Value) -> None:
+def _bind(machine: Machine, name: str, value: FlowValue) -> None:
     scope = machine.frame.scope
     if name in scope.outer:
         while scope.parent and (scope is machine.frame.scope or scope.owner or name not in scope.names):
@@ -51,9 +51,9 @@ def _bind(machine: Machine, name: str, value: Value) -> None:
     machine.state.cells[scope, name] = marked_if_secret(machine, name, value)
 
 
-def _store(machine: Machine, target: Node, value: Value) -> None:
+def _store(machine: Machine, target: Node, value: FlowValue) -> None:
     owner, is_attribute = machine.evaluate(target[1]), target[0] == "attr"
-    key = Value(target[2]) if is_attribute else machine.evaluate(target[2])
+    key = FlowValue(target[2]) if is_attribute else machine.evaluate(target[2])
     name = name_of(owner) + (f".{target[2]}" if is_attribute else "[]")
     if check_sinks(machine, name, owner, Arguments([value, key], {}), "assign") or owner.known:
         return
@@ -70,7 +70,7 @@ def _store(machine: Machine, target: Node, value: Value) -> None:
             machine.state.cells[cls.scope, key.string] = value
     if owner.refs:
         if key.const in BODY_KEYS and is_attribute and machine.things(owner)[0].kind == "response":
-            key = Value("body")
+            key = FlowValue("body")
         update(machine, owner, lambda thing: with_item(thing, as_key(machine, key), value))
     elif not owner.code and target[1][0] in ("name", "attr", "index"):
         # From here on, an object of unknown origin is tracked.
@@ -78,14 +78,14 @@ def _store(machine: Machine, target: Node, value: Value) -> None:
         _rebind(machine, target[1], owner._replace(refs=tracked.refs))
 
 
-def _rebind(machine: Machine, target: Node, value: Value) -> None:
+def _rebind(machine: Machine, target: Node, value: FlowValue) -> None:
     if target[0] == "name" or not machine.rules.sinks[value.name]:
         assign(machine, target, value)
 
 
-def _unpack(machine: Machine, targets: list[Node], value: Value) -> None:
+def _unpack(machine: Machine, targets: list[Node], value: FlowValue) -> None:
     items = exact_items(machine, value)
-    star = next((index for index, each in enumerate(targets) if each and each[0] == "spread"), len(targets))
+    star = next((index for index, part in enumerate(targets) if part and part[0] == "spread"), len(targets))
     for index, target in enumerate(targets):
         if index == star:
             end = len(items or ()) - (len(targets) - star - 1)
@@ -99,5 +99,5 @@ def _unpack(machine: Machine, targets: list[Node], value: Value) -> None:
             assign(
                 machine,
                 target,
-                item_of(machine, value, Value(index if index < star else index - len(targets))),
+                item_of(machine, value, FlowValue(index if index < star else index - len(targets))),
             )

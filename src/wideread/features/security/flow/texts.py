@@ -1,13 +1,14 @@
-"""Building strings, and what the text around a piece of data says of it."""
+"""Builds strings and renders templates, and works out what the text around a piece of data says of it."""
 
 import re
 from collections.abc import Iterable, Iterator
 from string import Formatter
 
-from wideread.features.security.flow.containers import element_of, exact_items, item_of
+from wideread.features.security.flow.containers import element_of, exact_items, item_of, with_entries
 from wideread.features.security.flow.folding import MAX_TEXT
 from wideread.features.security.flow.machine import Machine
-from wideread.features.security.flow.values import CLEAN, TAINTED_HOLE, Arguments, Value, mixed
+from wideread.features.security.flow.state import Thing
+from wideread.features.security.flow.values import CLEAN, TAINTED_HOLE, Arguments, FlowValue, mixed
 
 _FIXED_HOST = re.compile(r"(?:[a-z\x01]+:)?//[^/?#\x00]+[/?#]|/[^/\\\x00]|[\w\x01.-]*[?#]|[\w\x01.-]+/")
 _PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[-#0 +]{0,5}\d{0,9}(?:\.\d{1,9})?([a-zA-Z%])")
@@ -20,13 +21,19 @@ _LINKS = ("href", "action", "formaction")
 _SAFE_LINKS = ("host", "scheme", "redirect", "own-url", "no::", "starts:/", "starts:http")
 _NUMERIC_FORMATS = tuple("dfeExXgG")
 
+_TEMPLATE_FIELD = re.compile(r"\{\{([^{}]{1,300})\}\}|\$\{([^{}]{1,300})\}")
+_ESCAPING = re.compile(r"\| {0,9}(?:e|h|escape|forceescape|tojson|urlencode|int|float|length)\b")
+_RAW = re.compile(r"\| {0,9}(?:safe|n)\b")
+_BLOCK = re.compile(r"\{%-? {0,9}autoescape {1,9}(\w+)")
+_VARIABLE = re.compile(r"[A-Za-z_]\w*")
+
 
 def fixes_host(start: str) -> bool:
-    """Whether a URL that starts like this has its host settled."""
+    """Return True if a URL that starts with this text has its host settled."""
     return _FIXED_HOST.match(start) is not None
 
 
-def concatenated(machine: Machine, parts: Iterable[Value]) -> Value:
+def concatenated(machine: Machine, parts: Iterable[FlowValue]) -> FlowValue:
     shape, pieces, is_known = "", [], True
     for part in parts:
         piece = machine.whole(part) if part.refs else part
@@ -35,10 +42,10 @@ def concatenated(machine: Machine, parts: Iterable[Value]) -> Value:
         shape += piece.outline
         if len(shape) > MAX_TEXT:
             shape, is_known = shape[: MAX_TEXT // 2] + TAINTED_HOLE, False
-    return Value(shape) if is_known else mixed(pieces)._replace(shape=shape)
+    return FlowValue(shape) if is_known else mixed(pieces)._replace(shape=shape)
 
 
-def _placed(piece: Value, start: str) -> Value:
+def _placed(piece: FlowValue, start: str) -> FlowValue:
     """An escape is made for one kind of place, and does not help in another."""
     piece = piece.labelled(_labels_after(start))
     tag = start[start.rfind("<") :] if start.rfind("<") > start.rfind(">") else ""
@@ -52,7 +59,7 @@ def _placed(piece: Value, start: str) -> Value:
     return piece._replace(taints=tuple(taints))
 
 
-def _lost_in(attribute: re.Match[str], labels: frozenset[str], piece: Value) -> set[str]:
+def _lost_in(attribute: re.Match[str], labels: frozenset[str], piece: FlowValue) -> set[str]:
     name, quote, before = attribute.groups()
     is_whole = not before and piece.outline[:1] == TAINTED_HOLE
     if not quote:
@@ -62,7 +69,7 @@ def _lost_in(attribute: re.Match[str], labels: frozenset[str], piece: Value) -> 
     return set() if f"no:{quote}" in labels else {"no:<"}
 
 
-def joined_path(machine: Machine, parts: list[Value]) -> Value:
+def joined_path(machine: Machine, parts: list[FlowValue]) -> FlowValue:
     """An absolute part replaces all before it, so that it needs no `..` to leave the folder."""
     pieces = parts[:1]
     for part in parts[1:]:
@@ -76,14 +83,14 @@ def joined_path(machine: Machine, parts: list[Value]) -> Value:
     return machine.whole(*pieces)
 
 
-def dollar_formatted(machine: Machine, template: str, variables: Value) -> Value:
+def dollar_formatted(machine: Machine, template: str, variables: FlowValue) -> FlowValue:
     parts, end = [], 0
     for field in _DOLLAR_FIELD.finditer(template):
         name = field[1] or field[2]
-        value = item_of(machine, variables, Value(name)) if name else Value("$")
-        parts += [Value(template[end : field.start()]), value]
+        value = item_of(machine, variables, FlowValue(name)) if name else FlowValue("$")
+        parts += [FlowValue(template[end : field.start()]), value]
         end = field.end()
-    return concatenated(machine, [*parts, Value(template[end:])])
+    return concatenated(machine, [*parts, FlowValue(template[end:])])
 
 
 def _labels_after(start: str) -> Iterator[str]:
@@ -94,30 +101,30 @@ def _labels_after(start: str) -> Iterator[str]:
         yield f"in:{quote}"
 
 
-def percent_formatted(machine: Machine, template: str, values: Value) -> Value:
+def percent_formatted(machine: Machine, template: str, values: FlowValue) -> FlowValue:
     items = exact_items(machine, values)
     remaining = iter(items or ())
     parts, end = [], 0
     for field in _PERCENT_FIELD.finditer(template):
         if field[2] == "%":
-            value = Value("%")
+            value = FlowValue("%")
         elif field[1]:
-            value = item_of(machine, values, Value(field[1]))
+            value = item_of(machine, values, FlowValue(field[1]))
         else:
             value = next(remaining, values)
-        parts += [Value(template[end : field.start()]), CLEAN if field[2] in _NUMERIC_FORMATS else value]
+        parts += [FlowValue(template[end : field.start()]), CLEAN if field[2] in _NUMERIC_FORMATS else value]
         end = field.end()
-    return concatenated(machine, [*parts, Value(template[end:])])
+    return concatenated(machine, [*parts, FlowValue(template[end:])])
 
 
-def brace_formatted(machine: Machine, template: str, arguments: Arguments) -> Value:
+def brace_formatted(machine: Machine, template: str, arguments: Arguments) -> FlowValue:
     try:
         fields = list(Formatter().parse(template))
     except ValueError:
         return machine.whole(*arguments.all())
     parts, position = [], 0
     for text, field, form, _ in fields:
-        parts.append(Value(text))
+        parts.append(FlowValue(text))
         if field is None:
             continue
         key, *path = re.split(r"[.\[]", field.replace("]", ""))
@@ -126,14 +133,33 @@ def brace_formatted(machine: Machine, template: str, arguments: Arguments) -> Va
         value = arguments.keywords.get(key) if key.isidentifier() else arguments.get(index)
         value = value or arguments.more or CLEAN
         for step in path:
-            value = item_of(machine, value, Value(int(step[:9]) if step.isdecimal() else step))
+            value = item_of(machine, value, FlowValue(int(step[:9]) if step.isdecimal() else step))
         parts.append(CLEAN if (form or "").endswith(_NUMERIC_FORMATS) else value)
     return concatenated(machine, parts)
 
 
-def joined_text(machine: Machine, separator: Value, values: Value) -> Value:
+def joined_text(machine: Machine, separator: FlowValue, values: FlowValue) -> FlowValue:
     items = exact_items(machine, values)
     if items is None:
         data = machine.whole(separator, element_of(machine, values))
         return data.labelled(["text"])
     return concatenated(machine, [part for item in items for part in (separator, item)][1:])
+
+
+def rendered(machine: Machine, source: FlowValue, escapes: bool, arguments: Arguments) -> FlowValue:
+    context = Thing("dict", {}, arguments.more)
+    for argument in arguments.positional:
+        context = with_entries(machine, context, argument)
+    variables = context.items | arguments.keywords
+    everything = machine.whole(*variables.values(), context.rest or CLEAN)
+    if source.string is None:
+        return CLEAN if escapes else everything.labelled(["text"])
+    if block := _BLOCK.search(source.string):
+        escapes = block[1].lower() in ("true", "on")
+    shown = []
+    for match in _TEMPLATE_FIELD.finditer(source.string):
+        field = match[1] or match[2]
+        if not _ESCAPING.search(field) and (not escapes or _RAW.search(field)):
+            # A name that it was not given is a loop's variable, which may hold any of them.
+            shown += [variables.get(name, everything) for name in _VARIABLE.findall(field)[:1]]
+    return machine.whole(*shown).labelled(["text"])

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from wideread.features.security.flow.ir import Function
+from wideread.features.security.flow.ir import IrFunction
 from wideread.features.security.model import Step
 
-Origin = tuple[str, ...]
+TaintOrigin = tuple[str, ...]
 """The source, then each step by which a part was taken. A check on data holds for all that derives from it."""
-Proofs = frozenset[tuple[Origin, str]]
+Proofs = frozenset[tuple[TaintOrigin, str]]
 """Labels that checks have established."""
 
 VARIES: Any = object()
@@ -31,9 +31,11 @@ _MAX_ORIGIN = 10
 
 
 @dataclass(eq=False)
-class Scope:
+class Namespace:
+    """The names that one module, class body or running function binds."""
+
     path: str
-    parent: "Scope | None"
+    parent: "Namespace | None"
     owner: "Class | None" = None
     """Set for the body of a class, whose names its methods do not see."""
     names: dict[str, None] = field(default_factory=dict)
@@ -43,41 +45,55 @@ class Scope:
 
 @dataclass(eq=False)
 class Class:
+    """A class of the project."""
+
     name: str
-    bases: "list[Value]"
-    scope: Scope
+    bases: "list[FlowValue]"
+    scope: Namespace
 
 
 @dataclass(eq=False)
 class Closure:
-    function: Function
-    scope: Scope
+    """A function of the project, with the scope in which it was defined."""
+
+    function: IrFunction
+    scope: Namespace
 
 
 class Bound(NamedTuple):
+    """A method, with the object that it was taken from."""
+
     closure: Closure
-    receiver: "Value | None"
-    """None if it comes as the first argument."""
+    receiver: "FlowValue | None"
+    """None if the object is passed as the first argument."""
 
 
 class Module(NamedTuple):
+    """A module, known by the file that imports it and the way that file spells it."""
+
     importer: str
     spelled: str
 
 
 @dataclass(frozen=True)
 class Regex:
+    """A regular expression whose pattern is a constant."""
+
     pattern: str
     flags: str = ""
 
 
 class Taint(NamedTuple):
-    origin: Origin
+    """One piece of untrusted data: where it came from, what is known to be safe about it, and its path so far."""
+
+    origin: TaintOrigin
     labels: frozenset[str]
     trace: tuple[Step, ...]
 
 
-class Value(NamedTuple):
+class FlowValue(NamedTuple):
+    """All that the interpreter knows of one value. With no field set, it is unknown but harmless."""
+
     const: Any = VARIES
     taints: tuple[Taint, ...] = ()
     name: str = ""
@@ -113,7 +129,7 @@ class Value(NamedTuple):
 
     @property
     def constant_start(self) -> str:
-        """Of a string that was built from input: the text before its first hole."""
+        """The text before the first hole of a string that was built from input."""
         return self.shape.partition(TAINTED_HOLE)[0].partition(CLEAN_HOLE)[0] if self.taints else ""
 
     @property
@@ -122,49 +138,55 @@ class Value(NamedTuple):
         return self.shape.rpartition(TAINTED_HOLE)[2].rpartition(CLEAN_HOLE)[2] if self.taints else ""
 
     @property
-    def cut_out(self) -> "Value":
-        """Its data, without what the text in front of it said of it."""
+    def cut_out(self) -> "FlowValue":
+        """The value's data, without the labels that it owed to the text in front of it."""
         return self.data.unlabelled(OF_THE_PLACE) if self.constant_start else self.data
 
     @property
-    def data(self) -> "Value":
-        """Only what is dangerous about it."""
-        return Value(taints=self.taints, secret=self.secret)
+    def data(self) -> "FlowValue":
+        """The value with only its taints and secrets."""
+        return FlowValue(taints=self.taints, secret=self.secret)
 
-    def labelled(self, labels: Iterable[str]) -> "Value":
+    def labelled(self, labels: Iterable[str]) -> "FlowValue":
         if not self.taints:
             return self
         added = frozenset(labels)
-        return self._replace(taints=tuple(each._replace(labels=each.labels | added) for each in self.taints))
+        return self._replace(
+            taints=tuple(taint._replace(labels=taint.labels | added) for taint in self.taints)
+        )
 
-    def unlabelled(self, labels: Iterable[str]) -> "Value":
+    def unlabelled(self, labels: Iterable[str]) -> "FlowValue":
         lost = frozenset(labels)
-        return self._replace(taints=tuple(each._replace(labels=each.labels - lost) for each in self.taints))
+        return self._replace(
+            taints=tuple(taint._replace(labels=taint.labels - lost) for taint in self.taints)
+        )
 
     def proving(self, labels: Iterable[str]) -> Proofs:
         return frozenset((taint.origin, label) for label in labels for taint in self.taints)
 
-    def through(self, step: Step) -> "Value":
+    def through(self, step: Step) -> "FlowValue":
         if not self.taints:
             return self
         return self._replace(taints=tuple(_through(taint, step) for taint in self.taints))
 
 
 class Arguments(NamedTuple):
-    positional: list[Value]
-    keywords: dict[str, Value]
-    more: Value | None = None
+    """The values that a call is given."""
+
+    positional: list[FlowValue]
+    keywords: dict[str, FlowValue]
+    more: FlowValue | None = None
     """What a spread of unknown size holds."""
 
-    def all(self) -> list[Value]:
+    def all(self) -> list[FlowValue]:
         return [*self.positional, *self.keywords.values(), *([self.more] if self.more else [])]
 
-    def get(self, position: int, keyword: str = "") -> Value | None:
+    def get(self, position: int, keyword: str = "") -> FlowValue | None:
         return self.positional[position] if position < len(self.positional) else self.keywords.get(keyword)
 
 
-CLEAN = Value()
-NOTHING = Value(None)
+CLEAN = FlowValue()
+NOTHING = FlowValue(None)
 
 
 def _through(taint: Taint, step: Step) -> Taint:
@@ -173,17 +195,17 @@ def _through(taint: Taint, step: Step) -> Taint:
     return taint._replace(trace=(*taint.trace, step))
 
 
-def part_of(value: Value, step: str, proven: Proofs) -> Value:
+def part_of(value: FlowValue, step: str, proven: Proofs) -> FlowValue:
     """Data that derives from the value, so that a check on it says nothing of the whole."""
     taints = []
     for origin, labels, trace in value.taints:
         derived = (*origin[: _MAX_ORIGIN - 1], step)
         taints.append(Taint(derived, labels | {label for at, label in proven if at == derived}, trace))
-    return Value(taints=tuple(taints))
+    return FlowValue(taints=tuple(taints))
 
 
-def equality(value: Value) -> Proofs:
-    """What follows from its being equal to something trusted. For the host of a URL, that covers the URL."""
+def equality(value: FlowValue) -> Proofs:
+    """Return the proofs that hold if the value equals something trusted. Those of a URL's host cover the URL."""
     hosts = [taint.origin[:-1] for taint in value.taints if taint.origin[-1] in HOST_PARTS]
     schemes = [taint.origin[:-1] for taint in value.taints if taint.origin[-1] in (".scheme", ".protocol")]
     return value.proving("*").union(
@@ -192,7 +214,7 @@ def equality(value: Value) -> Proofs:
 
 
 def merged(taints: Iterable[Taint]) -> tuple[Taint, ...]:
-    distinct: dict[tuple[Origin, frozenset[str]], Taint] = {}
+    distinct: dict[tuple[TaintOrigin, frozenset[str]], Taint] = {}
     for taint in taints:
         if "*" not in taint.labels:
             distinct.setdefault(taint[:2], taint)
@@ -204,29 +226,29 @@ def merged(taints: Iterable[Taint]) -> tuple[Taint, ...]:
     return (*kept, last._replace(labels=last.labels.intersection(*surplus)))
 
 
-def mixed(values: Iterable[Value]) -> Value:
-    """Something made of all of these."""
+def mixed(values: Iterable[FlowValue]) -> FlowValue:
+    """Return a value that is made of all of these, and so has all their taints."""
     parts = [value for value in values if value.taints or value.secret]
     if not parts:
         return CLEAN
     secret = next((part.secret for part in parts if part.secret), ())
-    return Value(taints=merged(taint for part in parts for taint in part.taints), secret=secret)
+    return FlowValue(taints=merged(taint for part in parts for taint in part.taints), secret=secret)
 
 
 def common(first: Proofs, second: Proofs) -> Proofs:
-    """What is proven whichever holds."""
+    """Return the proofs that hold whichever of the two sets does."""
     if first is second:
         return first
-    implied = [each for each in first if (each[0], "*") in second]
-    return (first & second).union(implied, (each for each in second if (each[0], "*") in first))
+    implied = [proof for proof in first if (proof[0], "*") in second]
+    return (first & second).union(implied, (proof for proof in second if (proof[0], "*") in first))
 
 
-def either(first: Value, second: Value) -> Value:
+def either(first: FlowValue, second: FlowValue) -> FlowValue:
     if first is second or first == second:
         return first
-    is_text = all(each.shape or each.string for each in (first, second))
+    is_text = all(value.shape or value.string for value in (first, second))
     data = mixed((first, second))
-    return Value(
+    return FlowValue(
         const=first.const if first.const == second.const else VARIES,
         taints=data.taints,
         name=first.name if first.name[:1] not in ("", "?") else second.name or first.name,
@@ -237,12 +259,13 @@ def either(first: Value, second: Value) -> Value:
         if_false=_proven_by(first, second, False),
         secret=data.secret,
         may_be_blank=any(
-            each.may_be_blank or (each.truth is False and each.const is not None) for each in (first, second)
+            value.may_be_blank or (value.truth is False and value.const is not None)
+            for value in (first, second)
         ),
     )
 
 
-def any_of(values: Iterable[Value]) -> Value:
+def any_of(values: Iterable[FlowValue]) -> FlowValue:
     result = None
     for value in values:
         result = value if result is None else either(result, value)
@@ -256,10 +279,10 @@ def _common_shape(first: str, second: str, tainted: bool) -> str:
     return start + (TAINTED_HOLE if tainted else CLEAN_HOLE)
 
 
-def _proven_by(first: Value, second: Value, truth: bool) -> Proofs:
+def _proven_by(first: FlowValue, second: FlowValue, truth: bool) -> Proofs:
     possible = [
-        each.if_true if truth else each.if_false
-        for each in (first, second)
-        if each.truth in (None, truth) and (truth or not each.shape.strip(TAINTED_HOLE + CLEAN_HOLE))
+        value.if_true if truth else value.if_false
+        for value in (first, second)
+        if value.truth in (None, truth) and (truth or not value.shape.strip(TAINTED_HOLE + CLEAN_HOLE))
     ]
     return common(possible[0], possible[-1]) if possible else NO_PROOFS

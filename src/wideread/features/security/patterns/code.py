@@ -7,7 +7,7 @@ from itertools import accumulate
 from tree_sitter import Node, QueryCursor, Tree
 
 from wideread.features.security.patterns.grammars import field_of, query_of, sides_of
-from wideread.features.security.patterns.names import Enclosure, Names
+from wideread.features.security.patterns.names import Bindings, Enclosure
 from wideread.features.security.patterns.spelling import LONGEST, Speller, key_of
 from wideread.languages.nodes import text_of
 from wideread.languages.tables import SecurityNodes
@@ -19,6 +19,8 @@ _DEEPEST = 300
 
 
 class Code:
+    """A parsed source file, with the nodes that rules are about."""
+
     def __init__(self, nodes: SecurityNodes, path: str, text: str, tree: Tree) -> None:
         self.path, self.source = path, text.encode("utf-8", "replace")
         self.captures = QueryCursor(query_of(nodes, tree.language)).captures(tree.root_node)
@@ -28,8 +30,8 @@ class Code:
         self._root, self._joiner = tree.root_node, nodes.joiner
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self._root, self.captures)
+    def names(self) -> Bindings:
+        return Bindings(self._root, self.captures)
 
     @cached_property
     def speller(self) -> Speller:
@@ -65,7 +67,9 @@ class Code:
             case "_scopes":
                 return " ".join(map(_name_of, scopes[:_MOST_ANCESTORS]))
             case "_function" | "_class":
-                is_wanted = _is_whole_function if key == "_function" else lambda each: not each.is_function
+                is_wanted = (
+                    _is_whole_function if key == "_function" else lambda enclosure: not enclosure.is_function
+                )
                 scope = next(filter(is_wanted, scopes), None)
                 return (
                     self._around(site, _with_heading(scope.node)) if scope else "\n".join(self._holders(site))

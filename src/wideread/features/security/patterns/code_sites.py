@@ -41,6 +41,8 @@ _KEYWORDS = {
 
 @dataclass
 class CodeSite:
+    """A place in source code that a rule may match, such as a call or an assignment."""
+
     code: Code
     node: Node
     name: str
@@ -109,7 +111,7 @@ def sites_of(code: Code, kind: str) -> Iterator[CodeSite]:
     read = {"call": _call, "set": _set, "compare": _compare, "define": _define, "catch": _catch}[kind]
     for capture in ("assignment", "pair") if kind == "set" else (kind,):
         # Captures come in no set order, and a bound must cut every run at the same place.
-        for node in sorted(code.captures.get(capture, ()), key=lambda each: each.byte_range):
+        for node in sorted(code.captures.get(capture, ()), key=lambda found: found.byte_range):
             yield from read(code, node)
 
 

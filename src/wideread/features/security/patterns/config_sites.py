@@ -16,6 +16,8 @@ _COMMENT = re.compile(r"[ \t]*#")
 
 @dataclass
 class Setting:
+    """A line of a configuration file that a rule may match."""
+
     name: str
     line: int
     value: str
@@ -29,9 +31,15 @@ class Setting:
 
 def dockerfile_settings(text: str) -> Iterator[Setting]:
     """Each instruction, and then `image.user`: the user that the last stage ends up with."""
-    yield from (Setting(each.name, each.line, each.text) for each in instructions(text))
+    yield from (
+        Setting(instruction.name, instruction.line, instruction.text) for instruction in instructions(text)
+    )
     if (stage := last_stage(text)) and stage[0].name == "FROM":
-        users = [Setting("image.user", each.line, each.text) for each in stage if each.name == "USER"]
+        users = [
+            Setting("image.user", instruction.line, instruction.text)
+            for instruction in stage
+            if instruction.name == "USER"
+        ]
         yield users[-1] if users else Setting("image.user", stage[0].line, "", {"base": stage[0].text})
 
 

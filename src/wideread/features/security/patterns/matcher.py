@@ -1,13 +1,13 @@
-"""Which rules fire in one file. This runs in a worker."""
+"""Finds the rules that fire in one file. This runs in a worker."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, TypedDict, get_args
+from typing import TYPE_CHECKING, TypedDict
 
 from wideread.code.commands import is_dockerfile
-from wideread.features.security.model import Severity
+from wideread.features.security.model import Severity, rank
 from wideread.features.security.patterns.rulebook import Pattern, Shape, Site, patterns_of
 from wideread.languages import language_of
 
@@ -19,7 +19,6 @@ _MOST_CANDIDATES = 3000
 _MOST_HITS = 200
 _LONGEST_NAME = 200
 _LONGEST_SHOWN = 80
-_RANK = get_args(Severity).index
 _COMPOSE = re.compile(r"(?:^|/)(?:[^/]*[.-])?compose(?:[._-][^/]*)?\.ya?ml$")
 _ACTIONS = re.compile(r"(?:^|/)(?:\.github/workflows/[^/]+|action)\.ya?ml$")
 
@@ -27,6 +26,8 @@ _Sites = Callable[[str], Iterable[Site]]
 
 
 class Matched(TypedDict):
+    """The hits in one file, as they are cached."""
+
     hits: list[tuple[int, str, Severity, str]]
     """The line, the rule's id, the severity at that place, and the name of what matched."""
     bound: str
@@ -44,7 +45,7 @@ def book_of(path: str) -> str | None:
 
 def match_file(path: str, text: str, tree: "Tree | None") -> Matched:
     book, lowered = book_of(path), text.lower()
-    patterns = [each for each in patterns_of(book) if each.may_fire_in(lowered)] if book else []
+    patterns = [pattern for pattern in patterns_of(book) if pattern.may_fire_in(lowered)] if book else []
     if not book or not patterns:
         return Matched(hits=[], bound="")
     language = language_of(path)
@@ -77,11 +78,11 @@ def _match(patterns: list[Pattern], sites_of: _Sites) -> Matched:
         if shape.condition.holds(site):
             place, severity = (site.line, pattern.rule.id), pattern.severity_at(site)
             # Of two on one line, the graver is kept.
-            if place not in found or _RANK(severity) > _RANK(found[place][0]):
+            if place not in found or rank(severity) > rank(found[place][0]):
                 found[place] = severity, site.name[-_LONGEST_SHOWN:]
     if next(candidates, None):
         bounds.append(f"only {_MOST_CANDIDATES} places were checked")
-    hits = sorted(((*place, *what) for place, what in found.items()), key=lambda hit: (-_RANK(hit[2]), hit))
+    hits = sorted(((*place, *what) for place, what in found.items()), key=lambda hit: (-rank(hit[2]), hit))
     if len(hits) > _MOST_HITS:
         bounds.append(f"findings past the first {_MOST_HITS} are left out: {len(hits) - _MOST_HITS}")
     return Matched(hits=sorted(hits[:_MOST_HITS]), bound=", and ".join(bounds))

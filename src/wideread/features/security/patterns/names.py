@@ -26,8 +26,8 @@ class Enclosure:
     @cached_property
     def parameters(self) -> set[str]:
         listed = field_of(self.node, "parameters", "parameter")
-        each = (parts_of(listed) or [listed]) if listed else []
-        names = (text_of(field_of(node, "name", "pattern", "left") or node) for node in each)
+        nodes = (parts_of(listed) or [listed]) if listed else []
+        names = (text_of(field_of(node, "name", "pattern", "left") or node) for node in nodes)
         return {word for name in names for word in re.findall(r"[\w$]+", name.partition(":")[0])}
 
     def outwards(self) -> Iterator["Enclosure"]:
@@ -37,17 +37,19 @@ class Enclosure:
             scope = scope.outer
 
 
-class Names:
+class Bindings:
+    """The imports and assignments of one file, by scope."""
+
     def __init__(self, root: Node, captures: dict[str, list[Node]]) -> None:
         self.imports = dict(pair for node in captures.get("imports", ()) for pair in _imported(node))
         self._module = Enclosure(root, None, False)
         self._scopes: list[Enclosure] = []
         self._starts: list[int] = []
         functions = set(captures.get("define", ()))
-        for node in sorted([*functions, *captures.get("scope", ())], key=lambda each: each.start_byte):
+        for node in sorted([*functions, *captures.get("scope", ())], key=lambda node: node.start_byte):
             self._scopes.append(Enclosure(node, self.scope_at(node), node in functions))
             self._starts.append(node.start_byte)
-        for node in sorted(captures.get("assignment", ()), key=lambda each: each.end_byte):
+        for node in sorted(captures.get("assignment", ()), key=lambda node: node.end_byte):
             self._bind(node)
 
     def scope_at(self, node: Node) -> Enclosure:
@@ -59,13 +61,13 @@ class Names:
         return scope
 
     def assignment_of(self, name: str, use: Node) -> Node | None:
-        """The last one before the use; or in a scope further out, which has run by then, the last of all."""
+        """Return the last assignment before the use. An outer scope has run by then, so there it is the last of all."""
         innermost = self.scope_at(use)
         for scope in innermost.outwards():
             if found := scope.assignments.get(name):
                 if scope is not innermost:
                     return found[-1]
-                if before := bisect_right(found, use.start_byte, key=lambda each: each.end_byte):
+                if before := bisect_right(found, use.start_byte, key=lambda assignment: assignment.end_byte):
                     return found[before - 1]
             if scope.is_function and name in scope.parameters:
                 break
@@ -83,7 +85,7 @@ class Names:
             return
         name, scope = text_of(target), self.scope_at(node)
         if name.startswith(_OF_THE_OBJECT):
-            scope = next(each for each in scope.outwards() if not each.is_function)
+            scope = next(outer for outer in scope.outwards() if not outer.is_function)
         scope.assignments.setdefault(name, []).append(node)
 
     def _known(self, name: str) -> str:
@@ -107,7 +109,7 @@ def _destructured(pattern: Node, module: str) -> Iterator[tuple[str, str]]:
 
 
 def _imported(node: Node) -> Iterator[tuple[str, str]]:
-    """Each local name with its full one. That of `from module import *` is `*module`."""
+    """Yield each local name with its full name. `from module import *` has the local name `*module`."""
     if node.type == "import_spec":
         path = re.sub(r"/v\d+$", "", _module(text_of(field_of(node, "path"))))
         yield text_of(field_of(node, "name")) or path.rpartition("/")[2], path
@@ -125,9 +127,9 @@ def _python_imports(node: Node) -> Iterator[tuple[str, str]]:
     module = text_of(field_of(node, "module_name"))
     if parts_of(node)[-1].type == "wildcard_import":
         yield f"*{module}", module
-    for each in node.children_by_field_name("name"):
-        name = text_of(field_of(each, "name") or each)
-        yield text_of(field_of(each, "alias")) or name, f"{module}.{name}" if module else name
+    for part in node.children_by_field_name("name"):
+        name = text_of(field_of(part, "name") or part)
+        yield text_of(field_of(part, "alias")) or name, f"{module}.{name}" if module else name
 
 
 def _script_imports(node: Node, module: str) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Protocol
 
-from wideread.features.security.model import Rule, Severity
+from wideread.features.security.model import SecurityRule, Severity
 
 _KINDS = ("call", "set", "compare", "define", "catch")
 _TERM = re.compile(r"<([a-z_]+)>")
@@ -28,17 +28,21 @@ class Site(Protocol):
 
 @dataclass(frozen=True)
 class Condition:
+    """Patterns that a site's values must all match (`has`), and must not match (`unless`)."""
+
     has: dict[str, str]
     unless: dict[str, str]
 
     def holds(self, site: Site) -> bool:
-        return all(_found(site, *each) for each in self.has.items()) and not any(
-            _found(site, *each) for each in self.unless.items()
+        return all(_found(site, *item) for item in self.has.items()) and not any(
+            _found(site, *item) for item in self.unless.items()
         )
 
 
 @dataclass(frozen=True)
 class Shape:
+    """One way for a rule to match: a kind of site, a pattern for its name, and a condition."""
+
     kind: str
     name: str
     condition: Condition
@@ -49,7 +53,9 @@ class Shape:
 
 @dataclass(frozen=True)
 class Pattern:
-    rule: Rule
+    """A rule that needs no data flow, with the shapes that it matches and its examples."""
+
+    rule: SecurityRule
     words: tuple[list[str], ...]
     shapes: tuple[Shape, ...]
     grades: tuple[tuple[Condition, Severity], ...]
@@ -78,10 +84,12 @@ def _pattern(book: str, own: dict[str, Any]) -> Pattern:
         _read("shared")["weakness"].get(own.get("like", own["id"]), {}) | own | {"id": f"{book}.{own['id']}"}
     )
     return Pattern(
-        Rule(**{field.name: entry[field.name] for field in fields(Rule) if field.name in entry}),
-        tuple(each.split("+") for each in entry["words"].split()),
-        tuple(_shape(each) for each in entry["match"]),
-        tuple((_condition(each), each["severity"]) for each in entry.get("grade", ())),
+        SecurityRule(
+            **{field.name: entry[field.name] for field in fields(SecurityRule) if field.name in entry}
+        ),
+        tuple(together.split("+") for together in entry["words"].split()),
+        tuple(_shape(shape) for shape in entry["match"]),
+        tuple((_condition(grade), grade["severity"]) for grade in entry.get("grade", ())),
         tuple(entry["fires"]),
         tuple(entry["clean"]),
     )

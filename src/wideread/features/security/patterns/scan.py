@@ -1,11 +1,11 @@
-"""The rules without flow, over the files of a snapshot."""
+"""Runs the rules that need no data flow over the files of a snapshot."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wideread.domain.progress import Progress
-from wideread.features.security.model import Hit, Rule, Scanned, ScanType, Step
+from wideread.features.security.model import RuleHit, Scanned, ScanType, SecurityRule, Step
 from wideread.features.security.patterns.matcher import book_of, match_file
 from wideread.features.security.patterns.rulebook import patterns_of
 from wideread.index.extract import Extractor
@@ -24,7 +24,7 @@ def scan_patterns(
 ) -> Scanned:
     books = {path: book for path in paths if (book := book_of(path))}
     rules = {
-        book: {each.rule.id: each.rule for each in patterns_of(book) if each.rule.type in types}
+        book: {pattern.rule.id: pattern.rule for pattern in patterns_of(book) if pattern.rule.type in types}
         for book in set(books.values())
     }
     extracted = index.extract([PATTERNS], books)
@@ -42,10 +42,10 @@ def scan_patterns(
             if rule := rules[book].get(rule_id):
                 graded = replace(rule, severity=severity)
                 scanned.hits.append(
-                    Hit(graded, path, line, _message(rule, name), usual_severity=rule.severity)
+                    RuleHit(graded, path, line, _message(rule, name), usual_severity=rule.severity)
                 )
     return scanned
 
 
-def _message(rule: Rule, name: str) -> str:
+def _message(rule: SecurityRule, name: str) -> str:
     return f"{rule.title} ({name})." if name.strip("?") else f"{rule.title}."

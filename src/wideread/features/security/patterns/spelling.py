@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from wideread.features.security.patterns.grammars import field_of, parts_of, sides_of
-from wideread.features.security.patterns.names import Names, required
+from wideread.features.security.patterns.names import Bindings, required
 from wideread.languages.nodes import text_of
 
 # These bound the work on any expression, and the text that a rule's regular expressions see.
@@ -88,7 +88,9 @@ def arguments_of(call: Node) -> list[Node]:
 
 
 class Speller:
-    def __init__(self, names: Names, joiner: str) -> None:
+    """Writes the expressions of one file in the spelling that rules match."""
+
+    def __init__(self, names: Bindings, joiner: str) -> None:
         self._names, self._joiner = names, joiner
         self._spelled: dict[tuple[int, int], str] = {}
 
@@ -149,7 +151,7 @@ class Speller:
         return unwrapped(sides[1]) if sides else None
 
     def result(self, body: Node | None, depth: int = 0) -> str:
-        """What a body gives if that is all it does, and nothing if it is empty."""
+        """Spell the value of a body that only returns one. An empty body gives "", and any other gives "?"."""
         while body and (body.type in _BLOCKS or body.type == "return_statement"):
             parts = [part for part in parts_of(body) if not _is_idle(part, body)]
             if len(parts) > 1:

@@ -1,14 +1,17 @@
-"""Opening a report that the caller names. Git's ignore rules do not count, as reports are usually ignored."""
+"""Opens the reports and the baseline that the caller names. Git's ignore rules do not count for them."""
 
 import json
 import os
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.omission import Omission
-from wideread.workspace.access import Access
+from wideread.features.security.sarif.schema import FINGERPRINT, SarifResult, runs_of
+from wideread.workspace.access import Access, BadReport
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Roots
 from wideread.workspace.snapshot import Snapshot
@@ -19,13 +22,11 @@ _WHY_UNREAD = {
     Omission.SPECIAL_FILE: "it is not a regular file",
 }
 
-
-class BadReport(Exception):
-    """Its text is the cause, and quotes nothing from the file."""
+_NOT_OURS = "it is not the SARIF or JSON of a wideread scan"
 
 
 def named_file(written: str, what: str, roots: Roots, snapshot: Snapshot) -> Path:
-    """From a root, or else from the target."""
+    """Resolve the path of a report, relative to a root or else to the target."""
     target = snapshot.target
     if not os.path.lexists(target.root / written) and os.path.lexists(target.path / written):
         written = str(target.path / written)
@@ -53,3 +54,39 @@ def read_json(file: Path) -> Any:
         raise BadReport(f"it is not valid JSON ({error.msg}: line {error.lineno})") from None
     except (RecursionError, ValueError):
         raise BadReport("its JSON is nested too deeply, or holds an endless number") from None
+
+
+def read_baseline(file: Path, name: str) -> set[str]:
+    try:
+        document = read_json(file)
+        return (
+            _of_sarif(document) if isinstance(document, dict) and "runs" in document else _of_json(document)
+        )
+    except BadReport as error:
+        raise WidereadError(
+            Cause.INVALID_ARGUMENT,
+            f"The baseline {name} cannot be used: {error}.",
+            suggestion="Make one with: wideread scan -o baseline.sarif",
+        ) from None
+
+
+def _of_sarif(document: Any) -> set[str]:
+    runs = [run for run in runs_of(document) if run.tool.driver.name == "wideread"]
+    if not runs:
+        raise BadReport(_NOT_OURS)
+    try:
+        results = [SarifResult.model_validate(result) for run in runs for result in run.results or ()]
+        return {result.partial_fingerprints[FINGERPRINT] for result in results}
+    except (ValidationError, KeyError):
+        raise BadReport("one of its results is damaged, or has no fingerprint") from None
+
+
+def _of_json(document: Any) -> set[str]:
+    try:
+        if "securityScore" not in document["summary"]:
+            raise BadReport(_NOT_OURS)
+        if document.get("pages", 1) != 1:
+            raise BadReport("it is one page of a longer result")
+        return {str(finding["id"]) for finding in document["vulnerabilities"]}
+    except (KeyError, TypeError):
+        raise BadReport(_NOT_OURS) from None

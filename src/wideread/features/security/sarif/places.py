@@ -1,4 +1,4 @@
-"""Which of the target's files a report means. This only compares names: no path in a report is opened."""
+"""Works out which of the target's files a report means. It only compares names, and opens no path in a report."""
 
 import posixpath
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from wideread.domain.omission import Omission
-from wideread.features.security.sarif.schema import ArtifactLocation, Run
+from wideread.features.security.sarif.schema import ArtifactLocation, SarifRun
 from wideread.workspace.git import is_repository
 from wideread.workspace.snapshot import Snapshot
 
@@ -33,9 +33,9 @@ def folder_in_repository(root: Path) -> str:
 
 
 class Places:
-    """The paths of one run, which may start at the root, the target, the repository's top or another machine's."""
+    """Maps one run's paths to ours. They may start at the root, the target, the repository or on another machine."""
 
-    def __init__(self, run: Run, snapshot: Snapshot, named: Iterable[ArtifactLocation]) -> None:
+    def __init__(self, run: SarifRun, snapshot: Snapshot, named: Iterable[ArtifactLocation]) -> None:
         self._run, self._target = run, snapshot.target.name
         self._known = {
             *snapshot.files,
@@ -74,7 +74,7 @@ class Places:
         return posixpath.normpath(path)
 
     def _likely_root(self, paths: set[str]) -> str | None:
-        """Of a report from another machine: the one folder below which the most of its paths are ours."""
+        """Guess the root of a report from another machine: the folder below which most of its paths are ours."""
         folders = Counter(
             path[: slash.end()]
             for path in paths

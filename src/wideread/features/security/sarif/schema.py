@@ -5,12 +5,14 @@ from typing import Any
 from pydantic import Field, ValidationError, model_validator
 
 from wideread.domain.results import Wire
-from wideread.features.security.sarif.files import BadReport
+from wideread.workspace.access import BadReport
 
 FINGERPRINT = "wideread/v1"
 
 
-class Part(Wire):
+class SarifPart(Wire):
+    """The base of every object in a SARIF log."""
+
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, given: Any) -> Any:
@@ -20,69 +22,95 @@ class Part(Wire):
         return {name: value for name, value in given.items() if value is not None}
 
 
-class Message(Part):
+class Message(SarifPart):
+    """A text, or the id of a template with its arguments."""
+
     text: str = ""
     id: str = ""
     arguments: list[str] = []
 
 
-class ArtifactLocation(Part):
+class ArtifactLocation(SarifPart):
+    """A file, by its URI or by its index among the run's artifacts."""
+
     uri: str = ""
     uri_base_id: str = ""
     index: int = -1
 
 
-class Region(Part):
+class Region(SarifPart):
+    """A span of lines, of which only the first is used."""
+
     start_line: int = 1
 
 
-class PhysicalLocation(Part):
+class PhysicalLocation(SarifPart):
+    """A span of lines in a file."""
+
     artifact_location: ArtifactLocation = ArtifactLocation()
     region: Region = Region()
 
 
-class Location(Part):
+class Location(SarifPart):
+    """A place, with a remark about it."""
+
     physical_location: PhysicalLocation = PhysicalLocation()
     message: Message = Message()
 
 
-class Located(Part):
+class Located(SarifPart):
+    """One step of a flow."""
+
     location: Location = Location()
 
 
-class ThreadFlow(Part):
+class ThreadFlow(SarifPart):
+    """The steps of a flow, in order."""
+
     locations: list[Located] = []
 
 
-class CodeFlow(Part):
+class CodeFlow(SarifPart):
+    """The flows that lead to a result."""
+
     thread_flows: list[ThreadFlow] = []
 
 
-class Configuration(Part):
+class RuleConfiguration(SarifPart):
+    """The default settings of a rule."""
+
     level: str = "warning"
 
 
-class Descriptor(Part):
+class Descriptor(SarifPart):
+    """A scanner's description of one rule."""
+
     id: str = ""
     name: str = ""
     short_description: Message = Message()
     help_uri: str = ""
     message_strings: dict[str, Message] = {}
-    default_configuration: Configuration = Configuration()
+    default_configuration: RuleConfiguration = RuleConfiguration()
     relationships: list[dict[str, Any]] = []
     properties: dict[str, Any] = {}
 
 
-class Reference(Part):
+class Reference(SarifPart):
+    """A result's pointer to its rule."""
+
     id: str = ""
     index: int = -1
 
 
-class Suppression(Part):
+class Suppression(SarifPart):
+    """A request to silence a result."""
+
     status: str = "accepted"
 
 
-class Result(Part):
+class SarifResult(SarifPart):
+    """One finding of a scanner."""
+
     rule_id: str = ""
     rule_index: int = -1
     rule: Reference = Reference()
@@ -97,26 +125,36 @@ class Result(Part):
     properties: dict[str, Any] = {}
 
 
-class Component(Part):
+class ToolComponent(SarifPart):
+    """A scanner or one of its plugins, with its rules."""
+
     name: str
     rules: list[Descriptor] = []
 
 
-class Tool(Part):
-    driver: Component
-    extensions: list[Component] = []
+class SarifTool(SarifPart):
+    """The scanner that made a run, with its plugins."""
+
+    driver: ToolComponent
+    extensions: list[ToolComponent] = []
 
 
-class Artifact(Part):
+class Artifact(SarifPart):
+    """A file that a run refers to."""
+
     location: ArtifactLocation = ArtifactLocation()
 
 
-class Invocation(Part):
+class Invocation(SarifPart):
+    """One execution of the scanner."""
+
     execution_successful: bool = True
 
 
-class Run(Part):
-    tool: Tool
+class SarifRun(SarifPart):
+    """One scanner's results, with the rules and files that they refer to."""
+
+    tool: SarifTool
     results: list[Any] | None = None
     """Each is validated apart, so that one bad result does not cost the rest. None if the scan did not run."""
     artifacts: list[Artifact] = []
@@ -124,11 +162,13 @@ class Run(Part):
     invocations: list[Invocation] = []
 
 
-class Log(Part):
-    runs: list[Run] = Field(min_length=1)
+class Log(SarifPart):
+    """A whole SARIF file."""
+
+    runs: list[SarifRun] = Field(min_length=1)
 
 
-def runs_of(document: Any) -> list[Run]:
+def runs_of(document: Any) -> list[SarifRun]:
     if not isinstance(document, dict) or "runs" not in document:
         raise BadReport("it is JSON but not SARIF, as it has no runs")
     if document.get("version") != "2.1.0":

@@ -91,10 +91,10 @@ def _invocation(scan: SecurityScan, folder: str) -> Json:
     notices += [
         {
             "level": "warning",
-            "message": _message(each.what),
-            "locations": [_location(folder, each.location, each.line)],
+            "message": _message(bound.what),
+            "locations": [_location(folder, bound.location, bound.line)],
         }
-        for each in scan.bounds
+        for bound in scan.bounds
     ]
     return {"executionSuccessful": True, "toolExecutionNotifications": notices}
 

@@ -8,47 +8,57 @@ from wideread.features.dependencies.packages.model import Ecosystem
 
 
 class Format(NamedTuple):
+    """One format of lockfile or manifest."""
+
     name: str
     ecosystem: Ecosystem
-    module: str
-    """In this package. It has `parse(source) -> Parsed`."""
+    parser: str
+    """The `module:function` in this package that turns a `FileText` into a `Parsed`."""
     manifest: str = ""
     """For a lockfile, the name of the format that it locks."""
     pattern: str = ""
-    """For the end of the path, where that is not just the name."""
+    """A pattern for the end of the path, if the files of this format have more than one name."""
 
 
 _REQUIREMENTS = r"(?:[^/]*[-_.])?requirements(?:[-_.][^/]*)?\.(?:txt|in|lock)|requirements/[^/]+\.(?:txt|in)"
-REQUIREMENTS = Format("requirements.txt", Ecosystem.PYPI, "requirements", pattern=_REQUIREMENTS)
+REQUIREMENTS = Format("requirements.txt", Ecosystem.PYPI, "requirements:parse", pattern=_REQUIREMENTS)
 FORMATS = (
-    Format("package.json", Ecosystem.NPM, "package_json"),
-    Format("package-lock.json", Ecosystem.NPM, "package_lock", "package.json"),
-    Format("npm-shrinkwrap.json", Ecosystem.NPM, "package_lock", "package.json"),
-    Format("yarn.lock", Ecosystem.NPM, "yarn_lock", "package.json"),
-    Format("pnpm-lock.yaml", Ecosystem.NPM, "pnpm_lock", "package.json"),
-    Format("bun.lock", Ecosystem.NPM, "bun_lock", "package.json"),
+    Format("package.json", Ecosystem.NPM, "package_json:parse"),
+    Format("package-lock.json", Ecosystem.NPM, "package_lock:parse", "package.json"),
+    Format("npm-shrinkwrap.json", Ecosystem.NPM, "package_lock:parse", "package.json"),
+    Format("yarn.lock", Ecosystem.NPM, "yarn_lock:parse", "package.json"),
+    Format("pnpm-lock.yaml", Ecosystem.NPM, "pnpm_lock:parse", "package.json"),
+    Format("bun.lock", Ecosystem.NPM, "bun_lock:parse", "package.json"),
     REQUIREMENTS,
-    Format("pyproject.toml", Ecosystem.PYPI, "pyproject"),
-    Format("setup.py", Ecosystem.PYPI, "setup_py"),
-    Format("setup.cfg", Ecosystem.PYPI, "setup_cfg"),
-    Format("poetry.lock", Ecosystem.PYPI, "poetry_lock", "pyproject.toml"),
-    Format("pdm.lock", Ecosystem.PYPI, "pdm_lock", "pyproject.toml"),
-    Format("uv.lock", Ecosystem.PYPI, "uv_lock", "pyproject.toml"),
-    Format("pylock.toml", Ecosystem.PYPI, "pylock", "pyproject.toml", r"pylock\.(?:[^./]+\.)?toml"),
-    Format("Pipfile", Ecosystem.PYPI, "pipfile"),
-    Format("Pipfile.lock", Ecosystem.PYPI, "pipfile_lock", "Pipfile"),
-    Format("go.mod", Ecosystem.GO, "go_mod"),
-    Format("Cargo.toml", Ecosystem.CRATES, "cargo_toml"),
-    Format("Cargo.lock", Ecosystem.CRATES, "cargo_lock", "Cargo.toml"),
-    Format("Gemfile", Ecosystem.RUBYGEMS, "gemfile", pattern=r"Gemfile|gems\.rb"),
-    Format("Gemfile.lock", Ecosystem.RUBYGEMS, "gemfile_lock", "Gemfile", r"Gemfile\.lock|gems\.locked"),
-    Format("composer.json", Ecosystem.PACKAGIST, "composer_json"),
-    Format("composer.lock", Ecosystem.PACKAGIST, "composer_lock", "composer.json"),
-    Format("pom.xml", Ecosystem.MAVEN, "pom"),
+    Format("pyproject.toml", Ecosystem.PYPI, "pyproject:parse"),
+    Format("setup.py", Ecosystem.PYPI, "setuptools:parse_script"),
+    Format("setup.cfg", Ecosystem.PYPI, "setuptools:parse_config"),
+    Format("poetry.lock", Ecosystem.PYPI, "python_locks:parse_poetry", "pyproject.toml"),
+    Format("pdm.lock", Ecosystem.PYPI, "python_locks:parse_pdm", "pyproject.toml"),
+    Format("uv.lock", Ecosystem.PYPI, "python_locks:parse_uv", "pyproject.toml"),
+    Format(
+        "pylock.toml",
+        Ecosystem.PYPI,
+        "python_locks:parse_pylock",
+        "pyproject.toml",
+        r"pylock\.(?:[^./]+\.)?toml",
+    ),
+    Format("Pipfile", Ecosystem.PYPI, "pipfile:parse_manifest"),
+    Format("Pipfile.lock", Ecosystem.PYPI, "pipfile:parse_lock", "Pipfile"),
+    Format("go.mod", Ecosystem.GO, "go_mod:parse"),
+    Format("Cargo.toml", Ecosystem.CRATES, "cargo:parse_manifest"),
+    Format("Cargo.lock", Ecosystem.CRATES, "cargo:parse_lock", "Cargo.toml"),
+    Format("Gemfile", Ecosystem.RUBYGEMS, "gemfile:parse_manifest", pattern=r"Gemfile|gems\.rb"),
+    Format(
+        "Gemfile.lock", Ecosystem.RUBYGEMS, "gemfile:parse_lock", "Gemfile", r"Gemfile\.lock|gems\.locked"
+    ),
+    Format("composer.json", Ecosystem.PACKAGIST, "composer:parse_manifest"),
+    Format("composer.lock", Ecosystem.PACKAGIST, "composer:parse_lock", "composer.json"),
+    Format("pom.xml", Ecosystem.MAVEN, "maven:parse_pom"),
     Format(
         "gradle.lockfile",
         Ecosystem.MAVEN,
-        "gradle_lockfile",
+        "maven:parse_gradle_lock",
         "build.gradle",
         r"(?:[a-z]+-)?gradle\.lockfile|dependency-locks/[^/]+\.lockfile",
     ),
@@ -61,11 +71,11 @@ def format_of(path: str) -> Format | None:
 
 
 def is_manifest(path: str) -> bool:
-    """Whether this is the path of a manifest or lockfile that can be read."""
+    """Return True for the path of a manifest or lockfile that has a parser here."""
     return format_of(path) is not None
 
 
 @cache
 def _any_format() -> re.Pattern[str]:
-    choices = "|".join(f"({each.pattern or re.escape(each.name)})" for each in FORMATS)
+    choices = "|".join(f"({kind.pattern or re.escape(kind.name)})" for kind in FORMATS)
     return re.compile(rf"(?:^|/)(?:{choices})\Z", re.I)

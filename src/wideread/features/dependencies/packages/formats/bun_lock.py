@@ -1,39 +1,39 @@
-"""bun.lock: JSON with trailing commas."""
+"""The parser of bun.lock, which is JSON with trailing commas."""
 
 import re
 
 from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats import npm
 from wideread.features.dependencies.packages.formats.parsed import (
-    Entry,
-    Lines,
-    Malformed,
+    BadManifest,
+    FileEntry,
+    FileText,
+    KeyLines,
     Parsed,
     Root,
-    Source,
 )
 from wideread.features.dependencies.packages.formats.values import (
-    Table,
+    Fields,
     expect,
     from_json,
     items,
     string,
     table,
 )
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.model import Provenance
 from wideread.formats.json import plain_json
 
 _NAME = re.compile(r"(?:@[^/]+/)?[^/]+")
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: FileText) -> Parsed:
     document = from_json(plain_json(source.text))
     expect(document, "lockfileVersion")
-    parsed, lines = Parsed(), Lines(source.text, r'"([^"\n]*)":\s*\[')
+    parsed, lines = Parsed(), KeyLines(source.text, r'"([^"\n]*)":\s*\[')
     records = {key: items(document, "packages", key) for key in table(document, "packages")}
     for key, record in records.items():
         entry = parsed.entries[key] = _entry(record, lines.take(key))
-        details = next((each for each in record if isinstance(each, dict)), {})
+        details = next((part for part in record if isinstance(part, dict)), {})
         entry.needs = [found for name, _, _ in npm.wanted(details) if (found := _nearest(records, key, name))]
     for folder, project in table(document, "workspaces").items():
         parsed.members.add(folder or ".")
@@ -46,19 +46,19 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
-def _entry(record: list[object], line: int) -> Entry:
+def _entry(record: list[object], line: int) -> FileEntry:
     spec, address, *_ = (*map(string, record), "", "")
     if not spec:
-        raise Malformed(f"the package at line {line} has no name")
+        raise BadManifest(f"the package at line {line} has no name")
     name, reference = npm.split_spec(spec)
     if version := npm.exact(reference):
-        return Entry(name, version, line, registry=address)
+        return FileEntry(name, version, line, registry=address)
     own = reference.startswith(("workspace:", "root:"))
-    return Entry(name, None, line, origin_of(reference) or Origin.PATH, own=own)
+    return FileEntry(name, None, line, origin_of(reference) or Provenance.PATH, own=own)
 
 
-def _nearest(records: Table, start: str, name: str) -> str | None:
-    """A key is the names of the packages that it is nested in, then its own."""
+def _nearest(records: Fields, start: str, name: str) -> str | None:
+    """Find the key that `name` resolves to from `start`. A key is a package's name after those of its parents."""
     parents = _NAME.findall(start)
     keys = ("/".join([*parents[:length], name]) for length in range(len(parents), -1, -1))
     return next((key for key in keys if key in records), None)

@@ -1,11 +1,17 @@
-"""go.mod, with go.sum where the Go version is too old for it to list every module."""
+"""The parser of go.mod. It reads go.sum too if the Go version is too old for go.mod to list every module."""
 
 import re
 from collections.abc import Iterator
 
 from wideread.domain.text import split_lines
-from wideread.features.dependencies.packages.formats.parsed import Entry, Malformed, Missing, Parsed, Source
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.formats.parsed import (
+    BadManifest,
+    FileEntry,
+    FileText,
+    Missing,
+    Parsed,
+)
+from wideread.features.dependencies.packages.model import Provenance
 
 _VERSION = re.compile(r"v\d+\.\d+\.\d+(?:[-+][\w.+-]+)?")
 _CUT_PSEUDO_VERSION = re.compile(r"[-.]\d{14}(?:-[0-9a-f]{0,11})?$|^v0\.0\.0-\d{1,13}$")
@@ -13,7 +19,7 @@ _VERBS = frozenset("module go toolchain godebug require exclude replace retract 
 _FIRST_COMPLETE = (1, 17)
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: FileText) -> Parsed:
     parsed, bad = Parsed(complete=True), []
     replacements: dict[tuple[str, ...], list[str]] = {}
     for line, words, comment in statements(source.text):
@@ -21,7 +27,7 @@ def parse(source: Source) -> Parsed:
             case ["require", name, version] if _is_version(version):
                 direct = not re.match(r"\s*indirect\b", comment)
                 parsed.add(
-                    Entry(name, version[1:], line, requested=version if direct else None, direct=direct)
+                    FileEntry(name, version[1:], line, requested=version if direct else None, direct=direct)
                 )
             case ["replace", *sides] if "=>" in sides[1:-1]:
                 arrow = sides.index("=>", 1)
@@ -33,7 +39,7 @@ def parse(source: Source) -> Parsed:
             case [verb, *rest] if verb not in _VERBS or verb in ("require", "replace", "go") or not rest:
                 bad.append(line)
     if not parsed.project and not parsed.entries:
-        raise Malformed("it names no module")
+        raise BadManifest("it names no module")
     parsed.cannot_read(bad)
     if not parsed.complete:
         _add_from_sums(source, parsed)
@@ -54,18 +60,18 @@ def statements(text: str) -> Iterator[tuple[int, list[str], str]]:
         elif words and words[1:] != ["(", ")"]:
             yield number, block + words, comment
     if block:
-        raise Malformed("it is cut off, as its last block is not closed")
+        raise BadManifest("it is cut off, as its last block is not closed")
 
 
 def _is_version(text: str) -> bool:
     return bool(_VERSION.fullmatch(text)) and not _CUT_PSEUDO_VERSION.search(text)
 
 
-def _add_from_sums(source: Source, parsed: Parsed) -> None:
+def _add_from_sums(source: FileText, parsed: Parsed) -> None:
     path = source.path_to("go.sum")
     try:
         sums = source.load(path).text
-    except Malformed as error:
+    except BadManifest as error:
         # With none, it is like any other manifest that has no lockfile.
         said = parsed.notes if isinstance(error, Missing) else parsed.faults
         said += [f"before Go 1.17 the full list needs go.sum: {error}"] if parsed.entries else []
@@ -78,14 +84,14 @@ def _add_from_sums(source: Source, parsed: Parsed) -> None:
             return
         # Versions are in order, and the highest is built. One with only its go.mod is not.
         if words and words[0] not in listed and _VERSION.fullmatch(words[1]):
-            found[words[0]] = Entry(words[0], words[1][1:], number, direct=False, file=path)
+            found[words[0]] = FileEntry(words[0], words[1][1:], number, direct=False, file=path)
     parsed.entries |= found
     parsed.complete = True
 
 
-def _replace(entry: Entry, replacements: dict[tuple[str, ...], list[str]]) -> None:
+def _replace(entry: FileEntry, replacements: dict[tuple[str, ...], list[str]]) -> None:
     new = replacements.get((entry.name, f"v{entry.version}")) or replacements.get((entry.name,), [])
     if len(new) == 1:
-        entry.version, entry.origin = None, Origin.PATH
+        entry.version, entry.origin = None, Provenance.PATH
     elif new:
         entry.alias, entry.name, entry.version = entry.name, new[0], new[1].removeprefix("v")

@@ -1,11 +1,11 @@
-"""What npm's formats share."""
+"""The helpers that the parsers of npm, Yarn, pnpm and Bun share."""
 
 import re
 from collections.abc import Container, Iterator
 
 from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats.values import table
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.model import Provenance
 
 _SECTIONS = ("dependencies", "optionalDependencies", "devDependencies", "peerDependencies")
 _REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+(?:#.*)?")
@@ -13,7 +13,7 @@ _EXACT = re.compile(r"[=v ]*(\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)")
 
 
 def wanted(project: object) -> Iterator[tuple[str, object, bool]]:
-    """The name, the range, and whether it is for development. A name's first section decides."""
+    """Yield each dependency's name, its range, and whether it is for development. Its first section decides."""
     seen = set()
     for section in _SECTIONS:
         for name, value in table(project, section).items():
@@ -40,24 +40,26 @@ def exact(requested: str) -> str | None:
     return found[1] if found else None
 
 
-def origin_of_range(requested: str) -> Origin:
+def origin_of_range(requested: str) -> Provenance:
     if requested.startswith("jsr:"):
-        return Origin.URL
-    return origin_of(requested) or (Origin.GIT if _REPOSITORY.fullmatch(requested) else Origin.REGISTRY)
+        return Provenance.URL
+    return origin_of(requested) or (
+        Provenance.GIT if _REPOSITORY.fullmatch(requested) else Provenance.REGISTRY
+    )
 
 
-def source_of(resolved: str) -> tuple[Origin, str]:
+def source_of(resolved: str) -> tuple[Provenance, str]:
     """The origin of a download, and its address if that is a registry's. A registry's address is told by its shape."""
     if resolved.startswith("http"):
         if "/-/" in resolved and "/-/archive/" not in resolved:
-            return Origin.REGISTRY, resolved
+            return Provenance.REGISTRY, resolved
         if re.search(r"/download/(?:@[^/]+/)?[^/]+-\d[^/]*\.tgz", resolved) and "/releases/" not in resolved:
-            return Origin.REGISTRY, resolved
+            return Provenance.REGISTRY, resolved
         if "/download/@" in resolved:
-            return Origin.REGISTRY, resolved
+            return Provenance.REGISTRY, resolved
         if "//codeload." in resolved:
-            return Origin.GIT, ""
-    return origin_of(resolved) or Origin.REGISTRY, ""
+            return Provenance.GIT, ""
+    return origin_of(resolved) or Provenance.REGISTRY, ""
 
 
 def nearest(keys: Container[str], start: str, name: str) -> str | None:

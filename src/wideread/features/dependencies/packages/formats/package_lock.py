@@ -1,23 +1,23 @@
 """package-lock.json and npm-shrinkwrap.json, versions 1 to 3."""
 
 from wideread.features.dependencies.packages.formats import npm
-from wideread.features.dependencies.packages.formats.parsed import Entry, Lines, Parsed, Root, Source
+from wideread.features.dependencies.packages.formats.parsed import FileEntry, FileText, KeyLines, Parsed, Root
 from wideread.features.dependencies.packages.formats.values import (
     JSON_KEYS,
-    Table,
+    Fields,
     expect,
     from_json,
     licence,
     string,
     table,
 )
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.model import Provenance
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: FileText) -> Parsed:
     document = from_json(source.text)
     expect(document, "lockfileVersion", "packages", "dependencies")
-    lines = Lines(source.text, JSON_KEYS)
+    lines = KeyLines(source.text, JSON_KEYS)
     packages = table(document, "packages")
     parsed = _flat(packages, lines) if packages else _nested(document, lines)
     for key, entry in parsed.entries.items():
@@ -28,7 +28,7 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
-def _flat(packages: Table, lines: Lines) -> Parsed:
+def _flat(packages: Fields, lines: KeyLines) -> Parsed:
     parsed = Parsed()
     for key in packages:
         record = table(packages, key)
@@ -45,29 +45,31 @@ def _flat(packages: Table, lines: Lines) -> Parsed:
     return parsed
 
 
-def _entry(key: str, record: Table, line: int) -> Entry:
+def _entry(key: str, record: Fields, line: int) -> FileEntry:
     name = string(record, "name") or key.rpartition("node_modules/")[2]
-    entry = Entry(name, string(record, "version") or None, line, *npm.source_of(string(record, "resolved")))
+    entry = FileEntry(
+        name, string(record, "version") or None, line, *npm.source_of(string(record, "resolved"))
+    )
     entry.dev, entry.license = bool(record.get("dev")), licence(record.get("license"))
     entry.own = "node_modules/" not in key or bool(record.get("link"))
     return entry
 
 
-def _nested(document: Table, lines: Lines) -> Parsed:
+def _nested(document: Fields, lines: KeyLines) -> Parsed:
     parsed, requires = Parsed(), {}
-    pending = [("", *each) for each in reversed(table(document, "dependencies").items())]
+    pending = [("", *item) for item in reversed(table(document, "dependencies").items())]
     while pending:
         parent, alias, record = pending.pop()
         key = f"{parent}/node_modules/{alias}".lstrip("/")
         entry = parsed.entries[key] = _entry(key, table(record), lines.take(alias))
         entry.name, version = npm.unaliased(alias, entry.version or "")
         entry.version = npm.exact(version)
-        if (origin := npm.origin_of_range(version)) is not Origin.REGISTRY:
+        if (origin := npm.origin_of_range(version)) is not Provenance.REGISTRY:
             entry.origin = origin
         if not parent:
             parsed.specs[alias] = key
         requires[key] = table(record, "requires")
-        pending += [(key, *each) for each in reversed(table(record, "dependencies").items())]
+        pending += [(key, *item) for item in reversed(table(record, "dependencies").items())]
     for key, names in requires.items():
         parsed.entries[key].needs = [found for n in names if (found := npm.nearest(parsed.entries, key, n))]
     return parsed

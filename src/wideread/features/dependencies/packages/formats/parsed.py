@@ -8,30 +8,32 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wideread.domain.text import counted, some_of
-from wideread.features.dependencies.packages.model import Origin, Privacy
-from wideread.features.dependencies.packages.routes import Route
+from wideread.features.dependencies.packages.model import Privacy, Provenance
+from wideread.features.dependencies.packages.routes import RegistryRoute
 
 _CONFLICT = re.compile(r"\n(?:<{7}|>{7})(?: |$)", re.M)
 
 
-class Malformed(Exception):
-    """The only error that a parser raises. Its cause never quotes the file."""
+class BadManifest(Exception):
+    """A dependency file cannot be read. Parsers raise no other error, and its message never quotes the file."""
 
 
-class Missing(Malformed):
-    """Of a file that another refers to."""
+class Missing(BadManifest):
+    """A file that another file refers to does not exist."""
 
 
 @dataclass(frozen=True)
-class Source:
+class FileText:
+    """The text of a dependency file, and a way to load the files that it refers to."""
+
     path: str
     text: str
-    load: Callable[[str], "Source"]
-    """Another file, by its path from the root. It raises `Malformed` if that cannot be had."""
+    load: Callable[[str], "FileText"]
+    """Another file, by its path from the root. It raises `BadManifest` if that cannot be had."""
 
     def __post_init__(self) -> None:
         if conflict := _CONFLICT.search("\n" + self.text):
-            raise Malformed(f"it has merge-conflict markers, at line {self.line_at(conflict.start())}")
+            raise BadManifest(f"it has merge-conflict markers, at line {self.line_at(conflict.start())}")
 
     def path_to(self, relative: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative.replace("\\", "/")))
@@ -40,7 +42,7 @@ class Source:
         return self.text.count("\n", 0, offset) + 1
 
     def line_of(self, *marks: str) -> int:
-        """The line of the last mark, each being sought from the one before."""
+        """Return the line of the last mark. The search for each mark starts where the one before it was found."""
         offset = 0
         for mark in marks:
             found = self.text.find(mark, offset)
@@ -48,8 +50,8 @@ class Source:
         return self.line_at(offset)
 
 
-class Lines:
-    """Where a pattern's first group occurs. JSON, TOML and YAML readers do not say."""
+class KeyLines:
+    """Finds the lines on which a pattern's first group occurs, as JSON, TOML and YAML readers give no lines."""
 
     def __init__(self, text: str, pattern: str) -> None:
         self._found: dict[str, deque[int]] = defaultdict(deque)
@@ -60,17 +62,19 @@ class Lines:
             self._found[found[1]].append(line)
 
     def take(self, name: str) -> int:
-        """Each call gives the next occurrence."""
+        """Return the line of the next occurrence of a name."""
         lines = self._found.get(name) or deque([1])
         return lines.popleft() if len(lines) > 1 else lines[0]
 
 
 @dataclass(slots=True)
-class Entry:
+class FileEntry:
+    """One package as one file lists it, before it is joined with what other files say."""
+
     name: str
     version: str | None
     line: int
-    origin: Origin = Origin.REGISTRY
+    origin: Provenance = Provenance.REGISTRY
     registry: str = ""
     """The address that serves it, if the file tells. It may hold a token."""
     privacy: Privacy | None = None
@@ -81,20 +85,20 @@ class Entry:
     license: str | None = None
     size: int | None = None
     needs: list[str] = field(default_factory=list)
-    """Keys of other entries."""
+    """The keys of the entries that this one depends on."""
     member: str = ""
     """For a project of the workspace, what its roots call it."""
     file: str = ""
     """Where it is listed, if that is another file."""
     own: bool = False
-    """A project of the workspace: it links others, but is not a dependency."""
+    """True for a project of the workspace, which links other entries but is not a dependency."""
 
 
 class Root(NamedTuple):
-    """A project's own need for an entry."""
+    """A direct dependency: one project's own need for one entry."""
 
     member: str
-    """The project's folder, from the lockfile's and `.` for the same; in Cargo's, its name."""
+    """The project's folder, relative to the lockfile's (`.` for the same). In Cargo.lock, the project's name."""
     key: str
     dev: bool | None = None
     requested: str | None = None
@@ -102,7 +106,9 @@ class Root(NamedTuple):
 
 @dataclass
 class Parsed:
-    entries: dict[str, Entry] = field(default_factory=dict)
+    """Everything that a parser found in one file."""
+
+    entries: dict[str, FileEntry] = field(default_factory=dict)
     roots: list[Root] = field(default_factory=list)
     members: set[str] = field(default_factory=set)
     """The projects that a lockfile covers, or the patterns for them in a manifest."""
@@ -110,12 +116,12 @@ class Parsed:
     """The key for `name@range`, or for a name alone, where several versions may be locked."""
     project: str = ""
     includes: list[str] = field(default_factory=list)
-    routes: list[Route] = field(default_factory=list)
+    routes: list[RegistryRoute] = field(default_factory=list)
     """What it says of registries, beyond the one of each entry."""
     complete: bool = False
     """Whether a manifest also lists what its dependencies bring in."""
     says_nothing: bool = False
-    """Whether it is sound but lists no dependencies, and so is no sign that the project has none."""
+    """True if the file is valid but lists no dependencies, which does not show that the project has none."""
     unlisted: set[str] = field(default_factory=set)
     """Names that it refers to but does not list, which is a fault unless they are the workspace's own."""
     unseen: list[str] = field(default_factory=list)
@@ -123,7 +129,7 @@ class Parsed:
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: FileEntry) -> None:
         self.entries[str(len(self.entries))] = entry
 
     def lacks(self, names: Iterable[str]) -> None:

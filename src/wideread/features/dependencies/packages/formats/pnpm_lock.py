@@ -1,39 +1,41 @@
-"""pnpm-lock.yaml, versions 5 to 9."""
+"""The parser of pnpm-lock.yaml, versions 5 to 9."""
 
 import posixpath
 import re
 
 from wideread.features.dependencies.packages.formats import npm
 from wideread.features.dependencies.packages.formats.parsed import (
-    Entry,
-    Lines,
-    Malformed,
+    BadManifest,
+    FileEntry,
+    FileText,
+    KeyLines,
     Parsed,
     Root,
-    Source,
 )
-from wideread.features.dependencies.packages.formats.values import Table, expect, from_yaml, string, table
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.formats.values import Fields, expect, from_yaml, string, table
+from wideread.features.dependencies.packages.model import Provenance
 
 _KEYS = r"""^  ['"]?([^\s'"][^\n'"]*?)['"]?:(?: \{\})?$"""
 _HOST_OF_KEY = re.compile(r"(\w[\w.-]*)(?:\+\d+)?/")
 _OLD_KEY = re.compile(r"[^/]*/((?:@[^/]+/)?[^/@]+)/(\d[^_/]*)(?:_.*)?")
 
 
-def parse(source: Source) -> Parsed:
-    parsed, lines = Parsed(), Lines(source.text, _KEYS)
+def parse(source: FileText) -> Parsed:
+    parsed, lines = Parsed(), KeyLines(source.text, _KEYS)
     documents = [document for part in re.split(r"(?m)^---$", source.text) if (document := from_yaml(part))]
     if not documents:
-        raise Malformed("it lists no package, and may be cut off")
+        raise BadManifest("it lists no package, and may be cut off")
     for document in documents:
         expect(document, "lockfileVersion")
         _read(document, parsed, lines)
-    if not parsed.roots and not any("importers" in each or "packages" in each for each in documents):
+    if not parsed.roots and not any(
+        "importers" in document or "packages" in document for document in documents
+    ):
         parsed.faults.append("it lists no package, and may be cut off")
     return parsed
 
 
-def _read(document: Table, parsed: Parsed, lines: Lines) -> None:
+def _read(document: Fields, parsed: Parsed, lines: KeyLines) -> None:
     packages = table(document, "packages")
     is_split = not re.match(r"[1-8](?:\.|$)", string(document, "lockfileVersion"))
     nodes = table(document, "snapshots") if is_split else packages
@@ -57,7 +59,9 @@ def _read(document: Table, parsed: Parsed, lines: Lines) -> None:
         ]
     for member, project in (table(document, "importers") or {".": document}).items():
         parsed.members.add(member)
-        parsed.entries[f"link:{member}"] = Entry(member, None, 1, Origin.PATH, member=member, own=True)
+        parsed.entries[f"link:{member}"] = FileEntry(
+            member, None, 1, Provenance.PATH, member=member, own=True
+        )
         tools = table(project, "packageManagerDependencies") | table(project, "configDependencies")
         for name, value, dev in (*npm.wanted(project), *((name, tools[name], True) for name in tools)):
             requested = string(value, "specifier") or string(project, "specifiers", name)
@@ -69,7 +73,7 @@ def _read(document: Table, parsed: Parsed, lines: Lines) -> None:
     parsed.lacks(missing)
 
 
-def _entry(key: str, record: Table, line: int) -> Entry:
+def _entry(key: str, record: Fields, line: int) -> FileEntry:
     old = _OLD_KEY.fullmatch(key)
     name, reference = old.groups() if old else npm.split_spec(key.partition("(")[0].removeprefix("/"))
     resolution = table(record, "resolution")
@@ -78,7 +82,7 @@ def _entry(key: str, record: Table, line: int) -> Entry:
     if not registry and (host := _HOST_OF_KEY.match(key)):
         registry = string(resolution, "registry") or f"https://{host[1]}"
     if "directory" in resolution or "repo" in resolution:
-        origin = Origin.GIT if "repo" in resolution else Origin.PATH
+        origin = Provenance.GIT if "repo" in resolution else Provenance.PATH
     version = string(record, "version") or npm.exact(reference)
     dev = {"true": True, "false": False}.get(string(record, "dev"))
-    return Entry(string(record, "name") or name, version, line, origin, registry, dev=dev)
+    return FileEntry(string(record, "name") or name, version, line, origin, registry, dev=dev)

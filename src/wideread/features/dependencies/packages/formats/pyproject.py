@@ -1,22 +1,22 @@
-"""pyproject.toml: the standard tables, and those of Poetry, PDM and uv."""
+"""The parser of pyproject.toml: the standard tables, and those of Poetry, PDM and uv."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from wideread.features.dependencies.packages.formats import python
-from wideread.features.dependencies.packages.formats.parsed import Entry, Parsed, Source
+from wideread.features.dependencies.packages.formats.parsed import FileEntry, FileText, Parsed
 from wideread.features.dependencies.packages.formats.values import (
-    Table,
+    Fields,
     from_toml,
     sounds_like_dev,
     string,
     strings,
     table,
 )
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.model import Provenance
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: FileText) -> Parsed:
     document = from_toml(source.text)
     poetry = table(document, "tool", "poetry")
     parsed = Parsed(project=string(document, "project", "name") or string(poetry, "name"))
@@ -39,7 +39,7 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
-def _lists(document: Table) -> Iterator[tuple[str, list[str], bool]]:
+def _lists(document: Fields) -> Iterator[tuple[str, list[str], bool]]:
     yield "\ndependencies", strings(document, "project", "dependencies"), False
     yield "dev-dependencies", strings(document, "tool", "uv", "dev-dependencies"), True
     extras = table(document, "project", "optional-dependencies")
@@ -50,16 +50,16 @@ def _lists(document: Table) -> Iterator[tuple[str, list[str], bool]]:
             yield keys[-1], strings(document, *keys, name), True
 
 
-def _sourced(entry: Entry, document: Table) -> Entry:
+def _sourced(entry: FileEntry, document: Fields) -> FileEntry:
     for name, places in table(document, "tool", "uv", "sources").items():
         if python.canonical(name) == python.canonical(entry.name):
             for place in places if isinstance(places, list) else [places]:
-                if (origin := python.origin_in(place)) is not Origin.REGISTRY:
+                if (origin := python.origin_in(place)) is not Provenance.REGISTRY:
                     entry.origin, entry.own = origin, bool(place.get("workspace"))
     return entry
 
 
-def _of_poetry(poetry: Table, source: Source) -> Iterator[Entry]:
+def _of_poetry(poetry: Fields, source: FileText) -> Iterator[FileEntry]:
     sections = [(["dependencies"], False), (["dev-dependencies"], True)]
     sections += [(["group", name, "dependencies"], name != "main") for name in table(poetry, "group")]
     for keys, dev in sections:

@@ -1,4 +1,4 @@
-"""What Python's formats share."""
+"""The helpers that the parsers of Python's formats share."""
 
 import re
 from collections.abc import Iterator
@@ -6,17 +6,27 @@ from collections.abc import Iterator
 from packaging.requirements import InvalidRequirement, Requirement
 
 from wideread.features.dependencies.packages.addresses import origin_of
-from wideread.features.dependencies.packages.formats.parsed import Entry, Parsed
+from wideread.features.dependencies.packages.formats.parsed import FileEntry, Parsed
 from wideread.features.dependencies.packages.formats.values import items, string, table
-from wideread.features.dependencies.packages.model import Ecosystem, Origin, canonical_name
-from wideread.features.dependencies.packages.routes import Role
+from wideread.features.dependencies.packages.model import Ecosystem, Provenance, canonical_name
+from wideread.features.dependencies.packages.routes import RouteRole
 
-INDEX_OPTIONS = {"index-url": Role.MAIN, "extra-index-url": Role.EXTRA, "find-links": Role.EXTRA}
-"""As pip and uv call them, on a command line and in their settings."""
+INDEX_OPTIONS = {
+    "index-url": RouteRole.MAIN,
+    "extra-index-url": RouteRole.EXTRA,
+    "find-links": RouteRole.EXTRA,
+}
+"""The options that name an index, as pip and uv call them on a command line and in their settings."""
 _PIN = re.compile(r"(?:^|,)\s*===?\s*([^\s,*=]+)\s*(?:,|$)")
-_SOURCES = {"git": Origin.GIT, "hg": Origin.GIT, "svn": Origin.GIT, "vcs": Origin.GIT, "url": Origin.URL}
-_SOURCES |= {"archive": Origin.URL, "file": Origin.URL}
-_SOURCES |= dict.fromkeys(("path", "directory", "editable", "virtual", "workspace"), Origin.PATH)
+_SOURCES = {
+    "git": Provenance.GIT,
+    "hg": Provenance.GIT,
+    "svn": Provenance.GIT,
+    "vcs": Provenance.GIT,
+    "url": Provenance.URL,
+}
+_SOURCES |= {"archive": Provenance.URL, "file": Provenance.URL}
+_SOURCES |= dict.fromkeys(("path", "directory", "editable", "virtual", "workspace"), Provenance.PATH)
 
 
 def canonical(name: str) -> str:
@@ -28,33 +38,35 @@ def pinned(requested: str) -> str | None:
     return found[1] if found else None
 
 
-def requirement(text: str, line: int) -> Entry | None:
-    """None if it is not a requirement as PEP 508 has it."""
+def requirement(text: str, line: int) -> FileEntry | None:
+    """Parse a PEP 508 requirement, or return None if the text is not one."""
     try:
         parsed = Requirement(text)
     except (InvalidRequirement, RecursionError, SyntaxError, ValueError):
         return None
     if parsed.url:
-        return Entry(parsed.name, None, line, origin_of(parsed.url) or Origin.PATH, requested=parsed.url)
+        return FileEntry(
+            parsed.name, None, line, origin_of(parsed.url) or Provenance.PATH, requested=parsed.url
+        )
     requested = str(parsed.specifier)
-    return Entry(parsed.name, pinned(requested), line, requested=requested or None)
+    return FileEntry(parsed.name, pinned(requested), line, requested=requested or None)
 
 
-def requirements_in(text: str, first_line: int) -> Iterator[tuple[int, Entry | None]]:
-    """As setuptools takes them: one on each line, with comments."""
+def requirements_in(text: str, first_line: int) -> Iterator[tuple[int, FileEntry | None]]:
+    """Parse requirements as setuptools takes them: one on each line, with comments."""
     for line, written in enumerate(text.split("\n"), first_line):
         if code := re.split(r"(?:^|\s)#", written, maxsplit=1)[0].strip():
             yield line, requirement(code, line)
 
 
-def origin_in(record: object) -> Origin:
-    """By the key that says where a package comes from."""
+def origin_in(record: object) -> Provenance:
+    """Return where a package comes from, going by the keys of its record, such as `git` or `path`."""
     keys = record if isinstance(record, dict) else {}
-    return next((origin for key, origin in _SOURCES.items() if keys.get(key)), Origin.REGISTRY)
+    return next((origin for key, origin in _SOURCES.items() if keys.get(key)), Provenance.REGISTRY)
 
 
 def download_size(record: object) -> int | None:
-    """Which wheel is installed depends on the machine, so this is the middle one."""
+    """Return the median size of a package's wheels, as the machine decides which of them is installed."""
     for files in (items(record, "wheels"), [table(record, "sdist")]):
         written = (table(file).get("size") for file in files)
         if sizes := sorted(size for size in written if type(size) is int and 0 <= size < 2**63):
@@ -71,16 +83,12 @@ def link_by_name(parsed: Parsed) -> None:
         entry.needs = [key for name in entry.needs for key in keys.get(canonical(name), [])]
 
 
-def declared(name: str, value: object, line: int, *, dev: bool) -> Entry:
+def declared(name: str, value: object, line: int, *, dev: bool) -> FileEntry:
     """A dependency as Poetry and Pipenv write it: a range, or a table."""
     requested = string(value) or string(value, "version")
     version = pinned(requested) or (requested if re.fullmatch(r"\d[\w.!+-]*", requested) else None)
-    return Entry(name, version, line, origin_in(value), requested=requested or None, direct=True, dev=dev)
+    return FileEntry(name, version, line, origin_in(value), requested=requested or None, direct=True, dev=dev)
 
 
 def name_in(text: str) -> str:
     return re.split(r"[^\w.-]", text.strip(), maxsplit=1)[0]
-
-
-def only_for_development(groups: list[str]) -> bool | None:
-    return not {"main", "default"} & set(groups) if groups else None

@@ -1,4 +1,4 @@
-"""JSON, TOML, YAML, XML and INI, and values from them that may have any shape."""
+"""Loads JSON, TOML, YAML, XML and INI, and takes values from them without trusting their shape."""
 
 import configparser
 import json
@@ -6,11 +6,11 @@ import re
 import tomllib
 from typing import Any
 
-from wideread.features.dependencies.packages.formats.parsed import Malformed
+from wideread.features.dependencies.packages.formats.parsed import BadManifest
 from wideread.formats.xml import BadXml, Element, tree_of
 from wideread.formats.yaml import Invalid, Unreadable, load
 
-Table = dict[str, Any]
+Fields = dict[str, Any]
 JSON_KEYS = r'"([^"\n]*)"\s*:\s*[{\[]'
 TOML_NAMES = r"""^name *= *["']([^"'\n]*)"""
 _DEV_WORD = re.compile(
@@ -18,44 +18,44 @@ _DEV_WORD = re.compile(
 )
 
 
-def from_json(text: str) -> Table:
+def from_json(text: str) -> Fields:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         if "\n" not in text[error.pos :].strip() and not text.rstrip().endswith("}"):
-            raise Malformed(f"it is cut off, at line {error.lineno}") from None
-        raise Malformed(f"it is not valid JSON, at line {error.lineno}") from None
+            raise BadManifest(f"it is cut off, at line {error.lineno}") from None
+        raise BadManifest(f"it is not valid JSON, at line {error.lineno}") from None
     except (RecursionError, ValueError):
-        raise Malformed("it is nested too deeply, or has an endless number") from None
+        raise BadManifest("it is nested too deeply, or has an endless number") from None
     if not isinstance(document, dict):
-        raise Malformed("it is not a JSON object")
+        raise BadManifest("it is not a JSON object")
     return document
 
 
-def from_toml(text: str) -> Table:
+def from_toml(text: str) -> Fields:
     try:
         return tomllib.loads(text)
     except (RecursionError, ValueError) as error:
         line = re.search(r"\(at (line \d+), column \d+\)$", str(error))
         where = f", at {line[1]}" if line else ", and may be cut off"
-        raise Malformed(f"it is not valid TOML{where}") from None
+        raise BadManifest(f"it is not valid TOML{where}") from None
 
 
-def from_yaml(text: str) -> Table:
+def from_yaml(text: str) -> Fields:
     try:
         # No document without aliases has more values than characters.
         return table(load(text, most_values=len(text) + 100))
     except Invalid as error:
-        raise Malformed(f"it is not valid YAML, near line {error.line}") from None
+        raise BadManifest(f"it is not valid YAML, near line {error.line}") from None
     except Unreadable as error:
-        raise Malformed(f"its YAML is refused: {error}") from None
+        raise BadManifest(f"its YAML is refused: {error}") from None
 
 
 def from_xml(text: str) -> Element:
     try:
         return tree_of(text)
     except BadXml as error:
-        raise Malformed(str(error)) from None
+        raise BadManifest(str(error)) from None
 
 
 def from_ini(text: str) -> configparser.ConfigParser:
@@ -64,24 +64,24 @@ def from_ini(text: str) -> configparser.ConfigParser:
         config.read_string(text)
     # Before Python 3.13, a value that continues a bad line raises AttributeError.
     except (configparser.Error, AttributeError):
-        raise Malformed("it is cut off or not a valid INI file") from None
+        raise BadManifest("it is cut off or not a valid INI file") from None
     return config
 
 
-def table(value: object, *keys: str) -> Table:
-    """What is absent is empty. What has another shape is an error, lest it pass for no dependencies."""
+def table(value: object, *keys: str) -> Fields:
+    """Return the table under these keys, or {} if it is absent. Any other shape raises, so it cannot pass as empty."""
     for key in keys:
         value = table(value).get(key)
     if isinstance(value, dict) or not value:
         return value if isinstance(value, dict) else {}
-    raise Malformed("a value that should be a table or an object is not one")
+    raise BadManifest("a value that should be a table or an object is not one")
 
 
 def items(value: object, *keys: str) -> list[Any]:
     found = table(value, *keys[:-1]).get(keys[-1])
     if isinstance(found, list) or not found:
         return found or []
-    raise Malformed("a value that should be a list is not one")
+    raise BadManifest("a value that should be a list is not one")
 
 
 def strings(value: object, *keys: str) -> list[str]:
@@ -97,18 +97,18 @@ def string(value: object, *keys: str) -> str:
 def required(value: object, key: str) -> str:
     if found := string(value, key):
         return found
-    raise Malformed(f"a package has no {key}, so the file may be cut off")
+    raise BadManifest(f"a package has no {key}, so the file may be cut off")
 
 
-def expect(document: Table, *keys: str) -> None:
+def expect(document: Fields, *keys: str) -> None:
     if not any(key in document for key in keys):
-        raise Malformed(f"it has no `{keys[0]}`, so it is cut off or of another format")
+        raise BadManifest(f"it has no `{keys[0]}`, so it is cut off or of another format")
 
 
 def licence(value: object) -> str | None:
-    """A list is a choice, in npm's old form as in Composer's."""
+    """Return a stated licence as text. A list is a choice, both in npm's old form and in Composer's."""
     choices = value if isinstance(value, list) else [value]
-    return " OR ".join(filter(None, (string(each) or string(each, "type") for each in choices))) or None
+    return " OR ".join(filter(None, (string(choice) or string(choice, "type") for choice in choices))) or None
 
 
 def sounds_like_dev(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""yarn.lock: Yarn 1's own syntax, and the YAML of later versions, which is regular enough to read by line."""
+"""The parser of yarn.lock: Yarn 1's own syntax, and the later YAML, which is regular enough to read by line."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,15 +7,23 @@ from urllib.parse import unquote
 from wideread.domain.text import split_lines
 from wideread.features.dependencies.packages.addresses import origin_of
 from wideread.features.dependencies.packages.formats import npm
-from wideread.features.dependencies.packages.formats.parsed import Entry, Malformed, Parsed, Root, Source
+from wideread.features.dependencies.packages.formats.parsed import (
+    BadManifest,
+    FileEntry,
+    FileText,
+    Parsed,
+    Root,
+)
 from wideread.features.dependencies.packages.formats.values import required
-from wideread.features.dependencies.packages.model import Origin
+from wideread.features.dependencies.packages.model import Provenance
 
 _FIELD = re.compile(r'("[^"]*"|[^\s":]+)(?::?[ ]+("[^"]*"|[^\s"].*)|:)')
 
 
 @dataclass
-class _Block:
+class _YarnBlock:
+    """The lines of the lockfile that describe one version of one package."""
+
     specs: list[str]
     line: int
     fields: dict[str, str] = field(default_factory=dict)
@@ -23,12 +31,12 @@ class _Block:
     optional: set[str] = field(default_factory=set)
 
 
-def parse(source: Source) -> Parsed:
+def parse(source: FileText) -> Parsed:
     blocks = _blocks(source.text)
     is_modern = any(block.specs == ["__metadata"] for block in blocks)
     blocks = [block for block in blocks if block.specs != ["__metadata"]]
     if not blocks and "yarn lockfile v1" not in source.text:
-        raise Malformed("it lists no package, and may be cut off")
+        raise BadManifest("it lists no package, and may be cut off")
     parsed = Parsed()
     for block in blocks:
         key = block.specs[0]
@@ -41,8 +49,8 @@ def parse(source: Source) -> Parsed:
     return parsed
 
 
-def _blocks(text: str) -> list[_Block]:
-    blocks: list[_Block] = []
+def _blocks(text: str) -> list[_YarnBlock]:
+    blocks: list[_YarnBlock] = []
     section = ""
     # YAML writes a very long key as `? key`, with the colon on the next line.
     for number, line in enumerate(split_lines(re.sub(r"(?m)^\? (.*)\n:", r"\1:\n ", text)), 1):
@@ -50,9 +58,9 @@ def _blocks(text: str) -> list[_Block]:
         if not content or content[0] == "#":
             continue
         if line[0] != " " and content.endswith(":"):
-            blocks.append(_Block([spec.strip(' "') for spec in content[:-1].split(", ")], number))
+            blocks.append(_YarnBlock([spec.strip(' "') for spec in content[:-1].split(", ")], number))
         elif not blocks or line[0] != " " or not (found := _FIELD.fullmatch(content)):
-            raise Malformed(f"line {number} is cut off or could not be understood")
+            raise BadManifest(f"line {number} is cut off or could not be understood")
         elif not line.startswith("    "):
             section = found[1]
             blocks[-1].fields[section] = (found[2] or "").strip('"')
@@ -63,27 +71,27 @@ def _blocks(text: str) -> list[_Block]:
     return blocks
 
 
-def _classic(block: _Block) -> Entry:
+def _classic(block: _YarnBlock) -> FileEntry:
     name, requested = npm.unaliased(*npm.split_spec(block.specs[0]))
     origin, registry = npm.source_of(block.fields.get("resolved", ""))
-    if npm.origin_of_range(requested) in (Origin.GIT, Origin.PATH):
+    if npm.origin_of_range(requested) in (Provenance.GIT, Provenance.PATH):
         origin = npm.origin_of_range(requested)
-    return Entry(name, required(block.fields, "version"), block.line, origin, registry)
+    return FileEntry(name, required(block.fields, "version"), block.line, origin, registry)
 
 
-def _modern(block: _Block) -> Entry:
+def _modern(block: _YarnBlock) -> FileEntry:
     name, reference = npm.split_spec(required(block.fields, "resolution"))
     required(block.fields, "linkType")
     if reference.startswith("patch:"):
         reference = npm.split_spec(unquote(reference.removeprefix("patch:").partition("#")[0]))[1]
-    origin = Origin.REGISTRY if reference.startswith("npm:") else origin_of(reference) or Origin.URL
+    origin = Provenance.REGISTRY if reference.startswith("npm:") else origin_of(reference) or Provenance.URL
     version = required(block.fields, "version")
     # The address is written only where it is not the usual one for the configured registry.
     registry = unquote(reference.partition("__archiveUrl=")[2])
-    return Entry(name, version, block.line, origin, registry, own=reference.startswith("workspace:"))
+    return FileEntry(name, version, block.line, origin, registry, own=reference.startswith("workspace:"))
 
 
-def _link(parsed: Parsed, blocks: list[_Block]) -> None:
+def _link(parsed: Parsed, blocks: list[_YarnBlock]) -> None:
     # `resolutions` in package.json make a name resolve under another range than the one asked for.
     by_name: dict[str, list[str]] = {}
     for block in blocks:

@@ -9,26 +9,26 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from wideread.features.dependencies.packages.formats.parsed import Malformed
-from wideread.features.dependencies.packages.routes import Role, Route
+from wideread.features.dependencies.packages.formats.parsed import BadManifest
+from wideread.features.dependencies.packages.routes import RegistryRoute, RouteRole
 from wideread.workspace.data_files import unredacted_text
 
-Parser = Callable[[str], Iterable[Route]]
-"""It is given a file's text or a variable's value, and may raise `Malformed`."""
-Layers = list[list[Route]]
+Parser = Callable[[str], Iterable[RegistryRoute]]
+"""Finds the routes in a file's text or a variable's value. It may raise `BadManifest`."""
+Layers = list[list[RegistryRoute]]
 """The routes of each file or variable. The one that a package manager prefers comes first."""
 
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?-([^{}]*))?\}|\$(\w+)")
 _ABOUT_REGISTRIES = re.compile("registr|index|repositories|mirror|source", re.I)
 
 
-class Configuration:
-    """The settings on this machine that bear on one root. Each file is parsed once."""
+class ManagerSettings:
+    """The package managers' settings on this machine that bear on one root. Each file is parsed once."""
 
     def __init__(self, root: Path, environ: Mapping[str, str]) -> None:
         self.root, self.environ = root, environ
         self.home = Path(os.path.expanduser("~"))
-        self._parsed: dict[tuple[Parser, Path], list[Route]] = {}
+        self._parsed: dict[tuple[Parser, Path], list[RegistryRoute]] = {}
 
     def upwards(self, folder: Path, *names: str) -> list[Path]:
         """These files in a project's folder, in each folder above it, and in the home folder."""
@@ -62,19 +62,19 @@ class Configuration:
     def files(self, parse: Parser, paths: Iterable[Path]) -> Layers:
         return [self._routes(parse, path) for path in dict.fromkeys(paths)]
 
-    def _routes(self, parse: Parser, path: Path) -> list[Route]:
+    def _routes(self, parse: Parser, path: Path) -> list[RegistryRoute]:
         if (parse, path) not in self._parsed:
             self._parsed[parse, path] = self._read(parse, path) if os.path.isfile(path) else []
         return self._parsed[parse, path]
 
-    def _read(self, parse: Parser, path: Path) -> list[Route]:
+    def _read(self, parse: Parser, path: Path) -> list[RegistryRoute]:
         """A file that cannot be read may name any registry."""
         # Dotfiles are often links into another folder.
         text = unredacted_text(path.resolve())
-        unread = [Route(Role.EXTRA, said_by=f"{self._name_of(path)}, which cannot be read,")]
+        unread = [RegistryRoute(RouteRole.EXTRA, said_by=f"{self._name_of(path)}, which cannot be read,")]
         try:
             return _signed(parse(text), self._name_of(path)) if isinstance(text, str) else unread
-        except Malformed:
+        except BadManifest:
             return unread if _ABOUT_REGISTRIES.search(str(text)) else []
 
     def _name_of(self, path: Path) -> str:
@@ -83,16 +83,16 @@ class Configuration:
         return f"~/{path.relative_to(self.home).as_posix()}" if path.is_relative_to(self.home) else str(path)
 
 
-def in_force(layers: Layers) -> list[Route]:
+def in_force(layers: Layers) -> list[RegistryRoute]:
     """The routes that one package manager follows: only the first layer that names a main registry sets it."""
-    mains = ([route for route in layer if route.role is Role.MAIN] for layer in layers)
-    others = [route for layer in layers for route in layer if route.role is not Role.MAIN]
+    mains = ([route for route in layer if route.role is RouteRole.MAIN] for layer in layers)
+    others = [route for layer in layers for route in layer if route.role is not RouteRole.MAIN]
     return next(filter(None, mains), []) + others
 
 
-def main_registry(address: str) -> list[Route]:
-    return [Route(Role.MAIN, address)]
+def main_registry(address: str) -> list[RegistryRoute]:
+    return [RegistryRoute(RouteRole.MAIN, address)]
 
 
-def _signed(routes: Iterable[Route], said_by: str) -> list[Route]:
+def _signed(routes: Iterable[RegistryRoute], said_by: str) -> list[RegistryRoute]:
     return [route._replace(said_by=said_by) for route in routes]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wideread.features.dependencies.packages.formats.go_mod import statements
-from wideread.features.dependencies.packages.registries.configuration import Configuration, in_force
-from wideread.features.dependencies.packages.routes import Role, Route
+from wideread.features.dependencies.packages.registries.configuration import ManagerSettings, in_force
+from wideread.features.dependencies.packages.routes import RegistryRoute, RouteRole
 
 _PRIVATE = ("GOPRIVATE", "GONOPROXY", "GONOSUMDB")
 
 
-def routes(folder: Path, config: Configuration) -> list[Route]:
+def routes(folder: Path, config: ManagerSettings) -> list[RegistryRoute]:
     """A pattern counts wherever it is set, since a server may not have the environment of the user's shell."""
     written = [
         *config.named_by("GOENV"),
@@ -34,38 +34,47 @@ def _written(text: str, *names: str) -> str:
     return ",".join(re.findall(rf"""^(?:{"|".join(names)})=["']?([^\s"']*)""", text, re.M))
 
 
-def _private(patterns: str) -> list[Route]:
+def _private(patterns: str) -> list[RegistryRoute]:
     globs = filter(None, map(str.strip, patterns.replace("[^", "[!").split(",")))
-    return [Route(Role.RESERVED, names=glob) for glob in globs]
+    return [RegistryRoute(RouteRole.RESERVED, names=glob) for glob in globs]
 
 
-def _written_patterns(text: str) -> list[Route]:
+def _written_patterns(text: str) -> list[RegistryRoute]:
     return _private(_written(text, *_PRIVATE))
 
 
-def _checksums_off(text: str) -> list[Route]:
-    return [Route(Role.EXTRA)] if _written(text, "GOSUMDB") == "off" else []
+def _checksums_off(text: str) -> list[RegistryRoute]:
+    return [RegistryRoute(RouteRole.EXTRA)] if _written(text, "GOSUMDB") == "off" else []
 
 
-def _proxies(addresses: str) -> list[Route]:
+def _proxies(addresses: str) -> list[RegistryRoute]:
     listed = [address for address in re.split("[,|]", addresses) if address not in ("", "direct", "off")]
-    return [Route(Role.MAIN, address if "://" in address else f"https://{address}") for address in listed]
+    return [
+        RegistryRoute(RouteRole.MAIN, address if "://" in address else f"https://{address}")
+        for address in listed
+    ]
 
 
-def _written_proxies(text: str) -> list[Route]:
+def _written_proxies(text: str) -> list[RegistryRoute]:
     return _proxies(_written(text, "GOPROXY"))
 
 
-def _used(text: str) -> Iterator[Route]:
-    """The address of each is the folder of a module."""
-    return (Route(Role.RESERVED, words[-1]) for _, words, _ in statements(text) if words[0] == "use")
+def _used(text: str) -> Iterator[RegistryRoute]:
+    """Yield a route for each `use` in go.work. Its address is the folder of the module."""
+    return (
+        RegistryRoute(RouteRole.RESERVED, words[-1]) for _, words, _ in statements(text) if words[0] == "use"
+    )
 
 
-def _replaced(text: str) -> Iterator[Route]:
+def _replaced(text: str) -> Iterator[RegistryRoute]:
     for _, words, _ in statements(text):
         if words[0] == "replace" and words[-2:-1] == ["=>"]:
-            yield Route(Role.RESERVED, names=words[1])
+            yield RegistryRoute(RouteRole.RESERVED, names=words[1])
 
 
-def _module(text: str) -> Iterator[Route]:
-    return (Route(Role.RESERVED, names=words[-1]) for _, words, _ in statements(text) if words[0] == "module")
+def _module(text: str) -> Iterator[RegistryRoute]:
+    return (
+        RegistryRoute(RouteRole.RESERVED, names=words[-1])
+        for _, words, _ in statements(text)
+        if words[0] == "module"
+    )

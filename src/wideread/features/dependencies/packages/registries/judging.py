@@ -1,4 +1,4 @@
-"""Marking the packages of a target that are private, or may be."""
+"""Marks the packages of a target that are private, or may be."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -7,29 +7,28 @@ from glob import has_magic
 from pathlib import Path
 from posixpath import splitext
 
-from wideread.features.dependencies.packages.addresses import host_of
+from wideread.features.dependencies.packages.addresses import host_of, is_public
 from wideread.features.dependencies.packages.formats import REQUIREMENTS
-from wideread.features.dependencies.packages.formats.parsed import Entry
-from wideread.features.dependencies.packages.model import Ecosystem, Origin, Privacy, canonical_name
+from wideread.features.dependencies.packages.formats.parsed import FileEntry
+from wideread.features.dependencies.packages.model import Ecosystem, Privacy, Provenance, canonical_name
 from wideread.features.dependencies.packages.popular import is_popular
-from wideread.features.dependencies.packages.public import is_public
-from wideread.features.dependencies.packages.reading import Document
-from wideread.features.dependencies.packages.registries import cargo, composer, go, gradle, maven, npm, python
-from wideread.features.dependencies.packages.registries.configuration import Configuration, in_force
-from wideread.features.dependencies.packages.routes import Role, Route, begins_with
+from wideread.features.dependencies.packages.reading import DependencyFile
+from wideread.features.dependencies.packages.registries import cargo, composer, go, maven, npm, python
+from wideread.features.dependencies.packages.registries.configuration import ManagerSettings, in_force
+from wideread.features.dependencies.packages.routes import RegistryRoute, RouteRole, begins_with
 
-_SETTINGS: dict[Ecosystem, Callable[[Path, Configuration], list[Route]]] = {
+_SETTINGS: dict[Ecosystem, Callable[[Path, ManagerSettings], list[RegistryRoute]]] = {
     Ecosystem.NPM: npm.routes,
     Ecosystem.PYPI: python.routes,
     Ecosystem.GO: go.routes,
     Ecosystem.CRATES: cargo.routes,
     Ecosystem.PACKAGIST: composer.routes,
-    Ecosystem.MAVEN: maven.routes,
+    Ecosystem.MAVEN: maven.maven_routes,
 }
 _OWN = Privacy("it is one of the project's own packages", is_certain=True, may_be_mirrored=False)
 
 
-def mark_private(documents: list[Document], config: Configuration, mirrors: Sequence[str]) -> None:
+def mark_private(documents: list[DependencyFile], config: ManagerSettings, mirrors: Sequence[str]) -> None:
     """Set `privacy` on each entry of a registry that is not known to be public.
 
     Some files say where a package comes from. What they say of a name also holds in the files that do not.
@@ -55,37 +54,41 @@ def mark_private(documents: list[Document], config: Configuration, mirrors: Sequ
 
 
 class _Judge:
-    """Holds the entries of one file against the routes that are in force for it."""
+    """Decides which entries of one file are private, from the routes that are in force for that file."""
 
     def __init__(
-        self, document: Document, stated: list[Route], config: Configuration, mirrors: Sequence[str]
+        self,
+        document: DependencyFile,
+        stated: list[RegistryRoute],
+        config: ManagerSettings,
+        mirrors: Sequence[str],
     ) -> None:
         self.document, self._ecosystem = document, document.format.ecosystem
         self.entries = [
             entry
             for entry in document.parsed.entries.values()
-            if entry.origin is Origin.REGISTRY and not entry.own
+            if entry.origin is Provenance.REGISTRY and not entry.own
         ]
         self._is_public = cache(lambda address: is_public(config.expanded(address), mirrors))
-        self._routes: dict[tuple[Role, str], list[Route]] = defaultdict(list)
+        self._routes: dict[tuple[RouteRole, str], list[RegistryRoute]] = defaultdict(list)
         """By role and by the one name that a route is for, or `*`. There may be thousands."""
         for route in _all_routes(document, stated, config) if self.entries else ():
             is_one_name = self._ecosystem is Ecosystem.PYPI and not has_magic(route.names)
             self._routes[route.role, route.names if is_one_name else "*"].append(route)
         self._private_hosts = self._side_hosts()
 
-    def reserved(self, entry: Entry) -> Privacy | None:
-        for route in self._matching(entry, Role.RESERVED):
+    def reserved(self, entry: FileEntry) -> Privacy | None:
+        for route in self._matching(entry, RouteRole.RESERVED):
             if not is_public(route.address):
                 return Privacy(f"{route.said_by} marks it as private", is_certain=True, may_be_mirrored=False)
         return None
 
-    def sources_of(self, entry: Entry) -> list[Route]:
+    def sources_of(self, entry: FileEntry) -> list[RegistryRoute]:
         """The registries that are named for this very package."""
-        locked = [Route(Role.ASSIGNED, entry.registry)] if entry.registry else []
-        return locked + self._matching(entry, Role.ASSIGNED, Role.RESERVED)
+        locked = [RegistryRoute(RouteRole.ASSIGNED, entry.registry)] if entry.registry else []
+        return locked + self._matching(entry, RouteRole.ASSIGNED, RouteRole.RESERVED)
 
-    def by_source(self, entry: Entry) -> Privacy | None:
+    def by_source(self, entry: FileEntry) -> Privacy | None:
         private = [route for route in self.sources_of(entry) if not self._is_public(route.address)]
         if not private:
             return None
@@ -96,23 +99,23 @@ class _Judge:
             return Privacy(f"it comes from a private registry{f' ({host})' if host else ''}", is_certain=True)
         return _doubt(host or f"a registry in {self.document.path}")
 
-    def by_search(self, entry: Entry) -> Privacy | None:
+    def by_search(self, entry: FileEntry) -> Privacy | None:
         """The verdict on a package that is taken from whichever registry has it."""
-        searched = self._matching(entry, Role.MAIN, Role.EXTRA)
+        searched = self._matching(entry, RouteRole.MAIN, RouteRole.EXTRA)
         private = [route for route in searched if not self._is_public(route.address)]
-        has_public_main = all(route.role is Role.EXTRA for route in private)
+        has_public_main = all(route.role is RouteRole.EXTRA for route in private)
         if not private or (has_public_main and is_popular(*package_key(self.document, entry.name))):
             return None
         return _doubt(f"a registry in {private[0].said_by}")
 
     def where_stated(self) -> Iterator[tuple[tuple[Ecosystem, str], Privacy | None]]:
-        """The names that are surely private, and with None those that are surely public."""
+        """Yield the names that are surely private, with the reason, and those that are surely public, with None."""
         for entry in filter(self.sources_of, self.entries):
             verdict = self.reserved(entry) or self.by_source(entry)
             if not verdict or verdict.is_certain:
                 yield package_key(self.document, entry.name), verdict
 
-    def _matching(self, entry: Entry, *roles: Role) -> list[Route]:
+    def _matching(self, entry: FileEntry, *roles: RouteRole) -> list[RegistryRoute]:
         name = canonical_name(self._ecosystem, entry.name)
         routes = (
             route for role in roles for key in (name, "*") for route in self._routes.get((role, key), ())
@@ -133,17 +136,19 @@ def _doubt(registry: str) -> Privacy:
     return Privacy(reason, is_certain=False)
 
 
-def _all_routes(document: Document, stated: list[Route], config: Configuration) -> list[Route]:
+def _all_routes(
+    document: DependencyFile, stated: list[RegistryRoute], config: ManagerSettings
+) -> list[RegistryRoute]:
     folder, ecosystem = config.root / document.folder, document.format.ecosystem
-    read = gradle.routes if document.format.module == "gradle_lockfile" else _SETTINGS.get(ecosystem)
+    read = maven.gradle_routes if document.format.name == "gradle.lockfile" else _SETTINGS.get(ecosystem)
     routes = in_force([stated, read(folder, config) if read else []])
     return list(python.by_contents(routes, folder)) if ecosystem is Ecosystem.PYPI else routes
 
 
-def _stated_routes(documents: list[Document]) -> dict[str, list[Route]]:
+def _stated_routes(documents: list[DependencyFile]) -> dict[str, list[RegistryRoute]]:
     """The routes that the dependency files give. pip's options hold for all files that are installed together."""
     by_path = {document.path: document for document in documents}
-    stated: dict[str, list[Route]] = defaultdict(list)
+    stated: dict[str, list[RegistryRoute]] = defaultdict(list)
     for document in documents:
         together = _installed_with(document, by_path)
         routes = [
@@ -159,7 +164,7 @@ def _stated_routes(documents: list[Document]) -> dict[str, list[Route]]:
     }
 
 
-def _installed_with(document: Document, by_path: dict[str, Document]) -> list[Document]:
+def _installed_with(document: DependencyFile, by_path: dict[str, DependencyFile]) -> list[DependencyFile]:
     """The file, what it includes, and what it was compiled from: a compiler may leave the options out."""
     paths = [document.path]
     for path in paths if document.format is REQUIREMENTS else ():
@@ -168,5 +173,5 @@ def _installed_with(document: Document, by_path: dict[str, Document]) -> list[Do
     return [by_path[path] for path in paths]
 
 
-def package_key(document: Document, name: str) -> tuple[Ecosystem, str]:
+def package_key(document: DependencyFile, name: str) -> tuple[Ecosystem, str]:
     return document.format.ecosystem, canonical_name(document.format.ecosystem, name)

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from wideread.features.dependencies.packages.formats.values import from_toml, from_yaml, string, table
 from wideread.features.dependencies.packages.registries.configuration import (
-    Configuration,
+    ManagerSettings,
     in_force,
     main_registry,
 )
-from wideread.features.dependencies.packages.routes import Role, Route
+from wideread.features.dependencies.packages.routes import RegistryRoute, RouteRole
 
 # `.npmrc` has `key = value`, and Yarn 1 has `"key" "value"`.
 _SETTING = re.compile(r"""^[ \t]*["']?(?:--)?(?:(@[^\s:]+):)?registry["']?[ \t=]+["']?([^\s"']+)""", re.M)
 _VARIABLE = re.compile(r"p?npm_config_(?:(@.+):)?registry", re.I)
 
 
-def routes(folder: Path, config: Configuration) -> list[Route]:
+def routes(folder: Path, config: ManagerSettings) -> list[RegistryRoute]:
     """Any of these programs may be the one that installs, so the settings of all of them count."""
     npmrc = [
         *config.upwards(folder, ".npmrc"),
@@ -43,11 +43,15 @@ def routes(folder: Path, config: Configuration) -> list[Route]:
     return [route for layers in programs for route in in_force(layers)]
 
 
-def _route(scope: str | None, address: str) -> Route:
-    return Route(Role.RESERVED, address, "@" + scope.lstrip("@")) if scope else Route(Role.MAIN, address)
+def _route(scope: str | None, address: str) -> RegistryRoute:
+    return (
+        RegistryRoute(RouteRole.RESERVED, address, "@" + scope.lstrip("@"))
+        if scope
+        else RegistryRoute(RouteRole.MAIN, address)
+    )
 
 
-def _of_variables(config: Configuration) -> list[Route]:
+def _of_variables(config: ManagerSettings) -> list[RegistryRoute]:
     return [
         _route(found[1], address)._replace(said_by=name)
         for name, address in config.environ.items()
@@ -55,27 +59,27 @@ def _of_variables(config: Configuration) -> list[Route]:
     ]
 
 
-def _npmrc(text: str) -> list[Route]:
+def _npmrc(text: str) -> list[RegistryRoute]:
     return [_route(scope, address) for scope, address in _SETTING.findall(text)]
 
 
-def _pnpm(text: str) -> Iterator[Route]:
+def _pnpm(text: str) -> Iterator[RegistryRoute]:
     document = from_yaml(text)
     for scope, address in ({"default": document.get("registry")} | table(document, "registries")).items():
         if string(address):
             yield _route(None if scope == "default" else scope, string(address))
 
 
-def _yarn(text: str) -> Iterator[Route]:
+def _yarn(text: str) -> Iterator[RegistryRoute]:
     document = from_yaml(text)
     if address := string(document, "npmRegistryServer"):
-        yield Route(Role.MAIN, address)
+        yield RegistryRoute(RouteRole.MAIN, address)
     for scope, settings in table(document, "npmScopes").items():
         if address := string(settings, "npmRegistryServer"):
             yield _route(scope, address)
 
 
-def _bun(text: str) -> Iterator[Route]:
+def _bun(text: str) -> Iterator[RegistryRoute]:
     install = table(from_toml(text), "install")
     for scope, registry in ({"": install.get("registry")} | table(install, "scopes")).items():
         if address := string(registry) or string(registry, "url"):

@@ -16,7 +16,7 @@ _MOST_BYTES = 8_000_000
 
 
 class Disk:
-    """Paths are relative to the root. What may not be read seems not to exist."""
+    """Reads installed files by their paths from the root. A file that may not be read seems not to exist."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._root = snapshot.target.root.as_posix().removesuffix("/") + "/"
@@ -25,7 +25,7 @@ class Disk:
         self._rules: dict[str, FolderRules | None] = {}
 
     def text(self, path: str) -> str:
-        """Not redacted: pass whatever is kept of it through `redacted`."""
+        """Return a file's text, which is not redacted: pass whatever is kept of it through `redacted`."""
         real = self._real(path, is_folder=False)
         data = read_bytes(real, _MOST_BYTES) if real else b""
         decoded = None if isinstance(data, Omission) else decode(data)
@@ -81,7 +81,7 @@ class Disk:
         return rules is None or is_ours or rules.hides(path, is_folder)
 
     def _rules_in(self, folder: str) -> FolderRules | None:
-        """None if the folder itself is hidden."""
+        """Return the hide rules that hold in a folder, or None if the folder itself is hidden."""
         if folder not in self._rules:
             parent, slash, _ = folder.rpartition("/")
             rules: FolderRules | None = FolderRules()

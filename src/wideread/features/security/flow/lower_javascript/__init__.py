@@ -6,7 +6,7 @@ Syntax that matters to a rule but is no call becomes a call of a name that no pr
 
 from tree_sitter import Tree
 
-from wideread.features.security.flow.ir import Function
+from wideread.features.security.flow.ir import IrFunction
 from wideread.features.security.flow.lower_javascript import (
     calls,
     definitions,
@@ -20,5 +20,5 @@ _EXPRESSIONS = expressions.RULES | calls.RULES | definitions.EXPRESSIONS
 _STATEMENTS = statements.RULES | definitions.STATEMENTS | modules.RULES
 
 
-def lower(tree: Tree) -> Function:
+def lower(tree: Tree) -> IrFunction:
     return modules.module(Lowering(_EXPRESSIONS, _STATEMENTS), tree.root_node)

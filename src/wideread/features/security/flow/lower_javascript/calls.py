@@ -1,4 +1,4 @@
-"""Calls, and what is a call in disguise: `new`, tagged templates and JSX."""
+"""Lowers calls, and what is a call in disguise: `new`, tagged templates and JSX."""
 
 import re
 
@@ -47,13 +47,8 @@ def _call(lowering: Lowering, node: Syntax) -> Node:
     _note_content_type(lowering, node, callee, arguments)
     # In a chain of calls, each belongs to the line of its own name.
     line = line_of((function and function.child_by_field_name("property")) or node)
-    return (callee[0] == "attr" and _method(callee[1], callee[2], arguments, line)) or [
-        "call",
-        callee,
-        arguments,
-        [],
-        line,
-    ]
+    method = callee[0] == "attr" and _method(callee[1], callee[2], arguments, line)
+    return method or ["call", callee, arguments, [], line]
 
 
 def _note_content_type(lowering: Lowering, node: Syntax, callee: Node, arguments: list[Node]) -> None:
@@ -62,7 +57,7 @@ def _note_content_type(lowering: Lowering, node: Syntax, callee: Node, arguments
             if response := lowering.root_of(callee):
                 lowering.responses.typed(response, content_type)
     elif callee in _FETCH_RESPONSES and len(arguments) == 2:
-        declared = [each for each in content_types_in(arguments[1]) if each[0] == "const"]
+        declared = [written for written in content_types_in(arguments[1]) if written[0] == "const"]
         if any(map(may_be_html, declared)):
             arguments[0] = lowering.call("<page>", arguments[:1], node)
 
@@ -106,7 +101,7 @@ def _element(lowering: Lowering, node: Syntax) -> Node:
     )
     properties: Node = [
         "dict",
-        [_attribute(lowering, each) for each in tag.children_by_field_name("attribute")],
+        [_attribute(lowering, attribute) for attribute in tag.children_by_field_name("attribute")],
     ]
     if text_of(name)[:1].isupper():
         properties = ["call", lowering.value(name), [properties], [], line_of(node)]

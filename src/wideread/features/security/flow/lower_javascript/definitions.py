@@ -1,15 +1,15 @@
-"""Functions, classes and enums."""
+"""Lowers functions, classes and enums."""
 
 import re
 
 from tree_sitter import Node as Syntax
 
-from wideread.features.security.flow.ir import UNKNOWN, Function, Node, Parameter
+from wideread.features.security.flow.ir import UNKNOWN, IrFunction, Node, Parameter
 from wideread.features.security.flow.lower_javascript.expressions import target
 from wideread.features.security.flow.lower_javascript.lowering import (
     ExpressionRule,
-    Frame,
     Lowering,
+    OpenFunction,
     StatementRule,
     first_part,
     parts,
@@ -36,10 +36,14 @@ _CONVERTED = re.compile(r"Parse(?:Int|Float|Bool|UUID|Enum)Pipe|: *(?:number|boo
 def _function(lowering: Lowering, node: Syntax) -> Node:
     line, body = line_of(node), node.child_by_field_name("body")
     given = parts(node.child_by_field_name("parameters")) or node.children_by_field_name("parameter")
-    given = [each for each in given if field_text(each, "pattern") != "this"]
+    given = [part for part in given if field_text(part, "pattern") != "this"]
     with lowering.function() as frame:
-        parameters = [_parameter(lowering, each) for each in given]
-        start = [each for pair in zip(given, parameters, strict=True) for each in _injected(lowering, *pair)]
+        parameters = [_parameter(lowering, part) for part in given]
+        start = [
+            statement
+            for pair in zip(given, parameters, strict=True)
+            for statement in _injected(lowering, *pair)
+        ]
         if body and body.type == "statement_block":
             statements = lowering.sequence(parts(body))
         else:
@@ -58,24 +62,24 @@ def _is_handler(parameters: list[Parameter]) -> bool:
     """`req` is a request anywhere. HTTP clients also say `request`, so that needs a response beside it."""
     if len(parameters) < 2:
         return False
-    first, second = (each["target"] for each in parameters[:2])
+    first, second = (parameter["target"] for parameter in parameters[:2])
     is_request = first[0] == "dict" or first == ["name", "request"]
     return is_request and second[0] == "name" and second[1] in ("res", "response", "reply")
 
 
 def function_of(
-    frame: Frame, name: str, line: int, parameters: list[Parameter], body: list[Node]
-) -> Function:
+    frame: OpenFunction, name: str, line: int, parameters: list[Parameter], body: list[Node]
+) -> IrFunction:
     outer: list[Node] = [["outer", line, sorted(frame.outer)]] if frame.outer else []
     words = " ".join(sorted(frame.words))
     return {"name": name, "line": line, "parameters": parameters, "body": outer + body, "words": words}
 
 
 def uses_server(body: list[Node]) -> bool:
-    return any(each[0] == "do" and each[2] == ["const", "use server"] for each in body)
+    return any(statement[0] == "do" and statement[2] == ["const", "use server"] for statement in body)
 
 
-def mark(lowering: Lowering, function: Function, role: str) -> None:
+def mark(lowering: Lowering, function: IrFunction, role: str) -> None:
     """Say, by a decorator that only the rules know, that a framework calls it."""
     function.setdefault("decorators", []).append(lowering.special(role))
     function["words"] += " " + role.partition(".")[0]
@@ -120,7 +124,9 @@ def _class(lowering: Lowering, node: Syntax) -> Node:
     base = first_part(child_of_type(node, "class_heritage"))
     if base and base.type.endswith("_clause"):
         base = base.child_by_field_name("value")
-    members = [each for part in parts(node.child_by_field_name("body")) for each in _members(lowering, part)]
+    members = [
+        member for part in parts(node.child_by_field_name("body")) for member in _members(lowering, part)
+    ]
     return ["class", field_text(node, "name"), [lowering.value(base)] if base else [], members]
 
 
@@ -153,10 +159,10 @@ def _enum(lowering: Lowering, node: Syntax) -> Node:
     return [
         "dict",
         [
-            [["const", field_text(each, "name")], lowering.field(each, "value")]
-            if each.type == "enum_assignment"
-            else [["const", text_of(each)], UNKNOWN]
-            for each in parts(node.child_by_field_name("body"))
+            [["const", field_text(member, "name")], lowering.field(member, "value")]
+            if member.type == "enum_assignment"
+            else [["const", text_of(member)], UNKNOWN]
+            for member in parts(node.child_by_field_name("body"))
         ],
     ]
 

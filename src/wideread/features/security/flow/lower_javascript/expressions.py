@@ -1,4 +1,4 @@
-"""Literals, operators, members and the targets of assignments."""
+"""Lowers literals, operators, members and the targets of assignments."""
 
 import re
 from typing import Any

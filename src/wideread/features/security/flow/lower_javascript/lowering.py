@@ -22,7 +22,7 @@ _NAMED = frozenset({"class_declaration", "abstract_class_declaration", "enum_dec
 
 
 @dataclass(eq=False)
-class Frame:
+class OpenFunction:
     """A function that is being lowered."""
 
     blocks: list[dict[str, str]] = field(default_factory=lambda: [{}])
@@ -34,9 +34,11 @@ class Frame:
 
 
 class Lowering:
+    """The walk over one file, which hands each node to its rule and keeps track of variables."""
+
     def __init__(self, expressions: dict[str, ExpressionRule], statements: dict[str, StatementRule]) -> None:
         self._expressions, self._statements = expressions, statements
-        self._frames: list[Frame] = []
+        self._frames: list[OpenFunction] = []
         self._made = 0
         self.responses = Responses()
 
@@ -58,14 +60,14 @@ class Lowering:
         return [["do", line_of(node), self.value(node)]] if node.type in self._expressions else []
 
     def sequence(self, nodes: list[Syntax]) -> list[Node]:
-        """Statements of the block that is open."""
+        """Lower the statements of the block that is open, the hoisted ones first."""
         self.declare_all(nodes)
         ordered = sorted(nodes, key=lambda node: declaration_in(node).type not in _HOISTED)
         return [lowered for node in ordered for lowered in self.statement(node)]
 
     @contextmanager
-    def function(self) -> Iterator[Frame]:
-        frame = Frame()
+    def function(self) -> Iterator[OpenFunction]:
+        frame = OpenFunction()
         self._frames.append(frame)
         yield frame
         self._frames.pop()
@@ -83,8 +85,8 @@ class Lowering:
             if node.type in _NAMED:
                 self.declare(node.child_by_field_name("name"))
             elif node.type in ("lexical_declaration", "variable_declaration"):
-                for each in parts(node):
-                    self.declare(each.child_by_field_name("name"), hoisted=node.type[0] == "v")
+                for declarator in parts(node):
+                    self.declare(declarator.child_by_field_name("name"), hoisted=node.type[0] == "v")
 
     def declare(self, pattern: Syntax | None, *, hoisted: bool = False) -> None:
         for name in _bound_by(pattern):
@@ -108,7 +110,7 @@ class Lowering:
             frame.shared.add(lowered)
         return ["name", lowered]
 
-    def root_of(self, value: Node) -> tuple[Frame, str] | None:
+    def root_of(self, value: Node) -> tuple[OpenFunction, str] | None:
         """The variable at the start of a chain of members and calls."""
         while value[0] in ("attr", "call"):
             value = value[1]
@@ -129,7 +131,7 @@ class Lowering:
     def call(self, name: str, arguments: list[Node], at: Syntax) -> Node:
         return ["call", self.special(name), arguments, [], line_of(at)]
 
-    def _find(self, name: str) -> tuple[Frame, str] | None:
+    def _find(self, name: str) -> tuple[OpenFunction, str] | None:
         for frame in reversed(self._frames):
             for block in reversed(frame.blocks):
                 if name in block:
@@ -146,7 +148,7 @@ def first_part(node: Syntax | None) -> Syntax | None:
 
 
 def unwrapped(node: Syntax | None) -> Syntax | None:
-    """Without the brackets, casts and `await` around it."""
+    """Return the node without the brackets, casts and `await` around it."""
     while node is not None and node.type in WRAPPERS:
         node = next((part for part in parts(node) if part.type != "type_arguments"), None)
     return node

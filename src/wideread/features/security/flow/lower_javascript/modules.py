@@ -1,8 +1,8 @@
-"""Imports and exports, and the exports that Next.js calls."""
+"""Lowers imports and exports, and marks the exports that Next.js calls."""
 
 from tree_sitter import Node as Syntax
 
-from wideread.features.security.flow.ir import UNKNOWN, Function, Node
+from wideread.features.security.flow.ir import UNKNOWN, IrFunction, Node
 from wideread.features.security.flow.lower_javascript.calls import imported
 from wideread.features.security.flow.lower_javascript.definitions import function_of, mark, uses_server
 from wideread.features.security.flow.lower_javascript.lowering import (
@@ -21,28 +21,32 @@ _ROLES = {
 }
 
 
-def module(lowering: Lowering, root: Syntax) -> Function:
+def module(lowering: Lowering, root: Syntax) -> IrFunction:
     with lowering.function() as frame:
         lowering.declare_name("default")
         body = lowering.sequence(parts(root))
         _mark_handlers(lowering, root, body)
     lowering.responses.rename()
-    for each in body:
+    for statement in body:
         # Any function may have run before a request comes.
         if (
-            each[0] == "assign"
-            and each[3][0] == "const"
-            and each[2][0] == "name"
-            and each[2][1] in frame.shared
+            statement[0] == "assign"
+            and statement[3][0] == "const"
+            and statement[2][0] == "name"
+            and statement[2][1] in frame.shared
         ):
-            each[3] = UNKNOWN
+            statement[3] = UNKNOWN
     if "default" in frame.words:
         body.insert(0, ["assign", 1, ["name", "default"], ["dict", []]])
     return function_of(frame, "", 1, [], body)
 
 
 def _mark_handlers(lowering: Lowering, root: Syntax, body: list[Node]) -> None:
-    values = {each[2][1]: each[3] for each in body if each[0] == "assign" and each[2][0] == "name"}
+    values = {
+        statement[2][1]: statement[3]
+        for statement in body
+        if statement[0] == "assign" and statement[2][0] == "name"
+    }
     has_actions = uses_server(body)
     for name in _exported(root):
         value = values.get(name, UNKNOWN)
@@ -54,7 +58,7 @@ def _mark_handlers(lowering: Lowering, root: Syntax, body: list[Node]) -> None:
                 mark(lowering, function, role)
 
 
-def _role(name: str, function: Function) -> str | None:
+def _role(name: str, function: IrFunction) -> str | None:
     if name == "default" and len(function["parameters"]) == 1:
         return "<next>.page" if {"<jsx>", "redirect"} & set(function["words"].split()) else None
     return _ROLES.get(name)
@@ -70,7 +74,7 @@ def _exported(root: Syntax) -> list[str]:
         else:
             declared = child_of_type(node, "export_clause") or declaration_in(node)
             named = [declared] if declared.child_by_field_name("name") else parts(declared)
-            names += [field_text(each, "alias") or field_text(each, "name") for each in named]
+            names += [field_text(part, "alias") or field_text(part, "name") for part in named]
     return names
 
 

@@ -15,7 +15,7 @@ _HEADER_SETTERS = frozenset({"set", "header", "headers", "setHeader", "writeHead
 
 
 class Responses:
-    """A response is known by the variable that holds it."""
+    """The bodies and content types of a file's responses. A response is known by the variable that holds it."""
 
     def __init__(self) -> None:
         self._bodies: dict[Hashable, list[Node]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Declarations of variables, and control flow."""
+"""Lowers declarations of variables, and control flow."""
 
 from tree_sitter import Node as Syntax
 
@@ -24,11 +24,11 @@ def _variables(lowering: Lowering, node: Syntax) -> list[Node]:
         # With no value it is not taken for a constant, as a callback may yet assign it.
         [
             "assign",
-            line_of(each),
-            target(lowering, each.child_by_field_name("name")),
-            lowering.field(each, "value") if each.child_by_field_name("value") else UNKNOWN,
+            line_of(declarator),
+            target(lowering, declarator.child_by_field_name("name")),
+            lowering.field(declarator, "value") if declarator.child_by_field_name("value") else UNKNOWN,
         ]
-        for each in parts(node)
+        for declarator in parts(node)
     ]
 
 

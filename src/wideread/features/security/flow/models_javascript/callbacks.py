@@ -4,12 +4,19 @@ import re
 
 from wideread.features.security.flow.containers import element_of, exact_items, item_of
 from wideread.features.security.flow.guards import negated, of_every_element
-from wideread.features.security.flow.ir import Function
+from wideread.features.security.flow.ir import IrFunction
 from wideread.features.security.flow.machine import Machine
-from wideread.features.security.flow.models import Call
-from wideread.features.security.flow.models_javascript.registry import model
+from wideread.features.security.flow.models import LibraryCall, js_model
 from wideread.features.security.flow.state import with_proofs
-from wideread.features.security.flow.values import CLEAN, Arguments, Closure, Scope, Value, any_of, either
+from wideread.features.security.flow.values import (
+    CLEAN,
+    Arguments,
+    Closure,
+    FlowValue,
+    Namespace,
+    any_of,
+    either,
+)
 
 _MAX_UNROLLED = 12
 _TRANSFORMS = re.compile(
@@ -21,11 +28,11 @@ _LOOKS_UP = re.compile(
 )
 
 
-def _maybe_call(machine: Machine, callback: Value, *values: Value) -> Value:
+def _maybe_call(machine: Machine, callback: FlowValue, *values: FlowValue) -> FlowValue:
     """The code after it goes on, even if the callback always throws."""
-    results: list[Value] = []
+    results: list[FlowValue] = []
 
-    def run() -> Value:
+    def run() -> FlowValue:
         results.append(machine.call(callback, Arguments(list(values), {})))
         return CLEAN
 
@@ -33,53 +40,53 @@ def _maybe_call(machine: Machine, callback: Value, *values: Value) -> Value:
     return any_of(results)
 
 
-@model
-def _fetched(call: Call) -> Value:
+@js_model
+def _fetched(call: LibraryCall) -> FlowValue:
     """What comes from a database or another service is not the input that was used to ask for it."""
     for callback in call.arguments.positional:
-        if any(isinstance(each, Closure) for each in callback.code):
+        if any(isinstance(code, Closure) for code in callback.code):
             _maybe_call(call.machine, callback)
     return call.receiver.data
 
 
-@model
-def _unlisted(call: Call) -> Value | None:
+@js_model
+def _unlisted(call: LibraryCall) -> FlowValue | None:
     """A call that takes a callback, or a method that takes options or is named for a look-up, does input and output."""
     values, is_method = call.arguments.positional, call.name.startswith(("?.", "<"))
     if call.receiver.taints or call.receiver.refs or _TRANSFORMS.search(call.name):
         return None
-    has_callback = any(isinstance(each, Closure) for value in values[1:] for each in value.code)
+    has_callback = any(isinstance(code, Closure) for value in values[1:] for code in value.code)
     has_options = any(thing.kind == "dict" for value in values for thing in call.machine.things(value))
     return (
         _fetched(call) if has_callback or (is_method and has_options) or _LOOKS_UP.search(call.name) else None
     )
 
 
-@model
-def _get(call: Call) -> Value | None:
+@js_model
+def _get(call: LibraryCall) -> FlowValue | None:
     """A key does not taint what it finds."""
     if len(call.arguments.positional) == 1 and not call(0).code:
         return item_of(call.machine, call.receiver, call(0))
     return _fetched(call)
 
 
-@model
-def _then(call: Call) -> Value:
+@js_model
+def _then(call: LibraryCall) -> FlowValue:
     result = _maybe_call(call.machine, call(0), call.receiver)
     return either(result, _maybe_call(call.machine, call(1))) if call(1).code else result
 
 
-@model
-def _catch(call: Call) -> Value:
+@js_model
+def _catch(call: LibraryCall) -> FlowValue:
     return either(call.receiver, _maybe_call(call.machine, call(0)))
 
 
-@model
-def _promise(call: Call) -> Value:
+@js_model
+def _promise(call: LibraryCall) -> FlowValue:
     """A promise stands for its value, which `resolve` puts in a variable of its own."""
     machine, line, value = call.machine, call.machine.frame.line, ["name", "value"]
-    scope = Scope(machine.frame.scope.path, machine.frame.scope, names={"value": None})
-    resolve: Function = {
+    scope = Namespace(machine.frame.scope.path, machine.frame.scope, names={"value": None})
+    resolve: IrFunction = {
         "name": "resolve",
         "line": line,
         "parameters": [{"target": ["name", "given"]}],
@@ -87,19 +94,19 @@ def _promise(call: Call) -> Value:
         "words": "",
     }
     machine.state.cells[scope, "value"] = CLEAN
-    _maybe_call(machine, call(0), Value(code=(Closure(resolve, scope),)))
+    _maybe_call(machine, call(0), FlowValue(code=(Closure(resolve, scope),)))
     return machine.state.variable(scope, "value") or CLEAN
 
 
-@model
-def _request_event(call: Call) -> Value:
+@js_model
+def _request_event(call: LibraryCall) -> FlowValue:
     given = [call.machine.untrusted("the request's body")] if call(0).const == "data" else []
     _maybe_call(call.machine, call(1), *given)
     return call.receiver
 
 
-@model
-def _each(call: Call) -> Value | None:
+@js_model
+def _each(call: LibraryCall) -> FlowValue | None:
     """The methods of an array that take a function."""
     machine, method = call.machine, call.name.rpartition(".")[2]
     if not call(0).code and (method == "find" or not call(0).name or call(1).code):
@@ -122,12 +129,12 @@ def _each(call: Call) -> Value | None:
     return machine.sequence([], kept) if method == "filter" else CLEAN
 
 
-def _some(tests: list[Value]) -> Value:
+def _some(tests: list[FlowValue]) -> FlowValue:
     if_false = of_every_element(frozenset(proof for test in tests for proof in test.if_false))
-    return Value(if_true=any_of(tests).if_true, if_false=if_false)
+    return FlowValue(if_true=any_of(tests).if_true, if_false=if_false)
 
 
-@model
-def _reduce(call: Call) -> Value | None:
+@js_model
+def _reduce(call: LibraryCall) -> FlowValue | None:
     item = element_of(call.machine, call.receiver)
     return either(call(1), _maybe_call(call.machine, call(0), call(1), item)) if call(0).code else None

@@ -1,13 +1,14 @@
-"""pom.xml: its own dependencies, with the properties and managed versions of the parents that are on disk."""
+"""The parsers of pom.xml and of Gradle's lockfiles, which both list Maven packages."""
 
+import posixpath
 import re
 
-from wideread.domain.text import some_of
-from wideread.features.dependencies.packages.formats.parsed import Entry, Malformed, Parsed, Source
+from wideread.domain.text import some_of, split_lines
+from wideread.features.dependencies.packages.formats.parsed import BadManifest, FileEntry, FileText, Parsed
 from wideread.features.dependencies.packages.formats.values import from_xml
-from wideread.features.dependencies.packages.model import Ecosystem, Origin
+from wideread.features.dependencies.packages.model import Ecosystem, Provenance
 from wideread.features.dependencies.packages.popular import is_popular
-from wideread.features.dependencies.packages.routes import Role, Route
+from wideread.features.dependencies.packages.routes import RegistryRoute, RouteRole
 from wideread.formats.xml import Element
 
 _PROPERTY = re.compile(r"\$\{([^{}]+)\}")
@@ -16,21 +17,27 @@ _SHARED_LABELS = ("github", "gitlab", "gitee", "co", "com", "org", "gov", "ac", 
 _MOST_STEPS = 10
 _LONGEST_VALUE = 500
 
+_LOCKED = re.compile(r"([\w.-]+:[\w.-]+):([^\s:=]+)(?:=([\w,-]*))?")
+_NOT_SHIPPED = re.compile(
+    r"^test|Test|^developmentOnly$|(?i:annotationProcessor|checkstyle|jacoco|^classpath$)"
+)
 
-def parse(source: Source) -> Parsed:
+
+def parse_pom(source: FileText) -> Parsed:
+    """Read a POM's own dependencies, with the properties and managed versions of the parents on disk."""
     project = from_xml(source.text)
     if project.name != "project":
-        raise Malformed("it is not a Maven project")
+        raise BadManifest("it is not a Maven project")
     lineage = _lineage(source, project)
     properties = _properties(lineage)
     managed = {
         _name(dependency, properties): dependency
-        for each in reversed(lineage)
-        for dependency in each.at("dependencyManagement", "dependencies", "dependency")
+        for pom in reversed(lineage)
+        for dependency in pom.at("dependencyManagement", "dependencies", "dependency")
     }
     parsed = Parsed(project=_expanded("${project.groupId}:${project.artifactId}", properties))
     addresses = (_expanded(address, properties) for pom in lineage for address in repositories_in(pom))
-    parsed.routes = [Route(Role.EXTRA, address) for address in addresses]
+    parsed.routes = [RegistryRoute(RouteRole.EXTRA, address) for address in addresses]
     parsed.routes += own_groups(properties.get("project.groupId", ""))
     for holder in (project, *project.at("profiles", "profile")):
         for dependency in holder.at("dependencies", "dependency"):
@@ -47,26 +54,26 @@ def repositories_in(document: Element) -> list[str]:
     return [found.text("url") for holder in holders for found in holder.at("repositories", "repository")]
 
 
-def own_groups(group: str) -> list[Route]:
+def own_groups(group: str) -> list[RegistryRoute]:
     """The groups of the organisation that a project's own group names, such as `com.acme` for `com.acme.shop`."""
     labels = group.split(".")
     owner = ".".join(labels[: 3 if "".join(labels[1:2]) in _SHARED_LABELS else 2])
     if not owner or is_popular(Ecosystem.MAVEN, group):
         return []
-    return [Route(Role.RESERVED, names=f"{owner}[.:]*")]
+    return [RegistryRoute(RouteRole.RESERVED, names=f"{owner}[.:]*")]
 
 
-def _entry(name: str, dependency: Element, managed: Element, properties: dict[str, str]) -> Entry:
+def _entry(name: str, dependency: Element, managed: Element, properties: dict[str, str]) -> FileEntry:
     requested = _expanded(dependency.text("version") or managed.text("version"), properties)
     scope = dependency.text("scope") or managed.text("scope")
     pin = re.fullmatch(r"(?!LATEST|RELEASE)([\w.+-]+)|\[([\w.+-]+)\]", requested)
-    origin = Origin.PATH if scope == "system" else Origin.REGISTRY
-    entry = Entry(name, pin[1] or pin[2] if pin else None, dependency.line, origin, direct=True)
+    origin = Provenance.PATH if scope == "system" else Provenance.REGISTRY
+    entry = FileEntry(name, pin[1] or pin[2] if pin else None, dependency.line, origin, direct=True)
     entry.requested, entry.dev = None if "${" in requested else requested, scope == "test"
     return entry
 
 
-def _lineage(source: Source, project: Element) -> list[Element]:
+def _lineage(source: FileText, project: Element) -> list[Element]:
     """The project, then its parents."""
     lineage = [project]
     while (parent := lineage[-1].at("parent")) and len(lineage) < _MOST_STEPS:
@@ -74,7 +81,7 @@ def _lineage(source: Source, project: Element) -> list[Element]:
         try:
             source = source.load(source.path_to(path if path.endswith(".xml") else f"{path}/pom.xml"))
             above = from_xml(source.text)
-        except Malformed:
+        except BadManifest:
             break
         if above.text("artifactId") != parent[0].text("artifactId"):
             break
@@ -83,7 +90,7 @@ def _lineage(source: Source, project: Element) -> list[Element]:
 
 
 def _properties(lineage: list[Element]) -> dict[str, str]:
-    groups = (group for each in reversed(lineage) for group in each.at("properties"))
+    groups = (group for pom in reversed(lineage) for group in pom.at("properties"))
     properties = {child.name: child.text() for group in groups for child in group.children}
     for name in ("groupId", "artifactId", "version"):
         inherited = properties[f"project.parent.{name}"] = lineage[0].text("parent", name)
@@ -94,13 +101,33 @@ def _properties(lineage: list[Element]) -> dict[str, str]:
 def _name(dependency: Element, properties: dict[str, str]) -> str:
     group, artifact = dependency.text("groupId"), dependency.text("artifactId")
     if not group or not artifact:
-        raise Malformed(f"the dependency at line {dependency.line} has no groupId or no artifactId")
+        raise BadManifest(f"the dependency at line {dependency.line} has no groupId or no artifactId")
     return _expanded(f"{group}:{artifact}", properties)
 
 
 def _expanded(text: str, properties: dict[str, str]) -> str:
-    """Bounded, as properties can refer to each other."""
+    """Fill in the properties. The work is bounded, as properties can refer to each other."""
     for _ in range(_MOST_STEPS):
         if "${" in text and len(text) <= _LONGEST_VALUE:
             text = _PROPERTY.sub(lambda found: properties.get(found[1], found[0]), text)
     return text[:_LONGEST_VALUE]
+
+
+def parse_gradle_lock(source: FileText) -> Parsed:
+    """Read gradle.lockfile, or one of the older files that lock one configuration each."""
+    parsed, bad, is_ended = Parsed(), [], False
+    name = posixpath.basename(source.path)
+    for number, line in enumerate(map(str.strip, split_lines(source.text)), 1):
+        if found := _LOCKED.fullmatch(line):
+            configurations = (found[3] or name.removesuffix(".lockfile")).split(",")
+            parsed.add(
+                FileEntry(found[1], found[2], number, dev=all(map(_NOT_SHIPPED.search, configurations)))
+            )
+        elif line.startswith("empty="):
+            is_ended = True
+        elif line and not line.startswith("#"):
+            bad.append(number)
+    parsed.cannot_read(bad)
+    if name.endswith("gradle.lockfile") and not is_ended:
+        parsed.faults.append("it may be cut off, as it does not end with `empty=`")
+    return parsed

@@ -1,4 +1,4 @@
-"""setup.py. It is never run: only requirements that are written out as strings are seen."""
+"""The parsers of setup.cfg and setup.py. The script is never run: only requirements in plain strings are seen."""
 
 import ast
 import re
@@ -8,14 +8,38 @@ from dataclasses import replace
 
 from wideread.domain.text import some_of
 from wideread.features.dependencies.packages.formats import python
-from wideread.features.dependencies.packages.formats.parsed import Malformed, Parsed, Source
-from wideread.features.dependencies.packages.formats.values import sounds_like_dev
+from wideread.features.dependencies.packages.formats.parsed import BadManifest, FileText, Parsed
+from wideread.features.dependencies.packages.formats.values import from_ini, sounds_like_dev
 
-Names = dict[str, ast.expr]
+_EXTRAS = "options.extras_require"
+
+_Constants = dict[str, ast.expr]
 _NAME = re.compile(r"""\b(?:name|NAME) *= *["']([\w.-]+)["']""")
 
 
-def parse(source: Source) -> Parsed:
+def parse_config(source: FileText) -> Parsed:
+    config, parsed, bad = from_ini(source.text if "[options" in source.text else ""), Parsed(), []
+    parsed.project = config.get("metadata", "name", fallback="")
+    lists = [("options", "install_requires", False), ("options", "tests_require", True)]
+    if config.has_section(_EXTRAS):
+        lists += [(_EXTRAS, name, sounds_like_dev(name)) for name in config.options(_EXTRAS)]
+    for section, key, dev in lists:
+        value = config.get(section, key, fallback="")
+        if value.strip().startswith("file:") or "%(" in value:
+            parsed.unseen.append(f"its {key} is kept elsewhere, and is not followed")
+            continue
+        for _, entry in python.requirements_in(value, 1):
+            line = source.line_of(f"[{section}]", f"\n{key}", entry.name if entry else "")
+            if entry:
+                parsed.add(replace(entry, line=line, direct=True, dev=dev))
+            else:
+                bad.append(line)
+    parsed.cannot_read(bad)
+    parsed.says_nothing = not parsed.entries
+    return parsed
+
+
+def parse_script(source: FileText) -> Parsed:
     named = _NAME.search(source.text)
     parsed = Parsed(project=named[1] if named else "")
     tree = _tree(source.text) if "_require" in source.text else ast.Module([], [])
@@ -46,14 +70,14 @@ def _tree(text: str) -> ast.Module:
             warnings.simplefilter("ignore", DeprecationWarning)
             return ast.parse(text)
     except SyntaxError as error:
-        raise Malformed(f"it is cut off or not valid Python 3, at line {error.lineno or 1}") from None
+        raise BadManifest(f"it is cut off or not valid Python 3, at line {error.lineno or 1}") from None
     except (ValueError, RecursionError, MemoryError):
-        raise Malformed("it is not valid Python 3") from None
+        raise BadManifest("it is not valid Python 3") from None
 
 
-def _constants(tree: ast.Module) -> Names:
+def _constants(tree: ast.Module) -> _Constants:
     """What each name is set to. One that may be changed later is marked as having more."""
-    values: Names = {}
+    values: _Constants = {}
     changed = set()
     for node in ast.walk(tree):
         match node:
@@ -70,14 +94,14 @@ def _constants(tree: ast.Module) -> Names:
 
 
 def _and_more(value: ast.expr) -> ast.expr:
-    """What is written out still counts, but is not all."""
+    """Mark a value as incomplete: what is written out still counts, but the script may add to it."""
     more = ast.copy_location(ast.Name(""), value)
     if isinstance(value, ast.Dict):
         return ast.copy_location(ast.Dict([*value.keys, None], [*value.values, more]), value)
     return ast.List([*value.elts, more]) if isinstance(value, ast.List | ast.Tuple) else more
 
 
-def _lists(tree: ast.Module, names: Names) -> Iterator[tuple[ast.expr, bool]]:
+def _lists(tree: ast.Module, names: _Constants) -> Iterator[tuple[ast.expr, bool]]:
     def resolved(value: ast.expr) -> ast.expr:
         return names.get(value.id, value) if isinstance(value, ast.Name) else value
 
@@ -91,7 +115,7 @@ def _lists(tree: ast.Module, names: Names) -> Iterator[tuple[ast.expr, bool]]:
 
 
 def _arguments(tree: ast.Module) -> Iterator[tuple[object, ast.expr]]:
-    """Some scripts gather them in a dictionary first."""
+    """Yield keyword arguments and dictionary items, as some scripts gather the arguments of `setup` first."""
     for node in ast.walk(tree):
         if isinstance(node, ast.keyword):
             yield node.arg, node.value

@@ -1,4 +1,4 @@
-"""Asking deps.dev's v3 API."""
+"""Looks up packages' latest versions and licences with deps.dev's v3 API."""
 
 import json
 from collections.abc import Iterable
@@ -12,13 +12,13 @@ from wideread.domain.progress import Progress
 from wideread.features.dependencies.lookups.pins import (
     Looked,
     Pin,
-    canonical_name,
     has_plain_version,
     name_problem,
     one_line,
     version_problem,
 )
 from wideread.features.dependencies.lookups.service import Failure, Question, Service
+from wideread.features.dependencies.packages.model import canonical_name
 from wideread.features.dependencies.versions import highest, is_prerelease
 from wideread.settings import Settings
 
@@ -37,6 +37,8 @@ _MAX_LICENSES = 20
 
 @dataclass
 class Releases:
+    """What deps.dev says of a list of packages."""
+
     latest: Looked[str] = field(default_factory=Looked)
     """A pin whose own version cannot be compared with its latest is also in `unchecked`."""
     licenses: Looked[tuple[str, ...]] = field(default_factory=Looked)
@@ -44,10 +46,14 @@ class Releases:
 
 
 class _VersionKey(BaseModel):
+    """The part of deps.dev's reply that identifies a version."""
+
     version: str
 
 
 class _Version(BaseModel):
+    """One version of a package, as deps.dev describes it."""
+
     key: _VersionKey = Field(alias="versionKey")
     is_default: bool = Field(False, alias="isDefault")
     is_deprecated: bool = Field(False, alias="isDeprecated")
@@ -55,6 +61,8 @@ class _Version(BaseModel):
 
 
 class _Package(BaseModel):
+    """The versions of a package, as deps.dev lists them."""
+
     versions: list[_Version] = []
 
 
@@ -130,14 +138,16 @@ def _ask(questions: dict[Pin, Question], service: Service) -> dict[Pin, str | Fa
 
 
 def _read_latest(ecosystem: str, reply: bytes) -> str:
-    """What a plain install would choose. The list is in no order, and may mark no default."""
+    """Return the version that a plain install would choose. The list is in no order, and may mark no default."""
     versions = _Package.model_validate_json(reply).versions
-    defaults = [each.key.version for each in versions if each.is_default]
-    if latest := highest(ecosystem, (each for each in defaults if not is_prerelease(ecosystem, each))):
+    defaults = [release.key.version for release in versions if release.is_default]
+    if latest := highest(
+        ecosystem, (version for version in defaults if not is_prerelease(ecosystem, version))
+    ):
         return latest.strip()
-    current = [each.key.version for each in versions if not each.is_deprecated]
-    stable = highest(ecosystem, (each for each in current if not is_prerelease(ecosystem, each)))
-    everything = (each.key.version for each in versions)
+    current = [release.key.version for release in versions if not release.is_deprecated]
+    stable = highest(ecosystem, (version for version in current if not is_prerelease(ecosystem, version)))
+    everything = (release.key.version for release in versions)
     return (stable or highest(ecosystem, defaults) or highest(ecosystem, everything) or "").strip()
 
 
@@ -146,4 +156,4 @@ def _read_licenses(reply: bytes) -> str:
     if len(licenses) > _MAX_LICENSES:
         # Leaving some out could hide the one that a policy denies.
         licenses = [*licenses[:_MAX_LICENSES], "non-standard"]
-    return json.dumps([one_line(each, 500) for each in licenses if each.strip()])
+    return json.dumps([one_line(name, 500) for name in licenses if name.strip()])
