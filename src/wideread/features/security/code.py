@@ -102,8 +102,9 @@ def _languages(
 
 
 def stopped_short(code: CodeScan, index: Index) -> Iterator[str]:
-    """A limit that was reached in a test or an example, or that a comment accepts, fails nothing.
+    """Yield a sentence for each way in which the analysis fell short and should fail the scan.
 
+    A limit that was reached in a test or an example, or that a comment accepts, fails nothing.
     Nor does a long chain of calls: most real projects have some, and they leave nothing to review.
     """
     if code.abandoned:

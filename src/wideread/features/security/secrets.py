@@ -51,9 +51,9 @@ def _severity(secret: Secret, role: Role) -> Severity | None:
 
 
 def _places(file: SourceFile, secrets: tuple[Secret, ...]) -> Iterator[tuple[int, str]]:
-    """Each one's line, and the text before it.
+    """Yield each secret's line, and the text before it.
 
-    The spans are of the text before it was masked, and one of several lines has a mask on each.
+    The spans are of the text before it was masked, and a secret of several lines has a mask on every line.
     """
     text, done, masked_to, line = file.text, 0, 0, 1
     for secret, following in zip_longest(secrets, secrets[1:]):

@@ -104,7 +104,7 @@ def find(codebase: Codebase) -> Iterator[ReviewFinding]:
 def find_on_request(codebase: Codebase, call: Call, *, fresh: bool) -> tuple[list[ReviewFinding], list[str]]:
     """Findings from the lockfiles and manifests, and a sentence for each check that could not run.
 
-    It is for when the focus is asked for by name: it waits for the secret rules to load, and for OSV.
+    This runs only if the focus is asked for by name, as it waits for the secret rules to load, and for OSV.
     """
     from wideread.features.dependencies.use.looking_up import find_vulnerable
     from wideread.features.dependencies.use.stock import Stock

@@ -18,6 +18,7 @@ _NAME = re.compile(r"""\b(?:name|NAME) *= *["']([\w.-]+)["']""")
 
 
 def parse_config(source: FileText) -> Parsed:
+    """Read setup.cfg, which often holds only the settings of other tools."""
     config, parsed, bad = from_ini(source.text if "[options" in source.text else ""), Parsed(), []
     parsed.project = config.get("metadata", "name", fallback="")
     lists = [("options", "install_requires", False), ("options", "tests_require", True)]
