@@ -1,1 +1,1 @@
-"""The command-line front door."""
+"""The `wideread` command line. Start at `main.py`."""

@@ -1,4 +1,4 @@
-"""The commands that derive from the tool records."""
+"""The commands that are made from tool records, built in or from plugins."""
 
 import os
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def built_in_command(tool_name: str) -> click.Command:
 
 
 def plugin_commands(roots: Sequence[str], problems: list[str]) -> dict[str, click.Command]:
-    """A command of several words belongs to a group of its own. Skipped plugins are told of in `problems`."""
+    """Return the plugins' one-word commands, and add to `problems` why any plugin was skipped."""
     with suppress(plugins.BrokenPlugin):  # The toolbox will say so.
         if not plugins.installed(plugins.TOOLS):
             return {}

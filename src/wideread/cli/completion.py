@@ -19,7 +19,7 @@ _Source = Callable[[click.Context], Iterable[str]]
 
 
 class _Choices(StringParamType):
-    """Unlike `click.Choice` it refuses nothing, and completes the last of several joined by commas."""
+    """A parameter type that offers values but refuses none. It completes the last of a comma-joined list."""
 
     def __init__(self, source: _Source, *, is_a_list: bool = False) -> None:
         self._source, self._is_a_list = source, is_a_list
@@ -32,7 +32,7 @@ class _Choices(StringParamType):
             choices = dict.fromkeys(self._source(ctx))
         except WidereadError:  # A bad root, say, which the command will report.
             return []
-        return [CompletionItem(earlier + comma + each) for each in choices if each.startswith(last)]
+        return [CompletionItem(earlier + comma + choice) for choice in choices if choice.startswith(last)]
 
 
 def _fixed(choices: list[str]) -> _Source:
@@ -69,7 +69,7 @@ _OPEN_SETS = {
 
 
 def add_completions(command: click.Command) -> None:
-    """Only for a process that completes: a path's type would also judge values, which is the runner's job."""
+    """Give parameters types that complete. A normal run must not, as a path's type also judges values."""
     for parameter in command.params:
         shown = (parameter.metavar or "").strip("[]")
         name = (shown.lower() if isinstance(parameter, click.Argument) else "") or parameter.name or ""

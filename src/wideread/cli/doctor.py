@@ -1,4 +1,4 @@
-"""`wideread doctor`."""
+"""`wideread doctor`, which checks the installation and says how to fix each fault."""
 
 import sys
 from collections.abc import Iterator

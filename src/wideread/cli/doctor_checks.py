@@ -38,6 +38,8 @@ _LIVE_SECONDS = 60
 
 
 class Check(NamedTuple):
+    """One line of the doctor's report: what was checked, how it went, and how to fix it."""
+
     subject: str
     status: Literal["ok", "warning", "fault"]
     detail: str

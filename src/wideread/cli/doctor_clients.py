@@ -51,7 +51,7 @@ class _Scope:
 
     @property
     def has_own_file(self) -> bool:
-        """In the home folder, the project's file may be the user's."""
+        """Return False if the client has no project file, or if that is the user's, as in the home folder."""
         name = self.client.project_file
         return bool(name) and self.root / str(name) != self.client.user_file(self.environ)
 
@@ -84,8 +84,8 @@ class _Scope:
             detail = f"is not saved as UTF-8, so {client.title} may not read it"
             problems.append(Check("", "warning", detail, "Save that file as UTF-8."))
         return [
-            each._replace(subject=client.title, detail=f"The entry in {file.name} {each.detail}.")
-            for each in problems
+            problem._replace(subject=client.title, detail=f"The entry in {file.name} {problem.detail}.")
+            for problem in problems
         ] or [Check(client.title, "ok", f"registered in {file.name}")]
 
     def check_hook(self) -> Iterator[Check]:
@@ -108,7 +108,7 @@ class _Scope:
         command, arguments = entry.get("command"), entry.get("args", [])
         if command is None and (entry.get("url") or entry.get("httpUrl")):
             return
-        is_list = isinstance(arguments, list) and all(isinstance(each, str) for each in arguments)
+        is_list = isinstance(arguments, list) and all(isinstance(argument, str) for argument in arguments)
         if not (isinstance(command, str) and command and is_list):
             yield Check("", "fault", "needs a command, and a list of strings as args", self._renew)
             return
@@ -137,7 +137,7 @@ class _Scope:
             yield Check("", "warning", f"has the root {roots[0]}, which is not this project", self._renew)
 
     def _finds_project(self, folders: list[str]) -> bool:
-        """Whether an entry in the user's file, whose arguments name these `folders`, leads to a project."""
+        """Return True if an entry in the user's file, whose arguments name `folders`, leads to a project."""
         if self.client.project_from in (ProjectFrom.WORKING_FOLDER, ProjectFrom.ROOTS):
             return True
         expands = self.client.project_from is ProjectFrom.VARIABLE
@@ -172,7 +172,7 @@ class _Scope:
 
     @property
     def _renew(self) -> str:
-        """`--remove` takes the hook out too, so it must come back with its options."""
+        """Return the advice to set up again. `--remove` takes the hook out too, so its options are repeated."""
         if self.is_user and self.client.is_per_project_only:
             return f"Run {self.setup} --remove, then {replace(self, is_user=False).setup}"
         hooks = self._hooks()
@@ -192,7 +192,7 @@ class _Scope:
 
 
 def _hook_options(words: list[str]) -> list[str]:
-    """Only those that `setup` takes, since the rest of a project's command could be anything."""
+    """Return the hook's options that `setup` takes. The rest of a project's command could be anything."""
     patterns = _values_of("--pattern", words)
     return [*(["--pattern", patterns[-1]] if patterns else []), *{"--auto-load"}.intersection(words)]
 

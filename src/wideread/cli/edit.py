@@ -51,7 +51,7 @@ def edit(apply: bool, as_json: bool, roots: tuple[str, ...], **values: Any) -> N
 def _pipe_diff(proposal: Proposal) -> None:
     """Standard output gets the exact diff and nothing else, for `git apply`."""
     write_verbatim(proposal.diff or "")
-    rejected = [f"Rejected in {each.path}: {each.detail}" for each in proposal.rejected]
+    rejected = [f"Rejected in {rejection.path}: {rejection.detail}" for rejection in proposal.rejected]
     show_aside(
         "\n".join([proposal.summary, *rejected, *receipt_lines(proposal.receipt, proposal.id)]), sys.stderr
     )

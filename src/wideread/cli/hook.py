@@ -71,7 +71,7 @@ def _read_event() -> dict[str, object]:
 
 
 def written_file(event: dict[str, object]) -> list[tuple[str, str]]:
-    """The project's folder and the file's path in it: with links followed, and as the agent spelled it."""
+    """Return the project's folder and the file's path in it, with links followed and as spelled."""
     arguments = event.get("tool_input", event)
     if isinstance(arguments, str):
         arguments = json.loads(arguments)

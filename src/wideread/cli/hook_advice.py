@@ -14,7 +14,7 @@ _MOST_CHARACTERS = 9_500
 
 
 def advice_for(client: str, root: str, path: str, auto_load: bool) -> str:
-    """Empty when the design calls for nothing that the client lacks."""
+    """Return the advice, which is empty if the design calls for nothing that the client lacks."""
     # As the working directory, a home folder is refused like any other accidental root.
     os.chdir(root)
     try:
@@ -29,10 +29,10 @@ def advice_for(client: str, root: str, path: str, auto_load: bool) -> str:
 def _advice(runner: Runner, client: str, path: str, auto_load: bool) -> str:
     # The agent waits for the hook after every edit of a design, so no model is asked.
     result = runner.call("recommend_servers", {"designPath": path, "model": "none"}, Caller("hook"))
-    wanted = [each for each in result["recommendations"] if client not in each["configuredIn"]]
+    wanted = [server for server in result["recommendations"] if client not in server["configuredIn"]]
     if not wanted:
         return ""
-    ids = [each["serverId"] for each in wanted]
+    ids = [server["serverId"] for server in wanted]
     next_step = (
         _loaded(runner, client, ids)
         if auto_load

@@ -23,7 +23,7 @@ _HELP_OPTIONS = ["-h", "--help"]
 
 
 class _Commands(click.Group):
-    """A command is imported only when it is run, so that none pays for the others."""
+    """The group of all commands. Each is imported only when it is run, so none pays for the others."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted({*COMMANDS, *self._of_plugins(ctx)})
@@ -69,7 +69,7 @@ class _Commands(click.Group):
         return name, command, rest
 
     def _nearest(self, ctx: click.Context, word: str) -> str | None:
-        """Click suggests only among commands that are loaded."""
+        """Suggest a command for a mistyped word. Click suggests only among commands that are loaded."""
         from wideread.domain.errors import did_you_mean
 
         of_that_tool = [name for name, listed in COMMANDS.items() if listed.tool == word]
@@ -78,7 +78,7 @@ class _Commands(click.Group):
         return None if word.startswith("-") else did_you_mean(word, self.list_commands(ctx))
 
     def _outline(self, ctx: click.Context) -> click.Group:
-        """This group with stand-ins for its commands, which have only a name and a summary."""
+        """Return this group with stand-ins for its commands, which have only a name and a summary."""
         stand_ins = {name: click.Command(name, help=listed.summary) for name, listed in COMMANDS.items()}
         return click.Group(commands=self._of_plugins(ctx) | stand_ins, params=self.params)
 
@@ -93,7 +93,7 @@ class _Commands(click.Group):
 
 
 def _start_loading_secret_rules() -> None:
-    """That takes as long as importing a command, and can be done beside it on another core."""
+    """Load the rules on another core, as they take as long as importing the command."""
     from wideread.redaction import kingfisher
     from wideread.settings import default_settings
 

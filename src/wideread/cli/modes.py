@@ -61,7 +61,7 @@ def list_them(as_json: bool, roots: tuple[str, ...]) -> None:
     """List the built-in modes, and those saved in the project."""
     with exit_on_failure(as_json):
         root, _, redactor = _project(roots)
-        rows = [_row(each, redactor) for each in list_modes(root)]
+        rows = [_row(listed, redactor) for listed in list_modes(root)]
         if as_json:
             print(to_json({"modes": rows}, indent=2))
             return

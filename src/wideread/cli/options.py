@@ -1,4 +1,4 @@
-"""A request's arguments as command-line parameters, and back."""
+"""Turning a request's arguments into command-line parameters, and their values back into arguments."""
 
 import sys
 from collections.abc import Collection, Mapping

@@ -1,4 +1,4 @@
-"""`wideread pack`."""
+"""`wideread pack`, which prints the code that a model would be sent."""
 
 import sys
 from typing import Any

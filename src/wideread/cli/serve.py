@@ -1,4 +1,4 @@
-"""`wideread serve`."""
+"""`wideread serve`, which starts the MCP server."""
 
 import logging
 import os

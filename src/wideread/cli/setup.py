@@ -1,4 +1,4 @@
-"""`wideread setup`."""
+"""`wideread setup`, which registers wideread with a client."""
 
 import os
 import sys
@@ -84,7 +84,7 @@ def _offered(roots: Roots, for_user: bool, remove: bool, as_json: bool) -> list[
 
 
 def _finish(plan: Setup, dry_run: bool, as_json: bool) -> None:
-    files = [each.name for each in plan.changed]
+    files = [file.name for file in plan.changed]
     diff, undo_id = (plan.diff(), None) if dry_run else ("", plan.save())
     plan.warnings += notices(plan.settings, [plan.root])
     if as_json:

@@ -8,6 +8,8 @@ from rich.table import Table
 
 
 class _FoldingTable(TableElement):
+    """A table whose cells wrap instead of being cut."""
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for piece in super().__rich_console__(console, options):
             for column in piece.columns if isinstance(piece, Table) else ():
@@ -16,4 +18,6 @@ class _FoldingTable(TableElement):
 
 
 class FoldingMarkdown(Markdown):
+    """Rich's Markdown, with tables whose cells wrap."""
+
     elements: ClassVar[dict[str, type[MarkdownElement]]] = {**Markdown.elements, "table_open": _FoldingTable}

@@ -10,11 +10,11 @@ from wideread.domain.text import printable
 
 
 class OutputFailed(BaseException):
-    """Not an Exception, so that it passes through the call that was writing without counting as its bug."""
+    """Standard output cannot be written. It is no Exception, so the call does not take it for its own bug."""
 
 
 def write_verbatim(text: str) -> None:
-    """Exactly, unless a terminal would obey it."""
+    """Write the text exactly, but escape control codes if the output is a terminal."""
     try:
         sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
     except OSError as error:
@@ -51,7 +51,7 @@ def show_aside(text: str, stream: TextIO, style: str = "dim") -> None:
 
 @contextmanager
 def showing_progress(wanted: bool = True) -> Iterator[Progress]:
-    """On the way out the call is cancelled, so that Ctrl-C also stops its threads."""
+    """Show a spinner. On the way out the call is cancelled, so that Ctrl-C also stops its threads."""
     display: AbstractContextManager[object]
     if wanted and sys.stderr.isatty():
         from rich.console import Console

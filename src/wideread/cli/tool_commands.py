@@ -1,4 +1,4 @@
-"""A command for each tool record."""
+"""The usual command for a tool, and `wideread call`, which calls any tool by its MCP name."""
 
 import sys
 from typing import Any
@@ -18,10 +18,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 
 class _WithActions(click.Command):
-    """`results cancel ID` means `results --action cancel ID`."""
+    """A command that takes `results cancel ID` to mean `results --action cancel ID`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        actions = next(each.metavar or "" for each in self.params if each.name == "action").split("|")
+        actions = next(option.metavar or "" for option in self.params if option.name == "action").split("|")
         has_the_flag = any(word.partition("=")[0] == "--action" for word in args)
         if args and args[0] in actions and not has_the_flag:
             args = ["--action", *args]

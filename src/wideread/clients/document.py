@@ -11,15 +11,19 @@ _DEEPEST = 200
 
 
 class Malformed(ValueError):
-    """Its message says what is wrong and where, and quotes no value of the file."""
+    """A file cannot be parsed or edited. The message says what is wrong and where, and quotes no value."""
 
 
 class Piece(NamedTuple):
+    """A stretch of the text, and whether the edits kept, added or removed it."""
+
     fate: Literal["kept", "added", "removed"]
     text: str
 
 
 class Document:
+    """The text of a configuration file and its parsed value, kept in step through edits."""
+
     def __init__(self, text: str) -> None:
         self.pieces = [Piece("kept", text)]
         self.newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
@@ -31,7 +35,7 @@ class Document:
         return "".join(text for fate, text in self.pieces if fate != "removed")
 
     def get(self, place: Place) -> Any:
-        """None if nothing is there."""
+        """Return the value at `place`, or None if there is none."""
         value: Any = self.value
         for step in place:
             if isinstance(step, int):
@@ -41,18 +45,18 @@ class Document:
         return value
 
     def insert_member(self, place: Sequence[str], name: str, value: Any) -> bool:
-        """Add it last in the object at `place`, which is made if need be. One that exists is left: False."""
+        """Add a member last in the object at `place`, made if need be. Return False if the name is taken."""
         raise NotImplementedError
 
     def remove(self, place: Place) -> bool:
-        """Remove a member or an item. False if there is none."""
+        """Remove a member or an item. Return False if there is none."""
         raise NotImplementedError
 
     def remove_if_empty(self, place: Place) -> bool:
         return self.get(place) in ({}, []) and self.remove(place)
 
     def replace(self, *spans: tuple[int, int, str]) -> None:
-        """Each is a start, an end and a new text. They are in order, and count in the present text."""
+        """Replace spans of the present text. Each is a start, an end and a new text, and they are in order."""
         for start, end, new in reversed(spans):
             self._splice(start, end, new)
         self.value = self._parse(self.text)
@@ -61,7 +65,7 @@ class Document:
         raise NotImplementedError
 
     def _existing(self, place: Sequence[str], kind: type) -> int:
-        """How many steps of `place` exist. They must be objects, and the last of all a `kind`."""
+        """Count the steps of `place` that exist. They must be objects, and the last of all a `kind`."""
         value = self.value
         for depth, step in enumerate(place):
             if step not in value:
@@ -90,7 +94,9 @@ class Document:
 def _require_shallow(value: dict[str, Any]) -> None:
     level: list[Any] = [value]
     for _ in range(_DEEPEST):
-        children = (child for each in level for child in (each.values() if isinstance(each, dict) else each))
+        children = (
+            child for holder in level for child in (holder.values() if isinstance(holder, dict) else holder)
+        )
         level = [child for child in children if isinstance(child, dict | list)]
     if level:
         raise Malformed("it nests too deeply")

@@ -13,12 +13,12 @@ _REFERENCE = re.compile(r"\$\{(\w+)\}")
 
 
 class Inexpressible(Exception):
-    """The client has no way to say this without a value in clear text."""
+    """The client could only be given this entry with a value in clear text."""
 
 
 @dataclass(frozen=True)
 class Binding:
-    """What becomes of a server's variables. One that is in neither is optional, and left out."""
+    """The variables of a server that are written out, and those referred to. The others are left out."""
 
     values: Mapping[str, str] = field(default_factory=dict)
     referenced: tuple[str, ...] = ()
@@ -46,13 +46,13 @@ def entry_for(client: Client, server: Server, binding: Binding) -> dict[str, Any
     if server.url:
         entry |= {"url": _spelled(server.url, client, binding), **_headers(client, server, binding)}
     else:
-        arguments = [_spelled(each, client, binding) for each in server.args]
+        arguments = [_spelled(argument, client, binding) for argument in server.args]
         entry |= {"command": server.command, "args": arguments, **_environment(client, binding)}
     return {key: value for key, value in entry.items() if value}
 
 
 def command_of(entry: Mapping[str, Any]) -> str:
-    """Of an entry that `entry_for` made."""
+    """Return the URL or the command line of an entry that `entry_for` made."""
     return entry.get("url") or shlex.join([entry["command"], *entry.get("args", [])])
 
 

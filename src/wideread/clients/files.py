@@ -26,12 +26,14 @@ Kind = TypeVar("Kind", bound=Document, covariant=True)
 
 @dataclass
 class Configuration(Generic[Kind]):
+    """A client's file as it was read, with the edits that are still to be saved."""
+
     name: str
-    """As the user knows it: relative to the root, or else absolute."""
+    """The path as the user knows it: relative to the root, or else absolute."""
     file: Path
-    """Free of links, so that a link to it stays a link."""
+    """The path with links resolved, so that a link to the file stays a link."""
     data: bytes | None
-    """As it was read. None if there was no file."""
+    """The bytes that were read, or None if there was no file."""
     decoded: Decoded
     document: Kind
     is_deleted: bool = False
@@ -39,7 +41,7 @@ class Configuration(Generic[Kind]):
     cuts_only_ours: bool = False
     """Whether all that is removed is known to be text that we wrote, and so holds no secret."""
     folders: tuple[Path, ...] = ()
-    """Those that we made for a file that is deleted, innermost first."""
+    """The folders that we made for a file that is deleted, innermost first."""
 
     @property
     def is_changed(self) -> bool:
@@ -47,7 +49,7 @@ class Configuration(Generic[Kind]):
 
     @contextmanager
     def editing(self) -> Iterator[Kind]:
-        """A value of the wrong shape becomes an error that names the file."""
+        """Yield the document. A value of the wrong shape becomes an error that names the file."""
         try:
             yield self.document
         except Malformed as error:
@@ -82,7 +84,7 @@ def user_configuration(client: Client, environ: Mapping[str, str]) -> Configurat
 
 
 def servers_in(client: Client, configuration: Configuration[Document]) -> dict[str, Any]:
-    """The entries by name. They may hold secrets."""
+    """Return the file's server entries by name. They may hold secrets."""
     servers = configuration.document.value.get(client.key, {})
     if not isinstance(servers, dict):
         raise unusable(configuration.name, f"{client.key} is not a set of named entries")

@@ -30,6 +30,8 @@ _TIMEOUT_SECONDS = 60
 
 @dataclass(frozen=True)
 class DesignHook:
+    """The settings of the hook that recommends servers when the agent writes a design."""
+
     program: tuple[str, ...]
     """The words that start wideread."""
     pattern: str = DEFAULT_PATTERN
@@ -41,7 +43,7 @@ def can_have_hook(client: Client, *, for_user: bool) -> bool:
 
 
 def hook_file(client: Client, root: Path | None, environ: Mapping[str, str]) -> HookFile:
-    """The project's, or with no `root`, the user's."""
+    """Open the project's file of hooks, or with no `root`, the user's."""
     if client.name not in HOOK_FILES:
         message = f"There is no design hook for {client.title}, only for {', '.join(HOOK_FILES)}."
         raise WidereadError(Cause.INVALID_ARGUMENT, message, suggestion="Leave out --hook.")
@@ -56,7 +58,7 @@ def hook_file(client: Client, root: Path | None, environ: Mapping[str, str]) -> 
 
 
 def add_hook(client: Client, file: HookFile, hook: DesignHook) -> bool:
-    """False if there is one already, which is left as it is. In Kiro, the whole file is the hook."""
+    """Add the hook, or return False if there is one already. In Kiro, the whole file is the hook."""
     if _places(client, file) or (client.name == "kiro" and file.document.value):
         return False
     with file.editing() as document:
@@ -68,7 +70,7 @@ def add_hook(client: Client, file: HookFile, hook: DesignHook) -> bool:
 
 
 def remove_hook(client: Client, file: HookFile) -> bool:
-    """False if there is none."""
+    """Remove the hook, or return False if there is none."""
     places = _places(client, file)
     with file.editing() as document:
         for place in reversed(places):
@@ -106,7 +108,7 @@ def _command(client: Client, hook: DesignHook) -> str:
 
 
 def _kiro_entry(hook: DesignHook, event: str) -> dict[str, Any]:
-    """A prompt, since what a command prints after a write never reaches Kiro's agent."""
+    """Make Kiro's hook a prompt, since what a command prints after a write never reaches its agent."""
     load = 'call load_servers with their ids and the client "kiro"'
     prompt = (
         "You have just written a design document. Call wideread's recommend_servers tool with its path as "
@@ -125,7 +127,7 @@ def _kiro_entry(hook: DesignHook, event: str) -> dict[str, Any]:
 
 
 def _places(client: Client, file: HookFile) -> list[Place]:
-    """Of our hooks, in order."""
+    """Return where our hooks are in the file, in order."""
     document = file.document
     places = _items(document, _LISTS[client.name])
     if client.name == "claude-code":

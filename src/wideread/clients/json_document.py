@@ -15,6 +15,8 @@ _DECODER = json.JSONDecoder()
 
 
 class _Child(NamedTuple):
+    """A member of an object or an item of an array, with its offsets in the text."""
+
     key: str | int
     start: int
     value_start: int
@@ -22,6 +24,8 @@ class _Child(NamedTuple):
 
 
 class JsonDocument(Document):
+    """A JSON configuration under edit."""
+
     def insert_member(self, place: Sequence[str], name: str, value: Any) -> bool:
         depth = self._existing(place, dict)
         if depth == len(place) and name in self.get(place):
@@ -30,7 +34,7 @@ class JsonDocument(Document):
         return True
 
     def append_item(self, place: Sequence[str], value: Any) -> None:
-        """Add it last in the array at `place`, which is made if need be."""
+        """Add an item last in the array at `place`, which is made if need be."""
         depth = self._existing(place, list)
         self._add(place[:depth], nested(place[depth:], [value]))
 
@@ -48,7 +52,7 @@ class JsonDocument(Document):
         return was_there
 
     def remove_if_empty(self, place: Place) -> bool:
-        """One that holds a comment is not empty."""
+        """Remove an empty object or array. One that holds a comment is not empty."""
         opening = self._start_of(place)
         is_blank = opening is not None and self.text[opening + 1 :].lstrip()[0] in "]}"
         return is_blank and self.remove(place)
@@ -67,7 +71,7 @@ class JsonDocument(Document):
         return value
 
     def _start_of(self, place: Place) -> int | None:
-        """Of the object or array there."""
+        """Return the offset of the object or array at `place`, if there is one."""
         if not self._plain.strip() or not isinstance(self.get(place), dict | list):
             return None
         at = self._skip(0)
@@ -76,7 +80,7 @@ class JsonDocument(Document):
         return at
 
     def _children(self, opening: int) -> tuple[list[_Child], int]:
-        """And the offset of the closing bracket."""
+        """Return the children of the bracket at `opening`, and the offset of its closing bracket."""
         children: list[_Child] = []
         at = self._skip(opening + 1)
         while self._plain[at] not in "]}":

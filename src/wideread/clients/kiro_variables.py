@@ -22,10 +22,10 @@ _CHOOSES_CODE = re.compile(
 
 
 class KiroVariables(NamedTuple):
+    """The values in Kiro's file that may be copied into an entry, and why the others may not."""
+
     values: dict[str, str]
-    """Those that may be written out."""
     refused: dict[str, str]
-    """Why each of the others may not."""
 
 
 def kiro_variables(root: Path, declared: Sequence[Variable], finder: SecretFinder) -> KiroVariables:

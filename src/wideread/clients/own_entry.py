@@ -30,7 +30,7 @@ _REGISTRIES = re.compile(
 
 
 def installed_command() -> list[str]:
-    """By its real path: a client that is started from the desktop has another PATH."""
+    """Return the words that start wideread, by real path: a desktop client has another PATH."""
     started = sys.argv[0] if Path(sys.argv[0]).stem == OUR_NAME and os.path.isfile(sys.argv[0]) else None
     program = started or shutil.which(os.path.join(sysconfig.get_path("scripts"), OUR_NAME))
     # A virtual environment's Python is a link that must not be resolved.
@@ -85,7 +85,7 @@ def unwritable_proxies(client: Client, environ: Mapping[str, str]) -> list[str]:
 
 
 def private_settings(settings: Settings, environ: Mapping[str, str]) -> dict[str, str]:
-    """Those in use that may hold a secret, by their keys in config.toml."""
+    """Return the settings in use that may hold a secret, by their keys in config.toml."""
     in_use = _in_use(settings, environ)
     values = {key: environ[variable_for(key)].strip() for key in PARSERS if variable_for(key) in in_use}
     return {
@@ -104,7 +104,7 @@ def _in_use(settings: Settings, environ: Mapping[str, str]) -> list[str]:
 
 
 def _only_hosts(addresses: str) -> str:
-    """A registry's address may hold a token before its host or after it."""
+    """Cut each registry's address down to its host, as a token may come before or after that."""
     return re.sub(r"://(?:\S*@)?([^\s/,|?]*)[^\s,|]*", r"://\1", addresses)
 
 

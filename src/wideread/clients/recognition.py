@@ -10,7 +10,7 @@ _VERSION = re.compile(r"(?<=[\w-])(?:@|==|:)v?(?:latest|\d[\w.+-]*)$")
 
 
 def name_among(entries: Mapping[str, Any], server: Server, ids: Container[str]) -> str | None:
-    """Of the entry that is this server. One named by another of the catalogue's `ids` is that other server."""
+    """Return the name of this server's entry. An entry named by another of the `ids` is that other server."""
     if server.id in entries:
         return server.id
     for name, entry in entries.items():
@@ -20,7 +20,7 @@ def name_among(entries: Mapping[str, Any], server: Server, ids: Container[str]) 
 
 
 def _starts(entry: Any, server: Server) -> bool:
-    """Whether it has the server's URL, or its program and every plain argument, in any version."""
+    """Return True if the entry has the server's URL, or its program and plain arguments in any version."""
     if not isinstance(entry, dict):
         return False
     arguments = entry["args"] if isinstance(entry.get("args"), list) else []

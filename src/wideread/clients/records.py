@@ -35,7 +35,7 @@ class Client:
     """A variable that names another folder for the user's file, and the file's path in there."""
     key: str = "mcpServers"
     reference: str | None = None
-    """How it refers to the variable NAME. None if it expands no variables."""
+    """How an entry refers to the variable NAME. None if the client expands no variables."""
     types: tuple[str, ...] = ()
     """The transports that an entry must name in `type`."""
     project_from: ProjectFrom = ProjectFrom.WORKING_FOLDER
@@ -43,7 +43,7 @@ class Client:
     """Whether a server may lack a variable of the client's that its entry does not name."""
     programs: tuple[str, ...] = ()
     next_step: str = ""
-    """What it needs before it uses a new entry of a project."""
+    """What the client needs before it uses a new entry of a project."""
 
     @property
     def is_toml(self) -> bool:
@@ -51,7 +51,7 @@ class Client:
 
     @property
     def is_per_project_only(self) -> bool:
-        """Whether it has projects, but only an entry in a project's own file can serve one."""
+        """Return True if the client has projects, but only an entry in a project's file can serve one."""
         return self.project_file is not None and self.project_from is ProjectFrom.NOWHERE
 
     def user_file(self, environ: Mapping[str, str]) -> Path:
@@ -60,7 +60,7 @@ class Client:
         return (_applications(environ) if self.is_application else home_of(environ)) / self.user_path
 
     def is_found(self, root: Path, environ: Mapping[str, str]) -> bool:
-        """Whether this machine or this project shows any sign of it."""
+        """Return True if this machine or this project shows any sign of the client."""
         user_file = self.user_file(environ)
         signs = [user_file if user_file.parent == home_of(environ) else user_file.parent]
         signs += [root / Path(self.project_file).parts[0]] if self.project_file else []

@@ -24,6 +24,8 @@ _MOST_TRIES = 50
 
 
 class TomlDocument(Document):
+    """A TOML configuration under edit."""
+
     def insert_member(self, place: Sequence[str], name: str, value: Any) -> bool:
         depth = self._existing(place, dict)
         if depth == len(place) and name in self.get(place):
@@ -42,7 +44,7 @@ class TomlDocument(Document):
         return True
 
     def remove_if_empty(self, place: Place) -> bool:
-        """An empty table is there only if its user wrote it."""
+        """Leave the table: an empty one is there only if its user wrote it."""
         return False
 
     def _parse(self, text: str) -> dict[str, Any]:
@@ -79,7 +81,7 @@ class TomlDocument(Document):
             yield [(found.end(), found.end(), member + ", " * bool(self.get(place)))]
 
     def _tables_under(self, place: Place) -> Spans:
-        """Each with the blank line before it, and without the comments after its last key."""
+        """Return cuts of the tables under `place`, with the blank line before but not the comments after."""
         text, spans = self.text, []
         headers = [
             (found.start(), table) for found in _HEADER.finditer(text) if (table := _parsed(f"{found[0]}\n"))
@@ -114,7 +116,7 @@ def _parsed(text: str) -> dict[str, Any] | None:
 
 
 def _number(written: str) -> float:
-    """Lists and dictionaries that hold a NaN are equal only if it is the same object."""
+    """Parse a float. Every NaN is one object, or else lists and dictionaries that hold it would differ."""
     return math.nan if written.endswith("nan") else float(written)
 
 

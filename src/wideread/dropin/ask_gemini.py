@@ -20,6 +20,8 @@ _FILE_REFERENCE = re.compile(r"(?<![^\s(,])file:(?!//|\.\./)((?:\\ |\S)+)")
 
 
 class AskGeminiRequest(Slow):
+    """The arguments of `ask-gemini`."""
+
     prompt: FreeText = Field(description="A question, or with changeMode a change. @path pins files.")
     model: Name | None = Field(None, description="Tried first; the configured models follow.")
     sandbox: bool = Field(False, description="Has no effect: no code is ever run.")
@@ -38,6 +40,8 @@ class AskGeminiRequest(Slow):
 
 
 class FetchRequest(Request):
+    """The arguments of `fetch-chunk`."""
+
     cache_key: Name = Field(description="The key that the first chunk names.")
     chunk_index: int = Field(ge=1, description="Which chunk, from 1.")
 

@@ -1,4 +1,4 @@
-"""What `ask-gemini` and `brainstorm` share: an old model name, a depth, and a question that may need no files."""
+"""What gemini-mcp-tool's tools share: model names, slash commands, and questions that may need no files."""
 
 import sys
 from contextlib import suppress
@@ -23,7 +23,7 @@ _PINS_SHARE = 0.9
 
 
 def usable_model(name: str | None, call: Call) -> str | None:
-    """The name as our chain knows it. The old program knew only the Gemini CLI, and so had no prefixes."""
+    """Return the model's name in our chain. The old program knew only the Gemini CLI, so had no prefixes."""
     if not name:
         return None
     for candidate in [name] if ":" in name else [name, f"gemini-cli:{name}"]:
@@ -35,7 +35,7 @@ def usable_model(name: str | None, call: Call) -> str | None:
 
 
 def depth_for(prompt: str, call: Call, unpinned: Depth) -> Depth:
-    """Deep enough for the pins, as the old program sent them all."""
+    """Choose a depth with room for all pinned files, as the old program sent them all."""
     if "@" not in prompt:
         return unpinned
     # The notes come from the reading that follows.
@@ -50,7 +50,7 @@ def depth_for(prompt: str, call: Call, unpinned: Depth) -> Depth:
 
 def reply_of(answer: ask.Answer, opening: str = "") -> Reply:
     return Reply(
-        files=drawn(each.path for each in answer.citations if each.status != "unverified"),
+        files=drawn(citation.path for citation in answer.citations if citation.status != "unverified"),
         reply=opening + ask.render(answer),
         complete=answer.complete,
         receipt=answer.receipt,
@@ -58,7 +58,7 @@ def reply_of(answer: ask.Answer, opening: str = "") -> Reply:
 
 
 def ask_anywhere(request: ask.AskRequest, call: Call, *, for_ideas: bool = False) -> ask.Answer:
-    """`ask`, but the model is asked even where there is nothing to read."""
+    """Run `ask`, but ask the model even if there are no files to read."""
     answer = ask.ask(request, call, for_ideas=for_ideas)
     if answer.receipt.files_read or not (chain := model_chain(call.settings, request.model)):
         return answer

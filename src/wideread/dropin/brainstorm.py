@@ -28,6 +28,8 @@ _ANALYSIS = "Rate each from 1 to 5 for feasibility, impact and novelty, and name
 
 
 class BrainstormRequest(Slow):
+    """The arguments of `brainstorm`."""
+
     prompt: FreeText = Field(description="The problem to find ideas for. @path pins files.")
     model: Name | None = Field(None, description="Tried first; the configured models follow.")
     methodology: Methodology = Field("auto", description="How to look for ideas.")

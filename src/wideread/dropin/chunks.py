@@ -24,6 +24,8 @@ _LEAST_COST_OF_A_FILE, _COST_OF_A_PATH = 100, 6
 
 
 class _Section(NamedTuple):
+    """A piece of prose, or one edit with its path. It is never split between chunks."""
+
     text: str
     path: str = ""
 
@@ -65,7 +67,9 @@ def saved_chunk(key: str, index: int, call: Call) -> Reply:
 
 def _saved(key: str, call: Call) -> Saved:
     headings = call.results.headings(Filters(tool="ask-gemini"))
-    named = [call.results.get(each.id) for each in headings if key in (each.id, each.id[:_KEY_DIGITS])]
+    named = [
+        call.results.get(heading.id) for heading in headings if key in (heading.id, heading.id[:_KEY_DIGITS])
+    ]
     found = [saved for saved in named if saved.attachment and saved.heading.status == "completed"]
     if len(found) != 1:
         raise WidereadError(
@@ -96,11 +100,13 @@ def _shortfall_and_prose(proposal: Proposal) -> tuple[str, str]:
 def _rejections(proposal: Proposal) -> list[str]:
     listed, rest = proposal.rejected[:_MOST_LISTED], proposal.rejected[_MOST_LISTED:]
     lines = [
-        f"Rejected an edit to {code_span(each.path or '?')} ({each.reason}): {_start_of(each.detail)}"
-        for each in listed
+        f"Rejected an edit to {code_span(rejection.path or '?')} ({rejection.reason}): {_start_of(rejection.detail)}"
+        for rejection in listed
     ]
     if rest:
-        paths = some_of([code_span(path) for path in dict.fromkeys(each.path or "?" for each in rest)])
+        paths = some_of(
+            [code_span(path) for path in dict.fromkeys(rejection.path or "?" for rejection in rest)]
+        )
         lines.append(f"Rejected {len(rest):,} more, to {paths}.")
     return list(map(notice, lines))
 
@@ -110,7 +116,7 @@ def _start_of(detail: str) -> str:
 
 
 def _sections(proposal: Proposal, prose: str) -> Iterator[list[_Section]]:
-    """In runs that belong together."""
+    """Yield the sections in runs that belong together: a piece of prose, or the edits of one file."""
     yield from ([_Section(piece)] for piece in text_pieces(prose, _ROOM))
     by_file: dict[str, list[_Section]] = {}
     for number, edit in enumerate(proposal.edits, 1):
@@ -119,7 +125,7 @@ def _sections(proposal: Proposal, prose: str) -> Iterator[list[_Section]]:
 
 
 def _packed(runs: Iterator[list[_Section]], used: int) -> list[list[_Section]]:
-    """A run is split only if no chunk could hold it, and a section never."""
+    """Pack the runs into chunks. A run is split only if no chunk could hold it."""
     groups: list[list[_Section]] = [[]]
     for run in runs:
         for piece in [run] if _cost(run) <= _ROOM else [[section] for section in run]:

@@ -1,4 +1,4 @@
-"""CodeMentor's `forge`."""
+"""CodeMentor's `forge`, which creates, lists and deletes expert modes."""
 
 from typing import Literal, Self
 
@@ -37,6 +37,8 @@ _USED: dict[Action, set[str]] = {"create": _FOR_CREATING, "list": set(), "delete
 
 
 class ForgeRequest(Keyed):
+    """The arguments of `forge`."""
+
     action: Action = Field("create", description="What to do.")
     expertise_hint: FreeText = Field("", description="To create: the prompt; with withAi, the expert wanted.")
     with_ai: bool = Field(False, description="Have a model write the prompt.")
@@ -68,6 +70,8 @@ class ForgeRequest(Keyed):
 
 
 class ListedMode(Wire):
+    """A built-in or saved mode, as `forge` lists it."""
+
     name: str
     path: str | None = Field(description="Null for a built-in mode.")
     type: Literal["standard", "custom"]

@@ -1,4 +1,4 @@
-"""CodeMentor's `insight`, once `gemini_codebase_analyzer`."""
+"""CodeMentor's `insight` (once `gemini_codebase_analyzer`) and `sketch`, which are our `ask` and `locate`."""
 
 from dataclasses import replace
 
@@ -21,6 +21,8 @@ _INERT = ("auto_orchestrate", "orchestrator_threshold", "max_tokens_per_group")
 
 
 class InsightRequest(InProject):
+    """The arguments of `insight`."""
+
     question: str = Field(max_length=50_000, description="What you want to know. @path pins files.")
     analysis_mode: Name = Field("general", description=f"{', '.join(BUILT_IN)}, or custom:NAME.")
     custom_expert_prompt: FreeText = Field("", description="How the model should work; wins over the mode.")

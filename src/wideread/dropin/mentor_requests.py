@@ -10,6 +10,8 @@ from wideread.toolkit.requests import Name, Request
 
 
 class _Changes(Request):
+    """A choice of git changes: a revision, or the last few commits."""
+
     revision: Name | None = None
     count: int | None = Field(None, ge=1)
 
@@ -39,10 +41,12 @@ Changes = Annotated[
 
 
 class Ignoring(Keyed):
+    """A request with CodeMentor's arguments for ignoring files."""
+
     ignore_mcpignore: bool = Field(False, description="Has no effect: a hidden file stays hidden.")
 
     def note_unused(self, call: Call, why: str = "", *names: str) -> None:
-        """Of those that were given a value other than their default."""
+        """Note that the arguments in `names` have no effect, if they differ from their defaults."""
         if self.ignore_mcpignore:
             call.notes.append("ignoreMcpignore has no effect: no argument brings back a hidden file.")
         given = self.model_dump(include=set(names), exclude_defaults=True)
@@ -51,6 +55,8 @@ class Ignoring(Keyed):
 
 
 class InProject(Ignoring):
+    """A request that must name the project's folder."""
+
     project_path: Name = Field(description="A folder inside the server's root; . for all of it.")
 
     @property

@@ -7,6 +7,7 @@ from wideread.toolkit.record import Shortcut
 
 
 def old_prompt(name: str, summary: str, *arguments: str) -> tuple[Shortcut, ...]:
+    """Return one of gemini-mcp-tool's slash commands."""
     return (Shortcut(name, summary, arguments, wording=partial(_wording, name)),)
 
 

@@ -9,11 +9,13 @@ from wideread.domain.text import counted
 
 
 class Drawn(Wire):
+    """A file that a reply quotes."""
+
     path: str
 
 
 class Chunk(Wire):
-    """An object, as the runner would page a bare text a second time."""
+    """One chunk of edits. It is an object, as the runner would page a bare text a second time."""
 
     key: str
     index: int
@@ -22,6 +24,8 @@ class Chunk(Wire):
 
 
 class Reply(Result):
+    """The result of a tool whose old program replied in plain text."""
+
     files: list[Drawn] = Field([], description="The files that the reply quotes.")
     reply: str = Field("", description="Markdown.")
     complete: bool = Field(True, description="If false, the reply or chunk starts by saying why.")
@@ -47,8 +51,8 @@ def as_text(result: Reply) -> str:
 
 def _notices(receipt: Receipt) -> list[str]:
     fallbacks = [
-        f"{each.model} was given up, and {receipt.model} answered. {each.reason}"
-        for each in receipt.fallbacks
+        f"{fallback.model} was given up, and {receipt.model} answered. {fallback.reason}"
+        for fallback in receipt.fallbacks
     ]
     left_out = [f"{count:,} {reason}" for reason, count in receipt.omitted.items()]
     if receipt.files_outlined:

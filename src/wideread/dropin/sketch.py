@@ -13,6 +13,8 @@ from wideread.toolkit.record import Tool
 
 
 class SketchRequest(InProject):
+    """The arguments of `sketch`."""
+
     question: str = Field(max_length=10_000, description="What the files should be about.")
     strategy: Literal["auto", "full", "map"] = Field("auto", description="Has no effect.")
     max_files_to_select: int = Field(20, ge=1, le=100, description="Most files to name, up to 100.")
@@ -37,8 +39,8 @@ def sketch(request: SketchRequest, call: Call) -> Reply:
 
 def _line(file: LocatedFile) -> str:
     places = [
-        f"line {each.line}" + (f" in {code_span(each.symbol)}" if each.symbol else "")
-        for each in file.passages
+        f"line {passage.line}" + (f" in {code_span(passage.symbol)}" if passage.symbol else "")
+        for passage in file.passages
     ]
     return code_span(file.path) + (f": {', '.join(places)}" if places else "")
 

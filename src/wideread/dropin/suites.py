@@ -1,4 +1,4 @@
-"""What `serve --tools` lists to stand in for another program."""
+"""The tools that `serve --tools` lists to stand in for another program, with the small `ping` and `Help`."""
 
 from typing import Any
 

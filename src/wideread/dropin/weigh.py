@@ -26,6 +26,8 @@ _FOR_A_PROJECT = ("project_path", "file_extensions", "max_file_size", "include_c
 
 
 class WeighRequest(Ignoring):
+    """The arguments of `weigh`."""
+
     project_path: Name | None = Field(None, description="A folder inside the server's root; . for all of it.")
     text_to_analyze: str = Field("", max_length=4_000_000, description="Count this text instead.")
     file_extensions: list[Name] = Field([], description="Count only these, such as .ts.")
@@ -47,12 +49,16 @@ class WeighRequest(Ignoring):
 
 
 class FileCount(Wire):
+    """The size of one file."""
+
     file: str
     tokens: int
     characters: int
 
 
 class Totals(Wire):
+    """The size of all that was counted."""
+
     total_tokens: int
     total_characters: int
     analyzed_files: int = 0
@@ -61,6 +67,8 @@ class Totals(Wire):
 
 
 class Weight(Result):
+    """The result of `weigh`."""
+
     mode: Literal["direct_text", "project_analysis"]
     token_count: int
     model_used_for_tokenization: str = "none: an estimate"

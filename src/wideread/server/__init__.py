@@ -1,1 +1,1 @@
-"""The MCP front door."""
+"""The MCP server, on standard streams or HTTP. Start at `server.py`."""

@@ -20,7 +20,7 @@ _ANSWER_SECONDS = 10
 async def open_folders(
     context: ServerRequestContext[Any], params: types.CallToolRequestParams
 ) -> list[Path] | types.InputRequiredResult:
-    """Return the folders, or the result that makes a modern client repeat its call with them."""
+    """Return the client's open folders, or the result that makes a modern client repeat its call with them."""
     capabilities = context.session.client_capabilities
     if not capabilities or capabilities.roots is None:
         return []

@@ -47,7 +47,7 @@ async def serve_http(
 
 
 def _greeting(url: str, token_file: Path | None) -> str:
-    """It says where the token is and never shows it, as standard error often goes to a log."""
+    """Say where the token is, but never show it, as standard error often goes to a log."""
     if token_file:
         source, value = f"the token in {token_file}", f"$(cat {shlex.quote(str(token_file))})"
     else:
@@ -117,6 +117,8 @@ def _authority(host: str, port: int) -> str:
 
 
 class _WebServer(uvicorn.Server):
+    """uvicorn's server, changed to greet once it listens and to stop without waiting for its clients."""
+
     def __init__(self, app: ASGIApp, greeting: str) -> None:
         config = uvicorn.Config(
             app,

@@ -1,4 +1,4 @@
-"""Who may talk to the HTTP server: the Host, Origin and bearer token checks.
+"""Who may talk to the HTTP server: the Host, Origin and token checks, and the file that keeps the token.
 
 The SDK's own checks take a fixed list of names, which cannot describe a server on every address.
 """
@@ -23,7 +23,7 @@ _SEND_THE_TOKEN = (
 
 
 def is_loopback(host: str) -> bool:
-    """Judged by spelling alone, since a name may resolve to something else the next time."""
+    """Judge a host by its spelling alone, since a name may resolve to something else the next time."""
     address = _address(host)
     return address.is_loopback if address else host.lower() == "localhost"
 

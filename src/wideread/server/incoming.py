@@ -23,7 +23,7 @@ _IN_PLACE_OF_TOO_MUCH = '{"id": null, "method": "too long"}\n'
 
 @contextmanager
 def incoming_messages() -> Iterator[anyio.AsyncFile[str]]:
-    """Meanwhile standard input is empty, so that no plugin or child process can take a message."""
+    """Take over standard input and leave an empty one, so no plugin or child process can take a message."""
     wire = os.dup(0)
     with open(os.devnull, "rb") as nothing:
         _make_standard_input(nothing.fileno())
@@ -54,6 +54,8 @@ def _next_message(stream: BinaryIO) -> str:
 
 
 class _Messages(anyio.AsyncFile[str]):
+    """The lines of standard input, read by one thread that lasts as long as the server."""
+
     def __init__(self, stream: BinaryIO) -> None:
         super().__init__(io.StringIO())
         self._wanted: SimpleQueue[Future[str]] = SimpleQueue()

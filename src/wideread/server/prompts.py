@@ -13,6 +13,8 @@ from wideread.toolkit.toolbox import AnyTool, Toolbox
 
 
 class _Offer(NamedTuple):
+    """One prompt, and the tool that it tells the agent to call."""
+
     shortcut: Shortcut
     tool: AnyTool
     is_listed: bool
@@ -44,6 +46,8 @@ class _Offer(NamedTuple):
 
 
 class Prompts:
+    """The handlers that list the prompts and fill one in."""
+
     def __init__(self, toolbox: Toolbox) -> None:
         self._offers = {offer.shortcut.name: offer for offer in _offers(toolbox)}
 
@@ -80,7 +84,7 @@ def _afterwards(tool: AnyTool, toolbox: Toolbox) -> str:
 
 
 def _own_shortcut(tool: AnyTool) -> list[Shortcut]:
-    """Each tool that reads code has one, named as its command."""
+    """Return the prompt that each tool that reads code has, named as its command."""
     if not tool.command or not issubclass(tool.request, Reading):
         return []
     arguments = (*tool.input_schema().get("required", []), "target")

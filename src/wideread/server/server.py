@@ -140,7 +140,7 @@ async def _call_tool(
 
 
 async def _in_own_thread(call: Callable[[], Outcome]) -> Outcome:
-    """In anyio's pool a call could hold up another, or take the thread that writes the replies."""
+    """Run a call in a new thread. In anyio's pool it could hold up another, or the writer of replies."""
     thread = ThreadPoolExecutor(1)
     try:
         outcome = thread.submit(copy_context().run, call)
@@ -152,7 +152,7 @@ async def _in_own_thread(call: Callable[[], Outcome]) -> Outcome:
 
 
 def _failure(error: WidereadError, tool: Tool[Any, Any] | None) -> types.CallToolResult:
-    """Text alone: some clients check an error's structured content as if it were a result."""
+    """Report an error as text alone: some clients check its structured content as if it were a result."""
     body = error.to_json()
     body["error"]["message"] = (tool.error_prefix if tool else "") + error.message
     return types.CallToolResult(content=[types.TextContent(text=to_json(body))], is_error=True)

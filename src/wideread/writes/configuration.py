@@ -19,13 +19,13 @@ Edited = Configuration[Document]
 
 
 def write(writer: Writer, root: Path, edited: Sequence[Edited], undo_id: str, group: str = "") -> bool:
-    """Whether `undo` can revert it. It cannot if text was cut that we did not write: that may hold a secret.
+    """Save the files, and return whether `undo` can revert that. Cut text of the user's may be secret, so is not kept.
 
     `group` names the writes that `take_back` looks among.
     """
-    edited = [each for each in edited if each.is_changed]
+    edited = [file for file in edited if file.is_changed]
     base = _base(root, edited)
-    changes = [_change(base, each) for each in edited]
+    changes = [_change(base, file) for file in edited]
     _require_writable(base, changes)
     if not changes:
         return False
@@ -51,7 +51,7 @@ def take_back(log: WriteLog, root: Path, edited: Edited, group: str) -> None:
 
 
 def write_secret(writer: Writer, edited: Edited) -> None:
-    """For the user's eyes only, and with no record: the store must not hold what was added."""
+    """Save a file that only the user may read, with no record: the store must not hold what was added."""
     try:
         if edited.data is None:
             edited.file.parent.mkdir(parents=True, exist_ok=True)
@@ -71,11 +71,11 @@ def write_secret(writer: Writer, edited: Edited) -> None:
 def check_writable(root: Path, edited: Sequence[Edited]) -> None:
     """Fail as `write` would, before anything has been written."""
     base = _base(root, edited)
-    _require_writable(base, [_change(base, each) for each in edited if each.is_changed])
+    _require_writable(base, [_change(base, file) for file in edited if file.is_changed])
 
 
 def _base(root: Path, edited: Sequence[Edited]) -> Path:
-    return root if all(each.file.is_relative_to(root) for each in edited) else OUTSIDE_ROOTS
+    return root if all(file.file.is_relative_to(root) for file in edited) else OUTSIDE_ROOTS
 
 
 def _name_in(base: Path, path: Path) -> str:

@@ -1,4 +1,7 @@
-"""Changing one file so that, whenever we are stopped, it is wholly old or wholly new."""
+"""Changing one file so that, whenever we are stopped, it is wholly old or wholly new.
+
+The new bytes wait in a draft until they are whole, where a killed process leaves nothing to be committed.
+"""
 
 import os
 import stat
@@ -16,6 +19,8 @@ _MAX_BYTES = 256 * 2**20
 
 
 class NotAsExpected(Exception):
+    """A file does not hold the bytes that a change was planned for."""
+
     def __init__(self, path: str) -> None:
         super().__init__(path)
         self.path = path
@@ -51,7 +56,7 @@ def shows(root: Path, change: FileChange) -> bool:
 
 
 def write(root: Path, change: FileChange, outside: Path) -> None:
-    """`outside` is a free name out of the project, for the draft."""
+    """Make one change. `outside` is a free name out of the project, for the draft."""
     file = root / change.path
     old = read_expecting(root, change.path, change.before)
     if change.after is None:

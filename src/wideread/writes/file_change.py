@@ -9,6 +9,8 @@ from wideread.domain.splices import Splice
 
 @dataclass(frozen=True)
 class FileChange:
+    """A reversible change to one file, with the digests that it expects and leaves."""
+
     path: str
     before: str | None
     after: str | None
@@ -25,7 +27,7 @@ class FileChange:
         return FileChange(self.path, self.after, self.before, tuple(splices), self.folders)
 
     def without_removed_bytes(self) -> "FileChange":
-        """It can still be made, but not reversed."""
+        """Blank the removed bytes, so that the change can still be made, but not reversed."""
         blanked = tuple(Splice(offset, bytes(len(old)), new) for offset, old, new in self.splices)
         return replace(self, splices=blanked)
 

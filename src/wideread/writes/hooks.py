@@ -24,7 +24,7 @@ def add_hook(plan: Setup, pattern: str, auto_load: bool) -> None:
 
 
 def remove_hook(plan: Setup) -> None:
-    """It is of no use without the server, so it goes whenever that does."""
+    """Take the design hook out. It is of no use without the server, so it goes whenever that does."""
     if not hooks.can_have_hook(plan.client, for_user=plan.for_user):
         return
     try:

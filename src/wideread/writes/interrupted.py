@@ -39,7 +39,7 @@ class InterruptedWrite:
 
     root: Path
     id: str
-    """The one that the user is told to give."""
+    """The id that the user is told to give."""
     records: list[Record]
 
     @property
@@ -56,7 +56,7 @@ class InterruptedWrite:
 
     @property
     def changes(self) -> list[FileChange]:
-        """Those of the apply, even if it was being undone."""
+        """Return the changes of the apply, even if it was being undone."""
         return changes_of(self.records)
 
     def situation(self, *, with_root: bool = False) -> str:
@@ -91,7 +91,7 @@ class InterruptedWrite:
         return resumed
 
     def accept(self, log: WriteLog, finished_by: str | None = None) -> None:
-        """End it with the files as they are. Those that hold their new bytes can still be undone."""
+        """End the write with the files as they are. Those that hold their new bytes can still be undone."""
         changed = {c.path for c in self.changes if disk.holds(self.root, c.path, c.after)}
         disk.tidy(self.root, *(change for change in reversed(self.changes) if change.path not in changed))
         narrowed = [
@@ -103,7 +103,7 @@ class InterruptedWrite:
         log.put(self.root, list(map(as_applied, narrowed)))
 
     def end_if_settled(self, log: WriteLog) -> None:
-        """It ends by itself once no file is waiting to be changed, or none has been: the user saw to it by hand."""
+        """End the write if the user has settled it by hand: all of its files are changed, or none is."""
         steps = [change.inverse() if self.is_an_undo else change for change in self.changes]
         others = [step for step in steps if not disk.holds(self.root, step.path, step.before)]
         is_done = len(others) == len(steps)
@@ -137,7 +137,7 @@ class InterruptedWrite:
 
 
 def interrupted_write(writer: Writer, roots: Sequence[Path], any_id: str) -> InterruptedWrite | None:
-    """The one with this id, or of this proposal."""
+    """Return the interrupted write with this id, or of this proposal."""
     for write in _swept(writer.log, roots):
         if any(any_id in (write.id, record.id, record.finished_by) for record in write.records):
             return write
@@ -154,7 +154,7 @@ def discard_drafts(settings: Settings, roots: Sequence[Path]) -> None:
 
 
 def standing_writes(settings: Settings, roots: Sequence[Path]) -> list[InterruptedWrite]:
-    """Those that the user has still to decide on. It never waits for a writer, and changes none of their files."""
+    """Return the writes that the user has still to decide on, without waiting or changing their files."""
     log = WriteLog(settings.data_dir)
     recognise(settings, roots)
     if not log.has_unfinished():
@@ -174,7 +174,7 @@ def notices(settings: Settings, roots: Sequence[Path]) -> list[str]:
 
 
 def notices_among(notes: Sequence[str]) -> list[str]:
-    """For a door that shows a result without its notes."""
+    """Pick out the notices of interrupted writes, for output that shows a result without its notes."""
     return [note for note in notes if note.startswith(_NOTICE_OPENING)]
 
 
@@ -189,7 +189,7 @@ def _listed(log: WriteLog, roots: Sequence[Path]) -> list[InterruptedWrite]:
 
 
 def _swept(log: WriteLog, roots: Sequence[Path]) -> list[InterruptedWrite]:
-    """The same, with their drafts removed, which only the holder of the lock may do."""
+    """List the interrupted writes and remove their drafts, which only the holder of the lock may do."""
     writes = _listed(log, roots)
     for write in writes:
         for change in write.changes:

@@ -10,7 +10,7 @@ from wideread.writes.drafts import ignored_draft
 
 
 def write_output(name: str, data: bytes) -> None:
-    """Wholly or not at all. A link is replaced, not followed, as a project could have planted it."""
+    """Write the file of `-o` wholly or not at all. A link is replaced, as a project could have planted it."""
     file = Path(name)
     try:
         if Path(os.path.abspath(file)).is_relative_to("/dev") and file.exists() and not file.is_file():

@@ -1,4 +1,4 @@
-"""Putting wideread into a client's configuration, and taking it out again."""
+"""Putting wideread and its design hook into a client's configuration, and taking them out again."""
 
 import os
 import re
@@ -37,7 +37,7 @@ _THROW_AWAY_ENVIRONMENT = re.compile(r"[/\\](?:archive-v\d+|\.cache[/\\]pipx|pip
 
 @dataclass
 class Setup:
-    """Edits are gathered first and saved together, so that one bad file leaves all of them as they were."""
+    """The edits of one `setup`. They are saved together, so that one bad file leaves all as they were."""
 
     client: Client
     roots: Roots
@@ -61,7 +61,7 @@ class Setup:
 
     @property
     def changed(self) -> list[Edited]:
-        return [each for each in (*self.edited, self.private) if each and each.is_changed]
+        return [file for file in (*self.edited, self.private) if file and file.is_changed]
 
     def register(self) -> None:
         # A client that knows no projects does not start us in one.
@@ -124,12 +124,12 @@ class Setup:
         self.messages.append(message)
 
     def diff(self) -> str:
-        """It fails where `save` would."""
+        """Return the edits as a diff, or fail where `save` would."""
         configuration.check_writable(self._base, self.changed)
-        return "\n".join(diff_of(each, hides_added=each is self.private) for each in self.changed)
+        return "\n".join(diff_of(file, hides_added=file is self.private) for file in self.changed)
 
     def save(self) -> str | None:
-        """The id that `undo` takes, if there is one."""
+        """Write the edits, and return the id that `undo` takes, if there is one."""
         if not self.changed:
             return None
         undo_id = secrets.token_hex(6)
@@ -140,7 +140,7 @@ class Setup:
             can_undo = configuration.write(writer, self._base, self.edited, undo_id, _GROUP)
         if can_undo:
             return undo_id
-        if any(each.is_changed for each in self.edited):
+        if any(file.is_changed for file in self.edited):
             self.messages.append("No copy is kept for undo, as what was removed may have held a secret.")
         return None
 

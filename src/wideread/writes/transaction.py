@@ -20,7 +20,7 @@ OUTSIDE_ROOTS = Path(os.sep)
 
 @dataclass
 class Writer:
-    """The holder of the lock on writing."""
+    """The holder of the lock on writing, which applies and undoes changes and logs them."""
 
     log: WriteLog
     notes: list[str]
@@ -87,7 +87,7 @@ def writing(settings: Settings, roots: Sequence[Path], notes: list[str]) -> Iter
 
 
 def changes_of(records: Sequence[Record]) -> list[FileChange]:
-    """If a file was put back by other means and then applied to again, only the last time counts."""
+    """Return the records' changes. If a file was put back by hand and changed again, the last counts."""
     latest = {stored["path"]: stored for record in records for stored in record.changes}
     return list(map(FileChange.from_json, latest.values()))
 

@@ -26,19 +26,19 @@ def brief_for(result: CoverageAssessment, snapshot: Snapshot) -> Brief:
     facts = [
         result.overview,
         *(
-            f"suggestion {name}, at {each.file}:{each.line}: {each.description}"
-            for name, each in wanted.items()
+            f"suggestion {name}, at {suggestion.file}:{suggestion.line}: {suggestion.description}"
+            for name, suggestion in wanted.items()
         ),
-        *(f"gap in {each.file}: {each.reason}" for each in result.gaps),
-        *(f"critical path {each.path}: {each.description}" for each in result.critical_paths),
-        *(f"{each.type} at {each.location}:{each.line}: {each.test}" for each in result.quality),
+        *(f"gap in {gap.file}: {gap.reason}" for gap in result.gaps),
+        *(f"critical path {critical.path}: {critical.description}" for critical in result.critical_paths),
+        *(f"{flaw.type} at {flaw.location}:{flaw.line}: {flaw.test}" for flaw in result.quality),
     ]
     paths = dict.fromkeys(
         [
-            *(path for each in wanted.values() for path in (each.file, each.test_file)),
-            *(each.path for each in result.critical_paths),
-            *(each.file for each in result.gaps),
-            *(each.location for each in result.quality),
+            *(path for suggestion in wanted.values() for path in (suggestion.file, suggestion.test_file)),
+            *(critical.path for critical in result.critical_paths),
+            *(gap.file for gap in result.gaps),
+            *(flaw.location for flaw in result.quality),
         ]
     )
     form = Form(
@@ -51,18 +51,18 @@ def brief_for(result: CoverageAssessment, snapshot: Snapshot) -> Brief:
 
 def with_opinion(result: CoverageAssessment, opinion: Opinion) -> CoverageAssessment:
     suggestions = [
-        each.model_copy(update={"example": _code(opinion.comments.get(name, ""))})
-        for name, each in _by_id(result).items()
+        suggestion.model_copy(update={"example": _code(opinion.comments.get(name, ""))})
+        for name, suggestion in _by_id(result).items()
     ]
-    added = [_flaw(each) for each in opinion.findings]
+    added = [_flaw(finding) for finding in opinion.findings]
     counts = {"quality": result.counts.get("quality", 0) + len(added)} if added else {}
     return result.model_copy(
         update={
             "suggestions": suggestions + result.suggestions[_MOST_EXAMPLES:],
-            "quality": sorted(result.quality + added, key=lambda each: -PRIORITIES.index(each.severity)),
+            "quality": sorted(result.quality + added, key=lambda flaw: -PRIORITIES.index(flaw.severity)),
             "counts": result.counts | counts,
             "finding_counts": {
-                name: count + sum(each.severity == name for each in added)
+                name: count + sum(flaw.severity == name for flaw in added)
                 for name, count in result.finding_counts.items()
             },
         }
@@ -70,7 +70,9 @@ def with_opinion(result: CoverageAssessment, opinion: Opinion) -> CoverageAssess
 
 
 def _by_id(result: CoverageAssessment) -> dict[str, Suggestion]:
-    return {f"S{number}": each for number, each in enumerate(result.suggestions[:_MOST_EXAMPLES], 1)}
+    return {
+        f"S{number}": suggestion for number, suggestion in enumerate(result.suggestions[:_MOST_EXAMPLES], 1)
+    }
 
 
 def _code(comment: str) -> str | None:

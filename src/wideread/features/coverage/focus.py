@@ -8,7 +8,7 @@ from wideread.workspace.snapshot import Snapshot
 
 
 def in_focus(areas: Sequence[str], paths: list[str], snapshot: Snapshot) -> tuple[set[str], list[str]]:
-    """The files in any area, and the areas that have none."""
+    """Return the files that are in any focus area, and the areas that match no file."""
     if not areas:
         return set(paths), []
     matches = {area: _matching(area, paths, snapshot) for area in areas}

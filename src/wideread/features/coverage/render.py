@@ -1,4 +1,4 @@
-"""The result as Markdown."""
+"""A coverage assessment as Markdown."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,12 +18,12 @@ def render(result: CoverageAssessment) -> str:
     if result.explanation:
         parts += ["## The model's view", result.explanation]
     for title, name, items in (
-        ("Gaps", "gaps", [_gap(each) for each in result.gaps]),
-        ("Critical paths", "criticalPaths", [_critical_path(each) for each in result.critical_paths]),
-        ("Flaws in the tests", "quality", [_flaw(each) for each in result.quality]),
-        ("Tests to write", "suggestions", [_suggestion(each) for each in result.suggestions]),
-        ("Not measured", "notMeasured", [code_span(each) for each in result.not_measured]),
-        ("In a report, but not found here", "unmapped", [code_span(each) for each in result.unmapped]),
+        ("Gaps", "gaps", [_gap(gap) for gap in result.gaps]),
+        ("Critical paths", "criticalPaths", [_critical_path(path) for path in result.critical_paths]),
+        ("Flaws in the tests", "quality", [_flaw(flaw) for flaw in result.quality]),
+        ("Tests to write", "suggestions", [_suggestion(suggestion) for suggestion in result.suggestions]),
+        ("Not measured", "notMeasured", [code_span(path) for path in result.not_measured]),
+        ("In a report, but not found here", "unmapped", [code_span(path) for path in result.unmapped]),
     ):
         if items:
             total = result.counts[name]
@@ -33,10 +33,10 @@ def render(result: CoverageAssessment) -> str:
 
 
 def _commands(result: CoverageAssessment) -> Iterator[str]:
-    for each in result.report_commands:
-        where = f" in {code_span(each.folder)}" * (each.folder != ".")
-        yield f"To make a report{f' with {each.framework}' * bool(each.framework)}, run{where}:"
-        yield code_block(each.command, "sh")
+    for command in result.report_commands:
+        where = f" in {code_span(command.folder)}" * (command.folder != ".")
+        yield f"To make a report{f' with {command.framework}' * bool(command.framework)}, run{where}:"
+        yield code_block(command.command, "sh")
 
 
 def _heading(path: str, priority: str, coverage: float | None) -> str:
@@ -90,11 +90,11 @@ def _suggestion(suggestion: Suggestion) -> str:
 def _reports(result: CoverageAssessment) -> list[str]:
     rows = [
         [
-            code_span(each.path),
-            each.format,
-            f"{each.lines_covered:,} of {each.lines_total:,}",
-            each.own_figure,
+            code_span(report.path),
+            report.format,
+            f"{report.lines_covered:,} of {report.lines_total:,}",
+            report.own_figure,
         ]
-        for each in result.reports
+        for report in result.reports
     ]
     return ["## Reports", table(["Report", "Format", "Lines", "Its own figure"], rows)] if rows else []

@@ -1,4 +1,4 @@
-"""The computed facts, as the result gives them."""
+"""Turning the computed facts into the lists and sentences of the result."""
 
 from collections import Counter
 from collections.abc import Iterator, Sized
@@ -36,20 +36,20 @@ def result_of(study: Study) -> wire.CoverageAssessment:
         unchecked=list(words.unchecked(study)),
         warnings=list(words.warnings(study)),
         report_commands=_commands(study),
-        gaps=[_gap(each, room, each.path in study.suite.loaded_by_tests) for each in gaps[:limit]],
+        gaps=[_gap(gap, room, gap.path in study.suite.loaded_by_tests) for gap in gaps[:limit]],
         critical_paths=[
             wire.CriticalPath(
-                path=each.gap.path,
-                description=each.why,
-                coverage=each.gap.percent,
-                risk=each.risk,
-                via=each.via,
+                path=critical.gap.path,
+                description=critical.why,
+                coverage=critical.gap.percent,
+                risk=critical.risk,
+                via=critical.via,
             )
-            for each in study.critical_paths[:limit]
+            for critical in study.critical_paths[:limit]
         ],
-        quality=[_flaw(each) for each in study.quality.flaws[:limit]],
+        quality=[_flaw(flaw) for flaw in study.quality.flaws[:limit]],
         suggestions=list(_suggestions(study)) if study.wants("suggestions") else [],
-        reports=[_report(each) for each in coverage.reports[:limit]],
+        reports=[_report(report) for report in coverage.reports[:limit]],
         not_measured=not_measured[:limit],
         unmapped=unmapped[:limit],
         counts=dict(_counts(study)) | {name: len(items) for name, items in lists.items()},
@@ -74,13 +74,15 @@ def _summary(study: Study) -> wire.Summary:
 
 
 def _commands(study: Study) -> list[wire.ReportCommand]:
-    """For what no report covers, or covers only as it once was."""
+    """Say how to make a report for the files that no report covers, or that changed since theirs."""
     frameworks = study.suite.frameworks
     covered = frameworks.of_all(study.measured)
-    lacking = [each for each in frameworks.of_all(study.not_measured) if each not in covered]
+    lacking = [framework for framework in frameworks.of_all(study.not_measured) if framework not in covered]
     return [
-        wire.ReportCommand(framework=each.name or None, command=each.command, folder=each.folder or ".")
-        for each in lacking + frameworks.of_all(study.coverage.stale)
+        wire.ReportCommand(
+            framework=framework.name or None, command=framework.command, folder=framework.folder or "."
+        )
+        for framework in lacking + frameworks.of_all(study.coverage.stale)
     ][:_MOST_COMMANDS]
 
 
@@ -116,7 +118,7 @@ def _flaw(flaw: Flaw) -> wire.Flaw:
 
 def _suggestions(study: Study) -> Iterator[wire.Suggestion]:
     chosen, stale = candidates(study.gaps)[: study.request.limit], set(study.coverage.stale)
-    entries = {(each.path, each.symbol) for each in study.entries} if chosen else set()
+    entries = {(entry.path, entry.symbol) for entry in study.entries} if chosen else set()
     for gap, unit in chosen:
         made = suggest(gap, unit, study.suite, study.snapshot.load(gap.path).text, is_stale=gap.path in stale)
         yield wire.Suggestion(
@@ -157,8 +159,8 @@ def _counts(study: Study) -> Iterator[tuple[str, int]]:
 
 def _finding_counts(study: Study, gaps: list[Gap]) -> dict[str, int]:
     by_path = {gap.path: gap.priority for gap in gaps} | {
-        each.gap.path: each.risk for each in study.critical_paths
+        critical.gap.path: critical.risk for critical in study.critical_paths
     }
-    counts = Counter([*by_path.values(), *(_FAULTS[each.fault][0] for each in study.quality.flaws)])
+    counts = Counter([*by_path.values(), *(_FAULTS[flaw.fault][0] for flaw in study.quality.flaws)])
     counts["high"] += study.needs_a_report and study.misses_target
     return {name: counts[name] for name in reversed(wire.PRIORITIES)}

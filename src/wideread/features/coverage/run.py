@@ -1,4 +1,4 @@
-"""Read the reports and the tests, and then let a model add to it."""
+"""One call of `coverage_assess`: read the reports and the tests, and then let a model add its opinion."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,14 +34,14 @@ def assess(request: CoverageRequest, call: Call) -> CoverageAssessment:
 def _coverage(index: Index, named: str | None, call: Call) -> Coverage:
     coverage = read_coverage(index, named, call.progress)
     if named and not coverage.reports:
-        causes = [f"{each.file}: {each.cause.rstrip('.')}" for each in coverage.problems]
+        causes = [f"{problem.file}: {problem.cause.rstrip('.')}" for problem in coverage.problems]
         raise WidereadError(Cause.INVALID_ARGUMENT, f"Could not read the coverage report {some_of(causes)}.")
     return coverage
 
 
 @contextmanager
 def _whole_root(index: Index, request: CoverageRequest, call: Call) -> Iterator[Index]:
-    """The tests of `src` mostly lie outside it. They are read for the facts, and reach no model."""
+    """Index the whole root, as the tests of `src` mostly lie outside it. They reach no model."""
     root = call.target.root
     if call.target.path == root and not request.include_patterns:
         yield index

@@ -1,4 +1,4 @@
-"""All that one call computes. Each part is computed when it is first asked for."""
+"""The facts about a project's tests that one call needs."""
 
 from functools import cached_property
 
@@ -17,10 +17,12 @@ from wideread.index.index import Index
 
 
 class Study:
+    """The gaps, critical paths and flaws of the files in focus. Each is computed when first asked for."""
+
     def __init__(
         self, request: CoverageRequest, index: Index, suite: Suite, coverage: Coverage, progress: Progress
     ) -> None:
-        """`suite` is of the whole root, and `index` of what the caller asked about."""
+        """`suite` covers the whole root, and `index` only what the caller asked about."""
         self.request, self.snapshot, self.suite, self.coverage = request, index.snapshot, suite, coverage
         self._progress = progress
         files, known = self.snapshot.files, set(suite.sources)
@@ -38,7 +40,7 @@ class Study:
         return is_known and self.suite.has_behaviour(path)
 
     def wants(self, *types: str) -> bool:
-        return any(each in self.request.analysis_types for each in types)
+        return any(name in self.request.analysis_types for name in types)
 
     @property
     def needs_a_report(self) -> bool:
@@ -46,7 +48,7 @@ class Study:
 
     @property
     def lines(self) -> tuple[int, int]:
-        """Covered and total, in the analyzed files."""
+        """Return the covered and the total lines of the analyzed files."""
         files = self.measured.values()
         return sum(file.lines_covered for file in files), sum(file.lines_total for file in files)
 
@@ -84,7 +86,7 @@ class Study:
 
     @cached_property
     def quality(self) -> Quality:
-        """Of the tests in focus, or else of those that import the files in focus."""
+        """Judge the tests in focus, or else the tests that import the files in focus."""
         if not self.wants("quality"):
             return Quality(0, [], [], [])
         judged = {path for path in self.suite.tests if path in self._chosen} or {

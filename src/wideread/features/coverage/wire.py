@@ -1,4 +1,4 @@
-"""The request and the result."""
+"""The arguments and the result of `coverage_assess`."""
 
 from typing import Literal, get_args
 
@@ -14,6 +14,8 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 
 
 class CoverageRequest(Deep):
+    """The arguments of `coverage_assess`."""
+
     coverage_data_path: Name | None = Field(None, description="A report or a folder. Else they are found.")
     analysis_types: list[AnalysisType] = Field(
         ["gaps", "suggestions"], min_length=1, description="What to report."
@@ -24,6 +26,8 @@ class CoverageRequest(Deep):
 
 
 class Summary(Wire):
+    """The overall figures, and how they compare with the target."""
+
     current_coverage: float | None = Field(
         description="Percent of lines in the reports. Null with no report."
     )
@@ -40,6 +44,8 @@ class Summary(Wire):
 
 
 class Gap(Wire):
+    """A source file that the tests miss in whole or in part."""
+
     file: str
     coverage: float | None = Field(description="Null if it was not measured.")
     untested_lines: list[int] = Field(description="The first of `untestedLineCount`.")
@@ -54,6 +60,8 @@ class Gap(Wire):
 
 
 class CriticalPath(Wire):
+    """A gap in code where a fault would hurt most."""
+
     path: str
     description: str
     coverage: float | None
@@ -62,6 +70,8 @@ class CriticalPath(Wire):
 
 
 class Suggestion(Wire):
+    """A test to write next."""
+
     file: str = Field(description="The code to test.")
     function: str | None
     line: int
@@ -75,6 +85,8 @@ class Suggestion(Wire):
 
 
 class Flaw(Wire):
+    """A test that checks less than it seems to."""
+
     type: str = Field(description="Ours are `focused-test`, `empty-test`, `no-assertion` and `skipped-test`.")
     severity: Priority
     location: str
@@ -86,6 +98,8 @@ class Flaw(Wire):
 
 
 class ReportRead(Wire):
+    """A coverage report that was read."""
+
     path: str
     format: str
     lines_total: int
@@ -94,6 +108,8 @@ class ReportRead(Wire):
 
 
 class ReportCommand(Wire):
+    """A command that would make a coverage report."""
+
     framework: str | None
     command: str
     folder: str = Field(description="To run it in.")

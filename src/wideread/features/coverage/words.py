@@ -70,7 +70,7 @@ def unchecked(study: Study) -> Iterator[str]:
 
 def _unread(study: Study) -> Iterator[str]:
     problems, most = study.coverage.problems, study.request.limit
-    yield from (f"Could not read {each.file}: {each.cause.rstrip('.')}." for each in problems[:most])
+    yield from (f"Could not read {problem.file}: {problem.cause.rstrip('.')}." for problem in problems[:most])
     if len(problems) > most:
         yield f"Could not read {counted(len(problems) - most, 'more report')}."
 

@@ -10,9 +10,10 @@ _EDIT_MARKER = re.compile(r"^\W*(?:OLD:|<{7} SEARCH|/old/|@@ )", re.M)
 
 
 def answers_to(sent: list[Rejection], blocks: list[tuple[str, Block]]) -> dict[Rejection, list[Block]]:
-    """Each block, given with its file's path, counts for the one rejection that it is most like."""
+    """Pair each block of a repair, given with its file's path, with the rejection that it is most like."""
     vocabularies = {
-        each: [_words(block) for block in each.blocks] or [_words_in(each.written)] for each in sent
+        rejection: [_words(block) for block in rejection.blocks] or [_words_in(rejection.written)]
+        for rejection in sent
     }
     answers = defaultdict(list)
     for path, block in blocks:
@@ -27,7 +28,7 @@ def answers_to(sent: list[Rejection], blocks: list[tuple[str, Block]]) -> dict[R
             if is_same_file or is_the_only_guess or likeness >= _ALIKE:
                 scored.append(((is_same_file, likeness, rejection not in answers), rejection))
         if scored:
-            answers[max(scored, key=lambda each: each[0])[1]].append(block)
+            answers[max(scored, key=lambda pair: pair[0])[1]].append(block)
     return dict(answers)
 
 

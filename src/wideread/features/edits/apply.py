@@ -19,11 +19,15 @@ from wideread.writes.transaction import Writer, writing
 
 
 class ApplyRequest(Request):
+    """The arguments of `apply_edits`."""
+
     id: Name = Field(description="The id of a propose_edits result.")
     only: list[int] = Field([], description="Apply just these edits, numbered from 1.")
 
 
 class Applied(Result):
+    """The result of `apply_edits`."""
+
     proposal_id: str = Field(description="`wideread undo` takes this, or the id of this result.")
     applied: list[int] = Field(description="The numbers of the edits.")
     files: list[str]

@@ -42,7 +42,7 @@ class Editing:
         parsed, consultation = self._first_reply()
         self.prose.append(parsed.prose)
         results = [self.review.place(block) for block in parsed.blocks]
-        if idle := sum(isinstance(each, Placed) and not each.changes for each in results):
+        if idle := sum(isinstance(result, Placed) and not result.changes for result in results):
             inquiry.note(f"Dropped {counted(idle, 'edit')} that would change nothing.")
         self._judge([*results, *parsed.unreadable])
         for attempt in range(1, _REPAIR_ROUNDS + 1):
@@ -70,13 +70,19 @@ class Editing:
         return parsed, consultation
 
     def _judge(self, results: list[Placed | Rejection]) -> None:
-        self.verdict = self.review.judge([each for each in results if isinstance(each, Placed)])
-        self.rejections = [each for each in results if isinstance(each, Rejection)] + self.verdict.rejections
+        self.verdict = self.review.judge([result for result in results if isinstance(result, Placed)])
+        self.rejections = [
+            result for result in results if isinstance(result, Rejection)
+        ] + self.verdict.rejections
 
     def _repair(self, attempt: int) -> bool:
-        """False if there is nothing to send back, or no way to."""
+        """Send the rejected edits back once. Return False if there are none, or if that cannot be done."""
         inquiry = self.inquiry
-        fixable = [each for each in self.rejections if not (each.is_final or each.reason in _BEYOND_REPAIR)]
+        fixable = [
+            rejection
+            for rejection in self.rejections
+            if not (rejection.is_final or rejection.reason in _BEYOND_REPAIR)
+        ]
 
         def draft(model: Model, budget: int) -> tuple[Prompt | None, list[Rejection]]:
             prompt, sent = repair_prompt(inquiry.task, fixable, inquiry.index.snapshot, attempt, budget)
@@ -93,7 +99,7 @@ class Editing:
         return bool(sent)
 
     def _take_repairs(self, parsed: ParsedReply, sent: list[Rejection]) -> None:
-        standing = {each.effect for each in self.verdict.accepted}
+        standing = {edit.effect for edit in self.verdict.accepted}
         results = {block: self.review.place(block) for block in parsed.blocks}
         fresh = {
             block: result
@@ -101,8 +107,12 @@ class Editing:
             if isinstance(result, Rejection) or (result.changes and result.effect not in standing)
         }
         answers = answers_to(sent, [(result.path, block) for block, result in fresh.items()])
-        left = [each for each in self.rejections if not is_answered(each, answers.get(each, []))]
-        repeats = {_content(block) for each in left for block in each.blocks}
+        left = [
+            rejection
+            for rejection in self.rejections
+            if not is_answered(rejection, answers.get(rejection, []))
+        ]
+        repeats = {_content(block) for rejection in left for block in rejection.blocks}
         kept = [result for block, result in fresh.items() if _content(block) not in repeats]
         # An unreadable answer to a rejection that still stands is the same failure, not a second one.
         unreadable = [] if set(sent) & set(left) else parsed.unreadable

@@ -1,4 +1,4 @@
-"""An edit on its way from a model's reply to the disk."""
+"""The forms that an edit takes on its way from a model's reply to the disk."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Block:
     path: str
     hint: int | None
     old: tuple[str, ...]
-    """Lines. None at all means a new file."""
+    """The lines to replace. With none, the edit creates the file."""
     new: tuple[str, ...]
     line_ending: str = "\n"
     sequels: tuple[tuple[str, ...], ...] = ()
@@ -55,6 +55,8 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Rejection:
+    """One or more edits that cannot be applied, and why."""
+
     path: str
     reason: Reason
     detail: str
@@ -107,6 +109,6 @@ class Edit:
     repairs: frozenset[Repair]
     splice: Splice
     digest: str | None
-    """Of the file's bytes before any edit; None if there is no such file yet."""
+    """The digest of the file before any edit; None if there is no such file yet."""
     is_masked: bool
     """Whether its texts have stand-ins for some of the file's bytes, so that no other tool can apply it."""

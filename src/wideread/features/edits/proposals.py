@@ -25,7 +25,7 @@ Recipe = list[dict[str, Any]]
 
 
 def recipe_for(edits: Sequence[Edit]) -> Recipe:
-    """Of the bytes that an edit removes it keeps only the number, as they may hold a secret."""
+    """Return what is saved of the edits. Removed bytes are only counted, as they may hold a secret."""
     return [
         {
             "path": edit.path,
@@ -63,7 +63,7 @@ def apply_recipe(
 
 
 def undo_applied(writer: Writer, roots: Sequence[Path], any_id: str) -> list[FileChange]:
-    """`any_id` is that of an apply, or of a proposal, which stands for all of its applies."""
+    """Revert an apply by its id, or all the applies of a proposal by the proposal's id."""
     for root in (*roots, OUTSIDE_ROOTS):
         if records := writer.log.applied(root, any_id):
             return writer.undo(root, records)
@@ -74,7 +74,7 @@ def undo_applied(writer: Writer, roots: Sequence[Path], any_id: str) -> list[Fil
 
 
 def now_hidden(paths: Collection[str], root: Path, settings: Settings) -> list[str]:
-    """Those of a proposal's files that may no longer be written."""
+    """Return the files of a proposal that may no longer be written."""
     return [
         path
         for path, reason in off_limits(paths, root, settings).items()

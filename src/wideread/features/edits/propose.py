@@ -58,6 +58,8 @@ out, but cannot move or add it. Likewise for \ufffd, which marks a file to which
 
 
 class EditRequest(Briefed):
+    """The arguments of `propose_edits`."""
+
     request: FreeText = Field(description="The change to make. @path pins files.")
     format: Format = Field(
         "edits", description="Also give a unified diff, or str_replace_based_edit_tool calls."
@@ -68,6 +70,8 @@ class EditRequest(Briefed):
 
 
 class ProposedEdit(Wire):
+    """An edit that passed every check."""
+
     path: str
     kind: Literal["replace", "create"]
     line: int = Field(description="Where oldText starts, before any edit.")
@@ -80,12 +84,16 @@ class ProposedEdit(Wire):
 
 
 class RejectedEdit(Wire):
+    """An edit that failed a check, and why."""
+
     path: str
     reason: Reason
     detail: str
 
 
 class Proposal(Result):
+    """The result of `propose_edits`."""
+
     summary: str
     complete: bool = Field(
         description="False if an edit was rejected, the reply was cut off, or it had none."
@@ -120,8 +128,8 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
             summary=_summary(editing, consultation.shortfalls),
             complete=not consultation.shortfalls,
             rejected=[
-                RejectedEdit(path=each.path, reason=each.reason, detail=each.detail)
-                for each in editing.rejections
+                RejectedEdit(path=rejection.path, reason=rejection.reason, detail=rejection.detail)
+                for rejection in editing.rejections
             ],
             diff=verdict.diff if request.format == "diff" or call.caller.is_a_person else None,
             tool_calls=list(map(_tool_call, verdict.edits)) if request.format == "tool_calls" else None,
@@ -183,8 +191,8 @@ def _tool_call(edit: Edit) -> dict[str, Any]:
 
 def render(result: Proposal) -> str:
     rejected = [
-        f"- Rejected in {code_span(each.path or '?')} ({each.reason}): {code_span(each.detail)}"
-        for each in result.rejected
+        f"- Rejected in {code_span(rejection.path or '?')} ({rejection.reason}): {code_span(rejection.detail)}"
+        for rejection in result.rejected
     ]
     listed = [
         f"{number}. {edit.kind} {code_span(f'{edit.path}:{edit.line}')}"
@@ -200,7 +208,7 @@ def render(result: Proposal) -> str:
 
 
 def _sketch(edit: ProposedEdit) -> str:
-    """For reading only, when there is no true diff."""
+    """Show an edit like a diff, for reading only, when there is no true diff."""
     old, new = split_lines(edit.old_text), split_lines(edit.new_text)
     lines = [row.sign + row.text for row in rows_of(old, new)]
     return "\n".join([f"--- a/{edit.path}", f"+++ b/{edit.path}", f"@@ line {edit.line} @@", *lines, ""])

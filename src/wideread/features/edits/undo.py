@@ -13,10 +13,14 @@ from wideread.writes.transaction import writing
 
 
 class UndoRequest(Request):
+    """The arguments of `undo`."""
+
     id: Name = Field(description="The id of an apply, or of its proposal.")
 
 
 class Undone(Result):
+    """The result of `undo`."""
+
     files: list[str]
     left: list[str] | None = absent_when_none("After an interrupted write: the files that had changed since.")
 

@@ -1,4 +1,4 @@
-"""The computed architecture, in the result's words."""
+"""Turning the computed architecture into the result's summary, layers and components."""
 
 from collections import Counter
 
@@ -41,9 +41,9 @@ def summary(found: Components, cycles: list[Cycle]) -> str:
         sentences.append(_no_cycle(structure))
     if graph.unresolved:
         in_order = sorted(
-            graph.unresolved, key=lambda each: structure.roles.get(each.path) is not Role.SOURCE
+            graph.unresolved, key=lambda edge: structure.roles.get(edge.path) is not Role.SOURCE
         )
-        places = some_of([f"{each.path}:{each.line}" for each in in_order], 3)
+        places = some_of([f"{edge.path}:{edge.line}" for edge in in_order], 3)
         sentences.append(f"{counted(len(graph.unresolved), 'import')} could not be resolved: {places}.")
     if graph.unparsed:
         sentences.append(f"{counted(len(graph.unparsed), 'file')} could not be parsed.")
@@ -64,7 +64,7 @@ def _no_cycle(structure: Structure) -> str:
 
 
 def unchecked(structure: Structure) -> list[str]:
-    """A few scripts in another language should not fail a pipeline; a project in one should."""
+    """Say where a cycle could be missed. A few scripts in an unread language do not count; most source does."""
     graph, gaps = structure.graph, []
     if unparsed := [*(path for path in structure.source if path in graph.unparsed), *structure.unopened]:
         gaps.append(f"The imports of {some_of(unparsed)} could not be read.")

@@ -11,6 +11,7 @@ _FORMATS = dict.fromkeys([*_PICTURES, "dot", "gv"], "dot") | {"mmd": "mermaid", 
 
 
 def arguments_for_file(file: str) -> dict[str, Any]:
+    """Return the arguments that `-o` implies if it names a picture or a diagram's source."""
     from wideread.features.map.diagrams.picture import graphviz
 
     kind = _kind(file)
@@ -20,6 +21,7 @@ def arguments_for_file(file: str) -> dict[str, Any]:
 
 
 def export(result: ArchitectureMap, file: str) -> bytes:
+    """Return the result's one diagram as a picture or as source, as the file's name asks."""
     from wideread.features.map.diagrams.picture import draw
     from wideread.features.map.diagrams.write import captioned
 

@@ -1,4 +1,4 @@
-"""The map as Markdown."""
+"""An architecture map as Markdown."""
 
 from wideread.domain.markdown import code_block, code_span, escaped, table
 from wideread.domain.text import counted, some_of
@@ -19,13 +19,13 @@ def report(result: ArchitectureMap) -> str:
 def _document(result: ArchitectureMap, most_components: int, most_cycles: int) -> str:
     cycles = [*map(_cycle, result.cycles[:most_cycles]), *_more(len(result.cycles) - most_cycles, "cycle")]
     findings = [
-        f"- **{escaped(each.title)}** ({each.severity}), {code_span(f'{each.location}:{each.line}')}: "
-        f"{escaped(each.message)} {escaped(each.suggestion)}"
-        for each in result.findings
+        f"- **{escaped(finding.title)}** ({finding.severity}), {code_span(f'{finding.location}:{finding.line}')}: "
+        f"{escaped(finding.message)} {escaped(finding.suggestion)}"
+        for finding in result.findings
     ]
     sections = [
         ("The model's explanation", [result.explanation or ""]),
-        *((f"{each.type.capitalize()} diagram", _diagram(each)) for each in result.diagrams),
+        *((f"{diagram.type.capitalize()} diagram", _diagram(diagram)) for diagram in result.diagrams),
         ("Components", _components(result, most_components)),
         ("Cycles", cycles),
         ("The model's findings", ["\n".join(findings)]),
@@ -48,12 +48,12 @@ def _components(result: ArchitectureMap, most: int) -> list[str]:
     }
     rows = [
         (
-            layer_of.get(each.name),
-            code_span(each.name),
-            len(each.dependencies) if each.dependencies or each.name in layer_of else None,
-            escaped(each.description) + " *(model)*" * bool(each.description_source),
+            layer_of.get(component.name),
+            code_span(component.name),
+            len(component.dependencies) if component.dependencies or component.name in layer_of else None,
+            escaped(component.description) + " *(model)*" * bool(component.description_source),
         )
-        for each in result.components[:most]
+        for component in result.components[:most]
     ]
     return [
         table(["Layer", "Component", "Imports", "About"], rows),
@@ -64,7 +64,7 @@ def _components(result: ArchitectureMap, most: int) -> list[str]:
 def _cycle(cycle: ImportCycle) -> str:
     members = some_of(list(map(code_span, cycle.members[:4])))
     members += f" and {cycle.size - 4:,} more" * (cycle.size > 4)
-    steps = [f"- {code_span(f'{each.path}:{each.line}')}: {code_span(each.text)}" for each in cycle.imports]
+    steps = [f"- {code_span(f'{step.path}:{step.line}')}: {code_span(step.text)}" for step in cycle.imports]
     steps += [f"- and {cycle.length - len(steps):,} more"] * (cycle.length > len(steps))
     return "\n".join(
         [f"**{counted(cycle.size, cycle.level)}** ({cycle.severity}): {members}. One way round:", "", *steps]

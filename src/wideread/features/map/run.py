@@ -1,4 +1,4 @@
-"""From a request to the map."""
+"""One call of `architecture_map`: compute the components, cycles and diagrams, then ask a model's opinion."""
 
 from wideread.checks.findings import Form, Opinion
 from wideread.features.map import describe
@@ -60,7 +60,7 @@ def architecture_map(request: MapRequest, call: Call) -> ArchitectureMap:
             "cycles": list(map(_cycle, cycles)),
             "findings": _findings(opinion),
             "unchecked": describe.unchecked(structure),
-            "components": [_with_comment(each, opinion) for each in listed],
+            "components": [_with_comment(component, opinion) for component in listed],
             **interpretation.shared_fields,
         }
     )
@@ -114,8 +114,8 @@ def _cycle(cycle: Cycle) -> ImportCycle:
         members=cycle.members[:_MOST_MEMBERS],
         length=len(cycle.imports),
         imports=[
-            ClosingImport(path=each.path, line=each.line, target=each.target, text=each.text)
-            for each in cycle.imports[:_MOST_IMPORTS]
+            ClosingImport(path=edge.path, line=edge.line, target=edge.target, text=edge.text)
+            for edge in cycle.imports[:_MOST_IMPORTS]
         ],
     )
 
@@ -134,13 +134,13 @@ def _brief(
     facts = [
         summary,
         *(
-            f"Component {each.name} (layer {layer[each.name]}) imports: {', '.join(each.dependencies) or 'nothing'}"
-            if each.name in layer
-            else f"Component {each.name}: its imports were not read"
-            for each in listed
-            if each.name in subjects
+            f"Component {part.name} (layer {layer[part.name]}) imports: {', '.join(part.dependencies) or 'nothing'}"
+            if part.name in layer
+            else f"Component {part.name}: its imports were not read"
+            for part in listed
+            if part.name in subjects
         ),
-        *(f"Cycle: {' -> '.join(each.path for each in cycle.imports[:_MOST_IMPORTS])}" for cycle in cycles),
+        *(f"Cycle: {' -> '.join(edge.path for edge in cycle.imports[:_MOST_IMPORTS])}" for cycle in cycles),
     ]
     form = Form(
         ("layering", "coupling", "cohesion"),
@@ -165,13 +165,13 @@ def _with_comment(component: Component, opinion: Opinion) -> Component:
 def _findings(opinion: Opinion) -> list[DesignFinding]:
     return [
         DesignFinding(
-            type=each.type,
-            severity=each.severity,
-            location=each.place.path,
-            line=each.place.line,
-            title=each.title,
-            message=each.message,
-            suggestion=each.suggestion,
+            type=finding.type,
+            severity=finding.severity,
+            location=finding.place.path,
+            line=finding.place.line,
+            title=finding.title,
+            message=finding.message,
+            suggestion=finding.suggestion,
         )
-        for each in opinion.findings
+        for finding in opinion.findings
     ]

@@ -13,6 +13,8 @@ Format = Literal["mermaid", "plantuml", "dot", "json", "markdown"]
 
 
 class MapRequest(Modelled):
+    """The arguments of `architecture_map`."""
+
     output_format: Format = Field("mermaid", description="Of the diagrams.")
     diagram_types: list[DiagramType] = Field(
         ["component", "dependency"], description="Also sequence, class, flow, deployment."
@@ -23,6 +25,8 @@ class MapRequest(Modelled):
 
 
 class WrittenDiagram(Wire):
+    """A diagram as text, in the format that was asked for."""
+
     type: DiagramType
     format: Format
     content: str = Field(description="Empty if there is nothing to draw from.")
@@ -32,6 +36,8 @@ class WrittenDiagram(Wire):
 
 
 class Component(Wire):
+    """A file, a folder or an outside package, with what it imports."""
+
     name: str
     path: str = Field(description="Empty for an external package.")
     type: Literal["file", "package", "group", "test", "external", "outside"] = Field(
@@ -43,11 +49,15 @@ class Component(Wire):
 
 
 class Layer(Wire):
+    """The components at one height of the import graph."""
+
     name: str
     components: list[str]
 
 
 class ClosingImport(Wire):
+    """An import statement that is one step of a cycle."""
+
     path: str
     line: int
     target: str
@@ -55,6 +65,8 @@ class ClosingImport(Wire):
 
 
 class ImportCycle(Wire):
+    """Files or components that all reach each other through imports."""
+
     level: Literal["file", "component"]
     severity: Literal["low", "medium", "high"]
     size: int = Field(description="How many files or components all reach each other.")
@@ -64,6 +76,8 @@ class ImportCycle(Wire):
 
 
 class DesignFinding(Wire):
+    """A fault of design that a model found."""
+
     type: str
     severity: str
     location: str
@@ -75,6 +89,8 @@ class DesignFinding(Wire):
 
 
 class ArchitectureMap(Analysis):
+    """The result of `architecture_map`."""
+
     summary: str
     diagrams: list[WrittenDiagram]
     layers: list[Layer] = Field(description="From the top. Tests and unread code are in none.")

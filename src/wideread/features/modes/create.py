@@ -25,6 +25,8 @@ ModeType = Literal["manual", "ai_generated", "ai_project_generated"]
 
 
 class CreateModeRequest(Keyed):
+    """The arguments of `create_analysis_mode`."""
+
     expertise_hint: FreeText = Field(description="The prompt itself; with withAi, the expert wanted.")
     with_ai: bool = Field(False, description="Have a model write the prompt.")
     project_path: Name | None = Field(None, description="With withAi: fit it to the code in this folder.")
@@ -53,6 +55,8 @@ class CreateModeRequest(Keyed):
 
 
 class CreatedMode(Result):
+    """The result of `create_analysis_mode`."""
+
     mode_type: ModeType
     analysis_mode_prompt: str = Field(description="For customExpertPrompt. Empty if a dry run had none.")
     source_hint: str
@@ -142,7 +146,7 @@ def _saved(created: CreatedMode, name: str, call: Call) -> CreatedMode:
 
 
 def prompt_alone(result: CreatedMode) -> str | None:
-    """Plain text could not tell the caller that a mode was replaced."""
+    """Return the bare prompt if that was asked for, unless the caller must learn that a mode was replaced."""
     is_wanted = result.return_format == "prompt_only" and not result.replaced
     return result.analysis_mode_prompt if is_wanted and result.analysis_mode_prompt else None
 

@@ -45,7 +45,7 @@ def checked_mode(inquiry: Inquiry, consultation: Consultation) -> str:
 
 
 def unwrapped(reply: str) -> str:
-    """Models put a fence around the whole text even when told not to."""
+    """Take off a fence around the whole reply, which models add even when told not to."""
     text = reply.strip()
     fence = FENCED_BLOCK.match(text)
     if fence and fence.end() == len(text) and text.endswith(fence[1]):

@@ -19,6 +19,8 @@ from wideread.writes.transaction import Writer, require_unchanged
 
 
 class SavedMode(NamedTuple):
+    """Where a mode was saved."""
+
     path: str
     replaced: bool
     """Whether the file held another text."""
@@ -34,7 +36,7 @@ def check_saving(root: Path, name: str, finder: SecretFinder) -> str:
 def save_mode(
     writer: Writer, root: Path, name: str, text: str, *, finder: SecretFinder, undo_id: str
 ) -> SavedMode:
-    """`text` must be redacted."""
+    """Save a mode in the project. `text` must already be redacted."""
     path, new = _path_for(name), f"{text.strip()}\n".encode()
     if len(new) > MAX_BYTES:
         message = f"The mode has {len(new):,} bytes, and a saved one may have {MAX_BYTES:,}."
@@ -50,7 +52,7 @@ def save_mode(
 
 
 def delete_mode(writer: Writer, root: Path, name: str, *, finder: SecretFinder, undo_id: str) -> str:
-    """Takes a name as `analysisMode` does, and gives the path that is gone."""
+    """Delete the mode with this `analysisMode` name, and return the path that is gone."""
     if name in BUILT_IN:
         raise WidereadError(Cause.INVALID_ARGUMENT, f"The mode {name} is built in, and cannot be deleted.")
     path = saved_path(name, root)
@@ -69,7 +71,7 @@ def _path_for(name: str) -> str:
 
 
 def _present(root: Path, path: str, finder: SecretFinder) -> bytes | None:
-    """What the file holds now, if it may be changed. `undo` keeps these bytes, so they must hold no secret."""
+    """Return the file's bytes if it may be changed. `undo` keeps them, so they must hold no secret."""
     require_allowed(root, path)
     if not os.path.lexists(root / path):
         nearest = next(parent for parent in Path(path).parents if os.path.lexists(root / parent))

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 
 class LoadRequest(Request):
+    """The arguments of `load_servers`."""
+
     server_ids: list[Name] = Field(max_length=200, description="Ids from recommend_servers.")
     client: Literal["claude-code", "codex", "gemini-cli", "vscode", "cursor", "kiro"] = Field(
         description="Whose configuration to write."
@@ -33,6 +35,8 @@ class LoadRequest(Request):
 
 
 class LoadedServer(Wire):
+    """A server that was added to the client's file."""
+
     server_id: str
     command: str = Field(description="The command or URL, as written.")
     values: dict[str, str] = Field(description="The variables written out. None is a secret.")
@@ -41,16 +45,22 @@ class LoadedServer(Wire):
 
 
 class UnknownId(Wire):
+    """An id that is not in the catalogue, with those that resemble it."""
+
     server_id: str
     near: list[str]
 
 
 class SkippedServer(Wire):
+    """A server that could not be added, and why."""
+
     server_id: str
     reason: str
 
 
 class Loaded(Result):
+    """The result of `load_servers`."""
+
     path: str = Field(description="The client's file. `wideread undo` takes the id of this result.")
     loaded: list[LoadedServer]
     already_present: list[str] = Field(description="Left as they are.")
@@ -73,7 +83,7 @@ def load_servers(request: LoadRequest, call: Call) -> Loaded:
     with writing(call.settings, [root], call.notes) as writer:
         edited = project_configuration(client, root)
         present = _present(ids, catalog, servers_in(client, edited), call)
-        for server in (catalog[each] for each in ids if each in catalog and each not in present):
+        for server in (catalog[name] for name in ids if name in catalog and name not in present):
             try:
                 with edited.editing() as document:
                     loaded.append(_add(server, client, document, call))
@@ -86,9 +96,11 @@ def load_servers(request: LoadRequest, call: Call) -> Loaded:
         path=edited.name,
         loaded=loaded,
         already_present=present,
-        unknown=[_unknown(call.redact(each)[:200], catalog) for each in ids if each not in catalog],
+        unknown=[_unknown(call.redact(name)[:200], catalog) for name in ids if name not in catalog],
         skipped=skipped,
-        variables_to_set=sorted({name for each in loaded for name in each.references if not os.getenv(name)}),
+        variables_to_set=sorted(
+            {name for added in loaded for name in added.references if not os.getenv(name)}
+        ),
     )
 
 
@@ -96,10 +108,10 @@ def _ids(request: LoadRequest, catalog: Mapping[str, Server]) -> list[str]:
     folded = {name.casefold(): name for name in catalog}
     given = [
         part.strip()
-        for each in request.server_ids
-        for part in ([each] if each in catalog else each.split(","))
+        for written in request.server_ids
+        for part in ([written] if written in catalog else written.split(","))
     ]
-    ids = [each if each in catalog else folded.get(each.casefold(), each) for each in given if each]
+    ids = [name if name in catalog else folded.get(name.casefold(), name) for name in given if name]
     if not ids:
         raise WidereadError(
             Cause.INVALID_ARGUMENT, "Bad argument serverIds: It must name at least one server."
@@ -112,13 +124,13 @@ def _present(
 ) -> list[str]:
     from wideread.clients.recognition import name_among
 
-    names = {each: name_among(entries, catalog[each], catalog) for each in ids if each in catalog}
+    names = {id_: name_among(entries, catalog[id_], catalog) for id_ in ids if id_ in catalog}
     call.notes.extend(
-        f"The entry for {each} is named {call.redact(name)[:200]}."
-        for each, name in names.items()
-        if name and name != each
+        f"The entry for {id_} is named {call.redact(name)[:200]}."
+        for id_, name in names.items()
+        if name and name != id_
     )
-    return [each for each, name in names.items() if name]
+    return [id_ for id_, name in names.items() if name]
 
 
 def _add(server: Server, client: "Client", document: "Document", call: Call) -> LoadedServer:
@@ -127,7 +139,9 @@ def _add(server: Server, client: "Client", document: "Document", call: Call) -> 
 
     given, refused = kiro_variables(call.target.root, server.variables, call.redactor)
     names = [variable.name for variable in server.variables]
-    wanted = {each.name for each in server.variables if each.is_secret and each.name in refused}
+    wanted = {
+        variable.name for variable in server.variables if variable.is_secret and variable.name in refused
+    }
     binding = bind(client, server, given, wanted | set(filter(os.getenv, names)))
     entry = entry_for(client, server, binding)
     document.insert_member([client.key], server.id, entry)
@@ -145,7 +159,7 @@ def _add(server: Server, client: "Client", document: "Document", call: Call) -> 
 
 def _unknown(name: str, catalog: Mapping[str, Server]) -> UnknownId:
     word = name.casefold()
-    containing = [each for each in catalog if len(word) > 2 and (word in each or each in word)]
+    containing = [known for known in catalog if len(word) > 2 and (word in known or known in word)]
     near = dict.fromkeys([*containing, *get_close_matches(word, list(catalog), cutoff=0.7)])
     return UnknownId(server_id=name, near=list(near)[:3])
 
@@ -158,10 +172,12 @@ def render(result: Loaded) -> str:
         parts.append(f"Still to set, where the client starts: {_listed(result.variables_to_set)}.")
     if result.already_present:
         parts.append(f"Already there, and left as they are: {_listed(result.already_present)}.")
-    for each in result.unknown:
-        guess = f" Did you mean {' or '.join(map(code_span, each.near))}?" if each.near else ""
-        parts.append(f"{code_span(each.server_id)} is not in the catalogue.{guess}")
-    parts += [f"Skipped {code_span(each.server_id)}: {escaped(each.reason)}" for each in result.skipped]
+    for unknown in result.unknown:
+        guess = f" Did you mean {' or '.join(map(code_span, unknown.near))}?" if unknown.near else ""
+        parts.append(f"{code_span(unknown.server_id)} is not in the catalogue.{guess}")
+    parts += [
+        f"Skipped {code_span(skipped.server_id)}: {escaped(skipped.reason)}" for skipped in result.skipped
+    ]
     if result.loaded:
         parts.append(f"To revert: `wideread undo {result.id}`")
     return "\n\n".join(filter(None, parts))

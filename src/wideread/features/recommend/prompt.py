@@ -36,15 +36,19 @@ _LONGEST_REASON = 300
 
 
 class Refined(NamedTuple):
+    """The matches after the model's review, and how many of its recommendations were dropped."""
+
     matches: list[Match]
     dropped: int
 
 
 def refining_task(servers: Mapping[str, Server], matches: list[Match], redact: Callable[[str], str]) -> Task:
-    """Nothing of how a server is launched goes in, so no variable's value can."""
+    """Write the model's task. It holds nothing of how a server is launched, so no variable's value."""
     lines = ["Catalogue (id | need | description):"]
-    lines += [f"{each.id} | {each.need or each.id} | {each.description}" for each in servers.values()]
-    lines += ["Proposed:", *(f"{each.server.id}: {each.evidence[0].text}" for each in matches)]
+    lines += [
+        f"{server.id} | {server.need or server.id} | {server.description}" for server in servers.values()
+    ]
+    lines += ["Proposed:", *(f"{match.server.id}: {match.evidence[0].text}" for match in matches)]
     return Task(_RULES, "Task", _JOB, needs_merging=False, facts=redact("\n".join(lines)))
 
 
@@ -61,8 +65,8 @@ def refine(
         why = "; ".join(consultation.shortfalls) or "it was not a JSON list of servers"
         raise WidereadError(Cause.API_ERROR, f"Its reply could not be used: {why}.")
     matched = {match.server.id: match for match in matches}
-    known = [each for each in written if str(each["serverId"]) in servers]
-    checked = [_checked(each, design, servers[str(each["serverId"])], matched) for each in known]
+    known = [item for item in written if str(item["serverId"]) in servers]
+    checked = [_checked(item, design, servers[str(item["serverId"])], matched) for item in known]
     kept = [match for match in checked if match]
     for count, why in (
         (len(written) - len(known), "the id is not in the catalogue"),
@@ -92,7 +96,7 @@ def _checked(
 ) -> Match | None:
     quotes = written.get("evidence")
     found = (_found(quote, design.text) for quote in (quotes if isinstance(quotes, list) else [quotes]))
-    evidence = list({each.line: each for each in found if each}.values())[:MOST_EVIDENCE]
+    evidence = list({line.line: line for line in found if line}.values())[:MOST_EVIDENCE]
     if not evidence and server.id not in matched:
         return None
     reason = written.get("reason")

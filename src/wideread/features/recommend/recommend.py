@@ -38,6 +38,8 @@ _WHY_UNREAD = {
 
 
 class RecommendRequest(Slow):
+    """The arguments of `recommend_servers`."""
+
     design_path: Name = Field(min_length=1, description="The design document.")
     budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
     model: Name | None = Field(None, description="A configured model, or none.")
@@ -54,6 +56,8 @@ class RecommendRequest(Slow):
 
 
 class Recommendation(Wire):
+    """A server that the design calls for, with the lines that show it."""
+
     server_id: str
     reason: str
     evidence: list[str] = Field(description="Lines of the design, redacted. Of a long line, a part.")
@@ -64,6 +68,8 @@ class Recommendation(Wire):
 
 
 class Recommended(Result):
+    """The result of `recommend_servers`."""
+
     recommendations: list[Recommendation] = Field(description="Best first, and one for each need.")
     design_path: str
     dropped_recommendations: int | None = absent_when_none(
@@ -143,9 +149,13 @@ def _recommendation(match: "Match", design: SourceFile, clients: list[str]) -> R
     return Recommendation(
         server_id=match.server.id,
         reason=match.reason,
-        evidence=[each.text for each in match.evidence],
-        evidence_lines=[design.place(each.line, each.line).line for each in match.evidence],
-        required_env=[each.name for each in match.server.variables if each.is_required and not each.default],
+        evidence=[quote.text for quote in match.evidence],
+        evidence_lines=[design.place(quote.line, quote.line).line for quote in match.evidence],
+        required_env=[
+            variable.name
+            for variable in match.server.variables
+            if variable.is_required and not variable.default
+        ],
         configured=bool(clients),
         configured_in=clients,
     )
@@ -154,20 +164,20 @@ def _recommendation(match: "Match", design: SourceFile, clients: list[str]) -> R
 def render(result: Recommended) -> str:
     if not result.recommendations:
         return f"No server in the catalogue fits {code_span(result.design_path)}."
-    sections = [_shown(number, each) for number, each in enumerate(result.recommendations, 1)]
-    if new := [each.server_id for each in result.recommendations if not each.configured]:
+    sections = [_shown(number, server) for number, server in enumerate(result.recommendations, 1)]
+    if new := [server.server_id for server in result.recommendations if not server.configured]:
         sections.append(f"To load: {code_span('wideread load ' + ' '.join(new) + ' --client CLIENT')}")
     return "\n\n".join(sections)
 
 
-def _shown(number: int, each: Recommendation) -> str:
-    configured = f" (already in {', '.join(each.configured_in)})" if each.configured else ""
-    quotes = zip(each.evidence_lines, each.evidence, strict=True)
+def _shown(number: int, server: Recommendation) -> str:
+    configured = f" (already in {', '.join(server.configured_in)})" if server.configured else ""
+    quotes = zip(server.evidence_lines, server.evidence, strict=True)
     items = [f"- Line {line}: {code_span(text)}" for line, text in quotes]
-    if each.required_env:
-        items.append(f"- Needs {', '.join(map(code_span, each.required_env))}")
-    heading = f"## {number}. {escaped(each.server_id)}{configured}"
-    return "\n\n".join([heading, escaped(each.reason), "\n".join(items)])
+    if server.required_env:
+        items.append(f"- Needs {', '.join(map(code_span, server.required_env))}")
+    heading = f"## {number}. {escaped(server.server_id)}{configured}"
+    return "\n\n".join([heading, escaped(server.reason), "\n".join(items)])
 
 
 TOOL = Tool(

@@ -43,13 +43,15 @@ def named_place(written: str, target: Target, access: Access) -> Path:
 
 @dataclass
 class Search:
+    """A search of the project's folders for files that may be reports."""
+
     access: Access
     progress: Progress
     found: set[Path] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
     def around(self, target: Target) -> None:
-        """Below the target, and in the usual places of each folder from there up to the root."""
+        """Search below the target, and in the usual places of each folder from there up to the root."""
         if target.path.is_dir():
             self.below(target.path)
         for folder in target.path.parents:

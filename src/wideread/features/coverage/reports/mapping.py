@@ -1,4 +1,4 @@
-"""Which of the project's files a report's paths mean. They were often written on another machine."""
+"""Mapping reports' paths, often written on another machine, to the project's files, and merging reports."""
 
 import posixpath
 import re
@@ -26,13 +26,15 @@ def is_installed(path: str) -> bool:
 
 
 def endings(path: str) -> Iterator[str]:
-    """From the whole path down to its last name."""
+    """Yield the endings of a path, from the whole of it down to its last name."""
     while path:
         yield path
         path = path.partition("/")[2]
 
 
 class Match(NamedTuple):
+    """The files of the project that one path in a report may mean."""
+
     spelling: str
     """The report's path, with the source folder that fits best."""
     ending: str = ""
@@ -59,6 +61,8 @@ class Match(NamedTuple):
 
 
 class ProjectPaths:
+    """The project's paths, indexed by their endings."""
+
     def __init__(self, root: str, files: Collection[str], left_out: Collection[str]) -> None:
         """Files that are `left_out` are known too, so that what is said of one is not taken for another."""
         self.root = normalised(root).removesuffix("/") + "/"
@@ -71,7 +75,7 @@ class ProjectPaths:
 
 @dataclass
 class Mapper:
-    """For one report."""
+    """Maps the paths of one report to the project's files."""
 
     project: ProjectPaths
     report: str
@@ -84,7 +88,9 @@ class Mapper:
         self._folders = [
             "".join(f"{name}/" for name in folders[:depth]) for depth in range(len(folders), -1, -1)
         ]
-        self._sources = list(dict.fromkeys(normalised(each) for each in self.sources if each))[:_MOST_SOURCES]
+        self._sources = list(dict.fromkeys(normalised(source) for source in self.sources if source))[
+            :_MOST_SOURCES
+        ]
         self._nearest: dict[str, list[str]] = {}
 
     def map(self, paths: Iterable[str]) -> dict[str, Match]:
@@ -107,7 +113,9 @@ class Mapper:
 
     def _best(self, path: str) -> Match:
         joined = [posixpath.normpath(posixpath.join(source, path)) for source in self._sources]
-        matches = [self._exact(each) or self._by_ending(each) for each in dict.fromkeys([*joined, path])]
+        matches = [
+            self._exact(spelling) or self._by_ending(spelling) for spelling in dict.fromkeys([*joined, path])
+        ]
         best = max(matches, key=lambda match: match.strength)
         if not best.files:
             return Match(joined[0] if len(joined) == 1 else path)
@@ -173,11 +181,11 @@ def _consistent(matches: dict[str, Match]) -> dict[str, Match]:
 
 
 def _is_below(folder: str, roots: Collection[str]) -> bool:
-    """Whether it lies inside a folder that stands for one of ours, and so should have been found there."""
+    """Return True if the folder is inside one that stands for ours, so its files should have been found."""
     if folder.endswith(_INSTALLED):
         return False
     if "/node_modules/" in f"/{folder}":
         return True
     above = [folder[: slash.end()] for slash in re.finditer("/", folder[:-1])]
     is_relative = bool(folder) and not folder.startswith(("/", "../"))
-    return any(each in roots for each in above) or (is_relative and "" in roots)
+    return any(parent in roots for parent in above) or (is_relative and "" in roots)

@@ -6,6 +6,8 @@ from wideread.features.coverage.reports.model import FileCoverage
 
 
 class Merger:
+    """Several reports as one: a line is measurable if any measures it, and covered if any saw it run."""
+
     def __init__(self) -> None:
         self.mapped: dict[str, FileCoverage] = {}
         self.strays: dict[str, FileCoverage] = {}

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 
 class Format(StrEnum):
+    """The formats of report that are read."""
+
     LCOV = "lcov"
     COBERTURA = "cobertura"
     COVERAGE_PY = "coverage.py"
@@ -62,6 +64,8 @@ class ByLine(Mapping[int, int]):
 
 
 class Function(NamedTuple):
+    """A function as a report describes it."""
+
     name: str
     """As the report spells it, which may be `(anonymous_3)`, `<init>` or a mangled name."""
     line: int
@@ -72,6 +76,8 @@ class Function(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class FileCoverage:
+    """What the reports measured in one file."""
+
     lines: ByLine
     """The hits of each measurable line."""
     functions: tuple[Function, ...]
@@ -100,6 +106,8 @@ class Headline(NamedTuple):
 
 
 class Report(NamedTuple):
+    """A report that was read, with its totals."""
+
     path: str
     format: Format
     headline: Headline | None
@@ -108,28 +116,32 @@ class Report(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """A report that could not be read, and why."""
+
     file: str
     cause: str
 
 
 @dataclass
 class Coverage:
+    """All of a project's reports, merged and mapped to its files."""
+
     files: dict[str, FileCoverage] = field(default_factory=dict)
     """By path in the snapshot. A file that is absent was not measured; one that is here may have no lines."""
     reports: list[Report] = field(default_factory=list)
-    """Those that were read whole and had lines. Any other is among the `problems`."""
+    """The reports that were read whole and had lines. Any other is among the `problems`."""
     lines_total: int = 0
     lines_covered: int = 0
-    """Like the total, over all that the merged reports name, mapped or not."""
+    """This and the total count every file that the reports name, mapped or not."""
     unmapped: list[str] = field(default_factory=list)
     ambiguous: dict[str, list[str]] = field(default_factory=dict)
     """A report's path, and some of the files that it may mean."""
     stale: list[str] = field(default_factory=list)
-    """Those of `files` that changed after a report that measures them."""
+    """The files that changed after a report that measures them."""
     problems: list[Problem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @property
     def percent(self) -> float | None:
-        """Of lines. None means no data, which is not 0%."""
+        """Return the percentage of lines covered. None means no data, which is not 0%."""
         return 100 * self.lines_covered / self.lines_total if self.lines_total else None

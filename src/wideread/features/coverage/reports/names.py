@@ -13,17 +13,17 @@ _TELLING_WORD = re.compile(r"(?<![a-z])(?:l?cov(?![a-z])|cover|kover|jacoco|cobe
 
 
 def looks_like_a_report(path: str) -> bool:
-    """Whether the name is one that coverage tools give to their reports."""
+    """Return True if the name is one that coverage tools give to their reports."""
     return _REPORT.fullmatch(_name(path)) is not None
 
 
 def is_raw_data(path: str) -> bool:
-    """Whether the name is that of a file that a tool leaves beside its reports, but which lacks the lines."""
+    """Return True for the name of a file that a tool leaves beside its reports, but which lacks the lines."""
     return _DATA.fullmatch(_name(path)) is not None
 
 
 def may_be_a_report(path: str) -> bool:
-    """Whether the file is worth a look inside."""
+    """Return True if the file is worth a look inside."""
     if looks_like_a_report(path) or is_raw_data(path) or path.endswith((".info", ".out", ".cov")):
         return True
     return path.lower().endswith(_POSSIBLE_ENDINGS) and _TELLING_WORD.search(path.lower()) is not None

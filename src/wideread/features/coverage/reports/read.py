@@ -1,4 +1,4 @@
-"""From the reports on disk to one `Coverage`."""
+"""Reading the reports on disk into one `Coverage`, and noting where the code has changed since."""
 
 import os
 import re
@@ -179,7 +179,7 @@ class _Reading:
                 self._coverage.unmapped.append(name)
 
     def _may_name(self, path: str) -> bool:
-        """Not if it may be a hidden file. Where it begins on another machine, any of its endings may be."""
+        """Return False if the path may be a hidden file's. Of another machine's path, any ending may be."""
         relative = printable(path.removeprefix(self._paths.root))
         readings = [relative]
         if relative.startswith(("/", "../")):
@@ -189,7 +189,7 @@ class _Reading:
 
     @cached_property
     def _paths(self) -> ProjectPaths:
-        """All of the root's, or a path from outside the target would be taken for its namesake inside."""
+        """List the whole root, or a path from outside the target would be taken for its namesake inside."""
         snapshot = self._snapshot
         if snapshot.target.path == self._root:
             listing = Listing(list(snapshot.files), snapshot.omitted)

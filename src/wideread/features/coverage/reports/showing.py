@@ -6,7 +6,7 @@ from wideread.workspace.snapshot import Snapshot
 
 
 def shown(names: list[str], snapshot: Snapshot) -> list[str]:
-    """One for each name, in order."""
+    """Return a report's names with secrets masked. A report is not in the snapshot, so was not redacted."""
     if not names:
         return []
     text = "\n".join(printable(name).replace("\n", " ") for name in names)

@@ -13,7 +13,7 @@ _SLACK_SECONDS = 2
 
 
 def note_staleness(coverage: Coverage, measured: Mapping[str, list[str]], snapshot: Snapshot) -> None:
-    """`measured` has the files that each report names."""
+    """Warn of files that changed after they were measured. `measured` has each report's files."""
     root, stale = snapshot.target.root, set()
     for report, paths in measured.items():
         written = _modified(root / report) + _SLACK_SECONDS

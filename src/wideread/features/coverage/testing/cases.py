@@ -1,4 +1,4 @@
-"""The tests of one file that are focused, skipped or assert nothing."""
+"""Finding the tests that check less than they seem to: those that are focused, skipped or assert nothing."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -50,11 +50,11 @@ class Suspect(NamedTuple):
     name: str
     line: int
     calls: Sequence[str] = ()
-    """Of a test that asserts nothing itself. One of them may do it, in another file."""
+    """What a test with no assertion calls. One of these may assert, in another file."""
 
 
 class Cases(NamedTuple):
-    """What is kept of one test file."""
+    """The facts that are stored about one test file."""
 
     tests: int
     suspects: list[Suspect]
@@ -65,7 +65,7 @@ class Cases(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> "Cases":
-        return cls(data[0], [Suspect(*each) for each in data[1]], data[2], data[3])
+        return cls(data[0], [Suspect(*stored) for stored in data[1]], data[2], data[3])
 
 
 def _judge(code: CaseFile) -> Cases:
@@ -75,18 +75,18 @@ def _judge(code: CaseFile) -> Cases:
     others = [(name, text) for name, text in functions if name not in direct]
     # Within a file, a helper counts even if it is only passed along, as to a thread.
     asserting = with_callers(direct, {name: _words_in(text) for name, text in others})
-    skipped = [each.node for each in cases if each.is_skipped]
-    suspects = (_suspect(code, each, asserting) for each in cases if not _is_inside(each.node, skipped))
+    skipped = [case.node for case in cases if case.is_skipped]
+    suspects = (_suspect(code, case, asserting) for case in cases if not _is_inside(case.node, skipped))
     return Cases(
-        sum(not each.is_group for each in cases),
-        sorted(filter(None, suspects), key=lambda each: each.line),
+        sum(not case.is_group for case in cases),
+        sorted(filter(None, suspects), key=lambda suspect: suspect.line),
         sorted(name for name in asserting if not name.startswith("test_")),
         {name: sorted(_calls_in(code, text)) for name, text in others if name not in asserting},
     )
 
 
 def with_callers(names: Set[str], calls: Mapping[str, Set[str]]) -> set[str]:
-    """These functions, and all that reach one of them."""
+    """Return these functions, and all that call one of them directly or indirectly."""
     callers: dict[str, list[str]] = {}
     for caller, called in calls.items():
         for name in called:
@@ -130,9 +130,9 @@ def _suspect(code: CaseFile, case: Case, asserting: set[str]) -> Suspect | None:
 
 def _always_skips(code: CaseFile, body: Node) -> bool:
     """A skip under an `if`, or after a way out, has a condition."""
-    while inner := next((each for each in body.named_children if each.type in _HOLDS_STATEMENTS), None):
+    while inner := next((child for child in body.named_children if child.type in _HOLDS_STATEMENTS), None):
         body = inner
-    skip = next((each for each in body.named_children if _SKIPS.match(code.of(each))), None)
+    skip = next((child for child in body.named_children if _SKIPS.match(code.of(child))), None)
     return skip is not None and not re.search(r"\breturn\b", code.between(body.start_byte, skip.start_byte))
 
 
@@ -170,7 +170,9 @@ def _block_cases(code: CaseFile) -> Iterator[Case]:
     if read := code.rules.of_call:
         for node in code.file.nodes("call"):
             if case := read(code, node):
-                is_conditional = case.is_skipped and any(each.type in _CONDITIONS for each in outwards(node))
+                is_conditional = case.is_skipped and any(
+                    outer.type in _CONDITIONS for outer in outwards(node)
+                )
                 yield case._replace(is_skipped=False, body=None) if is_conditional else case
 
 

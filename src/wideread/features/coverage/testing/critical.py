@@ -24,6 +24,8 @@ _RAISED: dict[Priority, Priority] = {
 
 
 class CriticalPath(NamedTuple):
+    """A gap in an entry point, in sensitive code or in code that much relies on."""
+
     gap: Gap
     why: str
     via: list[str]
@@ -47,12 +49,12 @@ def critical_paths(gaps: Sequence[Gap], entries: Sequence[EntryPoint], suite: Su
             reasons.append(f"is imported by {counted(gap.fan_in, 'file')}")
         if reasons:
             found.append(CriticalPath(gap, f"It {', and '.join(reasons)}. {gap.state}.", via, risk))
-    return sorted(found, key=lambda each: (-rank(each.risk), -each.gap.risk))
+    return sorted(found, key=lambda path: (-rank(path.risk), -path.gap.risk))
 
 
 def _entries_in(gap: Gap, entries: list[EntryPoint]) -> Iterator[str]:
     untested = {name for unit in gap.units for name in (unit.name, unit.name.rpartition(".")[2])}
-    if names := [_named(each) for each in entries if not each.symbol or each.symbol in untested]:
+    if names := [_named(entry) for entry in entries if not entry.symbol or entry.symbol in untested]:
         yield f"holds the {some_of(list(dict.fromkeys(names)), 3)}"
 
 
@@ -73,7 +75,7 @@ def _parents(starts: list[str], suite: Suite) -> dict[str, str]:
     parents, pending = dict.fromkeys(starts, ""), deque(starts)
     while pending:
         path = pending.popleft()
-        for target in sorted(each for each in suite.links.get(path, ()) if each not in parents):
+        for target in sorted(imported for imported in suite.links.get(path, ()) if imported not in parents):
             parents[target] = path
             pending.append(target)
     return parents

@@ -25,7 +25,7 @@ def subject_of(path: str) -> str:
 
 
 def distance(path: str, test: str) -> tuple[int, ...]:
-    """Least for a test of the package that holds the file, and then for one in folders of the same names."""
+    """Rank a test for a file: first those of its own package, then those in folders of the same names."""
     home = _TEST_FOLDER.match(test)
     package = folder_of(home[0].removesuffix("/") if home else test)
     depth = len(package) if package in upwards(folder_of(path)) else -1
@@ -63,11 +63,11 @@ class Frameworks:
         return self._in(customs_of(path), folder_of(path))
 
     def of_all(self, paths: Iterable[str]) -> list[Framework]:
-        """First the one for the most files."""
-        return [each for each, _ in Counter(map(self.of, paths)).most_common() if each]
+        """Return the frameworks of these files, the most used first."""
+        return [framework for framework, _ in Counter(map(self.of, paths)).most_common() if framework]
 
     def new_test_file(self, path: str) -> str:
-        """Named and placed like the nearest test that there is."""
+        """Return a path for a new test file, named and placed like the nearest one that exists."""
         customs, stem = customs_of(path), splitext(path.rpartition("/")[2])[0]
         if fixed := customs.fixed_test(path):
             return fixed

@@ -16,7 +16,7 @@ class Unit:
     line: int
     end_line: int
     complexity: int
-    """Its own, as every tool gives it."""
+    """The complexity without its inner functions, as every tool gives it."""
     measured: list[int] = field(default_factory=list)
     missed: list[int] = field(default_factory=list)
     one_way: list[int] = field(default_factory=list)
@@ -40,20 +40,24 @@ class Unit:
 def units_of(functions: Sequence[Function]) -> list[Unit]:
     units: list[Unit] = []
     around: list[Unit] = []
-    for each in functions:
-        while around and around[-1].end_line < each.end_line:
+    for function in functions:
+        while around and around[-1].end_line < function.end_line:
             around.pop()
-        if each.name == ANONYMOUS and around:
-            around[-1].callback_decisions += each.complexity - 1
-        elif not each.is_test:
-            name = f"(anonymous, line {each.line})" if each.name == ANONYMOUS else each.qualified_name
-            around.append(Unit(name, each.line, each.end_line, each.complexity))
+        if function.name == ANONYMOUS and around:
+            around[-1].callback_decisions += function.complexity - 1
+        elif not function.is_test:
+            name = (
+                f"(anonymous, line {function.line})"
+                if function.name == ANONYMOUS
+                else function.qualified_name
+            )
+            around.append(Unit(name, function.line, function.end_line, function.complexity))
             units.append(around[-1])
     return units
 
 
 def untested_units(functions: Sequence[Function], file: FileCoverage) -> list[Unit]:
-    """The parser's functions, as reports spell theirs in many ways or have none. Else the report's."""
+    """Return the functions with untested parts. The parser's are preferred, as reports spell theirs oddly."""
     units = units_of(functions) if functions else list(_reported(file))
     hits, one_way = file.lines.to_dict(), set(file.partial_branches)
     lines = list(hits)
@@ -67,8 +71,8 @@ def untested_units(functions: Sequence[Function], file: FileCoverage) -> list[Un
         unit.missed += [line] * (not hits[line])
         unit.one_way += [line] * (line in one_way)
     calls: dict[int, int] = {}
-    for each in file.functions:
-        calls[each.line] = calls.get(each.line, 0) + each.hits
+    for reported in file.functions:
+        calls[reported.line] = calls.get(reported.line, 0) + reported.hits
     for unit in units:
         unit.never_ran = _never_ran(unit, calls.get(unit.line))
     return _outermost(unit for unit in units if unit.never_ran or unit.missed or unit.one_way)
@@ -100,7 +104,7 @@ def _never_ran(unit: Unit, calls: int | None) -> bool:
 
 
 def _reported(file: FileCoverage) -> Iterator[Unit]:
-    functions = sorted(file.functions, key=lambda each: each.line)
-    ends = [*(each.line - 1 for each in functions[1:]), file.lines.last]
-    for each, end in zip(functions, ends, strict=False):
-        yield Unit(each.name, each.line, each.end_line or max(each.line, end), 1)
+    functions = sorted(file.functions, key=lambda function: function.line)
+    ends = [*(function.line - 1 for function in functions[1:]), file.lines.last]
+    for function, end in zip(functions, ends, strict=False):
+        yield Unit(function.name, function.line, function.end_line or max(function.line, end), 1)

@@ -23,6 +23,8 @@ _ON_THE_SIDE = re.compile(r"^(?:scripts?|bench\w*)/|(?:^|/)migrations/\d")
 
 @dataclass(frozen=True)
 class Gap:
+    """A source file that the tests miss in whole or in part, with what makes that risky."""
+
     path: str
     percent: float | None
     """None if no report measures it."""
@@ -67,7 +69,7 @@ def rank(priority: str) -> int:
 
 
 def percent(covered: int, total: int) -> float | None:
-    """Rounding never makes it 0 or 100."""
+    """Return a rounded percentage, which is 0 or 100 only if that is exact."""
     if covered in (0, total):
         return 100 * covered / total if total else None
     return min(99.99, max(0.01, round(100 * covered / total, 2)))
@@ -75,6 +77,8 @@ def percent(covered: int, total: int) -> float | None:
 
 @dataclass(frozen=True)
 class GapFinder:
+    """Finds the gaps among source files: from the reports, or else from what the tests import."""
+
     suite: Suite
     coverage: Coverage
     churn: Churn

@@ -10,6 +10,8 @@ from wideread.languages import language_of
 
 
 class Flaw(NamedTuple):
+    """A test with a fault, and where it is."""
+
     fault: Fault
     path: str
     line: int
@@ -18,6 +20,8 @@ class Flaw(NamedTuple):
 
 @dataclass(frozen=True)
 class Quality:
+    """How many tests were judged, and what is wrong with them."""
+
     tests: int
     flaws: list[Flaw]
     """The worst kind first."""
@@ -27,27 +31,27 @@ class Quality:
 
 
 def judge_tests(index: Index, paths: Iterable[str], judged: Set[str]) -> Quality:
-    """The rest of `paths` are read for their helpers."""
+    """Find the faulty tests in the files in `judged`. The rest of `paths` are read for their helpers."""
     known = {path: (found := language_of(path)) and found.test_cases for path in paths}
     extracted = index.extract([CASES], [path for path in known if known[path]])
     files = {path: Cases.from_json(data) for path, data in extracted[CASES].items()}
     asserting = _asserting_helpers(files.values())
     flaws = [
-        Flaw(each.fault, path, each.line, each.name)
+        Flaw(suspect.fault, path, suspect.line, suspect.name)
         for path, file in files.items()
-        for each in file.suspects
-        if path in judged and asserting.isdisjoint(each.calls)
+        for suspect in file.suspects
+        if path in judged and asserting.isdisjoint(suspect.calls)
     ]
     return Quality(
         sum(file.tests for path, file in files.items() if path in judged),
-        sorted(flaws, key=lambda each: get_args(Fault).index(each.fault)),
+        sorted(flaws, key=lambda flaw: get_args(Fault).index(flaw.fault)),
         [path for path in extracted.unparsed if path in judged],
         [path for path in known if not known[path] and path in judged],
     )
 
 
 def _asserting_helpers(files: Iterable[Cases]) -> set[str]:
-    """By name alone, as a helper may be inherited or injected. A name in common use must mostly assert."""
+    """Name the helpers that assert. They may be inherited or injected, so most namesakes decide."""
     votes: dict[str, int] = {}
     calls: dict[str, set[str]] = {}
     for file in files:

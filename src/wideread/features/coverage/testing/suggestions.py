@@ -30,15 +30,17 @@ class Suggestion(NamedTuple):
 
 
 class _Want(NamedTuple):
+    """The line that a new test should reach, and a sentence that says so."""
+
     line: int
     what: str
     branch: str | None = None
 
 
 def candidates(gaps: Sequence[Gap]) -> list[tuple[Gap, Unit | None]]:
-    """The most worthwhile first."""
+    """Return the files and functions that need a test, the most worthwhile first."""
     found = [(gap, unit) for gap in gaps for unit in _chosen(gap)]
-    return sorted(found, key=lambda each: (-rank(each[0].priority), -_worth(*each)))
+    return sorted(found, key=lambda pair: (-rank(pair[0].priority), -_worth(*pair)))
 
 
 def suggest(gap: Gap, unit: Unit | None, suite: Suite, text: str, *, is_stale: bool) -> Suggestion:
@@ -92,7 +94,7 @@ def _runs(unit: Unit) -> Iterator[list[int]]:
 
 
 def _guard(lines: list[str], line: int, start: int) -> int | None:
-    """The branch that a line is the first of, going by indentation."""
+    """Return the line of the branch that `line` is the first of, going by indentation."""
     if line > len(lines):
         return None
     if _ALTERNATIVE.match(lines[line - 1]):

@@ -1,4 +1,4 @@
-"""A project's source and tests, and which tests lead to which file."""
+"""Telling a project's source from its tests, and tracing which tests lead to which file."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -23,6 +23,8 @@ _TEST_DATA = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__|__mocks__|__s
 
 
 class Suite:
+    """A project's source files and test files, and the imports that join them."""
+
     def __init__(self, index: Index) -> None:
         self.index = index
         roles = {path: index.roles[path] for path in index.snapshot.files}
@@ -35,7 +37,9 @@ class Suite:
         measured = index.extract([METRICS, IMPORTS], self.sources)[METRICS]
         self.metrics = {path: FileMetrics.from_json(data) for path, data in measured.items()}
         self.with_inline_tests = [
-            path for path, file in self.metrics.items() if any(each.is_test for each in file.functions)
+            path
+            for path, file in self.metrics.items()
+            if any(function.is_test for function in file.functions)
         ]
 
     @cached_property
@@ -46,14 +50,14 @@ class Suite:
     def links(self) -> dict[str, set[str]]:
         """The files that each file imports when it runs. Go imports whole packages."""
         links: dict[str, set[str]] = {}
-        for each in self.index.imports.edges:
-            if not each.type_only:
-                links.setdefault(each.path, set()).update(self._package_of(each.target))
+        for edge in self.index.imports.edges:
+            if not edge.type_only:
+                links.setdefault(edge.path, set()).update(self._package_of(edge.target))
         return links
 
     @cached_property
     def importers(self) -> dict[str, list[str]]:
-        """Of each source file, among the source files."""
+        """Map each source file to the source files that import it."""
         found: dict[str, list[str]] = {}
         for path in self.sources:
             for target in self.links.get(path, set()) - {path}:
@@ -84,24 +88,24 @@ class Suite:
         return found
 
     def has_behaviour(self, path: str) -> bool:
-        """Not so a file of types alone, or one that only passes on what others define."""
+        """Return False for a file of types alone, or one that only passes on what others define."""
         file = self.metrics.get(path)
         if file is None or file.functions:
             return True
         return file.lines.code > 0 and not _FRONT.search(path) and not path.endswith(_ONLY_IN_FUNCTIONS)
 
     def resolves(self, path: str) -> bool:
-        """Whether imports tell which tests use it. A C test includes a header, and not the code."""
+        """Return True if imports tell which tests use the file. A C test includes a header, not the code."""
         return path in self.index.imports.imports and customs_of(path).tests_import_code
 
     def test_file_for(self, path: str) -> str:
-        """The one that is named after it, or a lone one that imports it, or else a new one."""
+        """Return the test file named after this file, or the only one that imports it, or a new one."""
         testers = self.testers.get(path, [])
         namesakes = self._tests_by_subject.get((customs_of(path), subject_of(path)), [])
         is_its_only_use = len(self._sources_by_subject.get(subject_of(path), ())) == 1
-        fitting = [each for each in namesakes if each in testers or is_its_only_use]
+        fitting = [test for test in namesakes if test in testers or is_its_only_use]
         if not fitting and len(testers) == 1 and path in self.links.get(testers[0], ()):
-            fitting = [each for each in testers if not each.endswith(("conftest.py", ".go"))]
+            fitting = [test for test in testers if not test.endswith(("conftest.py", ".go"))]
         return min(fitting, key=partial(distance, path), default=None) or self.frameworks.new_test_file(path)
 
     def _named_in(self, test: str) -> set[str]:
@@ -110,7 +114,7 @@ class Suite:
             return set()
         words = set(re.findall(r"\b[A-Z]\w+", self.index.snapshot.load(test).text))
         subjects = {subject_of(test), *map(str.lower, words)}
-        found = (path for each in subjects for path in self._sources_by_subject.get(each, ()))
+        found = (path for subject in subjects for path in self._sources_by_subject.get(subject, ()))
         return {path for path in found if customs_of(path) is customs_of(test)}
 
     def _package_of(self, path: str) -> list[str]:
@@ -145,6 +149,6 @@ def _is_for_testing(path: str) -> bool:
 
 
 def _is_code(path: str) -> bool:
-    """Whether it would be source, if it were not among the tests."""
+    """Return True if the file would be source, were it not among the tests."""
     name = "file." + path.rpartition(".")[2]
     return hinted_role(name) is Role.SOURCE and _is_for_testing(name)

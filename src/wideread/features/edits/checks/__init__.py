@@ -1,1 +1,1 @@
-"""From a model's reply to edits that apply exactly once, in the right place."""
+"""The checks that turn a model's reply into edits that apply exactly once. Start at `review.py`."""

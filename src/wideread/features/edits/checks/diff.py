@@ -20,6 +20,8 @@ USE_EDITS = "Use the format `edits`, and then apply_edits."
 
 @dataclass(frozen=True)
 class _Replacement:
+    """A range of the file's lines, and the lines that take their place."""
+
     top: int
     bottom: int
     lines: list[str]
@@ -31,6 +33,8 @@ def unified_diff(changes: list[Change], original: Original) -> str:
 
 
 class _Diff:
+    """The writer of one file's diff."""
+
     def __init__(self, original: Original) -> None:
         self._original = original
         self._lines = lines_of(original.text)
@@ -50,7 +54,9 @@ class _Diff:
                 patches.append("")
                 grown_before_patch = grown
             patches[-1] += self._render(hunk, grown_before_patch, grown)
-            grown += sum(len(each.lines) - (each.bottom - each.top) for each in hunk)
+            grown += sum(
+                len(replacement.lines) - (replacement.bottom - replacement.top) for replacement in hunk
+            )
         return "".join(header + patch for patch in patches if patch)
 
     def _replacements(self, changes: list[Change]) -> Iterator[_Replacement]:
@@ -74,12 +80,12 @@ class _Diff:
 
     def _hunks(self, replacements: list[_Replacement]) -> list[list[_Replacement]]:
         hunks: list[list[_Replacement]] = []
-        for each in replacements:
-            between = range(hunks[-1][-1].bottom if hunks else 0, each.top)
+        for replacement in replacements:
+            between = range(hunks[-1][-1].bottom if hunks else 0, replacement.top)
             if hunks and len(between) <= 2 * CONTEXT and not any(map(self._obstacle, between)):
-                hunks[-1].append(each)
+                hunks[-1].append(replacement)
             else:
-                hunks.append([each])
+                hunks.append([replacement])
         return hunks
 
     def _render(self, hunk: list[_Replacement], grown_before_patch: int, grown: int) -> str:
@@ -87,21 +93,21 @@ class _Diff:
         top = hunk[0].top - self._reach(range(hunk[0].top - 1, -1, -1))
         bottom = hunk[-1].bottom + self._reach(range(hunk[-1].bottom, len(self._lines)))
         body, at = [], top
-        for each in hunk:
-            body += [(" ", self._line(n)) for n in range(at, each.top)]
-            body += [("-", self._line(n)) for n in range(each.top, each.bottom)]
-            body += [("+", line) for line in each.lines]
-            at = each.bottom
+        for replacement in hunk:
+            body += [(" ", self._line(n)) for n in range(at, replacement.top)]
+            body += [("-", self._line(n)) for n in range(replacement.top, replacement.bottom)]
+            body += [("+", line) for line in replacement.lines]
+            at = replacement.bottom
         body += [(" ", self._line(n)) for n in range(at, bottom)]
         return written_hunk(top + grown_before_patch, top + grown, body)
 
     def _require_showable(self, hunk: list[_Replacement]) -> None:
         """The line below a change counts too: git takes a hunk without one for the end of the file."""
-        for each in hunk:
-            shown = range(each.top, min(each.bottom + 1, len(self._lines)))
-            obstacles = [*map(self._obstacle, shown), *map(self._encoding_obstacle, each.lines)]
+        for replacement in hunk:
+            shown = range(replacement.top, min(replacement.bottom + 1, len(self._lines)))
+            obstacles = [*map(self._obstacle, shown), *map(self._encoding_obstacle, replacement.lines)]
             if obstacle := next(filter(None, obstacles), None):
-                raise Faulted(obstacle, each.blocks)
+                raise Faulted(obstacle, replacement.blocks)
 
     def _reach(self, lines: range) -> int:
         near = lines[:CONTEXT]

@@ -8,7 +8,7 @@ UNCLEAR_END = "The closing fence is missing, or cannot be told from the code's o
 
 
 def closing_fences(opening: str, old: Sequence[str], after_new: Sequence[str]) -> list[int]:
-    """The positions that it may have in `after_new`, which runs from below `NEW:` to the next edit.
+    """Return where an edit's closing fence may be in `after_new`, from below `NEW:` to the next edit.
 
     A fence can close the edit if those in NEW then pair up as OLD's do, and so do those in the prose after it.
     """

@@ -38,7 +38,7 @@ class Guard:
         )
 
     def require_leave(self, path: str, old: Sequence[str], new: Sequence[str]) -> None:
-        """`old` and `new` are whole lines of the file."""
+        """Reject a change to a guarded file, unless it is allowed. `old` and `new` are whole lines."""
         names = [name for name in (path, *self._through_links(path)) if self._is_guarded(name)]
         if not names or any(map(self._is_allowed, [path, *names])):
             return
@@ -101,5 +101,5 @@ class Guard:
 
 
 def _key(path: str) -> str:
-    """Equal for all spellings that some file system takes as one. Windows drops a name's last dots and spaces."""
+    """Return a key that is equal for all spellings of a path. Windows drops a name's last dots and spaces."""
     return "".join(f"/{part.rstrip('. ')}" for part in folded(path).split("/")) + "/"

@@ -25,7 +25,7 @@ def is_makefile(path: str) -> bool:
 
 
 def lines_without_a_tab(text: str) -> list[int]:
-    """Return their numbers, from 1.
+    """Return the numbers, from 1, of a Makefile's lines that are meant as commands but lack their tab.
 
     Make stops at some of them. Others, such as `FOO=1 pytest`, it takes for an assignment or a rule, and
     then silently runs nothing.

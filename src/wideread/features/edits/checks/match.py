@@ -13,7 +13,7 @@ from wideread.features.edits.model import Block, Reason, Rejected, Repair
 
 
 class Fit(IntEnum):
-    """Best first."""
+    """How closely OLD matches the file's lines, from best to worst."""
 
     EXACT = 0
     TRAILING_WHITESPACE = 1
@@ -38,6 +38,8 @@ class Match:
 
 
 class Matcher:
+    """Finds the place of each edit in one file."""
+
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self._text = "\n".join(lines)
@@ -85,7 +87,7 @@ class Matcher:
                 yield match
 
     def _inside_lines(self, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Match]:
-        """OLD exactly, but starting or ending in the middle of a line, though not of a word."""
+        """Yield exact matches of OLD that start or end in the middle of a line, though not of a word."""
         text, wanted = self._text, "\n".join(old)
         start, top, counted_to = text.find(wanted), 0, 0
         while start >= 0:
@@ -107,20 +109,20 @@ def _splits_a_mask(text: str, at: int) -> bool:
 
 
 def _was_meant_as_whole_lines(before: str, after: str, adds_lines: bool) -> bool:
-    """The model then misremembered a line, and splicing NEW into the real one would mangle it."""
+    """Return True if the model misremembered a line, so that splicing NEW into it would mangle it."""
     is_commented_out = before.strip() in ("#", "//", "--", ";", "/*", "<!--")
     is_part_of_a_name = not before.strip() and re.match(r"\.\w", after) is not None
     return is_commented_out or is_part_of_a_name or (adds_lines and bool(after.strip()))
 
 
 def _at_hint(matches: list[Match], hint: int | None) -> list[Match]:
-    """Being near is not enough: a model that was shown no line numbers can only guess at them."""
+    """Return the matches on the hinted line. Near is not enough, as a model can only guess line numbers."""
     starting = [match for match in matches if match.top + 1 == hint]
     return starting or [match for match in matches if hint and match.top < hint <= match.bottom]
 
 
 def _aligned(top: int, real: list[str], old: tuple[str, ...], new: tuple[str, ...]) -> Match | None:
-    """The lines differ at most in the whitespace at their ends. Is that in a way that can be repaired?"""
+    """Match lines that differ at most in the whitespace at their ends, if that can be repaired."""
     if tuple(real) == old:
         return Match(top, old, new, Fit.EXACT)
     pairs = [(theirs, ours) for theirs, ours in zip(real, old, strict=True) if ours.strip()]

@@ -20,6 +20,8 @@ _MOST_SEQUELS = 8
 
 @dataclass
 class ParsedReply:
+    """A model's reply, split into edits, unreadable edits and prose."""
+
     blocks: list[Block] = field(default_factory=list)
     unreadable: list[Rejection] = field(default_factory=list)
     prose: str = ""
@@ -41,7 +43,7 @@ def as_format_a(block: Block) -> str:
 
 
 class _Parser:
-    """Each `_read` method takes the position of a block's first line and returns that of the line after it."""
+    """The parser of one reply. Each `_read` method takes a block's first line and returns the one after it."""
 
     def __init__(self, reply: str) -> None:
         self._line_ending = "\r\n" if "\r\n" in reply else "\n"

@@ -24,7 +24,7 @@ _BARRED = {
 
 
 def file_for(block: Block, snapshot: Snapshot) -> tuple[str, bool]:
-    """Its path from the root, and whether that differs from what the model wrote."""
+    """Return the path of an edit's file from the root, and whether the model wrote it otherwise."""
     path = snapshot.exactly(block.path)
     is_repaired = False
     if path is None:
@@ -57,13 +57,13 @@ def _inside_the_root(written: str, snapshot: Snapshot) -> Target:
 
 
 def _file_above(target: Target) -> Path | None:
-    """What stands where the path needs a folder."""
+    """Return the file that stands where the path needs a folder, if there is one."""
     nearest = next((parent for parent in target.path.parents if os.path.lexists(parent)), target.root)
     return None if nearest.is_dir() else nearest
 
 
 def _unread(block: Block, target: Target, snapshot: Snapshot) -> str:
-    """The path names no file of the snapshot: it is new, shortened, or wrong."""
+    """Resolve a path that names no file of the snapshot: it is new, shortened, or wrong."""
     exists = os.path.lexists(target.path)
     if not block.old:
         file = _file_above(target)

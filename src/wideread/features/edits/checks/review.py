@@ -30,6 +30,8 @@ Format = Literal["edits", "diff", "tool_calls"]
 
 @dataclass(frozen=True)
 class Placed:
+    """An edit whose place in its file has been found."""
+
     block: Block
     path: str
     top: int
@@ -38,12 +40,14 @@ class Placed:
 
     @property
     def effect(self) -> object:
-        """Equal for two blocks that are the same edit."""
-        return self.path, self.top, tuple((each.start, each.end, each.text) for each in self.changes)
+        """Return a value that is equal for two blocks that make the same edit."""
+        return self.path, self.top, tuple((change.start, change.end, change.text) for change in self.changes)
 
 
 @dataclass
 class Verdict:
+    """The edits that stand after all checks, and those that were rejected."""
+
     edits: list[Edit] = field(default_factory=list)
     accepted: list[Placed] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)
@@ -53,6 +57,8 @@ class Verdict:
 
 
 class Review:
+    """The checks on the edits of one proposal. It keeps the files that it has opened."""
+
     def __init__(self, snapshot: Snapshot, worker: Worker, guard: Guard, form: Format) -> None:
         self._guard = guard
         self._snapshot, self._worker, self._format = snapshot, worker, form
@@ -77,17 +83,17 @@ class Review:
         except Rejected as rejected:
             return rejected.of(path, block)
         if is_path_repaired:
-            changes = [replace(each, repairs=each.repairs | {Repair.PATH}) for each in changes]
+            changes = [replace(change, repairs=change.repairs | {Repair.PATH}) for change in changes]
         return Placed(block, path, top, bottom, tuple(changes))
 
     def judge(self, placed: list[Placed]) -> Verdict:
         verdict = Verdict()
         by_path = defaultdict(list)
-        for each in {each.effect: each for each in placed if each.changes}.values():
-            by_path[each.path].append(each)
+        for edit in {edit.effect: edit for edit in placed if edit.changes}.values():
+            by_path[edit.path].append(edit)
         folders = {path[:at] for path in by_path for at, letter in enumerate(path) if letter == "/"}
         shortened = {
-            each.block.path.partition("/")[0] for each in placed if each.path.endswith(f"/{each.block.path}")
+            edit.block.path.partition("/")[0] for edit in placed if edit.path.endswith(f"/{edit.block.path}")
         }
         for path, of_file in by_path.items():
             clash = None
@@ -98,7 +104,7 @@ class Review:
                     Reason.AMBIGUOUS, "Other paths like this were shortened: give it from the root."
                 )
             if clash:
-                verdict.rejections.append(clash.of(path, *(each.block for each in of_file)))
+                verdict.rejections.append(clash.of(path, *(edit.block for edit in of_file)))
             else:
                 self._judge_file(self._files[path][0], _without_overlaps(of_file, verdict), verdict)
         return verdict
@@ -137,9 +143,9 @@ class Review:
                 edits = self._edits(changes, original)
             except Faulted as failure:
                 verdict.rejections += [
-                    failure.rejected.of(original.path, each) for each in dict.fromkeys(failure.blocks)
+                    failure.rejected.of(original.path, block) for block in dict.fromkeys(failure.blocks)
                 ]
-                placed = [each for each in placed if each.block not in failure.blocks]
+                placed = [edit for edit in placed if edit.block not in failure.blocks]
             else:
                 verdict.edits += edits
                 verdict.accepted += placed
@@ -171,7 +177,7 @@ class Review:
 
         def culprits(suspects: list[Placed]) -> list[Placed]:
             halves = [suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]] if suspects[1:] else []
-            return [each for half in halves if error_after(half) for each in culprits(half)] or suspects
+            return [edit for half in halves if error_after(half) for edit in culprits(half)] or suspects
 
         try:
             line = error_after(placed) if is_checked(original.path) else None
@@ -183,10 +189,10 @@ class Review:
             return
         detail = f"It leaves the file with a syntax error, at about line {line} of the result."
         detail += " A recipe's lines start with a tab, not with spaces." * is_makefile(original.path)
-        raise Faulted(Rejected(Reason.SYNTAX_ERROR, detail), tuple(each.block for each in guilty))
+        raise Faulted(Rejected(Reason.SYNTAX_ERROR, detail), tuple(edit.block for edit in guilty))
 
     def _require_secrets_still_masked(self, original: Original, placed: list[Placed]) -> None:
-        """Some are known only by the name beside them. Under another name, later calls would send them."""
+        """Reject an edit that renames what marks a secret, as later calls would then send the secret."""
         if not original.secrets:
             return
         after = _text_after(placed, original)
@@ -196,7 +202,7 @@ class Review:
             value = original.decoded.text[start:end]
             is_kept = not any(change.start <= start < change.end for change in _changes(placed))
             if is_kept and masked.count(value) > shown.count(value) + written.count(value):
-                nearest = min(placed, key=lambda each: abs(each.changes[0].start - start))
+                nearest = min(placed, key=lambda edit: abs(edit.changes[0].start - start))
                 detail = (
                     "After this edit a secret in the file would no longer be recognised. Make it by hand."
                 )
@@ -224,23 +230,23 @@ def _text_after(placed: list[Placed], original: Original) -> str:
 
 
 def _changes(placed: list[Placed]) -> list[Change]:
-    return [change for each in placed for change in each.changes]
+    return [change for edit in placed for change in edit.changes]
 
 
 def _without_overlaps(placed: list[Placed], verdict: Verdict) -> list[Placed]:
     """Edits that overlap are all rejected, as one, so that a repair can merge them."""
     groups: list[list[Placed]] = []
     bottom = end = 0
-    for each in sorted(placed, key=lambda each: (each.top, each.bottom)):
-        if groups and (each.top < bottom or each.changes[0].start < end):
-            groups[-1].append(each)
+    for edit in sorted(placed, key=lambda edit: (edit.top, edit.bottom)):
+        if groups and (edit.top < bottom or edit.changes[0].start < end):
+            groups[-1].append(edit)
         else:
-            groups.append([each])
-        bottom, end = max(bottom, each.bottom), max(end, each.changes[-1].end)
+            groups.append([edit])
+        bottom, end = max(bottom, edit.bottom), max(end, edit.changes[-1].end)
     for group in (group for group in groups if len(group) > 1):
         line = group[-1].top + 1
         overlap = Rejected(
             Reason.OVERLAP, f"{len(group)} edits overlap at line {line}; they must be one.", [line]
         )
-        verdict.rejections.append(overlap.of(group[0].path, *(each.block for each in group)))
+        verdict.rejections.append(overlap.of(group[0].path, *(edit.block for edit in group)))
     return [group[0] for group in groups if len(group) == 1]

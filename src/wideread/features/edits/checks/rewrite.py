@@ -1,4 +1,8 @@
-"""A match as changes to the file's own text: its line endings kept, and its secrets stepped around."""
+"""Turning a match into changes to the file's own text, which keep its line endings and its secrets.
+
+A model sees a mask for a secret, and U+FFFD for a byte that could not be decoded. An edit may keep such a
+stand-in, and then the file's own bytes stay where they are, or it may remove one. It cannot add or move one.
+"""
 
 from wideread.features.edits.checks.match import Match
 from wideread.features.edits.checks.stand_ins import StandIns, refuse_new_stand_ins

@@ -20,6 +20,8 @@ _MASK_OR_FOREIGN = re.compile(rf"{_MASK.pattern}|(?:[^\x00-\x7f](?:(?!{_MASK.pat
 
 
 class _StandIn(NamedTuple):
+    """A mask or an undecoded character, with the text of the file that it stands for."""
+
     line: int
     look: str
     """How it reads. A mask's includes the characters beside it, as other quotes would change its value."""
@@ -45,7 +47,7 @@ def refuse_new_stand_ins(old: Sequence[str], new: Sequence[str]) -> None:
 
 
 class StandIns:
-    """Those in the lines of `original` that start at `top`, and that the model quoted as `old`."""
+    """The stand-ins in the lines of `original` that start at `top`, which the model quoted as `old`."""
 
     def __init__(self, original: Original, top: int, old: Sequence[str]) -> None:
         self._original, self._top = original, top

@@ -30,6 +30,8 @@ class _CannotTell(Exception):
 
 
 class Revision(NamedTuple):
+    """A file's text before and after an edit."""
+
     path: str
     before: str
     after: str
@@ -40,7 +42,7 @@ def is_checked(path: str) -> bool:
 
 
 def new_error_line(revision: Revision) -> int | None:
-    """The strictest check that the file passed before is the one that it must still pass."""
+    """Return the line of a new syntax error, by the strictest check that the file passed before."""
     path, before, after = revision
     for check in _checks(path.lower()):
         if not before.strip() or _passes(check, before):

@@ -1,4 +1,4 @@
-"""The overview: what the parts are, and which rests on which."""
+"""The two diagrams of imports: components in layers, and dependencies with their weights and cycles."""
 
 import textwrap
 from collections import Counter
@@ -20,6 +20,7 @@ _HEAVY_SHARE = 0.03
 
 
 def component_diagram(components: Components, snapshot: Snapshot, include_external: bool) -> Diagram:
+    """Draw the overview: what the components are, and which rests on which."""
     if not components.source:
         return EmptyDiagram("There is no source code in the target.")
     selection = Selection(components)
@@ -43,7 +44,7 @@ def _opening(selection: Selection) -> str:
 
 
 def _edges(selection: Selection, layer: dict[str, int]) -> list[Edge]:
-    """The fewest arrows that show the order, and the heaviest, as a light one can stand in for them."""
+    """Choose the fewest arrows that show the order, and add the heaviest, which a light one could hide."""
     drawn = selection.components
     downward = [pair for pair in drawn.firm if layer[pair[0]] > layer[pair[1]]]
     kinds: dict[Pair, EdgeKind] = dict.fromkeys(without_shortcuts(downward), "plain")

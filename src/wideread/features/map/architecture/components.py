@@ -1,4 +1,4 @@
-"""Components at one granularity, with their dependencies and layers."""
+"""A target's files and the imports between them, and the components and layers that they form."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -20,9 +20,11 @@ Granularity = Literal["auto", "package", "file"]
 
 @dataclass
 class Components:
+    """A target's components at one granularity, with their dependencies and layers."""
+
     structure: Structure
     parts: dict[str, Part]
-    """By name. Each file is in exactly one."""
+    """The components by name. Each file is in exactly one."""
 
     @classmethod
     def of(cls, structure: Structure, granularity: Granularity) -> "Components":
@@ -39,7 +41,7 @@ class Components:
 
     @cached_property
     def unplaced(self) -> set[str]:
-        """Those of `source` whose imports are not known, and that nothing is known to import."""
+        """Return the source components whose imports are not known, and that nothing is known to import."""
         known = {self.owner[path] for path in self.structure.read}
         return set(self.source) - known - {target for _, target in self.every}
 
@@ -49,12 +51,12 @@ class Components:
 
     @cached_property
     def every(self) -> Counter[Pair]:
-        """With type-only and deferred imports."""
+        """Weigh all dependencies, with the type-only and deferred imports that `firm` leaves out."""
         return self.weights(self.structure.source_imports)
 
     @cached_property
     def layers(self) -> list[list[str]]:
-        """From the bottom."""
+        """Return the components of each layer, from the bottom."""
         # A group is no unit of the design, so it must not tie others into one layer.
         weights = {pair: 2 * weight - self._is_group(pair[1]) for pair, weight in self.firm.items()}
         return weighted_layers((name for name in self.source if name not in self.unplaced), weights)
@@ -70,25 +72,25 @@ class Components:
     def weights(self, imports: Iterable[Import]) -> Counter[Pair]:
         """How many pairs of files join each two components."""
         owner = self.owner
-        pairs = ((owner.get(each.path), owner.get(each.target)) for each in one_for_each_pair(imports))
+        pairs = ((owner.get(edge.path), owner.get(edge.target)) for edge in one_for_each_pair(imports))
         return Counter((source, target) for source, target in pairs if source and target and source != target)
 
     def beyond(self, paths: Iterable[str]) -> dict[tuple[str, Reach], Counter[str]]:
         """Each package, or part of the project outside the target, and how many files of each component use it."""
         users: dict[tuple[str, Reach], set[str]] = {}
         for path in paths:
-            for each in self.structure.graph.imports.get(path, ()):
-                if each.reach in (Reach.EXTERNAL, Reach.OUTSIDE):
-                    name = each.target if each.reach is Reach.EXTERNAL else self._outside_part(each.target)
-                    name += f" ({each.reach})" if name in self.parts else ""
-                    users.setdefault((name, each.reach), set()).add(path)
+            for edge in self.structure.graph.imports.get(path, ()):
+                if edge.reach in (Reach.EXTERNAL, Reach.OUTSIDE):
+                    name = edge.target if edge.reach is Reach.EXTERNAL else self._outside_part(edge.target)
+                    name += f" ({edge.reach})" if name in self.parts else ""
+                    users.setdefault((name, edge.reach), set()).add(path)
         return {key: Counter(self.owner[path] for path in sorted(users[key])) for key in sorted(users)}
 
     def _is_group(self, name: str) -> bool:
         return self.parts[name].kind == "group"
 
     def _outside_part(self, path: str) -> str:
-        return next((each for each in grouping.folders_of(path) if each not in self._folders), path)
+        return next((folder for folder in grouping.folders_of(path) if folder not in self._folders), path)
 
     @cached_property
     def _folders(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""Files, and components, that import each other."""
+"""Finding the files, and the components, that import each other."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -16,16 +16,17 @@ SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
 
 @dataclass(frozen=True)
 class Cycle:
+    """Files or components that all reach each other through imports."""
+
     level: Literal["file", "component"]
     severity: Severity
     members: list[str]
-    """All that reach each other."""
     imports: list[Import]
     """One way round. The first is of the lightest link, so it is the likeliest to be the mistake."""
 
 
 def find_cycles(components: Components) -> list[Cycle]:
-    """The worst first."""
+    """Return the cycles among files and among components, the worst first."""
     structure = components.structure
     cycles = [
         Cycle("file", "high" if runs_on_load(members[0]) else "low", members, imports)
@@ -42,16 +43,16 @@ def find_cycles(components: Components) -> list[Cycle]:
             if not all(member in structure.roles for member in members)
         ]
     return sorted(
-        cycles, key=lambda each: (-SEVERITIES.index(each.severity), -len(each.members), each.members)
+        cycles, key=lambda cycle: (-SEVERITIES.index(cycle.severity), -len(cycle.members), cycle.members)
     )
 
 
 def _tangles(imports: list[Import], owner: Mapping[str, str]) -> Iterator[tuple[list[str], list[Import]]]:
     links: dict[Pair, list[Import]] = {}
-    for each in imports:
-        source, target = owner.get(each.path, each.path), owner.get(each.target, each.target)
+    for edge in imports:
+        source, target = owner.get(edge.path, edge.path), owner.get(edge.target, edge.target)
         if source != target:
-            links.setdefault((source, target), []).append(each)
+            links.setdefault((source, target), []).append(edge)
     graph = successors(links)
     for group in strongly_connected(graph):
         if len(group) > 1:

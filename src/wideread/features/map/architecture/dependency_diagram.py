@@ -17,6 +17,7 @@ _STRONG_SHARE = 0.5
 
 
 def dependency_diagram(components: Components, depth: int, include_external: bool) -> Diagram:
+    """Draw which components import which, how heavily, and where that runs in a circle."""
     if not components.structure.read:
         return EmptyDiagram("The target has no source whose imports can be read.")
     selection = Selection(components)
@@ -43,7 +44,7 @@ def dependency_diagram(components: Components, depth: int, include_external: boo
         return Edge(*pair, str(weights[pair]) if heaviest > 1 else "", "cycle" if pair in red else kind)
 
     edges = list(map(edge, pairs))
-    selection.explain({each.kind for each in edges})
+    selection.explain({arrow.kind for arrow in edges})
     opening = (
         f"An arrow leads to what is imported{'; its number counts the pairs of files' * (heaviest > 1)}."
     )
@@ -51,7 +52,7 @@ def dependency_diagram(components: Components, depth: int, include_external: boo
 
 
 def _within(components: Components, depth: int) -> list[str]:
-    """The top is the target file, or else whatever no higher layer imports."""
+    """Return the components within `depth` of the top: the target file, or what no higher layer imports."""
     if components.structure.start:
         return components.source  # It was read to that depth.
     graph, layer = successors(components.every, components.source), components.layer_of
@@ -61,7 +62,7 @@ def _within(components: Components, depth: int) -> list[str]:
 
 
 def _hubs(weights: Counter[Pair], nodes: int) -> dict[str, int]:
-    """What most of the others import. In a crowded diagram a caption says so better than arrows."""
+    """Count the users of what most others import. In a crowded diagram that says more than arrows."""
     users = Counter(target for _, target in weights)
     is_crowded = len(weights) > _MOST_EDGES
     return {name: count for name, count in users.items() if is_crowded and count > _HUB_SHARE * nodes}

@@ -35,7 +35,7 @@ class Selection:
             self.notes.append(f"Left out: {counted(others, 'file')} of tests, examples or built code.")
 
     def explain(self, drawn: Collection[str]) -> None:
-        """Only the kinds of arrow that are in the picture."""
+        """Add a legend for the kinds of arrow that are in the picture."""
         self.notes[:0] = [meaning for kind, meaning in _LEGEND.items() if kind in drawn]
 
     def keep(self, names: Iterable[str], why_not: str) -> None:
@@ -66,18 +66,20 @@ class Selection:
     def fold_the_rest(self) -> None:
         if rest := self._ranked()[MOST_NODES - 1 :] if len(self.names) > MOST_NODES else []:
             parts, name = dict(self.components.parts), f"({len(rest):,} more)"
-            parts[name] = Part(name, ".", "group", [path for each in rest for path in parts.pop(each).files])
+            parts[name] = Part(
+                name, ".", "group", [path for folded in rest for path in parts.pop(folded).files]
+            )
             self.notes.append(
                 f"Folded into one, as the least connected: {some_of(list(map(self.label, rest)))}."
             )
             self.components = Components(self.components.structure, parts)
-            self.names = [*(each for each in self.names if each in parts), name]
+            self.names = [*(kept for kept in self.names if kept in parts), name]
 
     def keep_most_connected(self) -> None:
         self.keep(self._ranked()[:MOST_NODES], "as the least connected")
 
     def rows(self) -> dict[str, int]:
-        """From 1, at the bottom. Unlike layers, they take a cycle apart, which as one row would be unreadable."""
+        """Number each component's row from the bottom. Rows take a cycle apart, as one row would be unreadable."""
         names = set(self.names)
         weights = {pair: weight for pair, weight in self.components.firm.items() if names.issuperset(pair)}
         rows = weighted_layers(self.names, untied(weights))

@@ -1,4 +1,4 @@
-"""Which files make a component."""
+"""Grouping files into components, and saying what each is for and what it holds."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -13,6 +13,8 @@ _WRAPPER_SHARE = 0.85
 
 
 class Part(NamedTuple):
+    """The files that make up one component."""
+
     name: str
     path: str
     kind: Literal["file", "package", "group"]
@@ -53,11 +55,13 @@ def by_size(paths: list[str], links: Mapping[str, int]) -> list[Part]:
 
 
 def beside(paths: Iterable[str], source: Collection[str], leftover: str) -> list[Part]:
-    """Tests and the like, by the highest folder that holds no source. Those among the source make one group."""
-    taken = {folder for each in set(map(dirname, source)) for folder in folders_of(f"{each}/")}
+    """Group tests and the like by the highest folder with no source. Those among the source are one group."""
+    taken = {folder for parent in set(map(dirname, source)) for folder in folders_of(f"{parent}/")}
     groups: dict[str, list[str]] = {}
     for path in paths:
-        groups.setdefault(next((each for each in folders_of(path) if each not in taken), ""), []).append(path)
+        groups.setdefault(next((above for above in folders_of(path) if above not in taken), ""), []).append(
+            path
+        )
     return [
         Part(folder, folder, "package", files) if folder else Part(leftover, ".", "group", files)
         for folder, files in groups.items()
@@ -65,15 +69,17 @@ def beside(paths: Iterable[str], source: Collection[str], leftover: str) -> list
 
 
 def main_folder(paths: Collection[str], share: float = _WRAPPER_SHARE) -> str:
-    """The deepest that holds nearly all of them, such as `src/app`."""
+    """Return the deepest folder that holds nearly all of the paths, such as `src/app`."""
     counts: Counter[str] = Counter()
     for folder, count in Counter(map(dirname, paths)).items():
         counts.update(dict.fromkeys(folders_of(f"{folder}/"), count))
-    return max((each for each, count in counts.items() if count >= share * len(paths)), key=len, default="")
+    return max(
+        (folder for folder, count in counts.items() if count >= share * len(paths)), key=len, default=""
+    )
 
 
 def folders_of(path: str) -> Iterator[str]:
-    """From the top."""
+    """Yield the folders above a path, from the top."""
     end = 0
     while (end := path.find("/", end + 1)) > 0:
         yield path[:end]

@@ -24,7 +24,7 @@ def in_cycles(pairs: Iterable[Pair]) -> list[Pair]:
 
 
 def weighted_layers(nodes: Iterable[str], weights: Mapping[Pair, int]) -> list[list[str]]:
-    """From the bottom. An edge is overruled if heavier ones lead the other way; a tie shares a layer.
+    """Return the layers from the bottom. Heavier edges overrule one that opposes them; a tie shares a layer.
 
     Without that, a few stray imports would put all of a large project in one layer.
     """
@@ -60,13 +60,15 @@ def without_shortcuts(pairs: Iterable[Pair]) -> list[Pair]:
 
 
 class Reachability:
+    """A graph that tells quickly whether one node leads to another."""
+
     def __init__(self, pairs: Iterable[Pair]) -> None:
         graph = successors(pairs)
         self._group: dict[str, int] = {}
         self._reached: dict[str, int] = {}
         for number, group in enumerate(strongly_connected(graph)):
             bits = 1 << number
-            for successor in (each for node in group for each in graph.get(node, ())):
+            for successor in (target for node in group for target in graph.get(node, ())):
                 bits |= self._reached.get(successor, 0)
             self._group |= dict.fromkeys(group, number)
             self._reached |= dict.fromkeys(group, bits)

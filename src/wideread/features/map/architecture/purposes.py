@@ -38,7 +38,7 @@ def stated_purpose(part: Part, snapshot: Snapshot) -> str:
 
 
 def _first_paragraph(text: str) -> str:
-    """Past a title that only repeats the module's name."""
+    """Return the first paragraph, passing over a title that only repeats the module's name."""
     blocks = re.split(r"\n\s*\n", _RULED_LINE.sub("\n", re.sub(r"(?m)^//!?", "", text)))
     paragraphs = [" ".join(block.split()) for block in blocks if block.strip()]
     if paragraphs and re.fullmatch(r"[\w./-]+", paragraphs[0]) and _RULED_LINE.search(text):
@@ -47,7 +47,7 @@ def _first_paragraph(text: str) -> str:
 
 
 def main_contents(part: Part, links: Mapping[str, int]) -> list[str]:
-    """The names of what is directly in it, past any wrappers, the most connected first."""
+    """Name what is directly in a component, past any wrapper folders, the most connected first."""
     scores: Counter[str] = Counter()
     folder = main_folder(part.files, share=1)
     for path in part.files if part.kind != "file" else []:

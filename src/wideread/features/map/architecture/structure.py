@@ -19,9 +19,11 @@ _FAILURES = (Omission.OVERSIZED, Omission.UNREADABLE, Omission.NUL_BYTES)
 
 @dataclass
 class Structure:
+    """The files of code in a target, their roles, and the imports between them."""
+
     graph: ImportGraph
     roles: dict[str, Role]
-    """Of every file of code."""
+    """The role of every file of code."""
     start: str = ""
     """The target, if that is one file."""
     unopened: tuple[str, ...] = ()
@@ -43,14 +45,14 @@ class Structure:
 
     @classmethod
     def reached_from(cls, start: str, whole: ImportGraph, depth: int) -> "Structure":
-        steps = distances(successors((each.path, each.target) for each in whole.edges), [start])
+        steps = distances(successors((edge.path, edge.target) for edge in whole.edges), [start])
         near = {path for path, count in steps.items() if count <= depth}
 
         imports = {
             path: [
-                each
-                for each in whole.imports.get(path, [])
-                if each.reach is not Reach.INTERNAL or each.target in near
+                edge
+                for edge in whole.imports.get(path, [])
+                if edge.reach is not Reach.INTERNAL or edge.target in near
             ]
             for path in sorted(near)
         }
@@ -59,7 +61,7 @@ class Structure:
 
     @cached_property
     def source(self) -> list[str]:
-        """What is drawn. A target that holds only tests is drawn all the same."""
+        """Return the files that are drawn: the source, or everything if the target holds only tests."""
         return [path for path, role in self.roles.items() if role is Role.SOURCE] or list(self.roles)
 
     @cached_property
@@ -72,23 +74,23 @@ class Structure:
     @cached_property
     def source_imports(self) -> list[Import]:
         source = set(self.source)
-        return [each for each in self.graph.edges if each.path in source and each.target in source]
+        return [edge for edge in self.graph.edges if edge.path in source and edge.target in source]
 
     @cached_property
     def firm_imports(self) -> list[Import]:
-        """One for each pair of files."""
+        """Return one import for each pair of files, leaving out type-only and deferred ones."""
         return one_for_each_pair(found for found in self.source_imports if found.is_firm)
 
     @cached_property
     def links(self) -> Counter[str]:
         """How many others each file imports or is imported by."""
         return Counter(
-            path for each in one_for_each_pair(self.source_imports) for path in (each.path, each.target)
+            path for edge in one_for_each_pair(self.source_imports) for path in (edge.path, edge.target)
         )
 
 
 def one_for_each_pair(imports: Iterable[Import]) -> list[Import]:
     first: dict[tuple[str, str], Import] = {}
-    for each in imports:
-        first.setdefault((each.path, each.target), each)
+    for edge in imports:
+        first.setdefault((edge.path, edge.target), edge)
     return list(first.values())

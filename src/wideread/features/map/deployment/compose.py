@@ -11,8 +11,8 @@ _MOST_PORTS = 3
 
 
 def overridden(base: Table, override: Table) -> Table:
-    """As Compose lays one file over another, as far as is drawn."""
-    services = {name: dict(table(each)) for name, each in table(base, "services").items()}
+    """Lay one Compose file over another as Compose does, for the parts that are drawn."""
+    services = {name: dict(table(service)) for name, service in table(base, "services").items()}
     for name, changes in table(override, "services").items():
         service = services.setdefault(name, {})
         for key, new in table(changes).items():
@@ -25,7 +25,7 @@ def overridden(base: Table, override: Table) -> Table:
 
 
 def add_compose(topology: Topology, path: str, document: Table) -> None:
-    services = {name: table(each) for name, each in table(document, "services").items()}
+    services = {name: table(service) for name, service in table(document, "services").items()}
     for name, service in services.items():
         key, image = f"{path}:{name}", text_at(service, "image")
         ports = list(dict.fromkeys(filter(None, map(_port, list_at(service, "ports")))))
@@ -70,7 +70,7 @@ def _needs(service: Table) -> Iterator[tuple[str, str, bool]]:
         yield name, "depends on", False
     for link in strings(service.get("links")):
         yield link.partition(":")[0], "links to", False
-    listed = [each.partition("=")[::2] for each in strings(service.get("environment"))]
+    listed = [setting.partition("=")[::2] for setting in strings(service.get("environment"))]
     for variable, value in [*listed, *table(service, "environment").items()]:
         for host in hosts_in(variable, "".join(strings(value))):
             yield host, variable, True

@@ -17,7 +17,7 @@ _KUBERNETES = re.compile(r"""^["']?apiVersion["']?:""", re.M)
 
 
 def topology_of(snapshot: Snapshot, include_external: bool) -> Topology:
-    """Those of tests and examples count only where there are no others."""
+    """Read the deployment files. Those of tests and examples count only where there are no others."""
     paths = [p for p in snapshot.files if p.endswith((".yml", ".yaml")) or is_dockerfile(p) or is_procfile(p)]
     own = [path for path in paths if hinted_role(path) not in (Role.TEST, Role.DOCS)]
     topology = _read(snapshot, own, include_external)
@@ -33,14 +33,18 @@ def _read(snapshot: Snapshot, paths: list[str], include_external: bool) -> Topol
         if not path.endswith((".yml", ".yaml")):
             _add_commands(topology, path, text, include_external)
         elif _COMPOSE.search(path) and not _KUBERNETES.search(text):
-            for document in (each for each in _readable(topology, path, text) if table(each, "services")):
+            for document in (read for read in _readable(topology, path, text) if table(read, "services")):
                 base = (
                     path.replace(".override.", ".") if path.replace(".override.", ".") in composed else path
                 )
                 composed[base] = overridden(composed.get(base, {}), document)
                 topology.read.append(path)
         elif _KUBERNETES.search(text):
-            found = [each for document in _readable(topology, path, text) for each in resources_in(document)]
+            found = [
+                resource
+                for document in _readable(topology, path, text)
+                for resource in resources_in(document)
+            ]
             resources += found
             topology.read += [path] * bool(found)
     for path, document in composed.items():

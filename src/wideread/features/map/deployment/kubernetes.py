@@ -18,6 +18,8 @@ _ROUTES = ("Ingress", "HTTPRoute")
 
 
 class Resource(NamedTuple):
+    """One object of a Kubernetes manifest."""
+
     kind: str
     namespace: str
     name: str
@@ -40,38 +42,40 @@ class Resource(NamedTuple):
 
 
 def resources_in(document: Table) -> Iterator[Resource]:
-    for each in list_at(document, "items") if text_at(document, "kind").endswith("List") else [document]:
-        kind, name = text_at(each, "kind"), text_at(each, "metadata", "name")
-        if kind and name and text_at(each, "apiVersion"):
-            yield Resource(kind, text_at(each, "metadata", "namespace") or "default", name, each)
+    for item in list_at(document, "items") if text_at(document, "kind").endswith("List") else [document]:
+        kind, name = text_at(item, "kind"), text_at(item, "metadata", "name")
+        if kind and name and text_at(item, "apiVersion"):
+            yield Resource(kind, text_at(item, "metadata", "namespace") or "default", name, item)
 
 
 def add_kubernetes(topology: Topology, resources: list[Resource]) -> Counter[str]:
-    """Returns the kinds that are not drawn, counted."""
+    """Add the resources to the topology, and count the kinds that are not drawn."""
     # Of a resource and the patches to it, the resource says the most.
-    fullest = {each.key: each for each in sorted(resources, key=lambda each: len(str(each.body)))}
-    unique = [fullest[key] for key in dict.fromkeys(each.key for each in resources)]
-    workloads = [each for each in unique if each.kind in _PODS]
-    for each in unique:
-        if each.kind == "Service":
-            _add_service(topology, each, workloads)
-    for each in workloads:
-        _add_workload(topology, each)
-    for each in unique:
-        if each.kind in _ROUTES:
-            _add_route(topology, each)
-    return Counter(each.kind for each in unique if each.key not in topology.units)
+    fullest = {
+        resource.key: resource for resource in sorted(resources, key=lambda resource: len(str(resource.body)))
+    }
+    unique = [fullest[key] for key in dict.fromkeys(resource.key for resource in resources)]
+    workloads = [resource for resource in unique if resource.kind in _PODS]
+    for resource in unique:
+        if resource.kind == "Service":
+            _add_service(topology, resource, workloads)
+    for workload in workloads:
+        _add_workload(topology, workload)
+    for resource in unique:
+        if resource.kind in _ROUTES:
+            _add_route(topology, resource)
+    return Counter(resource.kind for resource in unique if resource.key not in topology.units)
 
 
 def _add_service(topology: Topology, service: Resource, workloads: list[Resource]) -> None:
     spec = table(service.body, "spec")
-    ports = ", ".join(filter(None, (text_at(each, "port") for each in list_at(spec, "ports")[:3])))
+    ports = ", ".join(filter(None, (text_at(port, "port") for port in list_at(spec, "ports")[:3])))
     selector = table(spec, "selector")
     selected = [
-        each
-        for each in workloads
-        if selector and each.namespace == service.namespace
-        if selector.items() <= table(each.pod, "metadata", "labels").items()
+        workload
+        for workload in workloads
+        if selector and workload.namespace == service.namespace
+        if selector.items() <= table(workload.pod, "metadata", "labels").items()
     ]
     details = [
         f"{text_at(spec, 'type')} Service".removeprefix("ClusterIP").strip(),
@@ -80,20 +84,20 @@ def _add_service(topology: Topology, service: Resource, workloads: list[Resource
         "selects nothing here" if selector and not selected else "",
     ]
     topology.add(service.key, service.name, "service", service.group, details)
-    for each in selected:
-        topology.link(service.key, each.key)
+    for workload in selected:
+        topology.link(service.key, workload.key)
 
 
 def _add_workload(topology: Topology, workload: Resource) -> None:
     containers = list_at(workload.pod, "spec", "containers")
-    images = [text_at(each, "image") for each in containers]
+    images = [text_at(container, "image") for container in containers]
     replicas, schedule = (text_at(workload.body, "spec", key) for key in ("replicas", "schedule"))
     heading = ", ".join(
         filter(None, [workload.kind, f"{replicas} replicas" * (replicas not in ("", "1")), schedule])
     )
     role = role_of_image(images[0] if images and "Job" not in workload.kind else "")
     topology.add(workload.key, workload.name, role, workload.group, [heading, *map(shown_image, images[:3])])
-    for variable in (each for container in containers for each in list_at(container, "env")):
+    for variable in (entry for container in containers for entry in list_at(container, "env")):
         for host in hosts_in(text_at(variable, "name"), text_at(variable, "value")):
             name, _, domain = host.partition(".")
             namespace = domain.partition(".svc")[0] or workload.namespace
@@ -101,12 +105,12 @@ def _add_workload(topology: Topology, workload: Resource) -> None:
                 topology.link(workload.key, service, text_at(variable, "name"), weak=True)
     claims = [
         *(
-            text_at(each, "persistentVolumeClaim", "claimName")
-            for each in list_at(workload.pod, "spec", "volumes")
+            text_at(volume, "persistentVolumeClaim", "claimName")
+            for volume in list_at(workload.pod, "spec", "volumes")
         ),
         *(
-            f"{text_at(each, 'metadata', 'name')}-{workload.name}"
-            for each in list_at(workload.body, "spec", "volumeClaimTemplates")
+            f"{text_at(template, 'metadata', 'name')}-{workload.name}"
+            for template in list_at(workload.body, "spec", "volumeClaimTemplates")
         ),
     ]
     for claim in filter(None, claims):
@@ -132,9 +136,9 @@ def _backends(spec: Table) -> Iterator[tuple[str, str]]:
     """Each service's name, with the path that leads to it."""
     rules = list_at(spec, "rules")
     default = {"backend": spec.get("defaultBackend") or spec.get("backend")}
-    for each in [default, *(path for rule in rules for path in list_at(rule, "http", "paths"))]:
-        name = text_at(each, "backend", "service", "name") or text_at(each, "backend", "serviceName")
-        yield name, text_at(each, "path")
+    for route in [default, *(path for rule in rules for path in list_at(rule, "http", "paths"))]:
+        name = text_at(route, "backend", "service", "name") or text_at(route, "backend", "serviceName")
+        yield name, text_at(route, "path")
     for rule in rules:
         path = ", ".join(text_at(match, "path", "value") for match in list_at(rule, "matches")[:3])
-        yield from ((text_at(each, "name"), path) for each in list_at(rule, "backendRefs"))
+        yield from ((text_at(backend, "name"), path) for backend in list_at(rule, "backendRefs"))

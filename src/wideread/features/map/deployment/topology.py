@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Role = Literal["gateway", "workload", "service", "store", "image", "volume", "external"]
-"""In the order in which they are kept when there is no room for all."""
+"""The kinds of unit, in the order in which they are kept when there is no room for all."""
 
 _STORES = re.compile(
     r"(?:^|/)(?:postgres(?:ql)?|postgis|mysql|mariadb|mongo(?:db)?|redis|valkey|memcached|cassandra|couchdb|"
@@ -20,6 +20,8 @@ _SCRIPT = re.compile(r"[\w./-]+\.(?:py|[cm]?js|ts|rb|sh|jar|dll|php)|[a-z_][\w.]
 
 @dataclass
 class Unit:
+    """One thing that is deployed, such as a service, an image or a volume."""
+
     name: str
     role: Role
     group: str
@@ -28,6 +30,8 @@ class Unit:
 
 @dataclass
 class Topology:
+    """All that the deployment files declare: the units, and the links between them."""
+
     units: dict[str, Unit] = field(default_factory=dict)
     links: dict[tuple[str, str], tuple[str, bool]] = field(default_factory=dict)
     """The label, and whether it is only a reference and not a declared dependency."""
@@ -37,7 +41,7 @@ class Topology:
     problems: list[str] = field(default_factory=list)
 
     def add(self, key: str, name: str, role: Role, group: str, details: Iterable[str] = ()) -> None:
-        self.units.setdefault(key, Unit(name, role, group, [each for each in details if each]))
+        self.units.setdefault(key, Unit(name, role, group, [detail for detail in details if detail]))
 
     def link(self, source: str, target: str, label: str = "", *, weak: bool = False) -> None:
         if source != target:
@@ -49,7 +53,7 @@ def role_of_image(image: str) -> Role:
 
 
 def shown_image(image: str) -> str:
-    """Without its digest, or credentials before its host."""
+    """Return an image's name without its digest, or credentials before its host."""
     return re.sub(r"@sha\d+:.*", "", image).rpartition("@")[2]
 
 

@@ -79,9 +79,12 @@ def classes(diagram: ClassDiagram) -> list[str]:
 
 def sequence(diagram: SequenceDiagram) -> list[str]:
     """DOT has no such diagram, so every point is pinned to a grid."""
-    labels = [*(each.label for each in diagram.participants), *(each.label for each in diagram.messages)]
+    labels = [
+        *(actor.label for actor in diagram.participants),
+        *(message.label for message in diagram.messages),
+    ]
     width = 0.5 + _INCHES_PER_LETTER * max(len(one_line(label)) for label in labels)
-    column = {each.id: number * width for number, each in enumerate(diagram.participants)}
+    column = {actor.id: number * width for number, actor in enumerate(diagram.participants)}
     lines, row = ["layout=neato", "splines=line"], 0.5
     for number, message in enumerate(diagram.messages):
         if message.section:
@@ -92,10 +95,10 @@ def sequence(diagram: SequenceDiagram) -> list[str]:
         lines += _message(f"m{number}", start, end, row)
         middle = start + width / 2 * (1 if end >= start else -1)
         lines.append(_pinned_text(f"m{number}", _label(message.label), middle, row - 0.35))
-    for number, each in enumerate(diagram.participants):
-        style = _NODES["external" if each.external else "package"]
-        lines.append(f"n{number} [label={_label(each.label)}{style} {_at(column[each.id], 0)}]")
-        lines.append(_point(f"e{number}", column[each.id], row + 1))
+    for number, actor in enumerate(diagram.participants):
+        style = _NODES["external" if actor.external else "package"]
+        lines.append(f"n{number} [label={_label(actor.label)}{style} {_at(column[actor.id], 0)}]")
+        lines.append(_point(f"e{number}", column[actor.id], row + 1))
         lines.append(f"n{number} -> e{number} [dir=none style=dotted]")
     return _document(lines)
 

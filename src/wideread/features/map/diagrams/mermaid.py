@@ -48,8 +48,8 @@ def classes(diagram: ClassDiagram) -> list[str]:
 
 
 def sequence(diagram: SequenceDiagram) -> list[str]:
-    ids = short_ids(each.id for each in diagram.participants)
-    lines = [f"participant {ids[each.id]} as {_text(each.label)}" for each in diagram.participants]
+    ids = short_ids(actor.id for actor in diagram.participants)
+    lines = [f"participant {ids[actor.id]} as {_text(actor.label)}" for actor in diagram.participants]
     for message in diagram.messages:
         if message.section:
             lines.append(f"Note over n1,n{len(ids)}: {_text(message.section)}")

@@ -15,10 +15,12 @@ EdgeKind = Literal["plain", "strong", "weak", "cycle"]
 
 @dataclass(frozen=True)
 class Node:
+    """A box in a graph."""
+
     id: str
     label: str
     detail: str = ""
-    """Below the label. It may have several lines."""
+    """The text below the label, which may have several lines."""
     kind: NodeKind = "plain"
     group: str = ""
     """The title of a frame around all the nodes that have it."""
@@ -28,6 +30,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Edge:
+    """An arrow between two boxes of a graph."""
+
     source: str
     target: str
     label: str = ""
@@ -36,6 +40,8 @@ class Edge:
 
 @dataclass(frozen=True)
 class GraphDiagram:
+    """A diagram of boxes and arrows."""
+
     description: str
     """What it shows, and what was folded or left out."""
     nodes: Sequence[Node]
@@ -45,6 +51,8 @@ class GraphDiagram:
 
 @dataclass(frozen=True)
 class Class:
+    """A type's box in a class diagram."""
+
     id: str
     name: str
     stereotype: str = ""
@@ -53,11 +61,13 @@ class Class:
     methods: Sequence[str] = ()
     """Each as it is to be shown, such as `save()`."""
     more_members: int = 0
-    """How many had no room."""
+    """How many fields and methods had no room."""
 
 
 @dataclass(frozen=True)
 class Relation:
+    """An arrow between two types in a class diagram."""
+
     source: str
     target: str
     """The base class, the interface, or the class that is held."""
@@ -67,6 +77,8 @@ class Relation:
 
 @dataclass(frozen=True)
 class ClassDiagram:
+    """A diagram of types and how they relate."""
+
     description: str
     classes: Sequence[Class]
     relations: Sequence[Relation]
@@ -74,6 +86,8 @@ class ClassDiagram:
 
 @dataclass(frozen=True)
 class Participant:
+    """A column of a sequence diagram: a class, a file or an outside package."""
+
     id: str
     label: str
     external: bool = False
@@ -81,6 +95,8 @@ class Participant:
 
 @dataclass(frozen=True)
 class Message:
+    """A call from one participant to another."""
+
     source: str
     target: str
     label: str
@@ -90,6 +106,8 @@ class Message:
 
 @dataclass(frozen=True)
 class SequenceDiagram:
+    """A diagram of calls in the order in which they are made."""
+
     description: str
     participants: Sequence[Participant]
     messages: Sequence[Message]
@@ -97,6 +115,8 @@ class SequenceDiagram:
 
 @dataclass(frozen=True)
 class EmptyDiagram:
+    """What stands in for a diagram when there is nothing to draw."""
+
     description: str
     """Why there is nothing to draw."""
 

@@ -49,8 +49,8 @@ def classes(diagram: ClassDiagram) -> list[str]:
 
 
 def sequence(diagram: SequenceDiagram) -> list[str]:
-    ids = short_ids(each.id for each in diagram.participants)
-    lines = [f'participant "{_text(each.label)}" as {ids[each.id]}' for each in diagram.participants]
+    ids = short_ids(actor.id for actor in diagram.participants)
+    lines = [f'participant "{_text(actor.label)}" as {ids[actor.id]}' for actor in diagram.participants]
     for message in diagram.messages:
         if message.section:
             lines.append(f"== {_text(message.section)} ==")

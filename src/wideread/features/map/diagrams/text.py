@@ -9,8 +9,8 @@ _LONGEST = 100
 
 
 def one_line(text: str) -> str:
-    """Never empty, as some formats refuse that. What is too long loses its middle."""
-    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text).strip()
+    """Return a name as one visible line, never empty, as some formats refuse that. A long one is shortened."""
+    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text).strip()
     if len(shown) > _LONGEST:
         return f"{shown[: _LONGEST // 2]}…{shown[-_LONGEST // 2 + 1 :]}"
     return shown or "(unnamed)"
@@ -36,7 +36,8 @@ def caption_lines(caption: str) -> list[str]:
 
 
 def short_ids(ids: Iterable[str]) -> dict[str, str]:
-    return {each: f"n{number}" for number, each in enumerate(ids, 1)}
+    """Map each id to one that no format can mistake."""
+    return {key: f"n{number}" for number, key in enumerate(ids, 1)}
 
 
 def by_group(nodes: Iterable[Node]) -> dict[str, list[Node]]:

@@ -20,7 +20,7 @@ _WRITERS = {"mermaid": mermaid, "plantuml": plantuml, "dot": dot}
 
 
 def write(diagram: Diagram, form: str) -> str:
-    """Empty if there is nothing to draw."""
+    """Return the diagram's text, which is empty if there is nothing to draw."""
     if isinstance(diagram, EmptyDiagram):
         return ""
     if form == "json":
@@ -36,7 +36,7 @@ def write(diagram: Diagram, form: str) -> str:
 
 
 def captioned(source: str, form: str, caption: str) -> str:
-    """For a file that stands alone, which must still say what was left out."""
+    """Add a caption to a diagram that stands alone in a file, to say what was left out."""
     return str(_WRITERS[form].captioned(source, caption))
 
 
@@ -51,16 +51,16 @@ def _wire_fields(fields: list[tuple[str, object]]) -> dict[str, object]:
 def _links(diagram: Drawable) -> str:
     """The arrows as a table, for wherever Mermaid is not drawn."""
     if isinstance(diagram, ClassDiagram):
-        names = {each.id: each.name for each in diagram.classes}
-        links = [(each.source, each.target, f"{each.kind} {each.label}") for each in diagram.relations]
+        names = {box.id: box.name for box in diagram.classes}
+        links = [(link.source, link.target, f"{link.kind} {link.label}") for link in diagram.relations]
     elif isinstance(diagram, SequenceDiagram):
-        names = {each.id: each.label for each in diagram.participants}
-        links = [(each.source, each.target, each.label) for each in diagram.messages]
+        names = {actor.id: actor.label for actor in diagram.participants}
+        links = [(message.source, message.target, message.label) for message in diagram.messages]
     else:
-        names = {each.id: each.label for each in diagram.nodes}
+        names = {node.id: node.label for node in diagram.nodes}
         links = [
-            (each.source, each.target, each.label + " (cycle)" * (each.kind == "cycle"))
-            for each in diagram.edges
+            (edge.source, edge.target, edge.label + " (cycle)" * (edge.kind == "cycle"))
+            for edge in diagram.edges
         ]
     cells = {key: code_span(one_line(name)) for key, name in names.items()}
     rows = [(cells[source], cells[target], escaped(note)) for source, target, note in links]

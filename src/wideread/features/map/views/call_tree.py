@@ -1,4 +1,4 @@
-"""Choosing the calls to show. Those that lead to the most other code come first."""
+"""Choosing where a diagram of calls starts, and which calls it shows: those that lead to the most code."""
 
 import heapq
 from collections import Counter
@@ -20,6 +20,8 @@ _NEXT_START = 0.7
 
 @dataclass(eq=False)
 class Step:
+    """A call in the tree, with the calls chosen below it."""
+
     call: Call
     level: int
     caller: "Step | None" = None
@@ -32,7 +34,7 @@ class Step:
         return self.call.callee
 
     def walk(self) -> "Iterator[Step]":
-        """In the order in which they run. The depth is bounded, so it may recurse."""
+        """Yield this step and those below it in the order in which they run. The depth is bounded."""
         yield self
         for child in sorted(self.children, key=lambda step: step.order):
             yield from child.walk()
@@ -43,7 +45,7 @@ def identity(callee: Callee) -> Definition | str:
 
 
 class CallTree:
-    """Each function's calls are shown once, where it is first reached."""
+    """The calls that are worth showing. Each function's are shown once, where it is first reached."""
 
     def __init__(self, calls: Calls, starts: list[Start], depth: int) -> None:
         self._calls, self._depth = calls, depth
@@ -80,7 +82,7 @@ class CallTree:
         for order, call in enumerate(self._calls.made_by(step.callee)):
             child = first.setdefault(identity(call.callee), Step(call, step.level + 1, step, order=order))
             child.call = child.call._replace(conditional=child.call.conditional and call.conditional)
-        return sorted(((self._worth(child), child) for child in first.values()), key=lambda each: -each[0])
+        return sorted(((self._worth(child), child) for child in first.values()), key=lambda offer: -offer[0])
 
     def _worth(self, step: Step) -> float:
         callee, caller = step.callee.definition, step.caller and step.caller.callee.definition
@@ -98,8 +100,8 @@ class CallTree:
 
     def _find_reach(self, start: Callee) -> int:
         seen, pending = {identity(start)}, [start]
-        for each in pending:
-            for call in self._calls.made_by(each):
+        for callee in pending:
+            for call in self._calls.made_by(callee):
                 if identity(call.callee) not in seen:
                     seen.add(identity(call.callee))
                     pending.append(call.callee)
@@ -112,7 +114,7 @@ class CallTree:
         level = [start.callee for start in self.starts]
         seen, pairs = set(level), set()
         for _ in range(self._depth):
-            made = [(each, call.callee) for each in level for call in self._calls.made_by(each)]
+            made = [(caller, call.callee) for caller in level for call in self._calls.made_by(caller)]
             pairs |= {(identity(caller), identity(callee)) for caller, callee in made}
             level = list({callee for _, callee in made} - seen)
             seen.update(level)

@@ -31,7 +31,7 @@ _MOST_EDGES = 42
 def sequence_diagram(
     index: Index, depth: int, include_external: bool, start: str = ""
 ) -> SequenceDiagram | EmptyDiagram:
-    """From the file `start`, or else from the entry points."""
+    """Draw the calls from the file `start`, or else from the entry points."""
     view = _View(index, depth, include_external, start)
     roots = _grown(view, view.actor, _MOST_PARTICIPANTS, MOST_NODES)
     if not roots:
@@ -98,6 +98,8 @@ def flow_diagram(
 
 
 class _View:
+    """The calls of a target, with the labels and descriptions that both diagrams use."""
+
     def __init__(self, index: Index, depth: int, include_external: bool, start: str) -> None:
         self._index, self._depth, self._start = index, depth, start
         self._resolver = resolver_of(index, start)
@@ -107,7 +109,7 @@ class _View:
         self.tree = CallTree(calls, starts_of(index, self._resolver, calls, self._only), depth)
 
     def actor(self, callee: Callee) -> Definition | str:
-        """A class, a file, or an external package."""
+        """Return the participant that a call goes to: a class, a file, or an external package."""
         called = callee.definition
         if called is None:
             return _package_and_name(callee.external)[0]
@@ -142,7 +144,7 @@ class _View:
         return Node(node_id, label, "\n".join(details), kind)
 
     def _label(self, callee: Callee) -> str:
-        """By the class that defines it, which is where its line is."""
+        """Name a function by the class that defines it, which is where its line is."""
         called = callee.definition
         owner = called and not called.is_type and self._resolver.hierarchy.owner_of(called)
         if called and called.kind == "constructor" and owner:
@@ -201,12 +203,12 @@ def _package_and_name(external: str) -> tuple[str, str]:
 
 
 def _actor_labels(actors: list[Definition | str]) -> dict[Definition | str, str]:
-    ours = [each for each in actors if isinstance(each, Definition)]
-    paths, names = short_paths(each.path for each in ours), [each.name for each in ours]
+    ours = [actor for actor in actors if isinstance(actor, Definition)]
+    paths, names = short_paths(actor.path for actor in ours), [actor.name for actor in ours]
 
     def label(actor: Definition) -> str:
         if not actor.name:
             return paths[actor.path]
         return actor.name if names.count(actor.name) == 1 else f"{actor.name} ({paths[actor.path]})"
 
-    return {each: each if isinstance(each, str) else label(each) for each in actors}
+    return {actor: actor if isinstance(actor, str) else label(actor) for actor in actors}

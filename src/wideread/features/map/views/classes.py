@@ -33,7 +33,7 @@ def class_diagram(index: Index, depth: int, include_external: bool) -> ClassDiag
     shown = types if len(types) <= room else Choice(weights, links).make(depth, room)
     bases = Counter(k.target for k in links if k.source in shown and isinstance(k.target, Foreign))
     foreign = [base for base, _ in bases.most_common(MOST_NODES - len(shown))]
-    ids = {each: f"class{number}" for number, each in enumerate([*shown, *foreign])}
+    ids = {type_: f"class{number}" for number, type_ in enumerate([*shown, *foreign])}
     among = [link for link in links if link.source in ids and link.target in ids]
     drawn = _thinned(among, weights)
     names = _names(shown)
@@ -46,18 +46,18 @@ def class_diagram(index: Index, depth: int, include_external: bool) -> ClassDiag
             * (len(bases) > len(foreign)),
             left_out(index),
         ),
-        [_box(resolver, each, ids[each], names[each], uses) for each in shown]
-        + [Class(ids[each], each.name, each.where) for each in foreign],
+        [_box(resolver, type_, ids[type_], names[type_], uses) for type_ in shown]
+        + [Class(ids[base], base.name, base.where) for base in foreign],
         [Relation(ids[link.source], ids[link.target], link.kind, link.label) for link in drawn],
     )
 
 
 def _thinned(links: list[Link], weights: dict[Definition, float]) -> list[Link]:
-    """All inheritance. Of fields, each type's first holder comes before any type's second."""
+    """Keep all inheritance. Of links through fields, each type's first holder comes before any second."""
     holders: Counter[object] = Counter()
     turns = {}
     for link in sorted(
-        (each for each in links if each.kind == "has"), key=lambda each: -weights[each.source]
+        (link for link in links if link.kind == "has"), key=lambda link: -weights[link.source]
     ):
         turns[link] = holders[link.target]
         holders[link.target] += 1
@@ -65,17 +65,19 @@ def _thinned(links: list[Link], weights: dict[Definition, float]) -> list[Link]:
 
 
 def _names(shown: list[Definition]) -> dict[Definition, str]:
-    """With the module, where two have one name."""
+    """Name each type, adding its module where two have one name."""
     plain = {
-        each: f"{each.parent.name}.{each.name}" if each.parent and each.parent.kind == "class" else each.name
-        for each in shown
+        type_: f"{type_.parent.name}.{type_.name}"
+        if type_.parent and type_.parent.kind == "class"
+        else type_.name
+        for type_ in shown
     }
     counts = Counter(plain.values())
-    modules = {each: re.sub(r"(?:/(?:__init__|index|mod))?\.\w+$", "", each.path) for each in shown}
+    modules = {type_: re.sub(r"(?:/(?:__init__|index|mod))?\.\w+$", "", type_.path) for type_ in shown}
     short = short_paths(modules.values())
     return {
-        each: name if counts[name] == 1 else f"{name} ({short[modules[each]]})"
-        for each, name in plain.items()
+        type_: name if counts[name] == 1 else f"{name} ({short[modules[type_]]})"
+        for type_, name in plain.items()
     }
 
 
@@ -84,7 +86,9 @@ def _member_uses(resolver: Resolver) -> Counter[str]:
     return Counter(
         name
         for file in resolver.files.values()
-        for name in {site[0].rpartition(".")[2] for each in file.in_file for site in each.scope.sites}
+        for name in {
+            site[0].rpartition(".")[2] for definition in file.in_file for site in definition.scope.sites
+        }
     )
 
 
@@ -93,13 +97,13 @@ def _box(resolver: Resolver, owner: Definition, identity: str, name: str, uses: 
         fields_of(resolver, owner), key=lambda field: (field.startswith(("_", "#")), field.isupper())
     )
     methods = methods_of(resolver, owner)
-    best = sorted(methods, key=lambda each: (not each.is_public, -uses[each.name]))[:_MOST_METHODS]
+    best = sorted(methods, key=lambda method: (not method.is_public, -uses[method.name]))[:_MOST_METHODS]
     return Class(
         identity,
         name,
         "" if owner.kind in ("class", "function") else owner.kind,
         fields[:_MOST_FIELDS],
-        [f"{each.name}()" for each in methods if each in best],
+        [f"{method.name}()" for method in methods if method in best],
         len(fields[_MOST_FIELDS:]) + len(methods) - len(best),
     )
 

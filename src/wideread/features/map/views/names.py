@@ -1,4 +1,4 @@
-"""Short names that still tell things apart."""
+"""The short paths and the sentences that the diagrams of classes, calls and deployment share."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,14 +12,14 @@ _SAYS_NOTHING = frozenset({"__init__", "__main__", "index", "mod", "lib", "main"
 
 
 def short_paths(paths: Iterable[str]) -> dict[str, str]:
-    """The shortest ending of each that none of the others has."""
+    """Map each path to its shortest ending that none of the others has."""
     parts = {path: path.split("/") for path in paths}
-    endings = Counter("/".join(each[at:]) for each in parts.values() for at in range(len(each)))
+    endings = Counter("/".join(names[at:]) for names in parts.values() for at in range(len(names)))
 
     def shortest(path: str) -> str:
-        each = parts[path]
-        longest_start = len(each) - 1 - (each[-1].partition(".")[0] in _SAYS_NOTHING)
-        candidates = ("/".join(each[at:]) for at in range(longest_start, -1, -1))
+        names = parts[path]
+        longest_start = len(names) - 1 - (names[-1].partition(".")[0] in _SAYS_NOTHING)
+        candidates = ("/".join(names[at:]) for at in range(longest_start, -1, -1))
         return next((ending for ending in candidates if endings[ending] == 1), path)
 
     return {path: shortest(path) for path in parts}

@@ -11,6 +11,8 @@ from wideread.workspace.walk import Walk
 
 
 class _WalkDespiteGit(Walk):
+    """A walk that ignores git's rules. Many projects keep `.kiro/`, and so their designs, out of git."""
+
     def _ruled_out(self, path: str, rules: FolderRules, is_folder: bool, is_file: bool) -> Omission | None:
         return super()._ruled_out(path, FolderRules(hidden=rules.hidden), is_folder, is_file)
 
@@ -28,8 +30,8 @@ def admit_kiro_design(snapshot: Snapshot) -> None:
     listing = _WalkDespiteGit(snapshot.target, snapshot.own_paths).run()
     drop_secret_names(listing)
     paths = snapshot.narrow(listing, snapshot.scope)
-    scans = {each: scan_file(each, snapshot.reader, keep_generated=True) for each in paths}
-    snapshot.files = {each: scan for each, scan in scans.items() if not scan.omission}
+    scans = {file: scan_file(file, snapshot.reader, keep_generated=True) for file in paths}
+    snapshot.files = {file: scan for file, scan in scans.items() if not scan.omission}
     snapshot.omitted = listing.omitted | {
-        each: scan.omission for each, scan in scans.items() if scan.omission
+        file: scan.omission for file, scan in scans.items() if scan.omission
     }

@@ -29,17 +29,23 @@ _LINK_AFTER = re.compile(r"\.(?:com|org|io)/")
 
 
 class Evidence(NamedTuple):
+    """A line of the design that calls for a server."""
+
     line: int
     text: str
 
 
 class Match(NamedTuple):
+    """A server that the design calls for, and why."""
+
     server: Server
     reason: str
     evidence: list[Evidence]
 
 
 class _Reading(NamedTuple):
+    """One mention of a technology: the design's stance on it, and how surely it names the product."""
+
     signal: Signal
     start: int
     stance: Stance
@@ -52,7 +58,7 @@ class _Reading(NamedTuple):
 
 
 def matches_in(design: str, servers: Mapping[str, Server]) -> list[Match]:
-    """Best first. Of two that tie, the earlier in the catalogue."""
+    """Return the servers that the design calls for, best first. A tie goes to the earlier in the catalogue."""
     readings: dict[str, list[_Reading]] = defaultdict(list)
     for reading in _Reader(without_struck_out(design), servers).readings():
         readings[reading.signal.server_id].append(reading)
@@ -85,34 +91,37 @@ def reason_for(server: Server, names: list[str]) -> str:
 
 
 def _score(readings: list[_Reading]) -> float:
-    stances = {each.stance for each in readings if each.likelihood}
+    stances = {reading.stance for reading in readings if reading.likelihood}
     if Stance.LEFT in stances and not stances & {Stance.KEPT, Stance.CHOSEN}:
         return 0
-    support = sum(each.weight for each in readings if each.weight > 0)
+    support = sum(reading.weight for reading in readings if reading.weight > 0)
     # Saying "no" twice is no stronger than saying it once.
-    return support + min((each.weight for each in readings if each.weight < 0), default=0)
+    return support + min((reading.weight for reading in readings if reading.weight < 0), default=0)
 
 
 def _match(server: Server, readings: list[_Reading], design: str) -> Match:
     best = sorted(
-        (each for each in readings if each.weight > 0), key=lambda each: (-each.weight, each.is_code)
+        (reading for reading in readings if reading.weight > 0),
+        key=lambda reading: (-reading.weight, reading.is_code),
     )
     evidence: dict[str, Evidence] = {}
     for reading in best[: MOST_EVIDENCE * 4]:
         found = evidence_at(design, reading.start)
         evidence.setdefault(found.text, found)
-    names = list(dict.fromkeys(each.signal.name for each in best))[:MOST_EVIDENCE]
+    names = list(dict.fromkeys(reading.signal.name for reading in best))[:MOST_EVIDENCE]
     return Match(server, reason_for(server, names), list(evidence.values())[:MOST_EVIDENCE])
 
 
 def _is_in_sample_text(before: str, after: str) -> bool:
-    """Inside a quoted phrase of plain words, which is something that a user says or a program shows."""
+    """Return True inside a quoted phrase of plain words, which a user says or a program shows."""
     if before.count('"') % 2 == 0 or '"' not in after or before.rpartition('"')[0].endswith(("[", "(", "|")):
         return False
     return bool(_PHRASE.fullmatch(before.rpartition('"')[2] + "§" + after.partition('"')[0]))
 
 
 class _Reader:
+    """Weighs each mention of a technology in one design."""
+
     def __init__(self, text: str, servers: Mapping[str, Server]) -> None:
         self._text, self._servers = text, servers
         self._mentions = mentions_in(text, servers.values())
@@ -127,9 +136,9 @@ class _Reader:
     def readings(self) -> Iterator[_Reading]:
         passages = passages_of(self._text)
         starts = [passage.start for passage in passages]
-        for number, mentions in groupby(self._mentions, lambda each: bisect_right(starts, each.start)):
+        for number, mentions in groupby(self._mentions, lambda mention: bisect_right(starts, mention.start)):
             doubted: set[str] = set()
-            for reading in (each for one in mentions for each in self._read(one, passages[number - 1])):
+            for reading in (read for one in mentions for read in self._read(one, passages[number - 1])):
                 # "We considered Redis. Redis is fast." has not taken it up.
                 if reading.stance is not Stance.USED or reading.signal.server_id not in doubted:
                     yield reading
@@ -151,7 +160,7 @@ class _Reader:
         if passage.is_aside and stance not in (Stance.CHOSEN, Stance.KEPT, Stance.REJECTED):
             stance = Stance.PASSING
         written = self._text[mention.start : mention.end]
-        for signal in {each.server_id: each for each in reversed(mention.signals)}.values():
+        for signal in {signal.server_id: signal for signal in reversed(mention.signals)}.values():
             if products.is_own_identifier(before, written, after):
                 likelihood = products.UNLIKELY
             elif not signal.is_weak:

@@ -14,19 +14,23 @@ _JOINT = re.compile(r"(?<=[a-z0-9])[ _-](?=[a-z0-9])")
 
 
 class Signal(NamedTuple):
+    """A name that calls for a server. A weak one is also an ordinary word."""
+
     server_id: str
     name: str
     is_weak: bool
 
 
 class Mention(NamedTuple):
+    """A stretch of the text that spells one or more signals."""
+
     start: int
     end: int
     signals: list[Signal]
 
 
 def mentions_in(text: str, servers: Iterable[Server]) -> list[Mention]:
-    """In order. Of names that overlap, the longer holds: Azure DevOps is not Azure."""
+    """Return the mentions in order. Of names that overlap, the longer holds: Azure DevOps is not Azure."""
     lowered = text.translate(_LOWER)
     spans: dict[tuple[int, int], list[Signal]] = defaultdict(list)
     for server in servers:
@@ -52,7 +56,7 @@ def _spans(name: str, text: str, lowered: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_a_boundary(text: str, at: int) -> bool:
-    """Between words, or between the parts of a name such as `createRedisClient` or `AWSClient`."""
+    """Return True between words, or between the parts of a name such as `createRedisClient`."""
     pair = text[max(at - 1, 0) : at + 1]
     if len(pair) < 2 or not (pair.isascii() and pair.isalnum()):
         return True

@@ -23,6 +23,8 @@ _BELOW_HEADINGS = 7
 
 
 class Passage(NamedTuple):
+    """A stretch of a design, and whether its place sets it aside, as under "Alternatives"."""
+
     start: int
     end: int
     kind: str
@@ -44,6 +46,8 @@ class _Scope:
 
 
 class _Block(NamedTuple):
+    """A line of Markdown, or several that belong together."""
+
     start: int
     text: str
     kind: str
@@ -51,7 +55,7 @@ class _Block(NamedTuple):
 
 
 def without_struck_out(text: str) -> str:
-    """Every offset stays as it was."""
+    """Blank out comments and struck-out text, keeping every offset."""
     return _STRUCK_OUT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
 
 
@@ -120,13 +124,13 @@ def _cells(table: _Block, parent: _Scope) -> Iterator[tuple[int, int, str, _Scop
 
 def _heading_asides(headings: list[str], parent: _Scope) -> list[bool]:
     compares = parent.is_aside or any(map(wording.COMPARES.match, headings[:1]))
-    return [compares and not wording.marked_verdict(each) for each in headings]
+    return [compares and not wording.marked_verdict(heading) for heading in headings]
 
 
 def _row_asides(cells: list[str], headings: list[str], parent: _Scope) -> list[bool]:
     columns = [*headings, *[""] * len(cells)][: len(cells)]
     verdicts = map(wording.cell_verdict, cells, columns)
-    verdict = next((each for each in verdicts if each is not None), None)
+    verdict = next((given for given in verdicts if given is not None), None)
     if verdict is False:
         return [True] * len(cells)
     weighs = bool(wording.OPTIONS_COLUMN.match(headings[0])) and any(map(wording.WEIGHS.search, headings))

@@ -109,7 +109,7 @@ def _mid_sentence(before: str, after: str, *, is_on_topic: bool) -> float:
 
 
 def _around(before: str, after: str) -> str:
-    """With the mark for this name alone."""
+    """Join the text on both sides of a name, with `§` marking that name alone."""
     return f"{before.replace('§', 'x')}§{after.replace('§', 'x')}"
 
 

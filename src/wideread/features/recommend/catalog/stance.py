@@ -8,6 +8,8 @@ from enum import Enum, auto
 
 
 class Stance(Enum):
+    """A design's attitude to a technology, in one sentence."""
+
     CHOSEN = auto()
     KEPT = auto()
     USED = auto()
@@ -141,7 +143,7 @@ def stance_of(before: str, after: str) -> Stance:
     before, after = _plain(before), _plain(after).rstrip("_ ")
     stance = _from_cue(before, after)
     if stance in (Stance.USED, Stance.PASSING, Stance.WEIGHED):
-        stated = next((each for each, pattern in _AFTER.items() if pattern.match(after)), None)
+        stated = next((candidate for candidate, pattern in _AFTER.items() if pattern.match(after)), None)
         stance = stated if stated and (stance is Stance.USED or stated is not Stance.KEPT) else stance
     limit = _LIMITS.get(stance)
     if after.endswith("?") or (limit and limit.match(after)):

@@ -1,4 +1,4 @@
-"""The servers of a user's `master-servers.json`."""
+"""Reading the servers of a user's `master-servers.json`, and working out what calls for each."""
 
 import json
 import re
@@ -21,6 +21,8 @@ _MAX_BYTES = 16 * 1024 * 1024
 
 
 class _Entry(BaseModel):
+    """A server as the user's file describes it."""
+
     command: str = ""
     args: list[str] = []
     env: dict[str, str] = {}

@@ -20,7 +20,7 @@ _OTHER_SECRET_NAMES = re.compile(r"(?i)(?:^|[_-])(?:pat|dsn|cookie|connection[_-
 
 
 class Variables:
-    """Those of one server, gathered as its parts are read."""
+    """The variables of one server, gathered as its parts are read."""
 
     def __init__(self, server_id: str, redactor: Redactor) -> None:
         self._server_id = server_id
@@ -30,7 +30,7 @@ class Variables:
         """The variables that stand for a secret which the file has in clear text."""
 
     def is_in_clear(self, text: str) -> bool:
-        """Whether the text holds a secret, whatever name it stands under."""
+        """Return True if the text holds a secret, whatever name it stands under."""
         return bool(
             _URL_LOGIN.search(text)
             or any(_names_a_secret(name) for name in _PARAMETER.findall(text))

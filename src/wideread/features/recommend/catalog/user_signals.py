@@ -25,7 +25,7 @@ _COINED = re.compile(r".*(?:[a-z][0-9].*|db|sql|mq|ql)")
 
 
 def with_signals(server: Server, known: Sequence[Server]) -> Server:
-    """A server for a known technology shares that one's signals and need, and so is its alternative."""
+    """Add signals from the id and tags. A server for a known technology shares its signals and need."""
     name = " ".join(word for word in _words(server.id) if word not in _PACKAGING)
     short = " ".join(word for word in name.split() if word not in _AMAZON)
     twin = _known_as(name, known) or _known_as(short, known)
@@ -36,10 +36,10 @@ def with_signals(server: Server, known: Sequence[Server]) -> Server:
         strong, weak = [*twin.signals], [*twin.weak_signals]
     else:
         strong, weak = _from_id(short, is_amazons=bool(_AMAZON.intersection(_words(server.id))))
-        strong += [short] if any(_has(each.signals, short) for each in known) else []
+        strong += [short] if any(_has(other.signals, short) for other in known) else []
     for tag in server.tags:
         if not _GENERIC.issuperset(_words(tag)):
-            is_certain = _COINED.fullmatch(tag.lower()) or any(_has(each.signals, tag) for each in known)
+            is_certain = _COINED.fullmatch(tag.lower()) or any(_has(other.signals, tag) for other in known)
             (strong if is_certain else weak).append(tag)
     return replace(
         server,
@@ -50,7 +50,7 @@ def with_signals(server: Server, known: Sequence[Server]) -> Server:
 
 
 def _from_id(name: str, *, is_amazons: bool) -> tuple[list[str], list[str]]:
-    """Its strong and its weak signals."""
+    """Return the strong and the weak signals that a server's id gives."""
     words = name.split()
     strong = [f"{vendor} {name}" for vendor in ("AWS", "Amazon")] if is_amazons and words else []
     if _GENERIC.issuperset(words):
@@ -64,12 +64,12 @@ def _from_id(name: str, *, is_amazons: bool) -> tuple[list[str], list[str]]:
 
 
 def _known_as(name: str, known: Sequence[Server]) -> Server | None:
-    """Only by its own name, which is its first signal: a server for Cognito is not one for all of AWS."""
+    """Find a known server by its id or first signal only: a server for Cognito is not one for all of AWS."""
     return next((server for server in known if _has((server.id, *server.signals[:1]), name)), None)
 
 
 def _has(names: Sequence[str], name: str) -> bool:
-    return "".join(_words(name)) in ("".join(_words(each)) for each in names)
+    return "".join(_words(name)) in ("".join(_words(other)) for other in names)
 
 
 def _words(name: str) -> list[str]:

@@ -72,14 +72,14 @@ def sets_aside(name: str) -> bool:
 
 
 def marked_verdict(text: str) -> bool | None:
-    """Whether an option is marked as taken, as in "Redis (chosen)". None if it has no mark."""
+    """Return whether an option is marked as taken, as in "Redis (chosen)", or None if it has no mark."""
     found = _MARK.search(text)
     # A mark far into a paragraph is about a part of it.
     return _verdict(found) if found and found.start() < 250 else None
 
 
 def stated_verdict(text: str) -> bool | None:
-    """From a line that judges the option above it."""
+    """Return the verdict of a line that judges the option above it, or None if it has none."""
     return _verdict(_STATED.match(text[:200]))
 
 

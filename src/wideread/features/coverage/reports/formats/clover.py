@@ -6,6 +6,8 @@ from wideread.formats.xml import Attributes
 
 
 class Clover(XmlFormat):
+    """The reader of a Clover report."""
+
     def __init__(self) -> None:
         super().__init__()
         self._path, self._record = "", Record()

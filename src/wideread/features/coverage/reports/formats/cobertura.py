@@ -11,6 +11,8 @@ _CONDITIONS = re.compile(r"\((\d+)/(\d+)\)")
 
 
 class Cobertura(XmlFormat):
+    """The reader of a Cobertura report."""
+
     def __init__(self) -> None:
         super().__init__()
         self._path, self._record = "", Record()

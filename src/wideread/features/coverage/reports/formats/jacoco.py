@@ -6,6 +6,8 @@ from wideread.formats.xml import Attributes
 
 
 class Jacoco(XmlFormat):
+    """The reader of a JaCoCo report."""
+
     def __init__(self) -> None:
         super().__init__()
         self._package = self._file = ""

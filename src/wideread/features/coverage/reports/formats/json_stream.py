@@ -17,6 +17,8 @@ _decode = json.JSONDecoder().raw_decode
 
 
 class JsonStream:
+    """A reader of JSON, a member at a time: a report that is decoded whole takes ten times its size."""
+
     def __init__(self, pieces: Iterable[str]) -> None:
         self._pieces = iter(pieces)
         self._text, self._at, self._lines_before = "", 0, 0
@@ -58,7 +60,7 @@ class JsonStream:
             raise self._malformed(self._at)
 
     def peek(self) -> str:
-        """The next character but for spaces, or nothing at the end."""
+        """Return the next character that is not a space, or nothing at the end."""
         while not (found := _NOT_SPACE.search(self._text, self._at)):
             self._at = len(self._text)
             if not self._read_more():

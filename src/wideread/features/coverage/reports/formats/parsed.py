@@ -63,7 +63,7 @@ class Record:
             self.untaken[line] = self.untaken.get(line, 0) | (not taken) << position
 
     def count_untaken(self, line: int, count: int) -> None:
-        """For the formats that do not say which branches they are."""
+        """Record how many branches of a line were not taken, for formats that do not say which."""
         if line > 0:
             self.untaken[line] = (1 << max(0, min(count, _MOST_BRANCHES))) - 1
 
@@ -99,7 +99,7 @@ class Parsed:
 
 
 def merged(one: FileCoverage, other: FileCoverage, untaken: Callable[[int, int], int]) -> FileCoverage:
-    """Hits are not added up, as one run is often written in several formats."""
+    """Join two measures of a file. Hits are not added up, as one run is often written in several formats."""
     return FileCoverage(
         one.lines.joined(other.lines, max),
         _distinct([*one.functions, *other.functions]),
@@ -112,12 +112,14 @@ def _size(file: FileCoverage) -> int:
 
 
 def _distinct(functions: Iterable[Function]) -> tuple[Function, ...]:
-    """Namesakes that overlap are one: even the formats of one tool disagree on where a function starts."""
+    """Merge namesakes that overlap: even the formats of one tool disagree on where a function starts."""
     kept: list[Function] = []
-    for each in sorted(functions, key=lambda each: (each.name, each.line, -(each.end_line or 0))):
+    for function in sorted(
+        functions, key=lambda function: (function.name, function.line, -(function.end_line or 0))
+    ):
         last = kept[-1] if kept else None
-        if last and last.name == each.name and each.line <= max(last.line, last.end_line or 0):
-            kept[-1] = last._replace(hits=max(last.hits, each.hits))
+        if last and last.name == function.name and function.line <= max(last.line, last.end_line or 0):
+            kept[-1] = last._replace(hits=max(last.hits, function.hits))
         else:
-            kept.append(each)
-    return tuple(sorted(kept, key=lambda each: each.line))
+            kept.append(function)
+    return tuple(sorted(kept, key=lambda function: function.line))

@@ -33,7 +33,7 @@ _SUMMARY = re.compile(r'\{\s*"total"\s*:\s*\{\s*"(?:lines|statements|branches|fu
 
 
 def parse_report(stream: BinaryIO, progress: Progress) -> tuple[Format, Parsed]:
-    """Raises `BadReport`, unless the whole of it can be read."""
+    """Return the report's format and content, or raise `BadReport` unless all of it can be read."""
     pieces = pieces_of(stream, progress)
     head = next(pieces).lstrip()
     for format_, beginning, parse in _FORMATS:

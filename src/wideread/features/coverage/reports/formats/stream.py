@@ -1,4 +1,4 @@
-"""A report's text, a piece at a time."""
+"""Reading a report a piece at a time: as text, lines, XML or JSON."""
 
 import io
 import re
@@ -39,7 +39,7 @@ class XmlFormat(Walker):
 
 
 def pieces_of(stream: BinaryIO, progress: Progress) -> Iterator[str]:
-    """Decoded, with LF line ends."""
+    """Yield the report's text in decoded pieces, with LF line ends."""
     head = stream.read(_PIECE_BYTES)
     _refuse_raw_data(head)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
