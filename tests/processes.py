@@ -13,7 +13,7 @@ from multiprocessing import connection, get_context, reduction
 from pathlib import Path
 from tempfile import TemporaryFile
 
-WIDEREAD = "from wideread.cli.entry import main; main()"
+WIDEREAD = "from wideread.cli.main import main; main()"
 # Starting one process collects the statuses of the others, and a status can be read only once.
 _statuses = threading.Lock()
 

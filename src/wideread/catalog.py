@@ -107,7 +107,9 @@ _LISTED = (
     Listed("ping", "runner.ping", "ping", "Check that wideread is running, and see its root and models."),
     Listed("use_tool", "runner.use_tool"),
     Listed("undo", "features.edits.undo", "undo", "Revert applied edits, byte for byte.", over_mcp=False),
-    Listed(command="call", summary="Call any tool by its MCP name, and print JSON.", own="cli.call:call"),
+    Listed(
+        command="call", summary="Call any tool by its MCP name, and print JSON.", own="cli.tool_commands:call"
+    ),
     Listed(
         command="doctor",
         summary="Check Python, git, the store, the models and each client's entry, and say how to fix each fault.",

@@ -21,7 +21,7 @@ from wideread.checks.citations import check_citations
 from wideread.checks.findings import Form, check_replies, read_replies
 from wideread.checks.tags import split_needs
 from wideread.domain.splices import changed
-from wideread.features.edits.checks.guarded import Guard
+from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.parse import parse_reply
 from wideread.features.edits.checks.review import Placed, Review
 
@@ -40,7 +40,7 @@ def edit_reply(data):
 def edit_placing(data):
     content, reply = halves(data)
     with snapshot_of({"a.txt": content, "src/a.py": content}) as snapshot:
-        review = Review(snapshot, _IN_THIS_PROCESS, Guard(snapshot, (), ()), "edits")
+        review = Review(snapshot, _IN_THIS_PROCESS, EditGuard(snapshot, (), ()), "edits")
         results = map(review.place, parse_reply(_with_real_lines(reply, snapshot)).blocks)
         verdict = review.judge([each for each in results if isinstance(each, Placed)])
         for path in {each.path for each in verdict.accepted} & snapshot.files.keys():

@@ -65,15 +65,15 @@ def drawn(tmp_path):
 
 def with_name_everywhere(name):
     """Each diagram, and how many times it shows the name."""
-    nodes = [model.Node(kind, name, name, kind, name * (kind == "store")) for kind in NODE_KINDS]
+    nodes = [model.GraphNode(kind, name, name, kind, name * (kind == "store")) for kind in NODE_KINDS]
     edges = [
         model.Edge("plain", target, name, kind)
         for target, kind in zip(NODE_KINDS[1:], EDGE_KINDS, strict=False)
     ]
-    classes = [model.Class(name, name, name, [name], [f"{name}()"], 2), model.Class("base", name)]
+    classes = [model.ClassBox(name, name, name, [name], [f"{name}()"], 2), model.ClassBox("base", name)]
     relations = [model.Relation(name, "base", kind, name) for kind in ("extends", "implements", "has")]
     participants = [model.Participant(name, name), model.Participant("other", name, external=True)]
-    messages = [model.Message(name, "other", name, name), model.Message(name, name, name)]
+    messages = [model.CallArrow(name, "other", name, name), model.CallArrow(name, name, name)]
     return [
         (model.GraphDiagram("", nodes, edges), 17),
         (model.ClassDiagram("", classes, relations), 8),

@@ -15,8 +15,8 @@ from tests.features.edits.replies import format_a
 from tests.http_command import LISTENING, connected, http_command
 from tests.project import stored_bytes
 from wideread.domain.errors import Cause, WidereadError
-from wideread.server.http import MAX_BODY_BYTES, is_loopback, serve_http
-from wideread.server.http_token import kept_token
+from wideread.server.http import MAX_BODY_BYTES, serve_http
+from wideread.server.http_guard import is_loopback, kept_token
 from wideread.server.server import build_server
 from wideread.settings import load_settings
 

@@ -13,7 +13,7 @@ import pytest
 from tests.features.edits.replies import format_a
 from tests.http_command import connected, http_command
 from tests.project import Project, stored_bytes
-from wideread.server.http_token import kept_token
+from wideread.server.http_guard import kept_token
 from wideread.settings import load_settings
 
 pytestmark = pytest.mark.anyio

@@ -15,7 +15,7 @@ from wideread.workspace.roots import Roots
 _PATH_TYPES = {"FOLDER": click.Path(file_okay=False), "FILE": click.Path()}
 _PATH_WORDS = frozenset({"target", "path", "paths", "file", "files", "patterns", "report", "reports"})
 
-_Source = Callable[[click.Context], Iterable[str]]
+_Source = list[str] | Callable[[click.Context], Iterable[str]]
 
 
 class _Choices(StringParamType):
@@ -29,14 +29,10 @@ class _Choices(StringParamType):
     ) -> list[CompletionItem]:
         earlier, comma, last = incomplete.rpartition(",") if self._is_a_list else ("", "", incomplete)
         try:
-            choices = dict.fromkeys(self._source(ctx))
+            choices = dict.fromkeys(self._source(ctx) if callable(self._source) else self._source)
         except WidereadError:  # A bad root, say, which the command will report.
             return []
         return [CompletionItem(earlier + comma + choice) for choice in choices if choice.startswith(last)]
-
-
-def _fixed(choices: list[str]) -> _Source:
-    return lambda _: choices
 
 
 def _roots(ctx: click.Context) -> Roots:
@@ -74,7 +70,7 @@ def add_completions(command: click.Command) -> None:
         shown = (parameter.metavar or "").strip("[]")
         name = (shown.lower() if isinstance(parameter, click.Argument) else "") or parameter.name or ""
         if "|" in shown:
-            parameter.type = _Choices(_fixed(shown.split("|")), is_a_list=parameter.multiple)
+            parameter.type = _Choices(shown.split("|"), is_a_list=parameter.multiple)
         elif choices := _OPEN_SETS.get(f"{command.name} {name}", _OPEN_SETS.get(name)):
             parameter.type = choices
         elif shown in _PATH_TYPES:

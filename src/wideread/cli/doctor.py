@@ -7,7 +7,7 @@ from dataclasses import replace
 import click
 
 from wideread.cli import doctor_checks
-from wideread.cli.doctor_checks import Check, check_writes, fault
+from wideread.cli.doctor_checks import Diagnosis, check_writes, fault
 from wideread.cli.doctor_clients import check_clients
 from wideread.cli.invocation import FINDINGS, exit_on_failure, make_runner
 from wideread.cli.terminal import show_aside, showing_progress
@@ -41,7 +41,7 @@ def doctor(live: bool, as_json: bool, root: str | None) -> None:
     sys.exit(FINDINGS if faults else 0)
 
 
-def _checks(runner: Runner, progress: Progress, live: bool) -> Iterator[Check]:
+def _checks(runner: Runner, progress: Progress, live: bool) -> Iterator[Diagnosis]:
     root = runner.roots.folders[0]
     yield doctor_checks.check_python()
     yield doctor_checks.check_git()
@@ -58,11 +58,11 @@ def _checks(runner: Runner, progress: Progress, live: bool) -> Iterator[Check]:
         yield from check_writes(settings, runner.roots.folders)
         yield from doctor_checks.check_models(settings, progress, live=live)
     for problem in runner.toolbox.problems:
-        yield Check("Plugins", "warning", problem, "Repair that plugin, or uninstall it.")
+        yield Diagnosis("Plugins", "warning", problem, "Repair that plugin, or uninstall it.")
     yield from check_clients(root, runner.environ)
 
 
-def _show(checks: list[Check], faults: int) -> None:
+def _show(checks: list[Diagnosis], faults: int) -> None:
     for check in checks:
         fix = f"\n{'':9}Fix: {check.fix}" if check.fix else ""
         show_aside(f"{check.status:9}{check.subject}: {check.detail}{fix}", sys.stdout, _STYLES[check.status])

@@ -37,7 +37,7 @@ _LIVE_PROMPT = Prompt("This is a test of the connection.", "Reply with the word 
 _LIVE_SECONDS = 60
 
 
-class Check(NamedTuple):
+class Diagnosis(NamedTuple):
     """One line of the doctor's report: what was checked, how it went, and how to fix it."""
 
     subject: str
@@ -46,69 +46,71 @@ class Check(NamedTuple):
     fix: str = ""
 
 
-def fault(subject: str, error: WidereadError, usual_fix: str) -> Check:
-    return Check(subject, "fault", error.message, error.suggestion or usual_fix)
+def fault(subject: str, error: WidereadError, usual_fix: str) -> Diagnosis:
+    return Diagnosis(subject, "fault", error.message, error.suggestion or usual_fix)
 
 
-def check_python() -> Check:
+def check_python() -> Diagnosis:
     try:
         with closing(sqlite3.connect(":memory:")) as db:
             db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
     except sqlite3.Error:
         fix = "Install wideread under another Python, such as one from python.org or uv."
-        return Check(
+        return Diagnosis(
             "Python", "fault", f"The SQLite of {sys.executable} has no full-text search (FTS5).", fix
         )
     versions = f"SQLite {sqlite3.sqlite_version} and wideread {__version__}"
-    return Check("Python", "ok", f"{platform.python_version()} at {sys.executable}, with {versions}")
+    return Diagnosis("Python", "ok", f"{platform.python_version()} at {sys.executable}, with {versions}")
 
 
-def check_git() -> Check:
+def check_git() -> Diagnosis:
     if not (git := process.find_program("git")):
         detail = "It is not on PATH. Files can be read without it, but changes and history cannot."
-        return Check("git", "warning", detail, "Install git, or add its folder to PATH.")
+        return Diagnosis("git", "warning", detail, "Install git, or add its folder to PATH.")
     printed = process.output_of([git, "--version"], cwd=Path(git).parent, env=git_environment(), timeout=10)
     if not (version := re.search(rb"\d+(\.\d+)+", printed or b"")):
-        return Check("git", "fault", f"{git} --version failed.", "Run it to see why, or install git again.")
-    return Check("git", "ok", f"{version[0].decode()} at {git}")
+        return Diagnosis(
+            "git", "fault", f"{git} --version failed.", "Run it to see why, or install git again."
+        )
+    return Diagnosis("git", "ok", f"{version[0].decode()} at {git}")
 
 
-def check_settings(settings: Settings) -> Iterator[Check]:
+def check_settings(settings: Settings) -> Iterator[Diagnosis]:
     for note in settings.notes:
-        yield Check("Settings", "warning", note, "Correct that setting, or remove it.")
+        yield Diagnosis("Settings", "warning", note, "Correct that setting, or remove it.")
     if not settings.notes:
         state = "" if settings.config_file.is_file() else " (which does not exist)"
-        yield Check("Settings", "ok", f"from the environment and {settings.config_file}{state}")
+        yield Diagnosis("Settings", "ok", f"from the environment and {settings.config_file}{state}")
     if degraded := Redactor(settings.rules_dir).degraded:
-        yield Check(
+        yield Diagnosis(
             "Redaction", "warning", degraded, "Install wideread again, on an x86-64 or ARM64 machine."
         )
     if settings.catalog:
         yield from _check_catalog(settings)
 
 
-def _check_catalog(settings: Settings) -> Iterator[Check]:
+def _check_catalog(settings: Settings) -> Iterator[Diagnosis]:
     fix = f"Correct {settings.catalog}, or unset WIDEREAD_CATALOG."
     try:
         catalog = load_catalog(settings)
     except WidereadError as error:
         yield fault("Catalogue", error, fix)
         return
-    yield Check("Catalogue", "ok", f"{counted(len(catalog), 'server')}, with those of {settings.catalog}")
-    yield from (Check("Catalogue", "warning", note, fix) for note in catalog.notes)
+    yield Diagnosis("Catalogue", "ok", f"{counted(len(catalog), 'server')}, with those of {settings.catalog}")
+    yield from (Diagnosis("Catalogue", "warning", note, fix) for note in catalog.notes)
 
 
-def check_network(environ: Mapping[str, str]) -> Iterator[Check]:
+def check_network(environ: Mapping[str, str]) -> Iterator[Diagnosis]:
     if names := [name for name in sorted(environ.keys() & NETWORK_VARIABLES) if environ[name]]:
         try:
             open_client()
         except WidereadError as error:
             yield fault("Network", error, "Correct that variable, or unset it.")
         else:
-            yield Check("Network", "ok", f"set by {', '.join(names)}")
+            yield Diagnosis("Network", "ok", f"set by {', '.join(names)}")
 
 
-def check_store(settings: Settings) -> Check:
+def check_store(settings: Settings) -> Diagnosis:
     try:
         with user_data(settings.data_dir) as db:
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
@@ -120,13 +122,13 @@ def check_store(settings: Settings) -> Check:
                 tempfile.TemporaryFile(dir=folder).close()
     except WidereadError as error:
         return fault("Store", error, "Set WIDEREAD_HOME to a folder that you can write to.")
-    return Check("Store", "ok", f"{settings.data_dir}, with its cache in {settings.cache_dir}")
+    return Diagnosis("Store", "ok", f"{settings.data_dir}, with its cache in {settings.cache_dir}")
 
 
-def check_models(settings: Settings, progress: Progress, *, live: bool) -> Iterator[Check]:
+def check_models(settings: Settings, progress: Progress, *, live: bool) -> Iterator[Diagnosis]:
     if not (names := chain_names(settings)):
         detail = "None is configured, so tools give only what they can compute."
-        yield Check("Models", "warning", detail, how_to_add_a_model(settings))
+        yield Diagnosis("Models", "warning", detail, how_to_add_a_model(settings))
     for name in names:
         try:
             yield _check_model(name, settings, progress, live)
@@ -136,23 +138,23 @@ def check_models(settings: Settings, progress: Progress, *, live: bool) -> Itera
             yield fault(f"Model {name}", error, "Try again, or take it out of WIDEREAD_MODELS.")
 
 
-def _check_model(name: str, settings: Settings, progress: Progress, live: bool) -> Check:
+def _check_model(name: str, settings: Settings, progress: Progress, live: bool) -> Diagnosis:
     subject = f"Model {name}"
     # Alone in its chain, so that neither another's fault nor another's answer counts as its own.
     (model,) = model_chain(replace(settings, models=(name,)), None)
     if name.startswith("gemini-cli:") and not process.find_program("gemini"):
-        return Check(subject, "fault", "The gemini program is not on PATH.", HOW_TO_INSTALL)
+        return Diagnosis(subject, "fault", "The gemini program is not on PATH.", HOW_TO_INSTALL)
     if not live:
-        return Check(subject, "ok", "configured, but not asked (--live asks it)")
+        return Diagnosis(subject, "ok", "configured, but not asked (--live asks it)")
     clock = Clock()
     sender = Sender(Allowance(settings, Limits(settings.data_dir, clock), clock), clock, 1, _LIVE_SECONDS)
     progress.report(f"Waiting for {name}")
     sender.send(model, _LIVE_PROMPT, progress, has_fallback=False)
-    return Check(subject, "ok", f"answered, for {counted(sender.tokens, 'token')}")
+    return Diagnosis(subject, "ok", f"answered, for {counted(sender.tokens, 'token')}")
 
 
-def check_writes(settings: Settings, roots: Sequence[Path]) -> Iterator[Check]:
+def check_writes(settings: Settings, roots: Sequence[Path]) -> Iterator[Diagnosis]:
     # A store that cannot be used has a check of its own.
     with suppress(WidereadError):
         for write in standing_writes(settings, roots):
-            yield Check("Writes", "fault", write.situation(), write.remedies())
+            yield Diagnosis("Writes", "fault", write.situation(), write.remedies())

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from wideread.cli.doctor_checks import Check, fault
+from wideread.cli.doctor_checks import Diagnosis, fault
 from wideread.clients.files import project_configuration, user_configuration, wideread_entry
 from wideread.clients.hooks import can_have_hook, hook_commands, hook_file
 from wideread.clients.own_entry import network_variables, unwritable_proxies
@@ -23,25 +23,25 @@ _WITHHOLD_KEYS = ("codex", "gemini-cli")
 _REPAIR_THE_FILE = "Repair that file, or move it away."
 
 
-def check_clients(root: Path, environ: Mapping[str, str]) -> Iterator[Check]:
+def check_clients(root: Path, environ: Mapping[str, str]) -> Iterator[Diagnosis]:
     found = False
     for client in CLIENTS.values():
-        scopes = [_Scope(client, root, environ, is_user) for is_user in (False, True)]
+        scopes = [_ClientFiles(client, root, environ, is_user) for is_user in (False, True)]
         scopes = scopes if scopes[0].has_own_file else scopes[1:]
         entries = [check for scope in scopes for check in scope.check_entry()]
         if not entries and client.is_found(root, environ):
             entries = [
-                Check(client.title, "warning", "It has no entry for wideread.", f"Run {scopes[0].setup}")
+                Diagnosis(client.title, "warning", "It has no entry for wideread.", f"Run {scopes[0].setup}")
             ]
         checks = [*entries, *(check for scope in scopes for check in scope.check_hook())]
         yield from dict.fromkeys(checks)
         found |= bool(checks)
     if not found:
-        yield Check("Clients", "warning", "None was found.", "Install one, then run wideread setup")
+        yield Diagnosis("Clients", "warning", "None was found.", "Install one, then run wideread setup")
 
 
 @dataclass(frozen=True)
-class _Scope:
+class _ClientFiles:
     """A client's files for the project, or for the user."""
 
     client: Client
@@ -64,7 +64,7 @@ class _Scope:
             ["wideread", "setup", self.client.name, *([] if is_here else ["--root", str(self.root)])]
         )
 
-    def check_entry(self) -> list[Check]:
+    def check_entry(self) -> list[Diagnosis]:
         client = self.client
         try:
             file = (
@@ -79,16 +79,16 @@ class _Scope:
             return []
         problems = [*self._launch_problems(entry), *self._variable_problems(entry)]
         if entry.get("disabled") is True or entry.get("enabled") is False:
-            problems.append(Check("", "warning", "is switched off", "Switch it on in that file."))
+            problems.append(Diagnosis("", "warning", "is switched off", "Switch it on in that file."))
         if file.decoded.encoding != "utf-8" or not file.decoded.is_clean:
             detail = f"is not saved as UTF-8, so {client.title} may not read it"
-            problems.append(Check("", "warning", detail, "Save that file as UTF-8."))
+            problems.append(Diagnosis("", "warning", detail, "Save that file as UTF-8."))
         return [
             problem._replace(subject=client.title, detail=f"The entry in {file.name} {problem.detail}.")
             for problem in problems
-        ] or [Check(client.title, "ok", f"registered in {file.name}")]
+        ] or [Diagnosis(client.title, "ok", f"registered in {file.name}")]
 
-    def check_hook(self) -> Iterator[Check]:
+    def check_hook(self) -> Iterator[Diagnosis]:
         client, subject = self.client, f"{self.client.title} hook"
         if not can_have_hook(client, for_user=self.is_user):
             return
@@ -100,41 +100,41 @@ class _Scope:
         for words in hook_commands(client, file):
             if words and not self._can_start(words[0]):
                 detail = f"The hook in {file.name} runs {words[0]}, which is missing or not executable."
-                yield Check(subject, "fault", detail, self._renew)
+                yield Diagnosis(subject, "fault", detail, self._renew)
             else:
-                yield Check(subject, "ok", f"in {file.name}")
+                yield Diagnosis(subject, "ok", f"in {file.name}")
 
-    def _launch_problems(self, entry: dict[str, Any]) -> Iterator[Check]:
+    def _launch_problems(self, entry: dict[str, Any]) -> Iterator[Diagnosis]:
         command, arguments = entry.get("command"), entry.get("args", [])
         if command is None and (entry.get("url") or entry.get("httpUrl")):
             return
         is_list = isinstance(arguments, list) and all(isinstance(argument, str) for argument in arguments)
         if not (isinstance(command, str) and command and is_list):
-            yield Check("", "fault", "needs a command, and a list of strings as args", self._renew)
+            yield Diagnosis("", "fault", "needs a command, and a list of strings as args", self._renew)
             return
         if not self._can_start(command):
-            yield Check("", "fault", f"runs {command}, which is missing or not executable", self._renew)
+            yield Diagnosis("", "fault", f"runs {command}, which is missing or not executable", self._renew)
         if "wideread" in os.path.basename(command) and "serve" not in arguments:
-            yield Check("", "fault", "lacks the argument serve", self._renew)
+            yield Diagnosis("", "fault", "lacks the argument serve", self._renew)
         yield from self._root_problems(arguments)
 
-    def _root_problems(self, arguments: list[str]) -> Iterator[Check]:
+    def _root_problems(self, arguments: list[str]) -> Iterator[Diagnosis]:
         names = _values_of("--root", arguments)
         if self.is_user and not self._finds_project([*names[:1], *_values_of("--start-in", arguments)]):
             detail = f"does not say which project to read, and {self.client.title} starts it outside of any"
-            yield Check("", "fault", detail, self._renew)
+            yield Diagnosis("", "fault", detail, self._renew)
             return
         if any(map(_REFERENCE.search, names)):
             return
         roots = [self.root / os.path.expanduser(name) for name in names]
         if missing := [root for root in roots if not os.path.isdir(root)]:
-            yield Check("", "fault", f"has the root {missing[0]}, which is not a folder", self._renew)
+            yield Diagnosis("", "fault", f"has the root {missing[0]}, which is not a folder", self._renew)
         elif (
             roots
             and self.client.project_file
             and not any(self.root.is_relative_to(root.resolve()) for root in roots)
         ):
-            yield Check("", "warning", f"has the root {roots[0]}, which is not this project", self._renew)
+            yield Diagnosis("", "warning", f"has the root {roots[0]}, which is not this project", self._renew)
 
     def _finds_project(self, folders: list[str]) -> bool:
         """Return True if an entry in the user's file, whose arguments name `folders`, leads to a project."""
@@ -145,15 +145,15 @@ class _Scope:
             os.path.isabs(os.path.expanduser(folder)) or (expands and "${" in folder) for folder in folders
         )
 
-    def _variable_problems(self, entry: dict[str, Any]) -> Iterator[Check]:
+    def _variable_problems(self, entry: dict[str, Any]) -> Iterator[Diagnosis]:
         variables = entry["env"] if isinstance(entry.get("env"), dict) else {}
         forwarded = entry["env_vars"] if isinstance(entry.get("env_vars"), list) else []
         for name in _KEYS:
             if variables.get(name) and not _REFERENCE.search(str(variables[name])):
-                yield Check("", "warning", f"holds {name} in clear text", self._renew)
+                yield Diagnosis("", "warning", f"holds {name} in clear text", self._renew)
             is_passed_on = name in variables or name in forwarded or self.client.name not in _WITHHOLD_KEYS
             if self.environ.get(name) and not is_passed_on:
-                yield Check(
+                yield Diagnosis(
                     "", "warning", f"does not pass on {name}, so the server never sees it", self._renew
                 )
         named = [*variables, *forwarded]
@@ -161,7 +161,9 @@ class _Scope:
         if missing := [name for name in network_variables(self.client, self.environ) if name not in named]:
             detail = f"does not pass on {', '.join(missing)}, so the server may not reach the network"
             by_hand = "Add that under env in that file. wideread never writes a proxy's password."
-            yield Check("", "warning", detail, by_hand if set(missing) <= set(unwritable) else self._renew)
+            yield Diagnosis(
+                "", "warning", detail, by_hand if set(missing) <= set(unwritable) else self._renew
+            )
 
     def _can_start(self, program: str) -> bool:
         """Only the client can expand a variable, so a name with one passes."""

@@ -7,8 +7,7 @@ import click
 
 from wideread.cli.invocation import FAILURE, exit_on_failure, make_runner, root_option
 from wideread.cli.options import arguments_from, parameters_for
-from wideread.cli.receipt import receipt_lines
-from wideread.cli.terminal import show_aside, write_verbatim
+from wideread.cli.terminal import receipt_lines, show_aside, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.text import to_json
 from wideread.features.edits import apply as apply_edits

@@ -11,8 +11,7 @@ from pydantic.alias_generators import to_camel
 
 from wideread.cli.invocation import exit_on_failure, make_runner, root_option
 from wideread.cli.options import arguments_from, parameters_for
-from wideread.cli.receipt import note_lines, receipt_lines
-from wideread.cli.terminal import show_aside, show_markdown, write_verbatim
+from wideread.cli.terminal import note_lines, receipt_lines, show_aside, show_markdown, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option
 from wideread.domain.text import printable, to_json
 from wideread.features.modes.create import TOOL

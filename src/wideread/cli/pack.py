@@ -7,8 +7,7 @@ import click
 
 from wideread.cli.invocation import exit_on_failure, make_runner, root_option
 from wideread.cli.options import arguments_from, parameters_for
-from wideread.cli.receipt import receipt_lines
-from wideread.cli.terminal import show_aside, showing_progress, write_verbatim
+from wideread.cli.terminal import receipt_lines, show_aside, showing_progress, write_verbatim
 from wideread.features.ask.pack import PackRequest
 from wideread.toolkit.call import Caller
 from wideread.toolkit.requests import Slow

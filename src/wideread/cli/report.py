@@ -1,23 +1,38 @@
 """The commands of the analyses, which also write reports and can fail a pipeline."""
 
 import sys
+from pathlib import PurePath
 from typing import Any
 
 import click
 
 from wideread.cli.invocation import FAILURE, FINDINGS, exit_on_failure, make_runner, root_option
 from wideread.cli.options import arguments_from, parameters_for
-from wideread.cli.receipt import receipt_lines
-from wideread.cli.report_files import format_of, web_page
-from wideread.cli.terminal import show_aside, write_verbatim
+from wideread.cli.terminal import receipt_lines, show_aside, write_verbatim
 from wideread.cli.tool_commands import call_with_progress, json_option, show
+from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import escaped
 from wideread.domain.text import counted, printable, to_json
 from wideread.toolkit.record import Report, Tool
+from wideread.writes.disk import write_output
 from wideread.writes.interrupted import notices_among
-from wideread.writes.output import write_output
 
-Body = dict[str, Any]
+_TAKES_MARKDOWN = ("md", "markdown", "mdx", "txt", "text", "log", "out", "tmp")
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width">
+<title>{title}</title>
+<style>
+:root {{ color-scheme: light dark }}
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }}
+table {{ border-collapse: collapse }}
+th, td {{ border: 1px solid #8886; padding: 0.25rem 0.5rem }}
+pre {{ background: #8882; padding: 0.75rem; overflow-x: auto }}
+</style>
+{body}</html>
+"""
 
 
 def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
@@ -65,15 +80,10 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
             if fail_on:
                 status, why = _verdict(report, result, fail_on)
             if output:
-                write_output(
-                    output,
-                    _written(tool, report, body, file_form).encode()
-                    if file_form
-                    else report.export(result, output),
-                )
-                show_aside(
-                    "\n".join([f"Wrote {output}.", *receipt_lines(result.receipt, result.id)]), sys.stderr
-                )
+                text = _written(tool, report, body, file_form) if file_form else None
+                write_output(output, report.export(result, output) if text is None else text.encode())
+                lines = [f"Wrote {output}.", *receipt_lines(result.receipt, result.id)]
+                show_aside("\n".join(lines), sys.stderr)
             elif form:
                 write_verbatim(_written(tool, report, body, form))
                 for notice in notices_among(result.receipt.notes):
@@ -87,7 +97,7 @@ def report_command(tool: Tool[Any, Any], report: Report[Any]) -> click.Command:
     return command
 
 
-def _written(tool: Tool[Any, Any], report: Report[Any], body: Body, form: str) -> str:
+def _written(tool: Tool[Any, Any], report: Report[Any], body: dict[str, Any], form: str) -> str:
     if form == "json":
         return to_json(body, indent=2) + "\n"
     result = tool.result.model_validate(body)
@@ -104,3 +114,28 @@ def _verdict(report: Report[Any], result: Any, least: str) -> tuple[int, str]:
     if count := report.count_at_least(result, least):
         return FINDINGS, f"Failed: {counted(count, 'finding')} at or above {least}."
     return 0, ""
+
+
+def format_of(file: str, formats: list[str]) -> str:
+    """Return the one of `formats` that a file of this name holds. A name that promises another is an error."""
+    name = PurePath(file).name.lower()
+    suffix = "sarif" if name.endswith(".sarif.json") and "sarif" in formats else PurePath(name).suffix[1:]
+    form = "html" if suffix == "htm" else suffix
+    if form in formats:
+        return form
+    if suffix in _TAKES_MARKDOWN or not suffix.isalpha():
+        return "markdown"
+    endings = ", ".join(".md" if known == "markdown" else f".{known}" for known in formats)
+    raise WidereadError(
+        Cause.INVALID_ARGUMENT,
+        f"This report cannot be written as .{suffix}.",
+        suggestion=f"End the name in one of {endings}, or choose what it holds with --format.",
+    )
+
+
+def web_page(title: str, markdown: str) -> str:
+    """A report quotes the project and a model, so nothing in it may run or be fetched."""
+    from markdown_it import MarkdownIt
+
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(markdown)
+    return _PAGE.format(title=title, body=body)

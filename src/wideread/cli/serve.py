@@ -52,8 +52,8 @@ def serve(
         runner = make_runner(roots, log_level="info", tools=TOOLS)
         transport, guarded = standard_streams, False
         if over_http:
-            from wideread.server.http import is_loopback, serve_http
-            from wideread.server.http_token import kept_token
+            from wideread.server.http import serve_http
+            from wideread.server.http_guard import is_loopback, kept_token
 
             host, port = _HOST if host is None else host, _PORT if port is None else port
             settings, guarded = load_settings(runner.environ), not is_loopback(host)

@@ -15,7 +15,6 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import printable, to_json
 from wideread.settings import load_settings
 from wideread.workspace.roots import Roots
-from wideread.writes.hooks import add_hook, remove_hook
 from wideread.writes.interrupted import notices
 from wideread.writes.registration import Setup
 
@@ -54,12 +53,12 @@ def setup(
             plan = Setup(client, allowed, settings, os.environ, for_user)
             if remove:
                 plan.unregister()
-                remove_hook(plan)
+                plan.remove_hook()
             else:
                 plan.register()
                 # Of the clients that were offered, some may have no hook.
                 if hook and (name or can_have_hook(client, for_user=for_user)):
-                    add_hook(plan, pattern or DEFAULT_PATTERN, auto_load)
+                    plan.add_hook(pattern or DEFAULT_PATTERN, auto_load)
             _finish(plan, dry_run, as_json)
 
 

@@ -1,14 +1,15 @@
 """The usual command for a tool, and `wideread call`, which calls any tool by its MCP name."""
 
+import json
 import sys
 from typing import Any
 
 import click
 
 from wideread.cli.invocation import exit_on_failure, make_runner, root_option
-from wideread.cli.options import arguments_from, parameters_for
-from wideread.cli.receipt import note_lines, receipt_lines
-from wideread.cli.terminal import show_aside, show_markdown, showing_progress
+from wideread.cli.options import arguments_from, parameters_for, standard_input
+from wideread.cli.terminal import note_lines, receipt_lines, show_aside, show_markdown, showing_progress
+from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import to_json
 from wideread.runner.runner import Runner
 from wideread.toolkit.call import Caller
@@ -44,12 +45,8 @@ def command_for(tool: Tool[Any, Any]) -> click.Command:
                 print(to_json(body, indent=2))
             else:
                 # `results` hands back another tool's result, which is shown as that tool would.
-                show(
-                    runner.toolbox.known.get(body["tool"], tool)
-                    if body.get("status") == "completed"
-                    else tool,
-                    body,
-                )
+                is_anothers = body.get("status") == "completed"
+                show(runner.toolbox.known.get(body["tool"], tool) if is_anothers else tool, body)
 
     return command
 
@@ -69,3 +66,25 @@ def show(tool: Tool[Any, Any], body: dict[str, Any]) -> None:
         lines.append(f"Page {body['page']} of {body['pages']}")
     if lines:
         show_aside("\n".join(["", *lines]), sys.stdout)
+
+
+@click.command()
+@click.argument("tool")
+@click.argument("arguments", default="{}", metavar="[JSON]")
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+@root_option
+def call(tool: str, arguments: str, roots: tuple[str, ...]) -> None:
+    """Call any tool by its MCP name, and print JSON. With - the arguments come from standard input."""
+    with exit_on_failure(as_json=True):
+        parsed = _json_object(standard_input() if arguments == "-" else arguments)
+        print(to_json(call_with_progress(make_runner(roots), tool, parsed, as_json=True), indent=2))
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    try:
+        parsed = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise WidereadError(Cause.INVALID_ARGUMENT, f"The arguments are not valid JSON: {error}") from None
+    if not isinstance(parsed, dict):
+        raise WidereadError(Cause.INVALID_ARGUMENT, 'The arguments must be a JSON object: {"name": "value"}.')
+    return parsed

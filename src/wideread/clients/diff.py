@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.clients.document import Document, Piece
+from wideread.clients.document import EditableDocument, Piece
 from wideread.clients.files import Configuration
 from wideread.formats.diff import hunks_of, written_hunk
 
@@ -10,7 +10,7 @@ _PUNCTUATION = " \t\r{}[],"
 _KEY = re.compile(r'"[A-Za-z_-]{1,24}": ?|[A-Za-z_]{1,24} = |mcp_servers\.wideread(?:\.env)?(?=\])')
 
 
-def diff_of(edited: Configuration[Document], hides_added: bool = False) -> str:
+def diff_of(edited: Configuration[EditableDocument], hides_added: bool = False) -> str:
     pieces = [Piece("removed", edited.decoded.exact)] if edited.is_deleted else edited.document.pieces
     shown = {"kept": False, "added": not hides_added, "removed": edited.cuts_only_ours}
     pieces = [Piece(fate, text if shown[fate] else _masked(text)) for fate, text in pieces]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-Place = Sequence[str | int]
+KeyPath = Sequence[str | int]
 """The keys and indexes that lead to a value."""
 
 # Copying, comparing and printing a value all recurse, with less room than its parser had.
@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     text: str
 
 
-class Document:
+class EditableDocument:
     """The text of a configuration file and its parsed value, kept in step through edits."""
 
     def __init__(self, text: str) -> None:
@@ -34,7 +34,7 @@ class Document:
     def text(self) -> str:
         return "".join(text for fate, text in self.pieces if fate != "removed")
 
-    def get(self, place: Place) -> Any:
+    def get(self, place: KeyPath) -> Any:
         """Return the value at `place`, or None if there is none."""
         value: Any = self.value
         for step in place:
@@ -48,11 +48,11 @@ class Document:
         """Add a member last in the object at `place`, made if need be. Return False if the name is taken."""
         raise NotImplementedError
 
-    def remove(self, place: Place) -> bool:
+    def remove(self, place: KeyPath) -> bool:
         """Remove a member or an item. Return False if there is none."""
         raise NotImplementedError
 
-    def remove_if_empty(self, place: Place) -> bool:
+    def remove_if_empty(self, place: KeyPath) -> bool:
         return self.get(place) in ({}, []) and self.remove(place)
 
     def replace(self, *spans: tuple[int, int, str]) -> None:

@@ -1,17 +1,17 @@
 """Reading a client's configuration, to look at it or to edit it."""
 
 import os
+import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
-from wideread.clients.document import Document, Malformed
+from wideread.clients.document import EditableDocument, Malformed
 from wideread.clients.json_document import JsonDocument
-from wideread.clients.recognition import name_among
 from wideread.clients.records import CLIENTS, Client
 from wideread.clients.toml_document import TomlDocument
 from wideread.domain.decode import Decoded, decode
@@ -21,11 +21,12 @@ from wideread.domain.servers import Server
 OUR_NAME = "wideread"
 _MAX_BYTES = 64 * 1024 * 1024
 
-Kind = TypeVar("Kind", bound=Document, covariant=True)
+DocumentT = TypeVar("DocumentT", bound=EditableDocument, covariant=True)
+_VERSION = re.compile(r"(?<=[\w-])(?:@|==|:)v?(?:latest|\d[\w.+-]*)$")
 
 
 @dataclass
-class Configuration(Generic[Kind]):
+class Configuration(Generic[DocumentT]):
     """A client's file as it was read, with the edits that are still to be saved."""
 
     name: str
@@ -35,7 +36,7 @@ class Configuration(Generic[Kind]):
     data: bytes | None
     """The bytes that were read, or None if there was no file."""
     decoded: Decoded
-    document: Kind
+    document: DocumentT
     is_deleted: bool = False
     """Set it to have the file itself removed."""
     cuts_only_ours: bool = False
@@ -48,7 +49,7 @@ class Configuration(Generic[Kind]):
         return self.data is not None if self.is_deleted else self.document.text != self.decoded.exact
 
     @contextmanager
-    def editing(self) -> Iterator[Kind]:
+    def editing(self) -> Iterator[DocumentT]:
         """Yield the document. A value of the wrong shape becomes an error that names the file."""
         try:
             yield self.document
@@ -56,7 +57,9 @@ class Configuration(Generic[Kind]):
             raise unusable(self.name, str(error)) from None
 
 
-def open_configuration(path: str | Path, kind: type[Kind], root: Path | None = None) -> Configuration[Kind]:
+def open_configuration(
+    path: str | Path, kind: type[DocumentT], root: Path | None = None
+) -> Configuration[DocumentT]:
     """With a `root`, `path` is a project's file and must not lead out of it. A missing file reads as empty."""
     name, file = str(path), Path(os.path.realpath(root / path if root else path))
     if root and not file.is_relative_to(root):
@@ -73,17 +76,17 @@ def open_configuration(path: str | Path, kind: type[Kind], root: Path | None = N
         raise unusable(name, str(error)) from None
 
 
-def project_configuration(client: Client, root: Path) -> Configuration[Document]:
+def project_configuration(client: Client, root: Path) -> Configuration[EditableDocument]:
     if client.project_file is None:
         raise WidereadError(Cause.INVALID_ARGUMENT, f"{client.title} has no configuration for a project.")
     return open_configuration(client.project_file, _kind_for(client), root)
 
 
-def user_configuration(client: Client, environ: Mapping[str, str]) -> Configuration[Document]:
+def user_configuration(client: Client, environ: Mapping[str, str]) -> Configuration[EditableDocument]:
     return open_configuration(client.user_file(environ), _kind_for(client))
 
 
-def servers_in(client: Client, configuration: Configuration[Document]) -> dict[str, Any]:
+def servers_in(client: Client, configuration: Configuration[EditableDocument]) -> dict[str, Any]:
     """Return the file's server entries by name. They may hold secrets."""
     servers = configuration.document.value.get(client.key, {})
     if not isinstance(servers, dict):
@@ -91,7 +94,7 @@ def servers_in(client: Client, configuration: Configuration[Document]) -> dict[s
     return servers
 
 
-def wideread_entry(client: Client, configuration: Configuration[Document]) -> dict[str, Any] | None:
+def wideread_entry(client: Client, configuration: Configuration[EditableDocument]) -> dict[str, Any] | None:
     entry = servers_in(client, configuration).get(OUR_NAME)
     if not isinstance(entry, dict | None):
         raise unusable(configuration.name, f"{client.key}.{OUR_NAME} is not a server's entry")
@@ -123,7 +126,7 @@ def unusable(name: str, why: str) -> WidereadError:
     return WidereadError(Cause.INVALID_TARGET, message, details={"path": name})
 
 
-def _kind_for(client: Client) -> type[Document]:
+def _kind_for(client: Client) -> type[EditableDocument]:
     return TomlDocument if client.is_toml else JsonDocument
 
 
@@ -139,3 +142,31 @@ def _read(name: str, file: Path) -> bytes | None:
         return None
     except OSError as error:
         raise unusable(name, (error.strerror or "it cannot be read").lower()) from None
+
+
+def name_among(entries: Mapping[str, Any], server: Server, ids: Container[str]) -> str | None:
+    """Return the name of this server's entry. An entry named by another of the `ids` is that other server."""
+    if server.id in entries:
+        return server.id
+    for name, entry in entries.items():
+        if name not in ids and (name.casefold() == server.id.casefold() or _starts(entry, server)):
+            return name
+    return None
+
+
+def _starts(entry: Any, server: Server) -> bool:
+    """Return True if the entry has the server's URL, or its program and plain arguments in any version."""
+    if not isinstance(entry, dict):
+        return False
+    arguments = entry["args"] if isinstance(entry.get("args"), list) else []
+    words = [*map(entry.get, ("command", "url", "httpUrl")), *arguments]
+    found = {_bare(word) for word in words if isinstance(word, str)}
+    if server.url:
+        return server.url.rstrip("/") in found
+    wanted = {_bare(word) for word in server.args if not word.startswith("-") and "${" not in word}
+    programs = {re.split(r"[/\\]", word)[-1] for word in found}
+    return bool(wanted) and wanted <= found and (server.command in found or server.command in programs)
+
+
+def _bare(word: str) -> str:
+    return word.rstrip("/") if "://" in word else _VERSION.sub("", word)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wideread.clients.document import Place
+from wideread.clients.document import KeyPath
 from wideread.clients.files import Configuration, open_configuration
 from wideread.clients.json_document import JsonDocument
 from wideread.clients.records import Client, home_of
@@ -126,7 +126,7 @@ def _kiro_entry(hook: DesignHook, event: str) -> dict[str, Any]:
     }
 
 
-def _places(client: Client, file: HookFile) -> list[Place]:
+def _places(client: Client, file: HookFile) -> list[KeyPath]:
     """Return where our hooks are in the file, in order."""
     document = file.document
     places = _items(document, _LISTS[client.name])
@@ -135,7 +135,7 @@ def _places(client: Client, file: HookFile) -> list[Place]:
     return [place for place in places if _is_ours(client, document.get(place))]
 
 
-def _items(document: JsonDocument, place: Place) -> list[Place]:
+def _items(document: JsonDocument, place: KeyPath) -> list[KeyPath]:
     items = document.get(place)
     is_list = isinstance(items, list)
     return [[*place, at] for at, item in enumerate(items) if isinstance(item, dict)] if is_list else []

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wideread.clients.document import Document, Malformed, Place, nested
+from wideread.clients.document import EditableDocument, KeyPath, Malformed, nested
 from wideread.formats.json import plain_json, without_comments
 
 _SEPARATORS = re.compile(r"[\s,:]*")
@@ -23,7 +23,7 @@ class _Child(NamedTuple):
     end: int
 
 
-class JsonDocument(Document):
+class JsonDocument(EditableDocument):
     """A JSON configuration under edit."""
 
     def insert_member(self, place: Sequence[str], name: str, value: Any) -> bool:
@@ -38,7 +38,7 @@ class JsonDocument(Document):
         depth = self._existing(place, list)
         self._add(place[:depth], nested(place[depth:], [value]))
 
-    def remove(self, place: Place) -> bool:
+    def remove(self, place: KeyPath) -> bool:
         was_there = False
         # A name that is given twice would otherwise come back with its earlier value.
         while (opening := self._start_of(place[:-1])) is not None:
@@ -51,7 +51,7 @@ class JsonDocument(Document):
                 break
         return was_there
 
-    def remove_if_empty(self, place: Place) -> bool:
+    def remove_if_empty(self, place: KeyPath) -> bool:
         """Remove an empty object or array. One that holds a comment is not empty."""
         opening = self._start_of(place)
         is_blank = opening is not None and self.text[opening + 1 :].lstrip()[0] in "]}"
@@ -70,7 +70,7 @@ class JsonDocument(Document):
             raise Malformed("it is not a JSON object")
         return value
 
-    def _start_of(self, place: Place) -> int | None:
+    def _start_of(self, place: KeyPath) -> int | None:
         """Return the offset of the object or array at `place`, if there is one."""
         if not self._plain.strip() or not isinstance(self.get(place), dict | list):
             return None
@@ -92,7 +92,7 @@ class JsonDocument(Document):
             at = self._skip(children[-1].end)
         return children, at
 
-    def _add(self, place: Place, holder: Any) -> None:
+    def _add(self, place: KeyPath, holder: Any) -> None:
         """`holder` is an object or array with just the new child."""
         text, opening = self.text, self._start_of(place)
         if opening is None:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-from wideread.clients.document import Document, Malformed, Place, nested
+from wideread.clients.document import EditableDocument, KeyPath, Malformed, nested
 
 Spans = list[tuple[int, int, str]]
 
@@ -23,7 +23,7 @@ _LINE = re.compile(r".*\n|.+")
 _MOST_TRIES = 50
 
 
-class TomlDocument(Document):
+class TomlDocument(EditableDocument):
     """A TOML configuration under edit."""
 
     def insert_member(self, place: Sequence[str], name: str, value: Any) -> bool:
@@ -35,7 +35,7 @@ class TomlDocument(Document):
         self._become(wanted, place, self._insertions(place, name, value))
         return True
 
-    def remove(self, place: Place) -> bool:
+    def remove(self, place: KeyPath) -> bool:
         if self.get(place) is None:
             return False
         wanted = copy.deepcopy(self.value)
@@ -43,7 +43,7 @@ class TomlDocument(Document):
         self._become(wanted, place, chain([self._tables_under(place)], self._inline_cuts(str(place[-1]))))
         return True
 
-    def remove_if_empty(self, place: Place) -> bool:
+    def remove_if_empty(self, place: KeyPath) -> bool:
         """Leave the table: an empty one is there only if its user wrote it."""
         return False
 
@@ -54,7 +54,7 @@ class TomlDocument(Document):
             where = re.search(r"\(at [\w ,]+\)$", str(error))
             raise Malformed(f"it is not valid TOML {where[0] if where else ''}".strip()) from None
 
-    def _become(self, wanted: dict[str, Any], place: Place, edits: Iterable[Spans]) -> None:
+    def _become(self, wanted: dict[str, Any], place: KeyPath, edits: Iterable[Spans]) -> None:
         # A table that no header names goes with its last entry.
         emptied: dict[Any, Any] = {key: {} for key in place[:1]}
         for spans in islice(edits, _MOST_TRIES):
@@ -80,7 +80,7 @@ class TomlDocument(Document):
         for found in self._inline_tables(place[-1]) if place else ():
             yield [(found.end(), found.end(), member + ", " * bool(self.get(place)))]
 
-    def _tables_under(self, place: Place) -> Spans:
+    def _tables_under(self, place: KeyPath) -> Spans:
         """Return cuts of the tables under `place`, with the blank line before but not the comments after."""
         text, spans = self.text, []
         headers = [
@@ -120,7 +120,7 @@ def _number(written: str) -> float:
     return math.nan if written.endswith("nan") else float(written)
 
 
-def _at(value: Any, place: Place) -> Any:
+def _at(value: Any, place: KeyPath) -> Any:
     for step in place:
         value = value[step]
     return value

@@ -4,14 +4,13 @@ import re
 
 from pydantic import Field
 
-from wideread.dropin.asking import ask_anywhere, depth_for, reply_of, usable_model
+from wideread.dropin.asking import ask_anywhere, depth_for, old_prompt, reply_of, usable_model
 from wideread.dropin.chunks import chunked, saved_chunk
-from wideread.dropin.old_prompts import old_prompt
-from wideread.dropin.replies import Reply, as_text, render
+from wideread.dropin.replies import TextReply, replying_tool
 from wideread.features.ask.ask import AskRequest
 from wideread.features.edits.propose import EditRequest, propose_edits
 from wideread.toolkit.call import Call
-from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.record import Annotations
 from wideread.toolkit.requests import FreeText, Name, Request, Slow
 from wideread.workspace.mentions import stays_inside
 
@@ -46,7 +45,7 @@ class FetchRequest(Request):
     chunk_index: int = Field(ge=1, description="Which chunk, from 1.")
 
 
-def ask_gemini(request: AskGeminiRequest, call: Call) -> Reply:
+def ask_gemini(request: AskGeminiRequest, call: Call) -> TextReply:
     if request.chunk_cache_key:
         return saved_chunk(request.chunk_cache_key, request.chunk_index or 1, call)
     if request.sandbox:
@@ -80,21 +79,16 @@ def _with_pins(prompt: str, call: Call) -> str:
     return f"{prompt}\n\n{' '.join(pins)}" if pins else prompt
 
 
-ASK_GEMINI = Tool(
+ASK_GEMINI = replying_tool(
     name="ask-gemini",
-    command="",
     summary=(
         "Ask a large-context model about this repository; its citations are checked against the files. With "
         "changeMode it gives edits, each checked to match its file. Read any warnings first."
     ),
     request=AskGeminiRequest,
-    result=Reply,
     run=ask_gemini,
-    render=render,
-    text=as_text,
     main_argument="prompt",
     draws_on_all=False,
-    level=3,
     error_prefix="Error executing ask-gemini: ",
     shortcuts=old_prompt(
         "ask-gemini",
@@ -103,17 +97,12 @@ ASK_GEMINI = Tool(
     ),
     annotations=Annotations(idempotent=False, open_world=True),
 )
-FETCH_CHUNK = Tool(
+FETCH_CHUNK = replying_tool(
     name="fetch-chunk",
-    command="",
     summary="Get another chunk of the edits that ask-gemini gave in changeMode.",
     request=FetchRequest,
-    result=Reply,
     run=lambda request, call: saved_chunk(request.cache_key, request.chunk_index, call),
-    render=render,
-    text=as_text,
     main_argument="cache_key",
-    level=3,
     error_prefix="Error executing fetch-chunk: ",
     shortcuts=old_prompt("fetch-chunk", "Get the next chunk of edits.", "prompt"),
     saved=False,

@@ -1,6 +1,7 @@
 """What gemini-mcp-tool's tools share: model names, slash commands, and questions that may need no files."""
 
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 
 from wideread.consult.direct import ask_directly
@@ -8,12 +9,13 @@ from wideread.context.budget import Budget, Depth
 from wideread.context.plan import cost_of
 from wideread.domain.errors import WidereadError
 from wideread.domain.tokens import tokens_in
-from wideread.dropin.replies import Reply, drawn
+from wideread.dropin.replies import TextReply, drawn
 from wideread.features.ask import ask
 from wideread.models.chain import model_chain
 from wideread.models.interface import Prompt
 from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import requester_for
+from wideread.toolkit.record import Shortcut
 from wideread.toolkit.requests import Reading
 from wideread.workspace.mentions import find_pins
 
@@ -48,8 +50,8 @@ def depth_for(prompt: str, call: Call, unpinned: Depth) -> Depth:
     return "deep" if sum(costs) > room else "moderate"
 
 
-def reply_of(answer: ask.Answer, opening: str = "") -> Reply:
-    return Reply(
+def reply_of(answer: ask.Answer, opening: str = "") -> TextReply:
+    return TextReply(
         files=drawn(citation.path for citation in answer.citations if citation.status != "unverified"),
         reply=opening + ask.render(answer),
         complete=answer.complete,
@@ -67,3 +69,14 @@ def ask_anywhere(request: ask.AskRequest, call: Call, *, for_ideas: bool = False
     text, receipt = ask_directly(requester_for(request, call, chain), prompt, None, call.progress)
     notes = [*answer.receipt.notes, "No file was sent, so none of the answer was checked."]
     return ask.Answer(answer=text, receipt=receipt.model_copy(update={"notes": notes}))
+
+
+def old_prompt(name: str, summary: str, *arguments: str) -> tuple[Shortcut, ...]:
+    """Return one of gemini-mcp-tool's slash commands."""
+
+    def wording(given: Mapping[str, str]) -> str:
+        prompt = f": {given['prompt']}" if "prompt" in given else ""
+        others = "".join(f" ({key}: {value})" for key, value in given.items() if key != "prompt")
+        return f"Use the {name} tool{prompt}{others}"
+
+    return (Shortcut(name, summary, arguments, wording=wording),)

@@ -4,12 +4,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from wideread.dropin.asking import ask_anywhere, depth_for, reply_of, usable_model
-from wideread.dropin.old_prompts import old_prompt
-from wideread.dropin.replies import Reply, as_text, render
+from wideread.dropin.asking import ask_anywhere, depth_for, old_prompt, reply_of, usable_model
+from wideread.dropin.replies import TextReply, replying_tool
 from wideread.features.ask.ask import AskRequest
 from wideread.toolkit.call import Call
-from wideread.toolkit.record import Annotations, Tool
+from wideread.toolkit.record import Annotations
 from wideread.toolkit.requests import FreeText, Name, Slow
 
 Methodology = Literal["auto", "divergent", "convergent", "scamper", "design-thinking", "lateral"]
@@ -48,7 +47,7 @@ class BrainstormRequest(Slow):
         return self.model != "none"
 
 
-def brainstorm(request: BrainstormRequest, call: Call) -> Reply:
+def brainstorm(request: BrainstormRequest, call: Call) -> TextReply:
     problem = _problem(request)
     question = AskRequest.model_construct(
         question=problem,
@@ -77,18 +76,13 @@ def _method(request: BrainstormRequest) -> str:
     )
 
 
-BRAINSTORM = Tool(
+BRAINSTORM = replying_tool(
     name="brainstorm",
-    command="",
     summary="Have a model find ideas for a problem by a chosen method, with this repository as background.",
     request=BrainstormRequest,
-    result=Reply,
     run=brainstorm,
-    render=render,
-    text=as_text,
     main_argument="prompt",
     draws_on_all=False,
-    level=3,
     error_prefix="Error executing brainstorm: ",
     shortcuts=old_prompt(
         "brainstorm",

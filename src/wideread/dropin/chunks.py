@@ -8,7 +8,7 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_block, code_span
 from wideread.domain.paging import PAGE_BYTES, text_pieces
 from wideread.domain.text import counted, some_of
-from wideread.dropin.replies import Chunk, Reply, drawn, notice
+from wideread.dropin.replies import Chunk, TextReply, drawn, notice
 from wideread.features.edits.propose import Proposal, ProposedEdit
 from wideread.store.results import Filters, Saved
 from wideread.toolkit.call import Call
@@ -34,14 +34,14 @@ class _Section(NamedTuple):
         return max(len(self.text.encode()) + 2, _LEAST_COST_OF_A_FILE + _COST_OF_A_PATH * len(self.path))
 
 
-def chunked(proposal: Proposal, index: int, call: Call) -> Reply:
+def chunked(proposal: Proposal, index: int, call: Call) -> TextReply:
     """Keep every chunk with the call's result, and give one."""
     shortfall, prose = _shortfall_and_prose(proposal)
     warning = [notice(shortfall)] if shortfall else []
     first_warnings = [*warning, *_rejections(proposal)]
     if not proposal.edits:
         parts = ["\n".join(first_warnings), "No edits found that can be applied.", prose]
-        return Reply(reply="\n\n".join(filter(None, parts)), complete=False, receipt=proposal.receipt)
+        return TextReply(reply="\n\n".join(filter(None, parts)), complete=False, receipt=proposal.receipt)
     groups = _packed(_sections(proposal, prose), used=len("\n".join(first_warnings)))
     chunks = []
     for number, sections in enumerate(groups, 1):
@@ -55,14 +55,18 @@ def chunked(proposal: Proposal, index: int, call: Call) -> Reply:
         paths = [section.path for section in sections if section.path]
         chunks.append({"text": "\n\n".join(filter(None, parts)), "paths": paths})
     call.ledger.attachment = {"recipe": call.ledger.attachment, "chunks": chunks}
-    return _with_chunk(Reply(complete=proposal.complete, receipt=proposal.receipt), chunks, index, call.id)
+    return _with_chunk(
+        TextReply(complete=proposal.complete, receipt=proposal.receipt), chunks, index, call.id
+    )
 
 
-def saved_chunk(key: str, index: int, call: Call) -> Reply:
+def saved_chunk(key: str, index: int, call: Call) -> TextReply:
     saved = _saved(key.strip().lower(), call)
     require_within_limits(saved, call)
     call.ledger.drawing.add_earlier(sources_of(saved, call))
-    return _with_chunk(Reply.model_validate(saved.body), saved.attachment["chunks"], index, saved.heading.id)
+    return _with_chunk(
+        TextReply.model_validate(saved.body), saved.attachment["chunks"], index, saved.heading.id
+    )
 
 
 def _saved(key: str, call: Call) -> Saved:
@@ -80,7 +84,7 @@ def _saved(key: str, call: Call) -> Saved:
     return found[0]
 
 
-def _with_chunk(reply: Reply, chunks: list[dict[str, Any]], index: int, result_id: str) -> Reply:
+def _with_chunk(reply: TextReply, chunks: list[dict[str, Any]], index: int, result_id: str) -> TextReply:
     if index > len(chunks):
         message = f"There is no chunk {index}: the edits are in {counted(len(chunks), 'chunk')}."
         raise WidereadError(Cause.INVALID_ARGUMENT, message)

@@ -1,11 +1,13 @@
 """A reply as plain text: notices, then the old program's own markers, then a receipt."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from pydantic import Field
 
 from wideread.domain.results import Receipt, Result, Wire, absent_when_none
 from wideread.domain.text import counted
+from wideread.toolkit.record import Tool
 
 
 class Drawn(Wire):
@@ -23,7 +25,7 @@ class Chunk(Wire):
     text: str
 
 
-class Reply(Result):
+class TextReply(Result):
     """The result of a tool whose old program replied in plain text."""
 
     files: list[Drawn] = Field([], description="The files that the reply quotes.")
@@ -40,11 +42,11 @@ def notice(text: str) -> str:
     return f"⚠️ {' '.join(text.split())}"
 
 
-def render(result: Reply) -> str:
+def render(result: TextReply) -> str:
     return result.chunk.text if result.chunk else result.reply
 
 
-def as_text(result: Reply) -> str:
+def as_text(result: TextReply) -> str:
     notices = "\n".join(map(notice, _notices(result.receipt)))
     return "\n\n".join(filter(None, [notices, render(result), _receipt_line(result)]))
 
@@ -60,7 +62,7 @@ def _notices(receipt: Receipt) -> list[str]:
     return [*fallbacks, *receipt.notes, *([f"Files left out: {', '.join(left_out)}."] if left_out else [])]
 
 
-def _receipt_line(result: Reply) -> str:
+def _receipt_line(result: TextReply) -> str:
     receipt = result.receipt
     parts = [
         receipt.model or "no model",
@@ -71,3 +73,7 @@ def _receipt_line(result: Reply) -> str:
         f"id {result.id}",
     ]
     return f"Receipt: {' · '.join(filter(None, parts))}"
+
+
+replying_tool = partial(Tool, command="", result=TextReply, render=render, text=as_text, level=3)
+"""Makes the record of an old program's tool whose result is a `Reply`."""

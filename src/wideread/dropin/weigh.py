@@ -12,7 +12,7 @@ from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt, Result, Wire, absent_when_none
 from wideread.domain.text import counted
 from wideread.domain.tokens import tokens_in
-from wideread.dropin.mentor_requests import Changes, Ignoring
+from wideread.dropin.codementor import Changes, Ignoring
 from wideread.features.ask.ask import task_for
 from wideread.index.index import Index
 from wideread.toolkit.briefing import Briefed, briefed

@@ -16,9 +16,7 @@ from starlette.types import ASGIApp
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import printable
-from wideread.server.http_guard import Guard, is_loopback, without_brackets
-
-__all__ = ["is_loopback", "serve_http"]
+from wideread.server.http_guard import HttpGuard, without_brackets
 
 PATH = "/mcp"
 MAX_BODY_BYTES = 4 * 1024 * 1024
@@ -41,9 +39,10 @@ async def serve_http(
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),  # Guard does it
     )
     with _listen(host, port) as listener:
-        url = f"http://{_authority(host, listener.getsockname()[1])}{PATH}"
+        name = f"[{host}]" if ":" in host else host
+        url = f"http://{name}:{listener.getsockname()[1]}{PATH}"
         async with server.session_manager.run():
-            await _WebServer(Guard(app, host, token), _greeting(url, token_file)).serve_on(listener)
+            await _WebServer(HttpGuard(app, host, token), _greeting(url, token_file)).serve_on(listener)
 
 
 def _greeting(url: str, token_file: Path | None) -> str:
@@ -110,10 +109,6 @@ def _cannot_listen(host: str, port: int, error: OSError | UnicodeError) -> Wider
     return WidereadError(
         Cause.INVALID_ARGUMENT, f"Cannot listen on {host!r}, port {port}: {reason}.", suggestion=suggestion
     )
-
-
-def _authority(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 class _WebServer(uvicorn.Server):

@@ -2,18 +2,24 @@
 
 import asyncio
 import json
+import logging
+import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
+from urllib.request import url2pathname
 
 import anyio
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import FileUrl, ValidationError
 
 from wideread import __version__
 from wideread.domain.errors import WidereadError
@@ -21,7 +27,6 @@ from wideread.domain.progress import Progress
 from wideread.domain.text import to_json, valid_unicode
 from wideread.runner.runner import Runner
 from wideread.runner.threads import out_of_threads
-from wideread.server.client_roots import open_folders
 from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
 from wideread.toolkit.call import Caller
@@ -50,7 +55,11 @@ PROGRESS_SECONDS = 5.0
 _TEXT_ONLY_CLIENTS = ("codex-mcp-client",)
 
 Context = ServerRequestContext[Any]
-Outcome = dict[str, Any] | WidereadError
+CallOutcome = dict[str, Any] | WidereadError
+log = logging.getLogger(__name__)
+
+_KEY = "roots"
+_ANSWER_SECONDS = 10
 
 
 def build_server(runner: Runner, *, follows_client: bool = False) -> Server[Any]:
@@ -139,7 +148,7 @@ async def _call_tool(
     return _failure(body, tool) if isinstance(body, WidereadError) else _success(body, tool, caller)
 
 
-async def _in_own_thread(call: Callable[[], Outcome]) -> Outcome:
+async def _in_own_thread(call: Callable[[], CallOutcome]) -> CallOutcome:
     """Run a call in a new thread. In anyio's pool it could hold up another, or the writer of replies."""
     thread = ThreadPoolExecutor(1)
     try:
@@ -175,7 +184,7 @@ def _success(body: dict[str, Any], tool: Tool[Any, Any] | None, caller: Caller) 
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=json.loads(text))
 
 
-def _outcome(runner: Runner, name: str, arguments: dict[str, Any], caller: Caller) -> Outcome:
+def _outcome(runner: Runner, name: str, arguments: dict[str, Any], caller: Caller) -> CallOutcome:
     keep_one_ready()
     try:
         return runner.call(name, arguments, caller)
@@ -204,3 +213,31 @@ async def _no_such_resource(
 
 async def _no_resource_templates(_context: Context, _params: object) -> types.ListResourceTemplatesResult:
     return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def open_folders(
+    context: Context, params: types.CallToolRequestParams
+) -> list[Path] | types.InputRequiredResult:
+    """Return the client's open folders, or the result that makes a modern client repeat its call with them."""
+    capabilities = context.session.client_capabilities
+    if not capabilities or capabilities.roots is None:
+        return []
+    answer: object = None
+    if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+        try:
+            answer = await context.session.send_request(
+                types.ListRootsRequest(), types.ListRootsResult, _ANSWER_SECONDS
+            )
+        except (MCPError, ValidationError) as error:
+            log.warning("The client did not list its roots (%s)", type(error).__name__)
+    elif params.input_responses is None:
+        return types.InputRequiredResult(input_requests={_KEY: types.ListRootsRequest()})
+    else:
+        answer = params.input_responses.get(_KEY)
+    return [_path_of(root.uri) for root in answer.roots] if isinstance(answer, types.ListRootsResult) else []
+
+
+def _path_of(uri: FileUrl) -> Path:
+    # VS Code escapes the colon of a drive, which Python then does not see as one.
+    path = re.sub("%3[Aa]", ":", uri.path or "")
+    return Path(url2pathname(f"//{uri.host}{path}" if uri.host else path))

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-from wideread.clients.document import Document
+from wideread.clients.document import EditableDocument
 from wideread.clients.files import Configuration, unusable
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.splices import Splice
@@ -15,7 +15,7 @@ from wideread.writes import disk
 from wideread.writes.file_change import FileChange, spliced
 from wideread.writes.transaction import OUTSIDE_ROOTS, Writer, changed_files, require_unchanged
 
-Edited = Configuration[Document]
+Edited = Configuration[EditableDocument]
 
 
 def write(writer: Writer, root: Path, edited: Sequence[Edited], undo_id: str, group: str = "") -> bool:

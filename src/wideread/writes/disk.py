@@ -4,14 +4,18 @@ The new bytes wait in a draft until they are whole, where a killed process leave
 """
 
 import os
+import secrets
+import shutil
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from wideread.domain.text import digest_of_bytes
+from wideread.domain.errors import Cause, WidereadError
+from wideread.domain.text import digest_of, digest_of_bytes
 from wideread.workspace.reader import read_bytes
-from wideread.writes.drafts import discard_drafts, draft_for
 from wideread.writes.file_change import FileChange, spliced
 
 # Far above any file that is read. One that has grown so large is not the one expected.
@@ -87,8 +91,9 @@ def tidy(root: Path, *changes: FileChange) -> None:
 
 
 def discard_draft(root: Path, path: str) -> None:
+    """Remove what a killed process left beside the file."""
     if Path(os.path.realpath((root / path).parent)) == (root / path).parent:
-        discard_drafts(root / path)
+        _remove(_folder_for(root / path))
 
 
 def missing_folders(root: Path, path: str) -> tuple[str, ...]:
@@ -113,3 +118,74 @@ def _create(draft: Path, root: Path, path: str) -> None:
         # Either it has been taken, or the file system has no hard links.
         read_expecting(root, path, None)
         draft.replace(root / path)
+
+
+@contextmanager
+def draft_for(file: Path, mode: int, outside: Path) -> Iterator[tuple[Path, BinaryIO]]:
+    """An empty file that can be renamed to `file`. It is named `outside`, out of the project, where that can be."""
+    with ExitStack() as stack:
+        try:
+            draft = stack.enter_context(_named_elsewhere(file.parent, mode, outside))
+        except OSError:
+            _remove(_folder_for(file))
+            draft = stack.enter_context(ignored_draft(_folder_for(file), mode))
+        yield draft
+
+
+@contextmanager
+def ignored_draft(folder: Path, mode: int) -> Iterator[tuple[Path, BinaryIO]]:
+    """An empty file in a new folder that both git and wideread ignore. The folder goes afterwards."""
+    folder.mkdir()
+    try:
+        (folder / ".gitignore").write_bytes(b"*\n")
+        with open(folder / "draft", "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            yield folder / "draft", stream
+    finally:
+        _remove(folder)
+
+
+@contextmanager
+def _named_elsewhere(folder: Path, mode: int, name: Path) -> Iterator[tuple[Path, BinaryIO]]:
+    """Linux can make a file with no name in `folder`, so that it inherits the group, ACL and label of that.
+
+    This fails on other systems, and if `name` is on another disk.
+    """
+    with open(os.open(folder, os.O_WRONLY | getattr(os, "O_TMPFILE", 0), mode), "wb") as stream:
+        # Only when it is given a descriptor does Python make the call that follows this link.
+        os.link(f"/proc/self/fd/{stream.fileno()}", name, src_dir_fd=stream.fileno())
+        try:
+            yield name, stream
+        finally:
+            name.unlink(missing_ok=True)
+
+
+def _folder_for(file: Path) -> Path:
+    return file.with_name(f".wideread-{digest_of(file.name)[:12]}.tmp")
+
+
+def _remove(folder: Path) -> None:
+    """Anything else of that name goes first, so that no link is followed."""
+    with suppress(OSError):
+        folder.unlink()
+    if not os.path.islink(folder):
+        with suppress(OSError):
+            (folder / "draft").unlink(missing_ok=True)
+            (folder / ".gitignore").unlink(missing_ok=True)
+            folder.rmdir()
+
+
+def write_output(name: str, data: bytes) -> None:
+    """Write the file of `-o` wholly or not at all. A link is replaced, as a project could have planted it."""
+    file = Path(name)
+    try:
+        if Path(os.path.abspath(file)).is_relative_to("/dev") and file.exists() and not file.is_file():
+            file.write_bytes(data)
+            return
+        with ignored_draft(file.parent / f".wideread-{secrets.token_hex(6)}.tmp", 0o666) as (draft, stream):
+            if file.is_file() and not file.is_symlink():
+                shutil.copymode(file, draft)
+            with stream:
+                stream.write(data)
+            draft.replace(file)
+    except OSError as error:
+        raise WidereadError(Cause.WRITE_FAILED, f"Cannot write {name}: {error.strerror}.") from None

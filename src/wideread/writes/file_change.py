@@ -32,11 +32,15 @@ class FileChange:
         return replace(self, splices=blanked)
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"splices": [_splice_to_json(splice) for splice in self.splices]}
+        # Latin-1 gives each byte a character of its own.
+        splices = [[at, old.decode("latin-1"), new.decode("latin-1")] for at, old, new in self.splices]
+        return vars(self) | {"splices": splices}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "FileChange":
-        splices = tuple(map(_splice_from_json, stored["splices"]))
+        splices = tuple(
+            Splice(at, old.encode("latin-1"), new.encode("latin-1")) for at, old, new in stored["splices"]
+        )
         return cls(stored["path"], stored["before"], stored["after"], splices, tuple(stored["folders"]))
 
 
@@ -46,12 +50,3 @@ def spliced(data: bytes, splices: Sequence[Splice]) -> bytes:
         pieces += [data[done:offset], new]
         done = offset + len(old)
     return b"".join([*pieces, data[done:]])
-
-
-def _splice_to_json(splice: Splice) -> list[Any]:
-    # Latin-1 gives each byte a character of its own.
-    return [splice.offset, splice.old.decode("latin-1"), splice.new.decode("latin-1")]
-
-
-def _splice_from_json(stored: list[Any]) -> Splice:
-    return Splice(stored[0], stored[1].encode("latin-1"), stored[2].encode("latin-1"))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wideread.clients import hooks
 from wideread.clients.diff import diff_of
 from wideread.clients.entries import command_of
 from wideread.clients.files import (
@@ -16,7 +17,13 @@ from wideread.clients.files import (
     servers_in,
     user_configuration,
 )
-from wideread.clients.own_entry import can_refer, own_entry, private_settings, unwritable_proxies
+from wideread.clients.own_entry import (
+    can_refer,
+    installed_command,
+    own_entry,
+    private_settings,
+    unwritable_proxies,
+)
 from wideread.clients.records import Client
 from wideread.clients.toml_document import TomlDocument
 from wideread.domain.errors import Cause, WidereadError
@@ -88,7 +95,7 @@ class Setup:
                 f"{edited.name} already has a wideread entry, which is left as it is.{advice}"
             )
             return
-        self.add(edited, f"{edited.name} starts wideread with: {command_of(entry)}", has_paths=True)
+        self._add(edited, f"{edited.name} starts wideread with: {command_of(entry)}", has_paths=True)
         self._advise(entry["command"], is_pinned)
 
     def unregister(self) -> None:
@@ -100,11 +107,39 @@ class Setup:
             document.remove([self.client.key, OUR_NAME])
             if len(document.value) > 1:
                 document.remove_if_empty([self.client.key])
-        self.cut(edited, f"The wideread entry is out of {edited.name}.")
+        self._cut(edited, f"The wideread entry is out of {edited.name}.")
         if not can_refer(self.client) and os.path.exists(self.settings.config_file):
             self.messages.append(f"Any key in {self.settings.config_file} stays there.")
 
-    def add(self, edited: Edited, message: str, has_paths: bool = False) -> None:
+    def add_hook(self, pattern: str, auto_load: bool) -> None:
+        file, pattern = self._hook_file(), _within(self.root, pattern)
+        if not hooks.add_hook(
+            self.client, file, hooks.DesignHook(tuple(installed_command()), pattern, auto_load)
+        ):
+            self.messages.append(
+                f"{file.name} already has a design hook, which is left as it is. To replace it, use --remove first."
+            )
+            return
+        outcome = "are loaded without asking" if auto_load else "are recommended to the agent"
+        message = f"{file.name} has the design hook: when {pattern} is written, its servers {outcome}."
+        self._add(file, message, has_paths=self.client.name != "kiro")
+
+    def remove_hook(self) -> None:
+        """Take the design hook out. It is of no use without the server, so it goes whenever that does."""
+        if not hooks.can_have_hook(self.client, for_user=self.for_user):
+            return
+        try:
+            file = self._hook_file()
+        except WidereadError as error:
+            self.warnings.append(f"No design hook was looked for. {error.message}")
+            return
+        if hooks.remove_hook(self.client, file):
+            self._cut(file, f"The design hook is out of {file.name}.")
+
+    def _hook_file(self) -> hooks.HookFile:
+        return hooks.hook_file(self.client, None if self.for_user else self.root, self.environ)
+
+    def _add(self, edited: Edited, message: str, has_paths: bool = False) -> None:
         """Take a file to which something was added. `has_paths` if that names this machine's folders."""
         self.edited.append(edited)
         self.messages.append(message)
@@ -115,7 +150,7 @@ class Setup:
                 f"Add it to .gitignore{alternative}."
             )
 
-    def cut(self, edited: Edited, message: str) -> None:
+    def _cut(self, edited: Edited, message: str) -> None:
         """Take a file from which something of ours was removed."""
         recognise(self.settings, [self.root])
         configuration.take_back(WriteLog(self.settings.data_dir), self.root, edited, _GROUP)
@@ -194,3 +229,12 @@ def _git_would_share(file: Path) -> bool:
         "--no-literal-pathspecs", "check-ignore", "--", f"./{file.relative_to(top).as_posix()}"
     )
     return not (command and output_of(command, cwd=top, env=git_environment(), timeout=20))
+
+
+def _within(root: Path, pattern: str) -> str:
+    """The hook sees paths from the root down, so a pattern that began with the root would never match."""
+    path = Path(pattern)
+    for folder in reversed(path.parents) if path.is_absolute() else ():
+        if Path(os.path.realpath(folder)) == root:
+            return path.relative_to(folder).as_posix() + "/" * pattern.endswith(("/", os.sep))
+    return pattern

@@ -4,7 +4,7 @@ import pytest
 
 from tests.features.edits.replies import format_a, format_b
 from wideread.features.edits.checks.parse import as_format_a, parse_reply
-from wideread.features.edits.model import Block
+from wideread.features.edits.model import EditBlock
 
 
 def read(reply):
@@ -117,7 +117,7 @@ def test_any_block_survives_our_own_way_of_writing_it():
     lines = ["a", "  b", "```", "```py", "````", "~~~", "**FILE: x**", "/old/ * x 'start:' 1"]
     for _ in range(300):
         old, new = (("z", *chance.choices(lines, k=chance.randint(0, 5))) for _ in range(2))
-        text = as_format_a(Block("p", 1, old, new))
+        text = as_format_a(EditBlock("p", 1, old, new))
         parsed = parse_reply(text)
         assert [(each.old, each.new) for each in parsed.blocks] == [(old, new)], text
 

@@ -3,20 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sized
 
-from wideread.features.coverage import wire, words
-from wideread.features.coverage.reports.model import Report
+from wideread.domain.text import counted, some_of, split_lines
+from wideread.features.coverage import wire
+from wideread.features.coverage.reports.model import ReportTotals
 from wideread.features.coverage.study import Study
-from wideread.features.coverage.testing.cases import Fault
-from wideread.features.coverage.testing.gaps import Gap, percent
-from wideread.features.coverage.testing.quality import Flaw
+from wideread.features.coverage.testing.gaps import FileGap, percent
 from wideread.features.coverage.testing.suggestions import candidates, suggest
+from wideread.languages import language_name
 
-_FAULTS: dict[Fault, tuple[wire.Priority, str]] = {
-    "focused-test": ("high", "It is focused, so other tests do not run."),
-    "empty-test": ("medium", "It is empty, and passes whatever the code does."),
-    "no-assertion": ("medium", "It asserts nothing, so it fails only if the code raises an error."),
-    "skipped-test": ("low", "It is always skipped."),
-}
 # The listed gaps share this room, so focusing on a few files shows more of each.
 _ROOM_FOR_LINES, _FEWEST_LINES, _LINES_PER_FUNCTION = 3000, 100, 8
 _MOST_COMMANDS = 5
@@ -32,22 +26,13 @@ def result_of(study: Study) -> wire.CoverageAssessment:
     summary = _summary(study)
     return wire.CoverageAssessment(
         summary=summary,
-        overview=words.overview(study, summary),
-        unchecked=list(words.unchecked(study)),
-        warnings=list(words.warnings(study)),
+        overview=overview(study, summary),
+        unchecked=list(unchecked(study)),
+        warnings=list(warnings(study)),
         report_commands=_commands(study),
         gaps=[_gap(gap, room, gap.path in study.suite.loaded_by_tests) for gap in gaps[:limit]],
-        critical_paths=[
-            wire.CriticalPath(
-                path=critical.gap.path,
-                description=critical.why,
-                coverage=critical.gap.percent,
-                risk=critical.risk,
-                via=critical.via,
-            )
-            for critical in study.critical_paths[:limit]
-        ],
-        quality=[_flaw(flaw) for flaw in study.quality.flaws[:limit]],
+        critical_paths=study.critical_paths[:limit],
+        quality=study.quality.flaws[:limit],
         suggestions=list(_suggestions(study)) if study.wants("suggestions") else [],
         reports=[_report(report) for report in coverage.reports[:limit]],
         not_measured=not_measured[:limit],
@@ -86,7 +71,7 @@ def _commands(study: Study) -> list[wire.ReportCommand]:
     ][:_MOST_COMMANDS]
 
 
-def _gap(gap: Gap, room: int, is_loaded: bool) -> wire.Gap:
+def _gap(gap: FileGap, room: int, is_loaded: bool) -> wire.Gap:
     is_measured = gap.percent is not None
     functions = [unit.name for unit in gap.units if (unit.never_ran if is_measured else not is_loaded)]
     return wire.Gap(
@@ -102,40 +87,18 @@ def _gap(gap: Gap, room: int, is_loaded: bool) -> wire.Gap:
     )
 
 
-def _flaw(flaw: Flaw) -> wire.Flaw:
-    severity, message = _FAULTS[flaw.fault]
-    return wire.Flaw(
-        type=flaw.fault,
-        severity=severity,
-        location=flaw.path,
-        line=flaw.line,
-        test=flaw.test,
-        message=message,
-        source="rule",
-        quote=None,
-    )
-
-
 def _suggestions(study: Study) -> Iterator[wire.Suggestion]:
     chosen, stale = candidates(study.gaps)[: study.request.limit], set(study.coverage.stale)
     entries = {(entry.path, entry.symbol) for entry in study.entries} if chosen else set()
     for gap, unit in chosen:
-        made = suggest(gap, unit, study.suite, study.snapshot.load(gap.path).text, is_stale=gap.path in stale)
-        yield wire.Suggestion(
-            file=gap.path,
-            function=made.function,
-            line=made.line,
-            branch=made.branch,
-            test_file=made.test_file,
-            test_type="integration" if (gap.path, made.function or "") in entries else "unit",
-            framework=made.framework,
-            description=made.description,
-            example=None,
-            priority=gap.priority,
+        # A stale report's line numbers no longer tell which code they meant.
+        lines = [] if gap.path in stale else split_lines(study.snapshot.load(gap.path).text)
+        yield suggest(
+            gap, unit, study.suite, lines, is_entry=(gap.path, unit.name if unit else "") in entries
         )
 
 
-def _report(report: Report) -> wire.ReportRead:
+def _report(report: ReportTotals) -> wire.ReportRead:
     own = report.headline
     return wire.ReportRead(
         path=report.path,
@@ -157,10 +120,103 @@ def _counts(study: Study) -> Iterator[tuple[str, int]]:
         yield "suggestions", len(candidates(study.gaps))
 
 
-def _finding_counts(study: Study, gaps: list[Gap]) -> dict[str, int]:
+def _finding_counts(study: Study, gaps: list[FileGap]) -> dict[str, int]:
     by_path = {gap.path: gap.priority for gap in gaps} | {
-        critical.gap.path: critical.risk for critical in study.critical_paths
+        critical.path: critical.risk for critical in study.critical_paths
     }
-    counts = Counter([*by_path.values(), *(_FAULTS[flaw.fault][0] for flaw in study.quality.flaws)])
+    counts = Counter([*by_path.values(), *(flaw.severity for flaw in study.quality.flaws)])
     counts["high"] += study.needs_a_report and study.misses_target
     return {name: counts[name] for name in reversed(wire.PRIORITIES)}
+
+
+def overview(study: Study, summary: wire.Summary) -> str:
+    sentences = _with_a_report(study, summary) if study.coverage.reports else _with_no_report(study)
+    if study.quality.tests:
+        flaws = counted(len(study.quality.flaws), "flaw")
+        return " ".join([*sentences, f"Found {flaws} in {counted(study.quality.tests, 'test')}."])
+    return " ".join(sentences)
+
+
+def _with_a_report(study: Study, summary: wire.Summary) -> Iterator[str]:
+    unit = "point" if summary.gap == 1 else "points"
+    verdict = f"{summary.gap:g} {unit} short of" if summary.gap else "which meets"
+    yield (
+        f"{summary.current_coverage:g}% of lines are covered ({summary.lines_covered:,} of "
+        f"{summary.lines_total:,}), {verdict} the target of {summary.target_coverage:g}%."
+    )
+    covered, total = study.lines
+    if total and total != summary.lines_total:
+        files = counted(len(study.measured), "source file")
+        yield f"In the {files} measured here, it is {summary.analyzed_coverage:g}% ({covered:,} of {total:,})."
+    if study.untested:
+        yield f"No line ran in {counted(len(study.untested), 'file')}."
+    if study.not_measured:
+        yield f"Not measured: {counted(len(study.not_measured), 'source file')}."
+
+
+def _with_no_report(study: Study) -> Iterator[str]:
+    yield "Coverage is unknown, as no report was read."
+    if not study.suite.tests and not study.suite.with_inline_tests:
+        yield f"There are no tests for the {counted(len(study.sources), 'source file')}."
+    elif study.sources:
+        direct = sum(path in study.suite.testers for path in study.sources)
+        indirect = len(study.sources) - direct - len(study.untested)
+        yield (
+            f"Of {counted(len(study.sources), 'source file')}, tests import {direct:,} and load {indirect:,} "
+            "only through other files."
+        )
+        if study.untested:
+            yield (
+                f"No test imports the other {len(study.untested):,}, though code that is loaded by name or run "
+                "as a program can be tested without an import."
+            )
+
+
+def unchecked(study: Study) -> Iterator[str]:
+    if study.unmatched_areas:
+        yield f"These focus areas match no source or test file: {some_of(study.unmatched_areas)}."
+    if study.needs_a_report:
+        yield from _unread(study)
+        if not study.coverage.reports:
+            yield "The target coverage was not checked: there is no report."
+        elif not study.measured and (study.sources or not study.unmatched_areas):
+            yield "Gaps in coverage were not checked: the reports measure none of the source files here."
+    if study.wants("quality"):
+        quality = study.quality
+        if quality.unparsed or quality.unsupported:
+            yield f"These tests could not be judged: {some_of(quality.unparsed + quality.unsupported)}."
+        elif not quality.tests:
+            yield "The quality of the tests was not checked: no tests were recognised."
+
+
+def _unread(study: Study) -> Iterator[str]:
+    problems, most = study.coverage.problems, study.request.limit
+    yield from (f"Could not read {problem.file}: {problem.cause.rstrip('.')}." for problem in problems[:most])
+    if len(problems) > most:
+        yield f"Could not read {counted(len(problems) - most, 'more report')}."
+
+
+def warnings(study: Study) -> Iterator[str]:
+    yield from study.coverage.warnings
+    if not study.needs_a_report:
+        yield from _unread(study)
+    ambiguous = [f"{path} ({' or '.join(files)})" for path, files in study.coverage.ambiguous.items()]
+    if ambiguous:
+        yield f"These paths in the reports fit several files: {some_of(ambiguous, 3)}."
+
+
+def notes(study: Study, result: wire.CoverageAssessment) -> Iterator[str]:
+    limit = study.request.limit
+    if cut := [
+        f"{count:,} {name}" for name, count in result.counts.items() if count > limit and name != "tests"
+    ]:
+        yield f"Only the first {limit:,} are listed of {', '.join(cut)}. Raise limit, or narrow focusAreas."
+    if study.gaps and study.churn.unknown:
+        yield f"Risk leaves out churn: {study.churn.unknown}."
+    unresolved = (
+        gap.path for gap in study.gaps if gap.percent is None and not study.suite.resolves(gap.path)
+    )
+    if languages := sorted(set(filter(None, map(language_name, unresolved)))):
+        yield f"In {some_of(languages)}, tests are matched to files by name, and not by imports."
+    if study.suite.index.snapshot is not study.snapshot:
+        yield "The rest of the root was read too, to find tests and importers. None of it went to a model."

@@ -1,19 +1,22 @@
 """The facts about a project's tests that one call needs."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from posixpath import normpath
 
 from wideread.code.entry_points import EntryPoint, entry_points
 from wideread.code.metrics.churn import Churn, read_churn
 from wideread.domain.progress import Progress
-from wideread.features.coverage.focus import in_focus
 from wideread.features.coverage.reports.model import Coverage
-from wideread.features.coverage.testing.critical import CriticalPath, critical_paths
-from wideread.features.coverage.testing.gaps import Gap, GapFinder, percent
-from wideread.features.coverage.testing.quality import Quality, judge_tests
+from wideread.features.coverage.testing.cases import Quality, judge_tests
+from wideread.features.coverage.testing.critical import critical_paths
+from wideread.features.coverage.testing.gaps import FileGap, GapFinder, percent
 from wideread.features.coverage.testing.suite import Suite
-from wideread.features.coverage.wire import CoverageRequest
+from wideread.features.coverage.wire import CoverageRequest, CriticalPath
 from wideread.index.hints import Role
 from wideread.index.index import Index
+from wideread.workspace.patterns import select
+from wideread.workspace.snapshot import Snapshot
 
 
 class Study:
@@ -69,7 +72,7 @@ class Study:
         return read_churn(self.snapshot.target, self._progress)
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[FileGap]:
         if not self.needs_a_report:
             return []
         return GapFinder(self.suite, self.coverage, self.churn, self.request.target_coverage).among(
@@ -94,3 +97,24 @@ class Study:
         }
         judged |= self._chosen.intersection(self.suite.with_inline_tests)
         return judge_tests(self.suite.index, self.suite.tests + self.suite.with_inline_tests, judged)
+
+
+def in_focus(areas: Sequence[str], paths: list[str], snapshot: Snapshot) -> tuple[set[str], list[str]]:
+    """Return the files that are in any focus area, and the areas that match no file."""
+    if not areas:
+        return set(paths), []
+    matches = {area: _matching(area, paths, snapshot) for area in areas}
+    return set().union(*matches.values()), [area for area, found in matches.items() if not found]
+
+
+def _matching(area: str, paths: list[str], snapshot: Snapshot) -> set[str]:
+    written = normpath(snapshot.relative(area))
+    if written in (".", snapshot.target.root.as_posix()):
+        return set(paths)
+    # As a path first: `app/[id]` is a folder's name, and would be a glob too.
+    named = {path for path in paths if f"{path}/".startswith(f"{written}/")}
+    return (
+        named
+        or select([written], paths, snapshot.target)[0]
+        or {path for path in paths if f"/{written}/" in f"/{path}/" or f"/{written}." in f"/{path}"}
+    )

@@ -9,8 +9,8 @@ from wideread.toolkit.analysis import Analysis
 from wideread.toolkit.requests import Deep, Name
 
 AnalysisType = Literal["gaps", "quality", "suggestions", "critical_paths"]
-Priority = Literal["low", "medium", "high", "critical"]
-PRIORITIES: tuple[Priority, ...] = get_args(Priority)
+GapPriority = Literal["low", "medium", "high", "critical"]
+PRIORITIES: tuple[GapPriority, ...] = get_args(GapPriority)
 
 
 class CoverageRequest(Deep):
@@ -54,7 +54,7 @@ class Gap(Wire):
         description="Those that never ran, or all in a file that no test loads. The most complex first."
     )
     untested_function_count: int
-    priority: Priority
+    priority: GapPriority
     risk: float = Field(description="Untested complexity, weighted by fan-in and churn.")
     reason: str
 
@@ -65,7 +65,7 @@ class CriticalPath(Wire):
     path: str
     description: str
     coverage: float | None
-    risk: Priority
+    risk: GapPriority
     via: list[str] = Field(description="The files whose imports lead to it from an entry point, if any do.")
 
 
@@ -81,14 +81,14 @@ class Suggestion(Wire):
     framework: str | None
     description: str
     example: str | None = absent_when_none("Written by a model, if one was used. It was not run or checked.")
-    priority: Priority
+    priority: GapPriority
 
 
 class Flaw(Wire):
     """A test that checks less than it seems to."""
 
     type: str = Field(description="Ours are `focused-test`, `empty-test`, `no-assertion` and `skipped-test`.")
-    severity: Priority
+    severity: GapPriority
     location: str
     line: int
     test: str | None = absent_when_none("Its name. A model's finding has none.")

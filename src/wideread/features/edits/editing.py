@@ -1,15 +1,16 @@
 """Getting edits from a model, and sending back those that are rejected."""
 
+import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from wideread.consult.consultation import try_to_consult
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
-from wideread.features.edits.answers import answers_to, is_answered
 from wideread.features.edits.checks.parse import ParsedReply, parse_reply
-from wideread.features.edits.checks.review import Placed, Review, Verdict
-from wideread.features.edits.model import Block, Reason, Rejection
+from wideread.features.edits.checks.review import EditVerdict, Placed, Review
+from wideread.features.edits.model import EditBlock, Reason, Rejection
 from wideread.features.edits.repair_prompt import repair_prompt
 from wideread.models.failures import CutOff
 from wideread.models.interface import Model, Prompt
@@ -24,6 +25,8 @@ _BEYOND_REPAIR = (
     Reason.FILE_CHANGED,
     Reason.NOTEBOOK,
 )
+_ALIKE = 0.5
+_EDIT_MARKER = re.compile(r"^\W*(?:OLD:|<{7} SEARCH|/old/|@@ )", re.M)
 
 
 @dataclass
@@ -32,7 +35,7 @@ class Editing:
 
     inquiry: Inquiry
     review: Review
-    verdict: Verdict = field(default_factory=Verdict)
+    verdict: EditVerdict = field(default_factory=EditVerdict)
     rejections: list[Rejection] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
 
@@ -121,5 +124,50 @@ class Editing:
         self._judge([*self.verdict.accepted, *kept, *left, *unreadable])
 
 
-def _content(block: Block) -> object:
+def _content(block: EditBlock) -> object:
     return block.path, block.hint, block.old, block.new
+
+
+def answers_to(
+    sent: list[Rejection], blocks: list[tuple[str, EditBlock]]
+) -> dict[Rejection, list[EditBlock]]:
+    """Pair each block of a repair, given with its file's path, with the rejection that it is most like."""
+    vocabularies = {
+        rejection: [_words(block) for block in rejection.blocks] or [_words_in(rejection.written)]
+        for rejection in sent
+    }
+    answers = defaultdict(list)
+    for path, block in blocks:
+        words, scored = _words(block), []
+        for rejection, versions in vocabularies.items():
+            likeness = max(len(words & theirs) / (len(words | theirs) or 1) for theirs in versions)
+            is_same_file = f"/{path}".endswith(f"/{rejection.path}") or not rejection.path
+            is_the_only_guess = len(sent) == 1 and rejection.reason in (
+                Reason.NO_SUCH_FILE,
+                Reason.UNREADABLE,
+            )
+            if is_same_file or is_the_only_guess or likeness >= _ALIKE:
+                scored.append(((is_same_file, likeness, rejection not in answers), rejection))
+        if scored:
+            answers[max(scored, key=lambda pair: pair[0])[1]].append(block)
+    return dict(answers)
+
+
+def is_answered(rejection: Rejection, answers: list[EditBlock]) -> bool:
+    """A rejection that stands for several edits needs an answer for each."""
+    if len(rejection.blocks) < 2:
+        return len(answers) >= max(1, len(_EDIT_MARKER.findall(rejection.written)))
+    covered = {line.strip() for answer in answers for line in answer.old}
+    return bool(answers) and all(_changed_lines(block) <= covered for block in rejection.blocks)
+
+
+def _changed_lines(block: EditBlock) -> set[str]:
+    return {line.strip() for line in block.old} - {line.strip() for line in block.new}
+
+
+def _words(block: EditBlock) -> set[str]:
+    return _words_in(" ".join(block.old + block.new))
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))

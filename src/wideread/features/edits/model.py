@@ -38,7 +38,7 @@ class Repair(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class EditBlock:
     """An edit as the model wrote it."""
 
     path: str
@@ -60,7 +60,7 @@ class Rejection:
     path: str
     reason: Reason
     detail: str
-    blocks: tuple[Block, ...] = ()
+    blocks: tuple[EditBlock, ...] = ()
     written: str = ""
     """The text of a block that could not be read."""
     lines: tuple[int, ...] = ()
@@ -78,14 +78,14 @@ class Rejected(Exception):
         super().__init__(detail)
         self.reason, self.detail, self.lines, self.is_final = reason, detail, tuple(lines), is_final
 
-    def of(self, path: str, *blocks: Block) -> Rejection:
+    def of(self, path: str, *blocks: EditBlock) -> Rejection:
         return Rejection(path, self.reason, self.detail, blocks, lines=self.lines, is_final=self.is_final)
 
 
 class Faulted(Exception):
     """Raised by a check on all of a file's edits, with those that are to blame."""
 
-    def __init__(self, rejected: Rejected, blocks: tuple[Block, ...]) -> None:
+    def __init__(self, rejected: Rejected, blocks: tuple[EditBlock, ...]) -> None:
         super().__init__(rejected.detail)
         self.rejected, self.blocks = rejected, blocks
 
@@ -95,7 +95,7 @@ class Change(Replacement):
     """A replacement that a model's blocks asked for. A secret may be replaced, but `text` has none."""
 
     repairs: frozenset[Repair] = frozenset()
-    blocks: tuple[Block, ...] = ()
+    blocks: tuple[EditBlock, ...] = ()
 
 
 @dataclass(frozen=True)

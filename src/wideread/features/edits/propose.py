@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import Field
 
 from wideread.checks.citations import check_citations
-from wideread.clients.places import COMMAND_PLACES
 from wideread.consult.consultation import dry_run, incomplete, receipt_of
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for
@@ -17,8 +16,8 @@ from wideread.domain.markdown import code_block, code_span
 from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.secrets import WITHHELD
 from wideread.domain.text import counted, some_of, split_lines, to_json
-from wideread.features.edits.checks.guarded import Guard
-from wideread.features.edits.checks.review import Format, Review
+from wideread.features.edits.checks.guarded import COMMAND_PLACES, EditGuard
+from wideread.features.edits.checks.review import EditFormat, Review
 from wideread.features.edits.editing import Editing
 from wideread.features.edits.model import Edit, Reason, Repair
 from wideread.features.edits.proposals import recipe_for
@@ -61,7 +60,7 @@ class EditRequest(Briefed):
     """The arguments of `propose_edits`."""
 
     request: FreeText = Field(description="The change to make. @path pins files.")
-    format: Format = Field(
+    format: EditFormat = Field(
         "edits", description="Also give a unified diff, or str_replace_based_edit_tool calls."
     )
     allow_guarded: list[Name] = Field(
@@ -107,10 +106,9 @@ class Proposal(Result):
 def propose_edits(request: EditRequest, call: Call) -> Proposal:
     chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
     if not chain and not request.dry_run:
-        message = "Edits are written by a model, and there is none. " + how_to_add_a_model(call.settings)
-        raise WidereadError(
-            Cause.MODULE_NOT_CONFIGURED, message, suggestion=how_to_add_a_model(call.settings)
-        )
+        advice = how_to_add_a_model(call.settings)
+        message = f"Edits are written by a model, and there is none. {advice}"
+        raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=advice)
     with call.read(request) as index, closing(Worker()) as worker:
         snapshot = index.snapshot
         if not snapshot.files:
@@ -119,7 +117,7 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
         inquiry = _inquiry(request, call, index, chain, method)
         if request.dry_run:
             return Proposal(summary="Dry run: no model was asked.", complete=False, receipt=dry_run(inquiry))
-        guard = Guard(snapshot, _GUARDED, request.allow_guarded)
+        guard = EditGuard(snapshot, _GUARDED, request.allow_guarded)
         editing = Editing(inquiry, Review(snapshot, worker, guard, request.format))
         consultation = editing.run()
         verdict = editing.verdict

@@ -35,11 +35,8 @@ def undo(request: UndoRequest, call: Call) -> Undone:
 
 
 def render(result: Undone) -> str:
-    return (
-        f"Restored {', '.join(map(code_span, result.files))}."
-        if result.files
-        else "No file was left to restore."
-    )
+    files = ", ".join(map(code_span, result.files))
+    return f"Restored {files}." if files else "No file was left to restore."
 
 
 TOOL = Tool(

@@ -3,12 +3,10 @@
 from collections import Counter
 
 from wideread.domain.text import counted, some_of
-from wideread.features.map.architecture.components import Components
+from wideread.features.map.architecture.components import Components, Structure
 from wideread.features.map.architecture.cycles import Cycle
-from wideread.features.map.architecture.grouping import Part
+from wideread.features.map.architecture.grouping import FileSet, main_contents, stated_purpose
 from wideread.features.map.architecture.ordering import successors
-from wideread.features.map.architecture.purposes import main_contents, stated_purpose
-from wideread.features.map.architecture.structure import Structure
 from wideread.features.map.wire import Component, Layer
 from wideread.index.hints import Role
 from wideread.languages.imports import Reach
@@ -76,9 +74,10 @@ def unchecked(structure: Structure) -> list[str]:
 
 
 def layers(found: Components) -> list[Layer]:
-    return [Layer(name=f"Layer {number}", components=names) for number, names in enumerate(found.layers, 1)][
-        ::-1
+    numbered = [
+        Layer(name=f"Layer {number}", components=names) for number, names in enumerate(found.layers, 1)
     ]
+    return numbered[::-1]
 
 
 def components(found: Components, snapshot: Snapshot, include_external: bool) -> list[Component]:
@@ -111,7 +110,7 @@ def components(found: Components, snapshot: Snapshot, include_external: bool) ->
     return inner + outer
 
 
-def _description(part: Part, found: Components, snapshot: Snapshot) -> str:
+def _description(part: FileSet, found: Components, snapshot: Snapshot) -> str:
     purpose = stated_purpose(part, snapshot) if len(found.parts) <= _MOST_PURPOSES else ""
     if part.kind == "file":
         return purpose

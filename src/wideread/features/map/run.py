@@ -2,11 +2,9 @@
 
 from wideread.checks.findings import Form, Opinion
 from wideread.features.map import describe
-from wideread.features.map.architecture.component_diagram import component_diagram
-from wideread.features.map.architecture.components import Components
+from wideread.features.map.architecture.components import Components, Structure
 from wideread.features.map.architecture.cycles import SEVERITIES, Cycle, find_cycles
-from wideread.features.map.architecture.dependency_diagram import dependency_diagram
-from wideread.features.map.architecture.structure import Structure
+from wideread.features.map.architecture.import_diagrams import component_diagram, dependency_diagram
 from wideread.features.map.diagrams.model import Diagram
 from wideread.features.map.diagrams.write import write
 from wideread.features.map.wire import (
@@ -154,12 +152,9 @@ def _brief(
 
 
 def _with_comment(component: Component, opinion: Opinion) -> Component:
-    comment = opinion.comments.get(component.name)
-    return (
-        component.model_copy(update={"description": comment, "description_source": "model"})
-        if comment
-        else component
-    )
+    if comment := opinion.comments.get(component.name):
+        return component.model_copy(update={"description": comment, "description_source": "model"})
+    return component
 
 
 def _findings(opinion: Opinion) -> list[DesignFinding]:

@@ -9,13 +9,13 @@ from wideread.toolkit.analysis import Analysis
 from wideread.toolkit.requests import Modelled
 
 DiagramType = Literal["component", "dependency", "sequence", "class", "flow", "deployment"]
-Format = Literal["mermaid", "plantuml", "dot", "json", "markdown"]
+DiagramFormat = Literal["mermaid", "plantuml", "dot", "json", "markdown"]
 
 
 class MapRequest(Modelled):
     """The arguments of `architecture_map`."""
 
-    output_format: Format = Field("mermaid", description="Of the diagrams.")
+    output_format: DiagramFormat = Field("mermaid", description="Of the diagrams.")
     diagram_types: list[DiagramType] = Field(
         ["component", "dependency"], description="Also sequence, class, flow, deployment."
     )
@@ -28,7 +28,7 @@ class WrittenDiagram(Wire):
     """A diagram as text, in the format that was asked for."""
 
     type: DiagramType
-    format: Format
+    format: DiagramFormat
     content: str = Field(description="Empty if there is nothing to draw from.")
     description: str = Field(
         description="How to read it, and what was folded or left out; or why it is empty."

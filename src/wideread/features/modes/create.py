@@ -1,19 +1,23 @@
 """`create_analysis_mode`: an expert prompt, as given or written by a model, and perhaps saved."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
 
+from wideread.checks.citations import check_citations
 from wideread.consult.consultation import consult, dry_run, receipt_of
 from wideread.consult.direct import ask_directly, direct_dry_run
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.receipts import nothing_to_read
+from wideread.context.prompt import Task
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.markdown import code_block, code_span
+from wideread.domain.markdown import FENCED_BLOCK, code_block, code_span
 from wideread.domain.results import Receipt, Result, absent_when_none
-from wideread.features.modes.prompt import checked_mode, general_prompt, project_task, unwrapped
+from wideread.domain.text import some_of
 from wideread.features.modes.saving import check_saving, save_mode
 from wideread.models.chain import how_to_add_a_model, model_chain
-from wideread.models.interface import Model
+from wideread.models.interface import Model, Prompt
 from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for, requester_for
 from wideread.toolkit.own_key import Keyed, own_key
@@ -22,6 +26,19 @@ from wideread.toolkit.requests import Consulting, FreeText, Name
 from wideread.writes.transaction import writing
 
 ModeType = Literal["manual", "ai_generated", "ai_project_generated"]
+_HEADING = "The expertise wanted"
+_RULES = """\
+Write the instructions for an expert who will later be given source code and a question about it. Do not do \
+that analysis yourself. Address the expert as "you". Open with one line that states the role and its aim. \
+Then give a working method: what to look at, in what order, how to test a suspicion, what to report and which \
+mistakes to avoid. Be concrete, and stay under 400 words. Set no rules for citing or quoting, which are added \
+later. Reply with the instructions alone, with no preamble and no fence around them.
+"""
+_FOR_A_PROJECT = """\
+Fit them to this project: name the frameworks, architecture, conventions and modules that matter for this \
+expertise, and only those that you saw. Put paths in backticks, without line numbers, as the code will change.
+"""
+_FILE_IN_BACKTICKS = re.compile(r"`((?:[\w.@-]+/)+[\w.-]*\.[A-Za-z]\w*)`")
 
 
 class CreateModeRequest(Keyed):
@@ -68,7 +85,8 @@ class CreatedMode(Result):
 
 
 def create_analysis_mode(request: CreateModeRequest, call: Call) -> CreatedMode:
-    _require_a_folder(call)
+    if not call.target.path.is_dir():
+        raise WidereadError(Cause.INVALID_TARGET, f"The projectPath {call.target.name} is not a folder.")
     if request.save_as:
         path = check_saving(call.target.root, request.save_as, call.redactor)
         if request.dry_run:
@@ -86,11 +104,6 @@ def create_analysis_mode(request: CreateModeRequest, call: Call) -> CreatedMode:
     return _saved(created, request.save_as, call) if request.save_as and not request.dry_run else created
 
 
-def _require_a_folder(call: Call) -> None:
-    if not call.target.path.is_dir():
-        raise WidereadError(Cause.INVALID_TARGET, f"The projectPath {call.target.name} is not a folder.")
-
-
 def _written(request: CreateModeRequest, hint: str, call: Call) -> tuple[str, Receipt]:
     chain = model_chain(call.settings, request.model, call.notes, request.key)
     if not chain and not request.dry_run:
@@ -105,7 +118,7 @@ def _written(request: CreateModeRequest, hint: str, call: Call) -> tuple[str, Re
 
 
 def _from_the_hint(request: Consulting, hint: str, chain: list[Model], call: Call) -> tuple[str, Receipt]:
-    requester, prompt = requester_for(request, call, chain), general_prompt(hint)
+    requester, prompt = requester_for(request, call, chain), Prompt(_RULES, f"{_HEADING}:\n{hint}")
     if request.dry_run:
         return "", direct_dry_run(requester, prompt, request.budget)
     reply, receipt = ask_directly(requester, prompt, request.budget, call.progress)
@@ -117,11 +130,35 @@ def _for_the_project(request: Consulting, hint: str, chain: list[Model], call: C
         if not index.snapshot.files:
             suggestion = "Leave out projectPath for a mode that rests on the hint alone."
             raise WidereadError(Cause.INVALID_TARGET, nothing_to_read(index.snapshot), suggestion=suggestion)
-        inquiry = inquiry_for(request, call, index, project_task(hint), chain, uses_cache=False)
+        task = Task(_RULES + _FOR_A_PROJECT, _HEADING, hint)
+        inquiry = inquiry_for(request, call, index, task, chain, uses_cache=False)
         if request.dry_run:
             return "", dry_run(inquiry)
         consultation = consult(inquiry)
         return checked_mode(inquiry, consultation), receipt_of(inquiry, consultation)
+
+
+def checked_mode(inquiry: Inquiry, consultation: Consultation) -> str:
+    snapshot = inquiry.index.snapshot
+    text = check_citations(unwrapped(consultation.reply), snapshot, consultation.plan.sent).text
+    for shortfall in consultation.shortfalls:
+        inquiry.note(f"The mode may be incomplete: {shortfall}.")
+    if unknown := [
+        path for path in dict.fromkeys(_FILE_IN_BACKTICKS.findall(text)) if not snapshot.find(path)
+    ]:
+        inquiry.note(f"The mode names files that are not among those read: {some_of(unknown)}.")
+    return text
+
+
+def unwrapped(reply: str) -> str:
+    """Take off a fence around the whole reply, which models add even when told not to."""
+    text = reply.strip()
+    fence = FENCED_BLOCK.match(text)
+    if fence and fence.end() == len(text) and text.endswith(fence[1]):
+        text = text.partition("\n")[2].rpartition("\n")[0].strip()
+    if not text:
+        raise WidereadError(Cause.EMPTY_REPLY, "The model's reply held no mode.", recoverable=True)
+    return text
 
 
 def _idle_arguments(request: CreateModeRequest) -> list[str]:

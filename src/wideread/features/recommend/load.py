@@ -17,7 +17,7 @@ from wideread.toolkit.requests import Name, Request
 from wideread.writes.transaction import writing
 
 if TYPE_CHECKING:
-    from wideread.clients.document import Document
+    from wideread.clients.document import EditableDocument
     from wideread.clients.records import Client
 
 
@@ -58,7 +58,7 @@ class SkippedServer(Wire):
     reason: str
 
 
-class Loaded(Result):
+class LoadResult(Result):
     """The result of `load_servers`."""
 
     path: str = Field(description="The client's file. `wideread undo` takes the id of this result.")
@@ -69,7 +69,7 @@ class Loaded(Result):
     variables_to_set: list[str] = Field(description="The references that wideread's own environment lacks.")
 
 
-def load_servers(request: LoadRequest, call: Call) -> Loaded:
+def load_servers(request: LoadRequest, call: Call) -> LoadResult:
     from wideread.clients.entries import Inexpressible
     from wideread.clients.files import project_configuration, servers_in
     from wideread.clients.records import CLIENTS
@@ -92,7 +92,7 @@ def load_servers(request: LoadRequest, call: Call) -> Loaded:
         write(writer, root, [edited], call.id)
     if loaded and client.next_step:
         call.notes.append(client.next_step)
-    return Loaded(
+    return LoadResult(
         path=edited.name,
         loaded=loaded,
         already_present=present,
@@ -122,7 +122,7 @@ def _ids(request: LoadRequest, catalog: Mapping[str, Server]) -> list[str]:
 def _present(
     ids: list[str], catalog: Mapping[str, Server], entries: Mapping[str, Any], call: Call
 ) -> list[str]:
-    from wideread.clients.recognition import name_among
+    from wideread.clients.files import name_among
 
     names = {id_: name_among(entries, catalog[id_], catalog) for id_ in ids if id_ in catalog}
     call.notes.extend(
@@ -133,7 +133,7 @@ def _present(
     return [id_ for id_, name in names.items() if name]
 
 
-def _add(server: Server, client: "Client", document: "Document", call: Call) -> LoadedServer:
+def _add(server: Server, client: "Client", document: "EditableDocument", call: Call) -> LoadedServer:
     from wideread.clients.entries import bind, command_of, entry_for
     from wideread.clients.kiro_variables import FILE, kiro_variables
 
@@ -164,7 +164,7 @@ def _unknown(name: str, catalog: Mapping[str, Server]) -> UnknownId:
     return UnknownId(server_id=name, near=list(near)[:3])
 
 
-def render(result: Loaded) -> str:
+def render(result: LoadResult) -> str:
     path = code_span(result.path)
     parts = [f"Added to {path}:" if result.loaded else f"{path} was not changed."]
     parts.append("\n".join(map(_described, result.loaded)))
@@ -200,7 +200,7 @@ TOOL = Tool(
     summary="Add MCP servers of the catalogue to a client's configuration in this project. "
     "Existing entries are kept; secrets are written as variable references.",
     request=LoadRequest,
-    result=Loaded,
+    result=LoadResult,
     run=load_servers,
     render=render,
     main_argument="serverIds",

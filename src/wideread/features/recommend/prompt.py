@@ -13,7 +13,7 @@ from wideread.domain.text import counted, some_of, valid_unicode
 from wideread.features.recommend.catalog.matching import (
     MOST_EVIDENCE,
     Evidence,
-    Match,
+    ServerMatch,
     evidence_at,
     reason_for,
 )
@@ -38,11 +38,13 @@ _LONGEST_REASON = 300
 class Refined(NamedTuple):
     """The matches after the model's review, and how many of its recommendations were dropped."""
 
-    matches: list[Match]
+    matches: list[ServerMatch]
     dropped: int
 
 
-def refining_task(servers: Mapping[str, Server], matches: list[Match], redact: Callable[[str], str]) -> Task:
+def refining_task(
+    servers: Mapping[str, Server], matches: list[ServerMatch], redact: Callable[[str], str]
+) -> Task:
     """Write the model's task. It holds nothing of how a server is launched, so no variable's value."""
     lines = ["Catalogue (id | need | description):"]
     lines += [
@@ -57,7 +59,7 @@ def refine(
     consultation: Consultation,
     design: SourceFile,
     servers: Mapping[str, Server],
-    matches: list[Match],
+    matches: list[ServerMatch],
 ) -> Refined:
     written = _list_in(consultation.reply)
     if written is None or consultation.shortfalls:
@@ -92,8 +94,8 @@ def _are_recommendations(items: list[Any]) -> bool:
 
 
 def _checked(
-    written: dict[str, Any], design: SourceFile, server: Server, matched: Mapping[str, Match]
-) -> Match | None:
+    written: dict[str, Any], design: SourceFile, server: Server, matched: Mapping[str, ServerMatch]
+) -> ServerMatch | None:
     quotes = written.get("evidence")
     found = (_found(quote, design.text) for quote in (quotes if isinstance(quotes, list) else [quotes]))
     evidence = list({line.line: line for line in found if line}.values())[:MOST_EVIDENCE]
@@ -101,7 +103,7 @@ def _checked(
         return None
     reason = written.get("reason")
     reason = valid_unicode(" ".join(reason.split()))[:_LONGEST_REASON] if isinstance(reason, str) else ""
-    return Match(server, reason or reason_for(server, []), evidence or matched[server.id].evidence)
+    return ServerMatch(server, reason or reason_for(server, []), evidence or matched[server.id].evidence)
 
 
 def _found(quote: object, text: str) -> Evidence | None:

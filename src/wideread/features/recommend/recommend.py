@@ -1,5 +1,6 @@
 """`recommend_servers`: the MCP servers that a design calls for."""
 
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -19,10 +20,14 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import Modelled, Name, Slow
+from wideread.workspace.folders import FolderRules
+from wideread.workspace.scanning import scan_file
+from wideread.workspace.scope import drop_secret_names
 from wideread.workspace.snapshot import Snapshot
+from wideread.workspace.walk import Walk
 
 if TYPE_CHECKING:
-    from wideread.features.recommend.catalog.matching import Match
+    from wideread.features.recommend.catalog.matching import ServerMatch
     from wideread.features.recommend.prompt import Refined
 
 _MOST_SERVERS = 10
@@ -79,7 +84,6 @@ class Recommended(Result):
 
 def recommend_servers(request: RecommendRequest, call: Call) -> Recommended:
     from wideread.clients.files import configured_servers
-    from wideread.features.recommend.catalog.ignored_design import admit_kiro_design
     from wideread.features.recommend.catalog.matching import matches_in, one_for_each_need
     from wideread.features.recommend.catalog.servers import load_catalog
     from wideread.features.recommend.prompt import refining_task
@@ -114,6 +118,30 @@ def recommend_servers(request: RecommendRequest, call: Call) -> Recommended:
     )
 
 
+class _WalkDespiteGit(Walk):
+    """A walk that ignores git's rules. Many projects keep `.kiro/`, and so their designs, out of git."""
+
+    def _ruled_out(self, path: str, rules: FolderRules, is_folder: bool, is_file: bool) -> Omission | None:
+        return super()._ruled_out(path, FolderRules(hidden=rules.hidden), is_folder, is_file)
+
+
+def admit_kiro_design(snapshot: Snapshot) -> None:
+    """Add the target if it is Markdown in a `.kiro` folder, and nothing but git's rules leaves it out."""
+    name = snapshot.target.name
+    path = PurePosixPath(name)
+    is_a_design = path.suffix == ".md" and ".kiro" in path.parts
+    if not is_a_design or snapshot.omitted.get(name) is not Omission.GITIGNORED:
+        return
+    listing = _WalkDespiteGit(snapshot.target, snapshot.own_paths).run()
+    drop_secret_names(listing)
+    paths = snapshot.narrow(listing, snapshot.scope)
+    scans = {file: scan_file(file, snapshot.reader, keep_generated=True) for file in paths}
+    snapshot.files = {file: scan for file, scan in scans.items() if not scan.omission}
+    snapshot.omitted = listing.omitted | {
+        file: scan.omission for file, scan in scans.items() if scan.omission
+    }
+
+
 def _design(snapshot: Snapshot) -> SourceFile:
     if not snapshot.files:
         name, omission = next(iter(snapshot.omitted.items()), (snapshot.target.name, Omission.UNREADABLE))
@@ -130,7 +158,7 @@ def _consulted(
     request: RecommendRequest,
     design: SourceFile,
     servers: dict[str, Server],
-    matches: list["Match"],
+    matches: list["ServerMatch"],
 ) -> tuple["Refined | None", Receipt]:
     from wideread.features.recommend.prompt import refine
 
@@ -145,7 +173,7 @@ def _consulted(
         return None, receipt_without_a_model(inquiry, consultation, error, "the matches")
 
 
-def _recommendation(match: "Match", design: SourceFile, clients: list[str]) -> Recommendation:
+def _recommendation(match: "ServerMatch", design: SourceFile, clients: list[str]) -> Recommendation:
     return Recommendation(
         server_id=match.server.id,
         reason=match.reason,

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from wideread.features.coverage.reports.formats.parsed import merged
+from wideread.features.coverage.reports.model import FileCoverage
+
 _DRIVE = re.compile(r"^/?([A-Za-z]):/")
 _INSTALLED = ("site-packages/", "dist-packages/")
 _MOST_SOURCES = 200
@@ -32,7 +35,7 @@ def endings(path: str) -> Iterator[str]:
         path = path.partition("/")[2]
 
 
-class Match(NamedTuple):
+class PathMatch(NamedTuple):
     """The files of the project that one path in a report may mean."""
 
     spelling: str
@@ -93,53 +96,53 @@ class Mapper:
         ]
         self._nearest: dict[str, list[str]] = {}
 
-    def map(self, paths: Iterable[str]) -> dict[str, Match]:
+    def map(self, paths: Iterable[str]) -> dict[str, PathMatch]:
         """A match has no file if nothing fits, and several if it is ambiguous."""
         spelled = {path: normalised(path) for path in paths}
         in_modules = {path: self._in_module(spelling) for path, spelling in spelled.items()}
         if any(in_modules.values()):
             return {
-                path: match or self._exact(spelled[path]) or Match(spelled[path])
+                path: match or self._exact(spelled[path]) or PathMatch(spelled[path])
                 for path, match in in_modules.items()
             }
         return _consistent({path: self._best(spelling) for path, spelling in spelled.items()})
 
-    def _in_module(self, path: str) -> Match | None:
+    def _in_module(self, path: str) -> PathMatch | None:
         for ending in reversed(list(endings(path)) if self.modules else []):
             folder = self.modules.get(path.removesuffix("/" + ending))
             if folder is not None and folder + ending in self.project.all:
-                return Match(path, ending, [folder + ending], exact=True)
+                return PathMatch(path, ending, [folder + ending], exact=True)
         return None
 
-    def _best(self, path: str) -> Match:
+    def _best(self, path: str) -> PathMatch:
         joined = [posixpath.normpath(posixpath.join(source, path)) for source in self._sources]
         matches = [
             self._exact(spelling) or self._by_ending(spelling) for spelling in dict.fromkeys([*joined, path])
         ]
         best = max(matches, key=lambda match: match.strength)
         if not best.files:
-            return Match(joined[0] if len(joined) == 1 else path)
+            return PathMatch(joined[0] if len(joined) == 1 else path)
         rivals = [match for match in matches[: len(joined)] if match.strength == best.strength]
         if len(rivals) > 1:
             return best._replace(files=sorted({file for match in rivals for file in match.files}))
         return best
 
-    def _exact(self, path: str) -> Match | None:
+    def _exact(self, path: str) -> PathMatch | None:
         if path.startswith("/"):
             file = path.removeprefix(self.project.root)
-            return Match(path, file, [file], exact=True) if file in self.project.all else None
+            return PathMatch(path, file, [file], exact=True) if file in self.project.all else None
         for folder in self._folders:
             if (file := posixpath.normpath(folder + path)) in self.project.all:
-                return Match(path, re.sub(r"^(?:\.\./)+", "", path), [file], exact=True)
+                return PathMatch(path, re.sub(r"^(?:\.\./)+", "", path), [file], exact=True)
         return None
 
-    def _by_ending(self, path: str) -> Match:
+    def _by_ending(self, path: str) -> PathMatch:
         for ending in endings(path.lstrip("/")):
             if ending in self.project.by_ending:
                 if ending not in self._nearest:
                     self._nearest[ending] = self._narrowed(ending)
-                return Match(path, ending, self._nearest[ending])
-        return Match(path)
+                return PathMatch(path, ending, self._nearest[ending])
+        return PathMatch(path)
 
     def _narrowed(self, ending: str) -> list[str]:
         """In a monorepo, a report is about the package that it lies in."""
@@ -152,7 +155,7 @@ class Mapper:
         return files
 
 
-def _consistent(matches: dict[str, Match]) -> dict[str, Match]:
+def _consistent(matches: dict[str, PathMatch]) -> dict[str, PathMatch]:
     """The paths of one report moved together. One that did not is a deleted file, or a library's namesake."""
     single = [match for match in matches.values() if len(match.files) == 1]
     moves = Counter((match.theirs, match.ours) for match in single)
@@ -162,11 +165,11 @@ def _consistent(matches: dict[str, Match]) -> dict[str, Match]:
     for theirs, ours in moves:
         places[theirs].append(ours)
 
-    def checked(match: Match) -> Match:
+    def checked(match: PathMatch) -> PathMatch:
         if match.exact or not match.files:
             return match
         if _is_below(match.theirs, roots):
-            return Match(match.spelling)
+            return PathMatch(match.spelling)
         if len(match.files) > 1:
             likely = places.get(match.theirs, [])
             is_settled = len(likely) == 1 and likely[0] + match.ending in match.files
@@ -174,7 +177,9 @@ def _consistent(matches: dict[str, Match]) -> dict[str, Match]:
         has_company = moves[match.theirs, match.ours] > 1
         is_all_there_is = not known and match.spelling.startswith("/")
         return (
-            Match(match.spelling) if match.by_name_alone and not (has_company or is_all_there_is) else match
+            PathMatch(match.spelling)
+            if match.by_name_alone and not (has_company or is_all_there_is)
+            else match
         )
 
     return {path: checked(match) for path, match in matches.items()}
@@ -189,3 +194,50 @@ def _is_below(folder: str, roots: Collection[str]) -> bool:
     above = [folder[: slash.end()] for slash in re.finditer("/", folder[:-1])]
     is_relative = bool(folder) and not folder.startswith(("/", "../"))
     return any(parent in roots for parent in above) or (is_relative and "" in roots)
+
+
+class Merger:
+    """Several reports as one: a line is measurable if any measures it, and covered if any saw it run."""
+
+    def __init__(self) -> None:
+        self.mapped: dict[str, FileCoverage] = {}
+        self.strays: dict[str, FileCoverage] = {}
+        """What fits no file of the project, or several."""
+        self.lines_held = 0
+        self.candidates: dict[str, list[str]] = {}
+        self._earlier: dict[str, str | None] = {}
+        """The stray of an earlier report that has each ending, if only one has."""
+
+    def add(self, files: dict[str, FileCoverage], matches: dict[str, PathMatch]) -> None:
+        strays = set()
+        for path, file in files.items():
+            match = matches[path]
+            if len(match.files) == 1:
+                self._merge_into(self.mapped, match.files[0], file)
+                continue
+            name = self._known_as(match.spelling)
+            strays.add(name)
+            self._merge_into(self.strays, name, file)
+            if match.files:
+                self.candidates[name] = list(match.files[:5])
+        for name in strays:
+            for ending in endings(name.lstrip("/")):
+                self._earlier[ending] = name if self._earlier.get(ending, name) == name else None
+
+    def _known_as(self, path: str) -> str:
+        """One run may be written with absolute paths in one format, and relative ones in another."""
+        if not path.startswith("/"):
+            return self._earlier.get(path) or path
+        return next((ending for ending in endings(path[1:]) if self._earlier.get(ending) == ending), path)
+
+    def _merge_into(self, files: dict[str, FileCoverage], path: str, file: FileCoverage) -> None:
+        if earlier := files.get(path):
+            self.lines_held -= earlier.lines_total
+            file = merged(earlier, file, _fewer)
+        files[path] = file
+        self.lines_held += file.lines_total
+
+
+def _fewer(untaken: int, other: int) -> int:
+    """Tools number branches differently, so those of two reports cannot be paired."""
+    return min(untaken, other, key=int.bit_count)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Format(StrEnum):
+class ReportFormat(StrEnum):
     """The formats of report that are read."""
 
     LCOV = "lcov"
@@ -63,7 +63,7 @@ class ByLine(Mapping[int, int]):
         return ByLine(numbers)
 
 
-class Function(NamedTuple):
+class ReportedFunction(NamedTuple):
     """A function as a report describes it."""
 
     name: str
@@ -80,7 +80,7 @@ class FileCoverage:
 
     lines: ByLine
     """The hits of each measurable line."""
-    functions: tuple[Function, ...]
+    functions: tuple[ReportedFunction, ...]
     untaken: ByLine
     """For each line with branches, a bit for each that was never taken."""
 
@@ -105,17 +105,17 @@ class Headline(NamedTuple):
     metric: str
 
 
-class Report(NamedTuple):
+class ReportTotals(NamedTuple):
     """A report that was read, with its totals."""
 
     path: str
-    format: Format
+    format: ReportFormat
     headline: Headline | None
     lines_total: int
     lines_covered: int
 
 
-class Problem(NamedTuple):
+class ReportProblem(NamedTuple):
     """A report that could not be read, and why."""
 
     file: str
@@ -128,7 +128,7 @@ class Coverage:
 
     files: dict[str, FileCoverage] = field(default_factory=dict)
     """By path in the snapshot. A file that is absent was not measured; one that is here may have no lines."""
-    reports: list[Report] = field(default_factory=list)
+    reports: list[ReportTotals] = field(default_factory=list)
     """The reports that were read whole and had lines. Any other is among the `problems`."""
     lines_total: int = 0
     lines_covered: int = 0
@@ -138,7 +138,7 @@ class Coverage:
     """A report's path, and some of the files that it may mean."""
     stale: list[str] = field(default_factory=list)
     """The files that changed after a report that measures them."""
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[ReportProblem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @property

@@ -9,26 +9,40 @@ from pathlib import Path
 from wideread.domain.decode import decode
 from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
+from wideread.domain.secrets import mask
 from wideread.domain.text import counted, printable, some_of
 from wideread.features.coverage.reports.discovery import Search, named_place
 from wideread.features.coverage.reports.formats.parsed import NotAReport
 from wideread.features.coverage.reports.formats.recognise import parse_report
-from wideread.features.coverage.reports.mapping import Mapper, Match, ProjectPaths, endings, is_installed
-from wideread.features.coverage.reports.merging import Merger
-from wideread.features.coverage.reports.model import Coverage, FileCoverage, Format, Problem, Report
+from wideread.features.coverage.reports.mapping import (
+    Mapper,
+    Merger,
+    PathMatch,
+    ProjectPaths,
+    endings,
+    is_installed,
+)
+from wideread.features.coverage.reports.model import (
+    Coverage,
+    FileCoverage,
+    ReportFormat,
+    ReportProblem,
+    ReportTotals,
+)
 from wideread.features.coverage.reports.names import is_raw_data, looks_like_a_report
-from wideread.features.coverage.reports.showing import shown
-from wideread.features.coverage.reports.staleness import note_staleness
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.workspace.access import Access, BadReport, open_report
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.roots import Target
+from wideread.workspace.snapshot import Snapshot
 from wideread.workspace.walk import Listing, walk
 
 _GO_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)
 # Each line takes 12 bytes to hold.
 MOST_LINES = 15_000_000
+# A checkout or a copy writes its files in no particular order.
+_SLACK_SECONDS = 2
 
 
 def read_coverage(index: Index, named_path: str | None, progress: Progress) -> Coverage:
@@ -37,7 +51,7 @@ def read_coverage(index: Index, named_path: str | None, progress: Progress) -> C
     snapshot = index.snapshot
     access = Access(snapshot.target.root, snapshot.own_paths)
     search = Search(access, progress)
-    reading = _Reading(index, access, progress, is_named=bool(named_path))
+    reading = _ReportReader(index, access, progress, is_named=bool(named_path))
     place = named_place(named_path, snapshot.target, access) if named_path else None
     if place is None:
         search.around(snapshot.target)
@@ -52,11 +66,11 @@ def read_coverage(index: Index, named_path: str | None, progress: Progress) -> C
     coverage = reading.finish()
     coverage.warnings += search.warnings
     if place and not coverage.reports and not coverage.problems:
-        coverage.problems.append(Problem(reading.name_of(place), "the folder holds no coverage report"))
+        coverage.problems.append(ReportProblem(reading.name_of(place), "the folder holds no coverage report"))
     return coverage
 
 
-class _Reading:
+class _ReportReader:
     """The reports of one call, as they are read. Unless the caller named them, each must be about this project."""
 
     def __init__(self, index: Index, access: Access, progress: Progress, *, is_named: bool) -> None:
@@ -87,10 +101,10 @@ class _Reading:
                     f"Passed over {printable(name)}, among the tests: {error.message.rstrip('.')}."
                 )
             else:
-                self._coverage.problems.append(Problem(printable(name), error.message))
+                self._coverage.problems.append(ReportProblem(printable(name), error.message))
         except OSError as error:
             self._coverage.problems.append(
-                Problem(printable(name), f"it could not be read: {error.strerror}")
+                ReportProblem(printable(name), f"it could not be read: {error.strerror}")
             )
 
     def _read(self, path: Path, name: str) -> None:
@@ -103,7 +117,7 @@ class _Reading:
             raise BadReport("no data: it has no measurable lines")
         if self._merger.lines_held + total > MOST_LINES:
             raise BadReport(f"too large: with it, the reports would measure over {MOST_LINES:,} lines")
-        modules = self._go_modules if format_ is Format.GO else {}
+        modules = self._go_modules if format_ is ReportFormat.GO else {}
         matches = Mapper(self._paths, name, parsed.sources, modules).map(files)
         if not self._is_named and not self._describes_the_project(name, matches, files):
             self._foreign.append(printable(name))
@@ -111,10 +125,10 @@ class _Reading:
         self._merger.add(files, matches)
         self._measured[name] = list({match.files[0] for match in matches.values() if len(match.files) == 1})
         covered = sum(file.lines_covered for file in files.values())
-        self._coverage.reports.append(Report(printable(name), format_, parsed.headline, total, covered))
+        self._coverage.reports.append(ReportTotals(printable(name), format_, parsed.headline, total, covered))
 
     def _describes_the_project(
-        self, report: str, matches: Mapping[str, Match], files: Mapping[str, FileCoverage]
+        self, report: str, matches: Mapping[str, PathMatch], files: Mapping[str, FileCoverage]
     ) -> bool:
         """Return True if it measures our source, and most of the files that it names are here."""
         is_doubtful = self._may_be_a_fixture(report)
@@ -131,7 +145,7 @@ class _Reading:
         is_mostly_here = 2 * len(found) >= len(own) + is_doubtful
         return is_mostly_here and any(self._is_source(path) for match in found for path in match.files)
 
-    def _overshoots(self, measured: FileCoverage, match: Match) -> bool:
+    def _overshoots(self, measured: FileCoverage, match: PathMatch) -> bool:
         """Return True if the report measures lines past the end of each file that it may mean."""
         snapshot = self._snapshot
         return all(
@@ -209,3 +223,45 @@ class _Reading:
             if decoded and (found := _GO_MODULE.search(decoded.text)):
                 modules[found[1]] = path.removesuffix("go.mod")
         return modules
+
+
+def note_staleness(coverage: Coverage, measured: Mapping[str, list[str]], snapshot: Snapshot) -> None:
+    """Warn of files that changed after they were measured. `measured` has each report's files."""
+    root, stale = snapshot.target.root, set()
+    for report, paths in measured.items():
+        written = _modified(root / report) + _SLACK_SECONDS
+        if newer := sorted(
+            path for path in paths if path in coverage.files and _modified(root / path) > written
+        ):
+            stale.update(newer)
+            coverage.warnings.append(
+                f"{report} is older than {counted(len(newer), 'file')} that it measures ({some_of(newer)}), "
+                "so its lines may have moved. Run the tests again."
+            )
+    # A report that was copied or checked out has a new date, whatever its age.
+    shorter = [
+        path
+        for path, file in coverage.files.items()
+        if path not in stale and file.lines.last > len(snapshot.load(path).lines) + 1
+    ]
+    if shorter:
+        coverage.warnings.append(
+            f"Lines past the end of {counted(len(shorter), 'file')} are measured ({some_of(shorter)}), "
+            "so the report is of another version of the code."
+        )
+    coverage.stale = sorted({*stale, *shorter})
+
+
+def _modified(path: Path) -> float:
+    try:
+        return os.lstat(path).st_mtime
+    except OSError:
+        return 0
+
+
+def shown(names: list[str], snapshot: Snapshot) -> list[str]:
+    """Return a report's names with secrets masked. A report is not in the snapshot, so was not redacted."""
+    if not names:
+        return []
+    text = "\n".join(printable(name).replace("\n", " ") for name in names)
+    return mask(text, tuple(snapshot.reader.finder.find(text, "names"))).split("\n")

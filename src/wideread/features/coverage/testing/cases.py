@@ -1,12 +1,19 @@
 """Finding the tests that check less than they seem to: those that are focused, skipped or assert nothing."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
-from typing import Any, Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, get_args
 
 from tree_sitter import Node, Tree
 
+from wideread.code.graphs import distances
+from wideread.features.coverage.testing.frameworks import grouped
+from wideread.features.coverage.wire import Flaw, GapPriority
 from wideread.index.extract import Extractor
+from wideread.index.index import Index
+from wideread.languages import language_of
 from wideread.languages.testing import Case, CaseFile, body_of, head_of, outwards
 
 _ANYWHERE = re.compile(
@@ -40,13 +47,19 @@ _HOLDS_STATEMENTS = ("statement_list", "body_statement", "block_body", "block")
 _NOTHING = re.compile(r"(?:[\s{};.]|\b(?:pass|do|end)\b)*+")
 
 
-Fault = Literal["focused-test", "empty-test", "no-assertion", "skipped-test"]
+FaultOfTest = Literal["focused-test", "empty-test", "no-assertion", "skipped-test"]
+_FAULTS: dict[FaultOfTest, tuple[GapPriority, str]] = {
+    "focused-test": ("high", "It is focused, so other tests do not run."),
+    "empty-test": ("medium", "It is empty, and passes whatever the code does."),
+    "no-assertion": ("medium", "It asserts nothing, so it fails only if the code raises an error."),
+    "skipped-test": ("low", "It is always skipped."),
+}
 
 
-class Suspect(NamedTuple):
+class SuspectTest(NamedTuple):
     """A test that may check less than it seems to."""
 
-    fault: Fault
+    fault: FaultOfTest
     name: str
     line: int
     calls: Sequence[str] = ()
@@ -57,7 +70,7 @@ class Cases(NamedTuple):
     """The facts that are stored about one test file."""
 
     tests: int
-    suspects: list[Suspect]
+    suspects: list[SuspectTest]
     asserting: list[str]
     """The names of the functions that assert."""
     delegating: dict[str, list[str]]
@@ -65,7 +78,7 @@ class Cases(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> "Cases":
-        return cls(data[0], [Suspect(*stored) for stored in data[1]], data[2], data[3])
+        return cls(data[0], [SuspectTest(*stored) for stored in data[1]], data[2], data[3])
 
 
 def _judge(code: CaseFile) -> Cases:
@@ -87,16 +100,8 @@ def _judge(code: CaseFile) -> Cases:
 
 def with_callers(names: Set[str], calls: Mapping[str, Set[str]]) -> set[str]:
     """Return these functions, and all that call one of them directly or indirectly."""
-    callers: dict[str, list[str]] = {}
-    for caller, called in calls.items():
-        for name in called:
-            callers.setdefault(name, []).append(caller)
-    found, pending = set(names), list(names)
-    while pending:
-        new = set(callers.get(pending.pop(), ())) - found
-        found |= new
-        pending += new
-    return found
+    callers = grouped((name, caller) for caller, called in calls.items() for name in called)
+    return set(distances(callers, names))
 
 
 def _functions(code: CaseFile) -> Iterator[tuple[str, str]]:
@@ -107,11 +112,11 @@ def _functions(code: CaseFile) -> Iterator[tuple[str, str]]:
             yield code.of(name).rpartition(".")[2], code.of(body_of(node))
 
 
-def _suspect(code: CaseFile, case: Case, asserting: set[str]) -> Suspect | None:
+def _suspect(code: CaseFile, case: Case, asserting: set[str]) -> SuspectTest | None:
     if case.is_focused:
-        return Suspect("focused-test", case.name, case.line)
+        return SuspectTest("focused-test", case.name, case.line)
     if case.is_skipped or (case.body and _always_skips(code, case.body)):
-        return Suspect("skipped-test", case.name, case.line)
+        return SuspectTest("skipped-test", case.name, case.line)
     if case.is_group or case.body is None or case.node.has_error:
         return None
     start, body = head_of(case.node, case.body)[0], code.of(case.body)
@@ -124,8 +129,8 @@ def _suspect(code: CaseFile, case: Case, asserting: set[str]) -> Suspect | None:
     if _only_has_to_run(code.written(start, case.node.end_byte)):
         return None
     if _NOTHING.fullmatch(body):
-        return Suspect("empty-test", case.name, case.line)
-    return Suspect("no-assertion", case.name, case.line, sorted(_calls_in(code, whole)))
+        return SuspectTest("empty-test", case.name, case.line)
+    return SuspectTest("no-assertion", case.name, case.line, sorted(_calls_in(code, whole)))
 
 
 def _always_skips(code: CaseFile, body: Node) -> bool:
@@ -200,3 +205,62 @@ def _read(path: str, text: str, tree: Tree | None) -> Cases:
 
 
 CASES = Extractor("test cases", _read)
+
+
+@dataclass(frozen=True)
+class Quality:
+    """How many tests were judged, and what is wrong with them."""
+
+    tests: int
+    flaws: list[Flaw]
+    """The worst kind first."""
+    unparsed: list[str]
+    unsupported: list[str]
+    """Test files in a language whose tests we cannot recognise."""
+
+
+def judge_tests(index: Index, paths: Iterable[str], judged: Set[str]) -> Quality:
+    """Find the faulty tests in the files in `judged`. The rest of `paths` are read for their helpers."""
+    known = {path: (found := language_of(path)) and found.test_cases for path in paths}
+    extracted = index.extract([CASES], [path for path in known if known[path]])
+    files = {path: Cases.from_json(data) for path, data in extracted[CASES].items()}
+    asserting = _asserting_helpers(files.values())
+    flaws = [
+        _flaw(path, suspect)
+        for path, file in files.items()
+        for suspect in file.suspects
+        if path in judged and asserting.isdisjoint(suspect.calls)
+    ]
+    return Quality(
+        sum(file.tests for path, file in files.items() if path in judged),
+        sorted(flaws, key=lambda flaw: get_args(FaultOfTest).index(flaw.type)),
+        [path for path in extracted.unparsed if path in judged],
+        [path for path in known if not known[path] and path in judged],
+    )
+
+
+def _flaw(path: str, test: SuspectTest) -> Flaw:
+    severity, message = _FAULTS[test.fault]
+    return Flaw(
+        type=test.fault,
+        severity=severity,
+        location=path,
+        line=test.line,
+        test=test.name,
+        message=message,
+        source="rule",
+        quote=None,
+    )
+
+
+def _asserting_helpers(files: Iterable[Cases]) -> set[str]:
+    """Name the helpers that assert. They may be inherited or injected, so most namesakes decide."""
+    votes: Counter[str] = Counter()
+    calls: dict[str, set[str]] = {}
+    for file in files:
+        votes.update(file.asserting)
+        votes.subtract(file.delegating.keys())
+        for name, called in file.delegating.items():
+            calls.setdefault(name, set()).update(called)
+    direct = {name for name, lead in votes.items() if lead >= 0}
+    return with_callers(direct, {name: called for name, called in calls.items() if votes[name] == -1})

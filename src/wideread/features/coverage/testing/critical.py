@@ -3,62 +3,52 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from wideread.code.entry_points import EntryPoint
 from wideread.domain.text import counted, some_of
-from wideread.features.coverage.testing.gaps import Gap, Priority, rank
+from wideread.features.coverage.testing.frameworks import grouped
+from wideread.features.coverage.testing.gaps import FileGap, rank
 from wideread.features.coverage.testing.suite import Suite
+from wideread.features.coverage.wire import CriticalPath, GapPriority
 
 _SENSITIVE = re.compile(
     r"\b(?:auth|authn|authz|authenticat\w+|authori[sz]\w+|oauth|login|passwords?|permissions?|credentials?|csrf"
     r"|jwt|crypto|(?:en|de)crypt\w*|security|saniti[sz]\w+|payments?|billing|checkout|refunds?|invoices?)\b"
 )
 _MANY_IMPORTERS = 5
-_RAISED: dict[Priority, Priority] = {
-    "low": "medium",
-    "medium": "high",
-    "high": "high",
-    "critical": "critical",
-}
+_RAISED: dict[GapPriority, GapPriority] = {"low": "medium", "medium": "high"}
 
 
-class CriticalPath(NamedTuple):
-    """A gap in an entry point, in sensitive code or in code that much relies on."""
-
-    gap: Gap
-    why: str
-    via: list[str]
-    """The imports that lead to it from an entry point."""
-    risk: Priority
-
-
-def critical_paths(gaps: Sequence[Gap], entries: Sequence[EntryPoint], suite: Suite) -> list[CriticalPath]:
-    by_path: dict[str, list[EntryPoint]] = {}
-    for entry in entries:
-        if entry.kind != "script":
-            by_path.setdefault(entry.path, []).append(entry)
+def critical_paths(
+    gaps: Sequence[FileGap], entries: Sequence[EntryPoint], suite: Suite
+) -> list[CriticalPath]:
+    """Return the gaps in entry points, in sensitive code or in code that much relies on, the worst first."""
+    by_path = grouped((entry.path, entry) for entry in entries if entry.kind != "script")
     parents, found = _parents(list(by_path), suite), []
     for gap in gaps:
         via = list(_back_from(gap.path, parents))[::-1]
         reasons = [*_entries_in(gap, by_path.get(gap.path, [])), *_sensitive(gap)]
-        risk = _RAISED[gap.priority] if reasons else gap.priority
+        risk = _RAISED.get(gap.priority, gap.priority) if reasons else gap.priority
         if gap.priority != "low" and len(via) > 1:
             reasons.append(f"is reached from the {_named(by_path[via[0]][0])}")
         if gap.priority != "low" and gap.fan_in >= _MANY_IMPORTERS:
             reasons.append(f"is imported by {counted(gap.fan_in, 'file')}")
         if reasons:
-            found.append(CriticalPath(gap, f"It {', and '.join(reasons)}. {gap.state}.", via, risk))
-    return sorted(found, key=lambda path: (-rank(path.risk), -path.gap.risk))
+            why = f"It {', and '.join(reasons)}. {gap.state}."
+            found.append(
+                CriticalPath(path=gap.path, description=why, coverage=gap.percent, risk=risk, via=via)
+            )
+    risks = {gap.path: gap.risk for gap in gaps}
+    return sorted(found, key=lambda critical: (-rank(critical.risk), -risks[critical.path]))
 
 
-def _entries_in(gap: Gap, entries: list[EntryPoint]) -> Iterator[str]:
+def _entries_in(gap: FileGap, entries: list[EntryPoint]) -> Iterator[str]:
     untested = {name for unit in gap.units for name in (unit.name, unit.name.rpartition(".")[2])}
     if names := [_named(entry) for entry in entries if not entry.symbol or entry.symbol in untested]:
         yield f"holds the {some_of(list(dict.fromkeys(names)), 3)}"
 
 
-def _sensitive(gap: Gap) -> Iterator[str]:
+def _sensitive(gap: FileGap) -> Iterator[str]:
     for name in (gap.path, *(unit.name for unit in gap.units)):
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
         if gap.units and (found := _SENSITIVE.search(words)):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from posixpath import splitext
+from typing import TypeVar
 
 from wideread.index.index import Index
 from wideread.languages.project import Project, folder_of, join, shared_folders, upwards
@@ -13,6 +14,16 @@ from wideread.languages.testing import Customs, Framework, customs_of
 _TEST_FOLDER = re.compile(r"(?:.*?/)??(?:_*tests?_*|specs?|[^/]*[_.-][tT]ests)/")
 _SAMPLED_TESTS = 30
 _AFFIXES = re.compile(r"^test_|[._-](?:tests?|spec)$|(?<=\w)(?:Tests?|Spec)$|(?<=[a-z])IT$")
+_Key = TypeVar("_Key")
+_Item = TypeVar("_Item")
+
+
+def grouped(pairs: Iterable[tuple[_Key, _Item]]) -> dict[_Key, list[_Item]]:
+    """Gather the items under their keys, in order."""
+    groups: dict[_Key, list[_Item]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return groups
 
 
 def subject_of(path: str) -> str:
@@ -50,9 +61,7 @@ class Frameworks:
 
     def __init__(self, index: Index, tests: Iterable[str]) -> None:
         self._project = Project(index.snapshot, {}, lambda _: {})
-        self._names: dict[str, list[str]] = {}
-        for path in self._project.own_files:
-            self._names.setdefault(folder_of(path), []).append(path.rpartition("/")[2])
+        self._names = grouped((folder_of(path), path.rpartition("/")[2]) for path in self._project.own_files)
         self._tests: dict[Customs, list[str]] = {}
         for path in tests:
             if _AFFIXES.search(splitext(path.rpartition("/")[2])[0]) or path.endswith("/tests.py"):

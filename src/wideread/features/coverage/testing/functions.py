@@ -1,6 +1,7 @@
 """What a report says of each function of a file."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from wideread.features.coverage.reports.model import FileCoverage
 
 
 @dataclass
-class Unit:
+class FunctionCoverage:
     """A named function, with the anonymous ones inside it."""
 
     name: str
@@ -37,9 +38,9 @@ class Unit:
         return self.paths * min(1, (len(self.missed) + len(self.one_way) / 2) / len(self.measured))
 
 
-def units_of(functions: Sequence[Function]) -> list[Unit]:
-    units: list[Unit] = []
-    around: list[Unit] = []
+def units_of(functions: Sequence[Function]) -> list[FunctionCoverage]:
+    units: list[FunctionCoverage] = []
+    around: list[FunctionCoverage] = []
     for function in functions:
         while around and around[-1].end_line < function.end_line:
             around.pop()
@@ -51,17 +52,17 @@ def units_of(functions: Sequence[Function]) -> list[Unit]:
                 if function.name == ANONYMOUS
                 else function.qualified_name
             )
-            around.append(Unit(name, function.line, function.end_line, function.complexity))
+            around.append(FunctionCoverage(name, function.line, function.end_line, function.complexity))
             units.append(around[-1])
     return units
 
 
-def untested_units(functions: Sequence[Function], file: FileCoverage) -> list[Unit]:
+def untested_units(functions: Sequence[Function], file: FileCoverage) -> list[FunctionCoverage]:
     """Return the functions with untested parts. The parser's are preferred, as reports spell theirs oddly."""
     units = units_of(functions) if functions else list(_reported(file))
     hits, one_way = file.lines.to_dict(), set(file.partial_branches)
     lines = list(hits)
-    owners: dict[int, Unit] = {}
+    owners: dict[int, FunctionCoverage] = {}
     for unit in units:
         owners |= dict.fromkeys(
             lines[bisect_left(lines, unit.line) : bisect_right(lines, unit.end_line)], unit
@@ -70,32 +71,28 @@ def untested_units(functions: Sequence[Function], file: FileCoverage) -> list[Un
         unit.measured.append(line)
         unit.missed += [line] * (not hits[line])
         unit.one_way += [line] * (line in one_way)
-    calls: dict[int, int] = {}
+    calls: Counter[int] = Counter()
     for reported in file.functions:
-        calls[reported.line] = calls.get(reported.line, 0) + reported.hits
+        calls[reported.line] += reported.hits
     for unit in units:
         unit.never_ran = _never_ran(unit, calls.get(unit.line))
     return _outermost(unit for unit in units if unit.never_ran or unit.missed or unit.one_way)
 
 
-def _outermost(units: Iterable[Unit]) -> list[Unit]:
+def _outermost(units: Iterable[FunctionCoverage]) -> list[FunctionCoverage]:
     """A function inside one that never ran needs no mention of its own."""
-    kept: list[Unit] = []
+    kept: list[FunctionCoverage] = []
     for unit in units:
-        if (
-            kept
-            and kept[-1].never_ran
-            and unit.line < kept[-1].end_line
-            and unit.end_line <= kept[-1].end_line
-        ):
-            kept[-1].inner_complexity += unit.paths
-            kept[-1].missed += unit.missed
+        outer = kept[-1] if kept and kept[-1].never_ran else None
+        if outer and unit.line < outer.end_line and unit.end_line <= outer.end_line:
+            outer.inner_complexity += unit.paths
+            outer.missed += unit.missed
         else:
             kept.append(unit)
     return kept
 
 
-def _never_ran(unit: Unit, calls: int | None) -> bool:
+def _never_ran(unit: FunctionCoverage, calls: int | None) -> bool:
     # In a script, the first line runs when the function is defined.
     body = set(unit.measured) - {unit.line}
     if body:
@@ -103,8 +100,8 @@ def _never_ran(unit: Unit, calls: int | None) -> bool:
     return calls == 0 or bool(unit.missed)
 
 
-def _reported(file: FileCoverage) -> Iterator[Unit]:
+def _reported(file: FileCoverage) -> Iterator[FunctionCoverage]:
     functions = sorted(file.functions, key=lambda function: function.line)
     ends = [*(function.line - 1 for function in functions[1:]), file.lines.last]
     for function, end in zip(functions, ends, strict=False):
-        yield Unit(function.name, function.line, function.end_line or max(function.line, end), 1)
+        yield FunctionCoverage(function.name, function.line, function.end_line or max(function.line, end), 1)

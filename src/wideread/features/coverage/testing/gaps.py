@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import log2
-from typing import Literal, get_args
 
 from wideread.code.metrics.churn import Churn
 from wideread.domain.text import counted
 from wideread.features.coverage.reports.model import Coverage, FileCoverage
-from wideread.features.coverage.reports.showing import shown
-from wideread.features.coverage.testing.functions import Unit, units_of, untested_units
+from wideread.features.coverage.reports.read import shown
+from wideread.features.coverage.testing.functions import FunctionCoverage, units_of, untested_units
 from wideread.features.coverage.testing.suite import Suite
+from wideread.features.coverage.wire import PRIORITIES, GapPriority
 
-Priority = Literal["low", "medium", "high", "critical"]
 _MEDIUM, _HIGH, _CRITICAL = 5, 30, 200
 _LINES_PER_DECISION = 10
 # A file that tests load on their way to another is often exercised too.
@@ -22,21 +21,21 @@ _ON_THE_SIDE = re.compile(r"^(?:scripts?|bench\w*)/|(?:^|/)migrations/\d")
 
 
 @dataclass(frozen=True)
-class Gap:
+class FileGap:
     """A source file that the tests miss in whole or in part, with what makes that risky."""
 
     path: str
     percent: float | None
     """None if no report measures it."""
     missed: list[int]
-    units: list[Unit]
+    units: list[FunctionCoverage]
     """The least tested first. With no report, all of the file's."""
     state: str
     untested_complexity: float
     fan_in: int
     commits: int
-    least: Priority = "low"
-    most: Priority = "critical"
+    least: GapPriority = "low"
+    most: GapPriority = "critical"
 
     @property
     def weight(self) -> float:
@@ -48,10 +47,9 @@ class Gap:
         return self.untested_complexity * self.weight
 
     @property
-    def priority(self) -> Priority:
+    def priority(self) -> GapPriority:
         level = sum(self.risk >= limit for limit in (_MEDIUM, _HIGH, _CRITICAL))
-        priority: Priority = get_args(Priority)[min(max(level, rank(self.least)), rank(self.most))]
-        return priority
+        return PRIORITIES[min(max(level, rank(self.least)), rank(self.most))]
 
     @property
     def reason(self) -> str:
@@ -65,7 +63,7 @@ class Gap:
 
 
 def rank(priority: str) -> int:
-    return get_args(Priority).index(priority)
+    return PRIORITIES.index(priority)
 
 
 def percent(covered: int, total: int) -> float | None:
@@ -84,12 +82,12 @@ class GapFinder:
     churn: Churn
     target: float
 
-    def among(self, paths: Iterable[str]) -> list[Gap]:
+    def among(self, paths: Iterable[str]) -> list[FileGap]:
         files = self.coverage.files
         gaps = (self._measured(path, files[path]) if path in files else self._unseen(path) for path in paths)
         return sorted(filter(None, gaps), key=lambda gap: (-rank(gap.priority), -gap.risk, gap.path))
 
-    def _measured(self, path: str, file: FileCoverage) -> Gap | None:
+    def _measured(self, path: str, file: FileCoverage) -> FileGap | None:
         metrics = self.suite.metrics.get(path)
         units = untested_units(metrics.functions if metrics else [], file)
         if not (metrics and metrics.functions):
@@ -105,7 +103,7 @@ class GapFinder:
             state += f", and {counted(len(one_way), 'line')} left a branch untaken"
         is_enough = 100 * file.lines_covered >= self.target * file.lines_total
         outside = len(missed) - sum(len(unit.missed) for unit in units)
-        return Gap(
+        return FileGap(
             path,
             percent(file.lines_covered, file.lines_total),
             missed,
@@ -117,7 +115,7 @@ class GapFinder:
             most="low" if is_enough else "critical",
         )
 
-    def _unseen(self, path: str) -> Gap | None:
+    def _unseen(self, path: str) -> FileGap | None:
         is_loaded = path in self.suite.loaded_by_tests
         if path in self.suite.testers or (is_loaded and self.coverage.reports):
             return None
@@ -127,7 +125,7 @@ class GapFinder:
         if self.coverage.reports:
             state = f"Not measured. {state}"
         size = sum(unit.paths for unit in units) or (metrics.lines.code if metrics else 0) / 100
-        return Gap(
+        return FileGap(
             path,
             None,
             [],

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from wideread.domain.text import split_lines
-from wideread.features.coverage.testing.functions import Unit
-from wideread.features.coverage.testing.gaps import Gap, rank
+from wideread.features.coverage.testing.functions import FunctionCoverage
+from wideread.features.coverage.testing.gaps import FileGap, rank
 from wideread.features.coverage.testing.suite import Suite
+from wideread.features.coverage.wire import Suggestion
 
 _MOST_PER_FILE = 3
 _LONGEST_QUOTE = 100
@@ -16,17 +16,6 @@ _ALTERNATIVE = re.compile(
     r"\s*\}?\s*(?:elif|elsif|elseif|else|case|default|when|except|catch|rescue)\b(?!\s*=)"
 )
 _BRANCH = re.compile(rf"{_ALTERNATIVE.pattern}|\s*(?:if|unless|for|foreach|while)\b")
-
-
-class Suggestion(NamedTuple):
-    gap: Gap
-    function: str | None
-    line: int
-    branch: str | None
-    """The line of code that decides it."""
-    test_file: str
-    framework: str | None
-    description: str
 
 
 class _Want(NamedTuple):
@@ -37,35 +26,45 @@ class _Want(NamedTuple):
     branch: str | None = None
 
 
-def candidates(gaps: Sequence[Gap]) -> list[tuple[Gap, Unit | None]]:
+def candidates(gaps: Sequence[FileGap]) -> list[tuple[FileGap, FunctionCoverage | None]]:
     """Return the files and functions that need a test, the most worthwhile first."""
     found = [(gap, unit) for gap in gaps for unit in _chosen(gap)]
     return sorted(found, key=lambda pair: (-rank(pair[0].priority), -_worth(*pair)))
 
 
-def suggest(gap: Gap, unit: Unit | None, suite: Suite, text: str, *, is_stale: bool) -> Suggestion:
-    # The report's line numbers no longer tell which code they meant.
-    want = _want(gap, unit, [] if is_stale else split_lines(text))
+def suggest(
+    gap: FileGap, unit: FunctionCoverage | None, suite: Suite, lines: list[str], *, is_entry: bool
+) -> Suggestion:
+    want = _want(gap, unit, lines)
     test_file, framework = suite.test_file_for(gap.path), suite.frameworks.of(gap.path)
     name = framework.name if framework and framework.name else None
     where = f"Add a test{f' ({name})' * bool(name)} to {test_file}"
     if test_file not in suite.index.snapshot.files:
         where += ", a new file"
     return Suggestion(
-        gap, unit.name if unit else None, want.line, want.branch, test_file, name, f"{want.what} {where}."
+        file=gap.path,
+        function=unit.name if unit else None,
+        line=want.line,
+        branch=want.branch,
+        test_file=test_file,
+        test_type="integration" if is_entry else "unit",
+        framework=name,
+        description=f"{want.what} {where}.",
+        example=None,
+        priority=gap.priority,
     )
 
 
-def _chosen(gap: Gap) -> Sequence[Unit | None]:
+def _chosen(gap: FileGap) -> Sequence[FunctionCoverage | None]:
     """With no report, nothing tells one function's need from another's, so each file gets one."""
     return gap.units[: 1 if gap.percent is None else _MOST_PER_FILE] or [None]
 
 
-def _worth(gap: Gap, unit: Unit | None) -> float:
+def _worth(gap: FileGap, unit: FunctionCoverage | None) -> float:
     return unit.untested_complexity * gap.weight if unit and gap.percent is not None else gap.risk
 
 
-def _want(gap: Gap, unit: Unit | None, lines: list[str]) -> _Want:
+def _want(gap: FileGap, unit: FunctionCoverage | None, lines: list[str]) -> _Want:
     if gap.percent is None:
         start = f" Start with {unit.name}, of complexity {unit.complexity}." if unit else ""
         return _Want(unit.line if unit else 1, f"{gap.state}.{start}")
@@ -88,7 +87,7 @@ def _want(gap: Gap, unit: Unit | None, lines: list[str]) -> _Want:
     return _Want(run[0], f"In {unit.name}, no test reaches {span}{_aside(_quoted(lines, run[0]))}.")
 
 
-def _runs(unit: Unit) -> Iterator[list[int]]:
+def _runs(unit: FunctionCoverage) -> Iterator[list[int]]:
     missed = set(unit.missed)
     return (list(run) for is_missed, run in groupby(unit.measured, missed.__contains__) if is_missed)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 
 from wideread.code.metrics.files import METRICS, FileMetrics
-from wideread.features.coverage.testing.frameworks import Frameworks, distance, subject_of
+from wideread.features.coverage.testing.frameworks import Frameworks, distance, grouped, subject_of
 from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
@@ -58,11 +58,9 @@ class Suite:
     @cached_property
     def importers(self) -> dict[str, list[str]]:
         """Map each source file to the source files that import it."""
-        found: dict[str, list[str]] = {}
-        for path in self.sources:
-            for target in self.links.get(path, set()) - {path}:
-                found.setdefault(target, []).append(path)
-        return found
+        return grouped(
+            (target, path) for path in self.sources for target in self.links.get(path, ()) if target != path
+        )
 
     @cached_property
     def testers(self) -> dict[str, list[str]]:
@@ -122,18 +120,11 @@ class Suite:
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.sources:
-            if loads_with_its_folder(path):
-                found.setdefault(folder_of(path), []).append(path)
-        return found
+        return grouped((folder_of(path), path) for path in self.sources if loads_with_its_folder(path))
 
     @cached_property
     def _sources_by_subject(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.sources:
-            found.setdefault(subject_of(path), []).append(path)
-        return found
+        return grouped((subject_of(path), path) for path in self.sources)
 
     @cached_property
     def _tests_by_subject(self) -> dict[tuple[Customs, str], list[str]]:

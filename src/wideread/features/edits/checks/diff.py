@@ -9,7 +9,7 @@ from itertools import accumulate
 from wideread.domain.splices import changed
 from wideread.domain.text import valid_unicode
 from wideread.features.edits.checks.stretches import stretches
-from wideread.features.edits.model import Block, Change, Faulted, Reason, Rejected
+from wideread.features.edits.model import Change, EditBlock, Faulted, Reason, Rejected
 from wideread.formats.diff import CONTEXT, lines_of, written_hunk
 from wideread.workspace.original import Original
 
@@ -25,7 +25,7 @@ class _Replacement:
     top: int
     bottom: int
     lines: list[str]
-    blocks: tuple[Block, ...]
+    blocks: tuple[EditBlock, ...]
 
 
 def unified_diff(changes: list[Change], original: Original) -> str:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from wideread.checks.quotes import splits_word
 from wideread.domain.secrets import MASK
 from wideread.domain.text import some_of
-from wideread.features.edits.model import Block, Reason, Rejected, Repair
+from wideread.features.edits.model import EditBlock, Reason, Rejected, Repair
 
 
 class Fit(IntEnum):
@@ -22,7 +22,7 @@ class Fit(IntEnum):
 
 
 @dataclass(frozen=True)
-class Match:
+class LineMatch:
     """Whole lines of the file, from `top` (counted from 0), and the edit restated for them."""
 
     top: int
@@ -47,7 +47,7 @@ class Matcher:
         for position, line in enumerate(lines):
             self._positions[line.strip()].append(position)
 
-    def find(self, block: Block) -> Match:
+    def find(self, block: EditBlock) -> LineMatch:
         old, new = _without_blank_edges(block.old, block.new)
         matches = list(self._whole_lines(block.old, block.new)) if old != block.old else []
         if not matches:
@@ -57,11 +57,11 @@ class Matcher:
             raise Rejected(Reason.NOT_FOUND, "OLD is not in the file, as whole lines.")
         return self._choose(matches, block)
 
-    def _matches(self, old: tuple[str, ...], new: tuple[str, ...]) -> list[Match]:
+    def _matches(self, old: tuple[str, ...], new: tuple[str, ...]) -> list[LineMatch]:
         whole = {match.top: match for match in self._whole_lines(old, new)}
         return [*whole.values(), *(match for match in self._inside_lines(old, new) if match.top not in whole)]
 
-    def _choose(self, matches: list[Match], block: Block) -> Match:
+    def _choose(self, matches: list[LineMatch], block: EditBlock) -> LineMatch:
         best_fit = min(match.fit for match in matches)
         best = [match for match in matches if match.fit == best_fit]
         hinted = _at_hint(best, block.hint)
@@ -77,7 +77,7 @@ class Matcher:
         detail = f"OLD occurs {len(lines)} times, at lines {some_of(list(map(str, lines)), 8)}."
         raise Rejected(Reason.AMBIGUOUS, detail, lines)
 
-    def _whole_lines(self, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Match]:
+    def _whole_lines(self, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[LineMatch]:
         stripped = [line.strip() for line in old]
         anchor = min(range(len(old)), key=lambda at: len(self._positions.get(stripped[at], ())))
         for position in self._positions.get(stripped[anchor], ()):
@@ -86,7 +86,7 @@ class Matcher:
             if [line.strip() for line in real] == stripped and (match := _aligned(top, real, old, new)):
                 yield match
 
-    def _inside_lines(self, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Match]:
+    def _inside_lines(self, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[LineMatch]:
         """Yield exact matches of OLD that start or end in the middle of a line, though not of a word."""
         text, wanted = self._text, "\n".join(old)
         start, top, counted_to = text.find(wanted), 0, 0
@@ -100,7 +100,7 @@ class Matcher:
                 before, after = whole[:column], whole[column + len(wanted) :]
                 if not _was_meant_as_whole_lines(before, after, adds_lines=len(new) > len(old)):
                     restated = before + "\n".join(new) + after
-                    yield Match(top, real, tuple(restated.split("\n")), Fit.INSIDE_LINES)
+                    yield LineMatch(top, real, tuple(restated.split("\n")), Fit.INSIDE_LINES)
             start = text.find(wanted, start + 1)
 
 
@@ -115,29 +115,29 @@ def _was_meant_as_whole_lines(before: str, after: str, adds_lines: bool) -> bool
     return is_commented_out or is_part_of_a_name or (adds_lines and bool(after.strip()))
 
 
-def _at_hint(matches: list[Match], hint: int | None) -> list[Match]:
+def _at_hint(matches: list[LineMatch], hint: int | None) -> list[LineMatch]:
     """Return the matches on the hinted line. Near is not enough, as a model can only guess line numbers."""
     starting = [match for match in matches if match.top + 1 == hint]
     return starting or [match for match in matches if hint and match.top < hint <= match.bottom]
 
 
-def _aligned(top: int, real: list[str], old: tuple[str, ...], new: tuple[str, ...]) -> Match | None:
+def _aligned(top: int, real: list[str], old: tuple[str, ...], new: tuple[str, ...]) -> LineMatch | None:
     """Match lines that differ at most in the whitespace at their ends, if that can be repaired."""
     if tuple(real) == old:
-        return Match(top, old, new, Fit.EXACT)
+        return LineMatch(top, old, new, Fit.EXACT)
     pairs = [(theirs, ours) for theirs, ours in zip(real, old, strict=True) if ours.strip()]
     shifts = {_shift(_indentation(theirs), _indentation(ours)) for theirs, ours in pairs}
     shift = shifts.pop()
     if shifts or shift is None:
         return None
     if shift == ("", ""):
-        return Match(top, old, new, Fit.TRAILING_WHITESPACE, frozenset({Repair.TRAILING_WHITESPACE}))
+        return LineMatch(top, old, new, Fit.TRAILING_WHITESPACE, frozenset({Repair.TRAILING_WHITESPACE}))
     if len(old) == 1 and _may_be_indented_already(old[0], new, shift[1]):
-        return Match(top, tuple(real), None, Fit.INDENTATION)
+        return LineMatch(top, tuple(real), None, Fit.INDENTATION)
     repairs = {Repair.INDENTATION}
     if any(theirs.lstrip() != ours.lstrip() for theirs, ours in pairs):
         repairs.add(Repair.TRAILING_WHITESPACE)
-    return Match(
+    return LineMatch(
         top, _shifted(old, *shift) or old, _shifted(new, *shift), Fit.INDENTATION, frozenset(repairs)
     )
 

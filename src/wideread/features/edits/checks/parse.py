@@ -1,11 +1,11 @@
 """Reading the edits in a reply, in either format. What looks like an edit but cannot be read is reported."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from wideread.features.edits.checks.fences import FENCE, UNCLEAR_END, closing_fences, later_fences
-from wideread.features.edits.model import Block, Reason, Rejection
+from wideread.features.edits.model import EditBlock, Reason, Rejection
 
 _HEADER = re.compile(r"[\s#>-]{0,12}(?:\d+\.\s*)?(?:\*\*FILE(?:\*\*)?:|(?-i:FILE:))(.{0,1000})", re.I)
 _HINT = re.compile(r"(?::\s*L?|\s*\(lines? )(\d{1,9}|\?)(?:\s*[-\u2013:]\s*L?\d+)?\)?$")
@@ -16,13 +16,15 @@ _WRAPPED_IN_MARKDOWN = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.S)
 _OTHER_HEADER = re.compile(r"#+ (?:new )?file:|\+\+\+ (?:b/|/dev/null)", re.I)
 _LONGEST_LEAD = 12
 _MOST_SEQUELS = 8
+FENCE = re.compile(r"([ \t]*)(`{3,}|~{3,})[ \t]*([^`]*)")
+UNCLEAR_END = "The closing fence is missing, or cannot be told from the code's own: use a longer one."
 
 
 @dataclass
 class ParsedReply:
     """A model's reply, split into edits, unreadable edits and prose."""
 
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[EditBlock] = field(default_factory=list)
     unreadable: list[Rejection] = field(default_factory=list)
     prose: str = ""
 
@@ -35,7 +37,7 @@ def parse_reply(reply: str) -> ParsedReply:
     return _Parser(reply).parse()
 
 
-def as_format_a(block: Block) -> str:
+def as_format_a(block: EditBlock) -> str:
     longest = max((len(run) for line in block.old + block.new for run in re.findall("`+", line)), default=0)
     fence = "`" * max(4, longest + 1)
     header = f"**FILE: {block.path}{f':{block.hint}' if block.hint else ''}**"
@@ -132,9 +134,9 @@ class _Parser:
         self._parsed.blocks.append(block)
         return ends[1] + 1
 
-    def _block(self, path: str, hint: int | None, old: list[str], new: list[str]) -> Block:
+    def _block(self, path: str, hint: int | None, old: list[str], new: list[str]) -> EditBlock:
         old, new = (old if "".join(old).strip() else []), (new if new != [""] else [])
-        return Block(path, hint, tuple(old), tuple(new), self._line_ending)
+        return EditBlock(path, hint, tuple(old), tuple(new), self._line_ending)
 
     def _give_up(self, path: str, at: int, problem: str) -> int:
         is_open = len("".join(self._lines[at + 1 : at + 4]).strip("`~ ")) < len("OLD:")
@@ -207,3 +209,52 @@ def _path_and_hint(header: str) -> tuple[str, int | None]:
 def _section(lines: list[str], marker: str) -> list[str]:
     on_the_same_line = lines[0].strip().removeprefix(marker).strip() if lines else ""
     return [on_the_same_line, *lines[1:]] if on_the_same_line else lines[1:]
+
+
+def closing_fences(opening: str, old: Sequence[str], after_new: Sequence[str]) -> list[int]:
+    """Return where an edit's closing fence may be in `after_new`, from below `NEW:` to the next edit.
+
+    A fence can close the edit if those in NEW then pair up as OLD's do, and so do those in the prose after it.
+    """
+    fences = [(at, found) for at, line in enumerate(after_new) if (found := _rival(opening, line))]
+    is_bare = [not found[3] for _, found in fences]
+    in_old = [not found[3] for line in old if (found := _rival(opening, line))]
+    # OLD may start inside a fenced block, and then its first fence closes that.
+    closers = [first for first in ((1, 0) if in_old else (1,)) if all(in_old[first::2])] or [1, 0]
+    possible = [
+        count
+        for count in range(len(fences))
+        if is_bare[count]
+        and (count % 2 == len(in_old) % 2 or len(fences) == 1)
+        and any(all(is_bare[first:count:2]) for first in closers)
+        and (len(fences) - count) % 2 == 1
+        and all(is_bare[count + 2 :: 2])
+    ]
+    return [
+        fences[count][0]
+        for count in possible
+        if count == possible[-1] or not _is_code(after_new[fences[count][0] + 1 : fences[count + 1][0]], old)
+    ]
+
+
+def later_fences(opening: str, after_the_end: Sequence[str]) -> list[int]:
+    """Return the positions of the fences that could end the edit if it did not end where it seems to."""
+    return [at for at, line in enumerate(after_the_end) if (found := _rival(opening, line)) and not found[3]]
+
+
+def is_inside_a_block(lines_above: Sequence[str]) -> bool:
+    return sum(FENCE.fullmatch(line.rstrip()) is not None for line in lines_above) % 2 == 1
+
+
+def _is_code(until_next_fence: Sequence[str], old: Sequence[str]) -> bool:
+    """Prose after an edit does not repeat OLD. It starts with a blank line, or leads up to a block with a colon."""
+    if any(line.strip() and line in old for line in until_next_fence):
+        return True
+    starts_at_once = bool(until_next_fence and until_next_fence[0].strip())
+    return starts_at_once and not "".join(until_next_fence).rstrip().endswith(":")
+
+
+def _rival(opening: str, line: str) -> re.Match[str] | None:
+    """A fence that could be taken for the end: as long as the opening one, and not indented further."""
+    found = FENCE.fullmatch(line.rstrip())
+    return found if found and not found[1] and found[2].startswith(opening) else None

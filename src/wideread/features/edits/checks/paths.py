@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wideread.domain.omission import Omission
 from wideread.domain.text import some_of
-from wideread.features.edits.model import Block, Reason, Rejected
+from wideread.features.edits.model import EditBlock, Reason, Rejected
 from wideread.workspace.kinds import is_env_template
 from wideread.workspace.paths import resolved, spelled_as_on_disk
 from wideread.workspace.roots import Target
@@ -23,7 +23,7 @@ _BARRED = {
 }
 
 
-def file_for(block: Block, snapshot: Snapshot) -> tuple[str, bool]:
+def file_for(block: EditBlock, snapshot: Snapshot) -> tuple[str, bool]:
     """Return the path of an edit's file from the root, and whether the model wrote it otherwise."""
     path = snapshot.exactly(block.path)
     is_repaired = False
@@ -62,7 +62,7 @@ def _file_above(target: Target) -> Path | None:
     return None if nearest.is_dir() else nearest
 
 
-def _unread(block: Block, target: Target, snapshot: Snapshot) -> str:
+def _unread(block: EditBlock, target: Target, snapshot: Snapshot) -> str:
     """Resolve a path that names no file of the snapshot: it is new, shortened, or wrong."""
     exists = os.path.lexists(target.path)
     if not block.old:

@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.features.edits.model import Block, Reason, Rejected
+from wideread.features.edits.model import EditBlock, Reason, Rejected
 
 _PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
 _ELLIPSIS = r"(?:\.\.\.+|\u2026)"
@@ -29,7 +29,7 @@ _AFTER_AN_ELLIPSIS = re.compile(rf"\W*{_ELLIPSIS}\W*(?:the |keep )*(?:{_OTHER}|o
 _TRAILS_OFF = re.compile(rf"\W*(?:{_ELLIPSIS}|rest of |remaining )")
 
 
-def refuse_placeholders(block: Block) -> None:
+def refuse_placeholders(block: EditBlock) -> None:
     """A bare `...` is code, and a comment that OLD has too is the file's own."""
     comment_in = _PROSE_COMMENT if block.path.lower().endswith(_PROSE_ENDINGS) else _COMMENT
     known = {line.strip() for line in block.old}

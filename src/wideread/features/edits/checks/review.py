@@ -10,29 +10,36 @@ from wideread.domain.secrets import mask
 from wideread.domain.splices import changed
 from wideread.domain.text import valid_unicode
 from wideread.features.edits.checks.diff import USE_EDITS, unified_diff
-from wideread.features.edits.checks.fences import UNCLEAR_END, is_inside_a_block
-from wideread.features.edits.checks.guarded import Guard
+from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.handover import hand_over
-from wideread.features.edits.checks.makefile import is_makefile
-from wideread.features.edits.checks.match import Match, Matcher
+from wideread.features.edits.checks.match import LineMatch, Matcher
+from wideread.features.edits.checks.parse import UNCLEAR_END, is_inside_a_block
 from wideread.features.edits.checks.paths import file_for
 from wideread.features.edits.checks.placeholders import refuse_placeholders
-from wideread.features.edits.checks.rewrite import changes_for
-from wideread.features.edits.checks.stand_ins import refuse_new_stand_ins
-from wideread.features.edits.checks.syntax import Revision, is_checked, new_error_line
-from wideread.features.edits.model import Block, Change, Edit, Faulted, Reason, Rejected, Rejection, Repair
+from wideread.features.edits.checks.rewrite import changes_for, refuse_new_stand_ins
+from wideread.features.edits.checks.syntax import Revision, is_checked, is_makefile, new_error_line
+from wideread.features.edits.model import (
+    Change,
+    Edit,
+    EditBlock,
+    Faulted,
+    Reason,
+    Rejected,
+    Rejection,
+    Repair,
+)
 from wideread.workers import Worker, WorkerFailed
 from wideread.workspace.original import Original
 from wideread.workspace.snapshot import Snapshot
 
-Format = Literal["edits", "diff", "tool_calls"]
+EditFormat = Literal["edits", "diff", "tool_calls"]
 
 
 @dataclass(frozen=True)
 class Placed:
     """An edit whose place in its file has been found."""
 
-    block: Block
+    block: EditBlock
     path: str
     top: int
     bottom: int
@@ -45,7 +52,7 @@ class Placed:
 
 
 @dataclass
-class Verdict:
+class EditVerdict:
     """The edits that stand after all checks, and those that were rejected."""
 
     edits: list[Edit] = field(default_factory=list)
@@ -59,12 +66,12 @@ class Verdict:
 class Review:
     """The checks on the edits of one proposal. It keeps the files that it has opened."""
 
-    def __init__(self, snapshot: Snapshot, worker: Worker, guard: Guard, form: Format) -> None:
+    def __init__(self, snapshot: Snapshot, worker: Worker, guard: EditGuard, form: EditFormat) -> None:
         self._guard = guard
         self._snapshot, self._worker, self._format = snapshot, worker, form
         self._files: dict[str, tuple[Original, Matcher]] = {}
 
-    def place(self, block: Block) -> Placed | Rejection:
+    def place(self, block: EditBlock) -> Placed | Rejection:
         path = block.path
         try:
             path, is_path_repaired = file_for(block, self._snapshot)
@@ -86,8 +93,8 @@ class Review:
             changes = [replace(change, repairs=change.repairs | {Repair.PATH}) for change in changes]
         return Placed(block, path, top, bottom, tuple(changes))
 
-    def judge(self, placed: list[Placed]) -> Verdict:
-        verdict = Verdict()
+    def judge(self, placed: list[Placed]) -> EditVerdict:
+        verdict = EditVerdict()
         by_path = defaultdict(list)
         for edit in {edit.effect: edit for edit in placed if edit.changes}.values():
             by_path[edit.path].append(edit)
@@ -109,7 +116,7 @@ class Review:
                 self._judge_file(self._files[path][0], _without_overlaps(of_file, verdict), verdict)
         return verdict
 
-    def _match(self, block: Block, path: str, matcher: Matcher) -> Match | None:
+    def _match(self, block: EditBlock, path: str, matcher: Matcher) -> LineMatch | None:
         """Return None for a new file. A guarded one is refused first, so that no repair is paid for."""
         self._guard.require_leave(path, block.old, block.new)
         if not block.old:
@@ -119,7 +126,7 @@ class Review:
         return match
 
     def _require_one_reading(
-        self, block: Block, original: Original, top: int, bottom: int, new: tuple[str, ...] | None
+        self, block: EditBlock, original: Original, top: int, bottom: int, new: tuple[str, ...] | None
     ) -> None:
         """What follows the fence is taken for prose only if the file's syntax rules out that it is code."""
         lines = original.lines
@@ -132,7 +139,7 @@ class Review:
             longest = "\n".join(block.sequels[-1])
             raise Rejected(Reason.UNREADABLE, f"{UNCLEAR_END} NEW may go on with:\n{longest[:2000]}")
 
-    def _judge_file(self, original: Original, placed: list[Placed], verdict: Verdict) -> None:
+    def _judge_file(self, original: Original, placed: list[Placed], verdict: EditVerdict) -> None:
         """Taking an edit out can break the rest, so they are judged again."""
         while placed:
             changes = _changes(placed)
@@ -170,7 +177,7 @@ class Review:
                 raise
             return None
 
-    def _require_sound_syntax(self, original: Original, placed: list[Placed], verdict: Verdict) -> None:
+    def _require_sound_syntax(self, original: Original, placed: list[Placed], verdict: EditVerdict) -> None:
         def error_after(some: list[Placed]) -> int | None:
             revision = Revision(original.path, original.decoded.with_line_feeds, _text_after(some, original))
             return self._worker.run(new_error_line, revision)
@@ -220,7 +227,7 @@ class Review:
         return self._files[path]
 
 
-def _creation(block: Block) -> Change:
+def _creation(block: EditBlock) -> Change:
     refuse_new_stand_ins((), block.new)
     return Change(0, 0, "".join(line + "\n" for line in block.new), blocks=(block,))
 
@@ -233,7 +240,7 @@ def _changes(placed: list[Placed]) -> list[Change]:
     return [change for edit in placed for change in edit.changes]
 
 
-def _without_overlaps(placed: list[Placed], verdict: Verdict) -> list[Placed]:
+def _without_overlaps(placed: list[Placed], verdict: EditVerdict) -> list[Placed]:
     """Edits that overlap are all rejected, as one, so that a repair can merge them."""
     groups: list[list[Placed]] = []
     bottom = end = 0

@@ -6,12 +6,11 @@ from typing import Literal
 
 from wideread.code.graphs import shortest_cycle, strongly_connected
 from wideread.features.map.architecture.components import Components
-from wideread.features.map.architecture.ordering import Pair, successors
+from wideread.features.map.architecture.ordering import NodePair, successors
 from wideread.index.imports.graph import Import
 from wideread.languages import runs_on_load
 
-Severity = Literal["low", "medium", "high"]
-SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
+SEVERITIES = ("low", "medium", "high")
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class Cycle:
     """Files or components that all reach each other through imports."""
 
     level: Literal["file", "component"]
-    severity: Severity
+    severity: Literal["low", "medium", "high"]
     members: list[str]
     imports: list[Import]
     """One way round. The first is of the lightest link, so it is the likeliest to be the mistake."""
@@ -48,7 +47,7 @@ def find_cycles(components: Components) -> list[Cycle]:
 
 
 def _tangles(imports: list[Import], owner: Mapping[str, str]) -> Iterator[tuple[list[str], list[Import]]]:
-    links: dict[Pair, list[Import]] = {}
+    links: dict[NodePair, list[Import]] = {}
     for edge in imports:
         source, target = owner.get(edge.path, edge.path), owner.get(edge.target, edge.target)
         if source != target:

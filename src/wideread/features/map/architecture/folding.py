@@ -6,9 +6,9 @@ from typing import Literal
 
 from wideread.domain.text import counted, some_of
 from wideread.features.map.architecture.components import Components
-from wideread.features.map.architecture.grouping import Part, main_folder
-from wideread.features.map.architecture.ordering import Pair, untied, weighted_layers
-from wideread.features.map.diagrams.model import MOST_NODES, Edge, GraphDiagram, Node, NodeKind
+from wideread.features.map.architecture.grouping import FileSet, main_folder
+from wideread.features.map.architecture.ordering import NodePair, untied, weighted_layers
+from wideread.features.map.diagrams.model import MOST_NODES, Edge, GraphDiagram, GraphNode, NodeKind
 
 _MOST_EXTERNAL = 8
 _USERS_OF_EACH_EXTERNAL = 2
@@ -22,7 +22,7 @@ _LEGEND = {
 _KINDS: dict[str, NodeKind] = {"file": "plain", "package": "package", "group": "folded"}
 
 
-class Selection:
+class DrawnComponents:
     """The components to draw, and a sentence for each thing that was done to make them fit."""
 
     def __init__(self, components: Components) -> None:
@@ -66,7 +66,7 @@ class Selection:
     def fold_the_rest(self) -> None:
         if rest := self._ranked()[MOST_NODES - 1 :] if len(self.names) > MOST_NODES else []:
             parts, name = dict(self.components.parts), f"({len(rest):,} more)"
-            parts[name] = Part(
+            parts[name] = FileSet(
                 name, ".", "group", [path for folded in rest for path in parts.pop(folded).files]
             )
             self.notes.append(
@@ -85,7 +85,7 @@ class Selection:
         rows = weighted_layers(self.names, untied(weights))
         return {name: number for number, row in enumerate(rows, 1) for name in row}
 
-    def closing(self, rows: dict[str, int]) -> list[Pair]:
+    def closing(self, rows: dict[str, int]) -> list[NodePair]:
         """The dependencies that close a cycle by pointing up, the heaviest first."""
         return [
             (source, target)
@@ -93,12 +93,12 @@ class Selection:
             if (source, target) in self.components.cyclic and 0 < rows.get(source, 0) < rows.get(target, 0)
         ]
 
-    def node(self, name: str, detail: str = "", layer: int | None = None) -> Node:
+    def node(self, name: str, detail: str = "", layer: int | None = None) -> GraphNode:
         part = self.components.parts[name]
         kind = "entry" if name == self.components.structure.start else _KINDS[part.kind]
         if name in self.components.unplaced:
             detail, layer = f"{detail}\n(imports not read)".lstrip(), None
-        return Node(name, self.label(name), detail, kind, layer=layer)
+        return GraphNode(name, self.label(name), detail, kind, layer=layer)
 
     def label(self, name: str) -> str:
         if not self._folder or name.startswith("("):
@@ -110,21 +110,21 @@ class Selection:
         return {"*": "(other files)", ".": "(top folder)"}.get(label, label)
 
     def diagram(
-        self, opening: str, nodes: list[Node], edges: list[Edge], include_external: bool
+        self, opening: str, nodes: list[GraphNode], edges: list[Edge], include_external: bool
     ) -> GraphDiagram:
         outer_nodes, outer_edges = self._externals() if include_external else ([], [])
         widest = max(Counter(node.layer for node in nodes).values())
         direction: Literal["down", "right"] = "right" if widest > _WIDEST_ROW else "down"
         return GraphDiagram(self._description(opening), nodes + outer_nodes, edges + outer_edges, direction)
 
-    def _externals(self) -> tuple[list[Node], list[Edge]]:
+    def _externals(self) -> tuple[list[GraphNode], list[Edge]]:
         source = set(self.components.structure.source)
         paths = [path for name in self.names for path in self.components.parts[name].files if path in source]
         ranked = sorted(self.components.beyond(paths).items(), key=lambda item: -item[1].total())
         nodes, edges = [], []
         for (name, reach), users in ranked[:_MOST_EXTERNAL]:
             key = f"{reach}:{name}"
-            nodes.append(Node(key, name, f"used by {counted(users.total(), 'file')}", "external"))
+            nodes.append(GraphNode(key, name, f"used by {counted(users.total(), 'file')}", "external"))
             edges += [Edge(user, key) for user, _ in users.most_common(_USERS_OF_EACH_EXTERNAL)]
         if nodes:
             self.notes.append("What is outside the target is joined only to its two main users.")

@@ -1,18 +1,29 @@
 """Grouping files into components, and saying what each is for and what it holds."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from posixpath import dirname
+from posixpath import dirname, splitext
 from typing import Literal, NamedTuple
 
 from wideread.features.map.diagrams.model import MOST_NODES
+from wideread.workspace.snapshot import Snapshot
 
 _ENOUGH_PARTS = 10
 _DOMINANT_SHARE = 0.5
 _WRAPPER_SHARE = 0.85
+_FRONT_FILES = ("__init__.py", "doc.go", "mod.rs", "lib.rs")
+_OPENINGS = {
+    ".py": re.compile(r"""\A(?:\s|#[^\n]*)*+r?(\"\"\"|''')\s*(?P<text>.*?)(?:\1|\Z)""", re.S),
+    ".rs": re.compile(r"^(?P<text>(?://! [^#\[!<].*\n)+)", re.M),
+    ".go": re.compile(r"^(?P<text>// Package .*\n(?:// .+\n)*)", re.M),
+}
+_RULED_LINE = re.compile(r"^[ \t]*+([~=*#^-])\1{2,}[ \t]*+$", re.M)
+_OPENING_CHARACTERS = 3_000
+_LONGEST = 200
 
 
-class Part(NamedTuple):
+class FileSet(NamedTuple):
     """The files that make up one component."""
 
     name: str
@@ -22,23 +33,23 @@ class Part(NamedTuple):
     files: list[str]
 
 
-def by_file(paths: Iterable[str]) -> list[Part]:
-    return [Part(path, path, "file", [path]) for path in paths]
+def by_file(paths: Iterable[str]) -> list[FileSet]:
+    return [FileSet(path, path, "file", [path]) for path in paths]
 
 
-def by_folder(paths: Iterable[str]) -> list[Part]:
+def by_folder(paths: Iterable[str]) -> list[FileSet]:
     folders: dict[str, list[str]] = {}
     for path in paths:
         folders.setdefault(dirname(path) or ".", []).append(path)
-    return [Part(folder, folder, "package", files) for folder, files in folders.items()]
+    return [FileSet(folder, folder, "package", files) for folder, files in folders.items()]
 
 
-def by_size(paths: list[str], links: Mapping[str, int]) -> list[Part]:
+def by_size(paths: list[str], links: Mapping[str, int]) -> list[FileSet]:
     """Open the largest folder until none dominates. `links` tells which loose files deserve their own place."""
     if len(paths) <= MOST_NODES:
         return by_file(paths)
     closed, loose = _opened("", paths)
-    settled: list[Part] = []
+    settled: list[FileSet] = []
     while closed:
         largest = max(closed, key=lambda part: len(part.files))
         closed.remove(largest)
@@ -54,7 +65,7 @@ def by_size(paths: list[str], links: Mapping[str, int]) -> list[Part]:
     return settled + _loose_parts(loose, MOST_NODES - len(settled), links)
 
 
-def beside(paths: Iterable[str], source: Collection[str], leftover: str) -> list[Part]:
+def beside(paths: Iterable[str], source: Collection[str], leftover: str) -> list[FileSet]:
     """Group tests and the like by the highest folder with no source. Those among the source are one group."""
     taken = {folder for parent in set(map(dirname, source)) for folder in folders_of(f"{parent}/")}
     groups: dict[str, list[str]] = {}
@@ -63,7 +74,7 @@ def beside(paths: Iterable[str], source: Collection[str], leftover: str) -> list
             path
         )
     return [
-        Part(folder, folder, "package", files) if folder else Part(leftover, ".", "group", files)
+        FileSet(folder, folder, "package", files) if folder else FileSet(leftover, ".", "group", files)
         for folder, files in groups.items()
     ]
 
@@ -85,7 +96,7 @@ def folders_of(path: str) -> Iterator[str]:
         yield path[:end]
 
 
-def _opened(prefix: str, paths: list[str]) -> tuple[list[Part], list[str]]:
+def _opened(prefix: str, paths: list[str]) -> tuple[list[FileSet], list[str]]:
     folders: dict[str, list[str]] = {}
     loose = []
     for path in paths:
@@ -94,10 +105,10 @@ def _opened(prefix: str, paths: list[str]) -> tuple[list[Part], list[str]]:
             loose.append(path)
         else:
             folders.setdefault(path[:end], []).append(path)
-    return [Part(folder, folder, "package", files) for folder, files in folders.items()], loose
+    return [FileSet(folder, folder, "package", files) for folder, files in folders.items()], loose
 
 
-def _loose_parts(paths: list[str], room: int, links: Mapping[str, int]) -> list[Part]:
+def _loose_parts(paths: list[str], room: int, links: Mapping[str, int]) -> list[FileSet]:
     if len(paths) <= room:
         return by_file(paths)
     ranked = sorted(paths, key=lambda path: -links.get(path, 0))
@@ -105,5 +116,40 @@ def _loose_parts(paths: list[str], room: int, links: Mapping[str, int]) -> list[
     parts = by_file(ranked[:apart])
     for _, folder, _, files in by_folder(sorted(ranked[apart:])):
         name = f"{folder}/*".removeprefix("./")
-        parts += [Part(name, folder, "group", files)] if len(files) > 1 else by_file(files)
+        parts += [FileSet(name, folder, "group", files)] if len(files) > 1 else by_file(files)
     return parts
+
+
+def stated_purpose(part: FileSet, snapshot: Snapshot) -> str:
+    """The first sentence of a module's or package's own documentation."""
+    fronts = [part.path] if part.kind == "file" else [f"{part.path}/{name}" for name in _FRONT_FILES]
+    for path in fronts if part.kind != "group" else []:
+        opening = _OPENINGS.get(splitext(path)[1])
+        if opening and path in snapshot.files:
+            found = opening.search(snapshot.load(path).text[:_OPENING_CHARACTERS])
+            text = _first_paragraph(found["text"]) if found else ""
+            sentence = re.split(r"(?<=\.) (?=[A-Z])", text)[0]
+            is_legal = re.search("copyright|licen[cs]e", sentence, re.I)
+            if 0 < len(sentence) <= _LONGEST and not is_legal:
+                return f"{sentence.rstrip('.:')}."
+    return ""
+
+
+def _first_paragraph(text: str) -> str:
+    """Return the first paragraph, passing over a title that only repeats the module's name."""
+    blocks = re.split(r"\n\s*\n", _RULED_LINE.sub("\n", re.sub(r"(?m)^//!?", "", text)))
+    paragraphs = [" ".join(block.split()) for block in blocks if block.strip()]
+    if paragraphs and re.fullmatch(r"[\w./-]+", paragraphs[0]) and _RULED_LINE.search(text):
+        paragraphs = paragraphs[1:]
+    return paragraphs[0] if paragraphs and not paragraphs[0].startswith((":", "..", "@")) else ""
+
+
+def main_contents(part: FileSet, links: Mapping[str, int]) -> list[str]:
+    """Name what is directly in a component, past any wrapper folders, the most connected first."""
+    scores: Counter[str] = Counter()
+    folder = main_folder(part.files, share=1)
+    for path in part.files if part.kind != "file" else []:
+        inner = path.removeprefix(f"{folder}/")
+        name = inner.partition("/")[0] if "/" in inner else splitext(inner)[0]
+        scores[name] += 1 + links.get(path, 0)
+    return [name for name, _ in scores.most_common() if name not in ("__init__", "index", "mod")]

@@ -6,30 +6,30 @@ from itertools import groupby
 
 from wideread.code.graphs import layers, strongly_connected
 
-Pair = tuple[str, str]
+NodePair = tuple[str, str]
 
 
-def successors(pairs: Iterable[Pair], nodes: Iterable[str] = ()) -> dict[str, list[str]]:
+def successors(pairs: Iterable[NodePair], nodes: Iterable[str] = ()) -> dict[str, list[str]]:
     graph: dict[str, list[str]] = {node: [] for node in nodes}
     for source, target in pairs:
         graph.setdefault(source, []).append(target)
     return graph
 
 
-def in_cycles(pairs: Iterable[Pair]) -> list[Pair]:
+def in_cycles(pairs: Iterable[NodePair]) -> list[NodePair]:
     pairs = list(pairs)
     groups = strongly_connected(successors(pairs))
     group_of = {node: number for number, group in enumerate(groups) for node in group}
     return [pair for pair in pairs if group_of[pair[0]] == group_of[pair[1]]]
 
 
-def weighted_layers(nodes: Iterable[str], weights: Mapping[Pair, int]) -> list[list[str]]:
+def weighted_layers(nodes: Iterable[str], weights: Mapping[NodePair, int]) -> list[list[str]]:
     """Return the layers from the bottom. Heavier edges overrule one that opposes them; a tie shares a layer.
 
     Without that, a few stray imports would put all of a large project in one layer.
     """
     heaviest_first = sorted(in_cycles(weights), key=lambda pair: -weights[pair])
-    kept: list[Pair] = []
+    kept: list[NodePair] = []
     for _, equals in groupby(heaviest_first, weights.__getitem__):
         reach = Reachability(kept)
         kept += [(source, target) for source, target in equals if not reach.leads(target, source)]
@@ -38,7 +38,7 @@ def weighted_layers(nodes: Iterable[str], weights: Mapping[Pair, int]) -> list[l
     return [sorted(layer) for layer in layers(graph)]
 
 
-def untied(weights: Mapping[Pair, int]) -> dict[Pair, int]:
+def untied(weights: Mapping[NodePair, int]) -> dict[NodePair, int]:
     """Weights in the same order, but all different. A tie goes to the edge from a user to a provider."""
     balance: Counter[str] = Counter()
     for source, target in weights:
@@ -48,7 +48,7 @@ def untied(weights: Mapping[Pair, int]) -> dict[Pair, int]:
     return {pair: rank for rank, pair in enumerate(ranked)}
 
 
-def without_shortcuts(pairs: Iterable[Pair]) -> list[Pair]:
+def without_shortcuts(pairs: Iterable[NodePair]) -> list[NodePair]:
     """The transitive reduction of a graph that has no cycle."""
     pairs = list(pairs)
     graph, reach = successors(pairs), Reachability(pairs)
@@ -62,7 +62,7 @@ def without_shortcuts(pairs: Iterable[Pair]) -> list[Pair]:
 class Reachability:
     """A graph that tells quickly whether one node leads to another."""
 
-    def __init__(self, pairs: Iterable[Pair]) -> None:
+    def __init__(self, pairs: Iterable[NodePair]) -> None:
         graph = successors(pairs)
         self._group: dict[str, int] = {}
         self._reached: dict[str, int] = {}

@@ -34,9 +34,8 @@ def _read(snapshot: Snapshot, paths: list[str], include_external: bool) -> Topol
             _add_commands(topology, path, text, include_external)
         elif _COMPOSE.search(path) and not _KUBERNETES.search(text):
             for document in (read for read in _readable(topology, path, text) if table(read, "services")):
-                base = (
-                    path.replace(".override.", ".") if path.replace(".override.", ".") in composed else path
-                )
+                plain = path.replace(".override.", ".")
+                base = plain if plain in composed else path
                 composed[base] = overridden(composed.get(base, {}), document)
                 topology.read.append(path)
         elif _KUBERNETES.search(text):

@@ -103,16 +103,10 @@ def _add_workload(topology: Topology, workload: Resource) -> None:
             namespace = domain.partition(".svc")[0] or workload.namespace
             if (service := f"{namespace}/Service/{name}") in topology.units:
                 topology.link(workload.key, service, text_at(variable, "name"), weak=True)
-    claims = [
-        *(
-            text_at(volume, "persistentVolumeClaim", "claimName")
-            for volume in list_at(workload.pod, "spec", "volumes")
-        ),
-        *(
-            f"{text_at(template, 'metadata', 'name')}-{workload.name}"
-            for template in list_at(workload.body, "spec", "volumeClaimTemplates")
-        ),
-    ]
+    volumes = list_at(workload.pod, "spec", "volumes")
+    templates = list_at(workload.body, "spec", "volumeClaimTemplates")
+    claims = [text_at(volume, "persistentVolumeClaim", "claimName") for volume in volumes]
+    claims += [f"{text_at(template, 'metadata', 'name')}-{workload.name}" for template in templates]
     for claim in filter(None, claims):
         key = workload.key_of("PersistentVolumeClaim", claim)
         topology.add(key, claim, "volume", workload.group, ["volume claim"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-Role = Literal["gateway", "workload", "service", "store", "image", "volume", "external"]
+UnitRole = Literal["gateway", "workload", "service", "store", "image", "volume", "external"]
 """The kinds of unit, in the order in which they are kept when there is no room for all."""
 
 _STORES = re.compile(
@@ -19,11 +19,11 @@ _SCRIPT = re.compile(r"[\w./-]+\.(?:py|[cm]?js|ts|rb|sh|jar|dll|php)|[a-z_][\w.]
 
 
 @dataclass
-class Unit:
+class DeployedUnit:
     """One thing that is deployed, such as a service, an image or a volume."""
 
     name: str
-    role: Role
+    role: UnitRole
     group: str
     details: list[str]
 
@@ -32,7 +32,7 @@ class Unit:
 class Topology:
     """All that the deployment files declare: the units, and the links between them."""
 
-    units: dict[str, Unit] = field(default_factory=dict)
+    units: dict[str, DeployedUnit] = field(default_factory=dict)
     links: dict[tuple[str, str], tuple[str, bool]] = field(default_factory=dict)
     """The label, and whether it is only a reference and not a declared dependency."""
     read: list[str] = field(default_factory=list)
@@ -40,15 +40,15 @@ class Topology:
     """Kubernetes objects, by kind."""
     problems: list[str] = field(default_factory=list)
 
-    def add(self, key: str, name: str, role: Role, group: str, details: Iterable[str] = ()) -> None:
-        self.units.setdefault(key, Unit(name, role, group, [detail for detail in details if detail]))
+    def add(self, key: str, name: str, role: UnitRole, group: str, details: Iterable[str] = ()) -> None:
+        self.units.setdefault(key, DeployedUnit(name, role, group, [detail for detail in details if detail]))
 
     def link(self, source: str, target: str, label: str = "", *, weak: bool = False) -> None:
         if source != target:
             self.links.setdefault((source, target), (label, weak))
 
 
-def role_of_image(image: str) -> Role:
+def role_of_image(image: str) -> UnitRole:
     return "store" if _STORES.search(image) else "workload"
 
 

@@ -4,14 +4,12 @@ import html
 from collections.abc import Iterable
 
 from wideread.features.map.diagrams.model import (
-    Class,
+    ClassBox,
     ClassDiagram,
     Edge,
     GraphDiagram,
-    Node,
+    GraphNode,
     SequenceDiagram,
-)
-from wideread.features.map.diagrams.text import (
     by_group,
     caption_lines,
     detail_lines,
@@ -70,8 +68,7 @@ def classes(diagram: ClassDiagram) -> list[str]:
     lines = ["rankdir=LR", 'node [shape=plain style=""]']
     lines += [f"{ids[item.id]} [label=<{_class(item)}>]" for item in diagram.classes]
     for relation in diagram.relations:
-        ends = ids[relation.source], ids[relation.target]
-        first, second = ends if relation.kind == "has" else ends[::-1]
+        first, second = (ids[end] for end in relation.ends)
         label = f" label={_label(relation.label)}" if relation.label else ""
         lines.append(f"{first} -> {second} [{_RELATIONS[relation.kind]}{label}]")
     return _document(lines)
@@ -131,7 +128,7 @@ def _document(lines: list[str]) -> list[str]:
     return ["digraph {", *indented([*_STYLE, *lines]), "}"]
 
 
-def _box(node: Node) -> str:
+def _box(node: GraphNode) -> str:
     rows = [f"<b>{_text(node.label)}</b>"]
     if detail := "<br/>".join(map(_text, detail_lines(node))):
         rows.append(f'<font point-size="9">{detail}</font>')
@@ -151,7 +148,7 @@ def _arrow(edge: Edge, ids: dict[str, str], layers: dict[str, int | None]) -> st
     return f"{ids[first]} -> {ids[second]}" + (f" [{style}]" if style else "")
 
 
-def _class(item: Class) -> str:
+def _class(item: ClassBox) -> str:
     stereotype = f"«{_text(item.stereotype)}»<br/>" if item.stereotype else ""
     cells = [f'<td bgcolor="#dbeafe">{stereotype}<b>{_text(item.name)}</b></td>']
     cells += [_members(lines) for lines in (field_lines(item), method_lines(item)) if lines]

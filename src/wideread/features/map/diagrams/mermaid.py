@@ -2,8 +2,12 @@
 
 import re
 
-from wideread.features.map.diagrams.model import Class, ClassDiagram, GraphDiagram, Node, SequenceDiagram
-from wideread.features.map.diagrams.text import (
+from wideread.features.map.diagrams.model import (
+    ClassBox,
+    ClassDiagram,
+    GraphDiagram,
+    GraphNode,
+    SequenceDiagram,
     by_group,
     caption_lines,
     detail_lines,
@@ -40,8 +44,7 @@ def classes(diagram: ClassDiagram) -> list[str]:
     ids = short_ids(item.id for item in diagram.classes)
     lines = [line for item in diagram.classes for line in _class(ids[item.id], item)]
     for relation in diagram.relations:
-        ends = ids[relation.source], ids[relation.target]
-        upper, lower = ends if relation.kind == "has" else ends[::-1]
+        upper, lower = (ids[end] for end in relation.ends)
         label = f" : {_text(relation.label)}" if relation.label else ""
         lines.append(f"{upper} {_RELATIONS[relation.kind]} {lower}{label}")
     return ["classDiagram", *indented(lines)]
@@ -64,12 +67,12 @@ def captioned(source: str, caption: str) -> str:
     )
 
 
-def _box(node: Node) -> str:
+def _box(node: GraphNode) -> str:
     label = "<br/>".join(map(_text, [node.label, *detail_lines(node)]))
     return _SHAPES.get(node.kind, "[{}]").format(f'"{label}"')
 
 
-def _class(name: str, item: Class) -> list[str]:
+def _class(name: str, item: ClassBox) -> list[str]:
     # Brackets are what tells a method from a field.
     body = [
         *([f"<<{_text(item.stereotype)}>>"] if item.stereotype else []),

@@ -1,6 +1,7 @@
 """What a diagram shows, in no format. Every string is plain text, ids too: the writers escape or replace it."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,10 +12,11 @@ NodeKind = Literal["plain", "package", "entry", "external", "store", "folded"]
 """`store` is a database or a volume. `folded` stands for several things that had no room."""
 EdgeKind = Literal["plain", "strong", "weak", "cycle"]
 """Drawn thin, thick, dashed and red. Only a `cycle` edge is expected to point back up."""
+_LONGEST = 100
 
 
 @dataclass(frozen=True)
-class Node:
+class GraphNode:
     """A box in a graph."""
 
     id: str
@@ -44,13 +46,13 @@ class GraphDiagram:
 
     description: str
     """What it shows, and what was folded or left out."""
-    nodes: Sequence[Node]
+    nodes: Sequence[GraphNode]
     edges: Sequence[Edge]
     direction: Literal["down", "right"] = "down"
 
 
 @dataclass(frozen=True)
-class Class:
+class ClassBox:
     """A type's box in a class diagram."""
 
     id: str
@@ -74,13 +76,18 @@ class Relation:
     kind: Literal["extends", "implements", "has"] = "extends"
     label: str = ""
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        """Return the upper class and the lower one: a base is drawn above, and so is a holder."""
+        return (self.source, self.target) if self.kind == "has" else (self.target, self.source)
+
 
 @dataclass(frozen=True)
 class ClassDiagram:
     """A diagram of types and how they relate."""
 
     description: str
-    classes: Sequence[Class]
+    classes: Sequence[ClassBox]
     relations: Sequence[Relation]
 
 
@@ -94,7 +101,7 @@ class Participant:
 
 
 @dataclass(frozen=True)
-class Message:
+class CallArrow:
     """A call from one participant to another."""
 
     source: str
@@ -110,7 +117,7 @@ class SequenceDiagram:
 
     description: str
     participants: Sequence[Participant]
-    messages: Sequence[Message]
+    messages: Sequence[CallArrow]
 
 
 @dataclass(frozen=True)
@@ -122,3 +129,43 @@ class EmptyDiagram:
 
 
 Diagram = GraphDiagram | ClassDiagram | SequenceDiagram | EmptyDiagram
+
+
+def one_line(text: str) -> str:
+    """Return a name as one visible line, never empty, as some formats refuse that. A long one is shortened."""
+    shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text).strip()
+    if len(shown) > _LONGEST:
+        return f"{shown[: _LONGEST // 2]}…{shown[-_LONGEST // 2 + 1 :]}"
+    return shown or "(unnamed)"
+
+
+def detail_lines(node: GraphNode) -> list[str]:
+    return [line for line in node.detail.split("\n") if line.strip()]
+
+
+def field_lines(item: ClassBox) -> list[str]:
+    return [*item.fields, *[f"… {item.more_members} more"] * bool(item.more_members and not item.methods)]
+
+
+def method_lines(item: ClassBox) -> list[str]:
+    return [*item.methods, *[f"… {item.more_members} more"] * bool(item.more_members and item.methods)]
+
+
+def caption_lines(caption: str) -> list[str]:
+    return textwrap.wrap(caption, _LONGEST)
+
+
+def short_ids(ids: Iterable[str]) -> dict[str, str]:
+    """Map each id to one that no format can mistake."""
+    return {key: f"n{number}" for number, key in enumerate(ids, 1)}
+
+
+def by_group(nodes: Iterable[GraphNode]) -> dict[str, list[GraphNode]]:
+    groups: dict[str, list[GraphNode]] = {}
+    for node in nodes:
+        groups.setdefault(node.group, []).append(node)
+    return groups
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]

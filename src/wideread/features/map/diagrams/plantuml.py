@@ -2,8 +2,12 @@
 
 import re
 
-from wideread.features.map.diagrams.model import Class, ClassDiagram, GraphDiagram, Node, SequenceDiagram
-from wideread.features.map.diagrams.text import (
+from wideread.features.map.diagrams.model import (
+    ClassBox,
+    ClassDiagram,
+    GraphDiagram,
+    GraphNode,
+    SequenceDiagram,
     by_group,
     caption_lines,
     detail_lines,
@@ -42,8 +46,7 @@ def classes(diagram: ClassDiagram) -> list[str]:
     ids = short_ids(item.id for item in diagram.classes)
     lines = ["hide empty members", *(line for item in diagram.classes for line in _class(ids[item.id], item))]
     for relation in diagram.relations:
-        ends = ids[relation.source], ids[relation.target]
-        upper, lower = ends if relation.kind == "has" else ends[::-1]
+        upper, lower = (ids[end] for end in relation.ends)
         lines.append(f"{upper} {_RELATIONS[relation.kind]} {lower}{_label(relation.label)}")
     return _document(lines)
 
@@ -67,12 +70,12 @@ def _document(lines: list[str]) -> list[str]:
     return ["@startuml", *lines, "@enduml"]
 
 
-def _box(node: Node) -> str:
+def _box(node: GraphNode) -> str:
     label = "\\n".join(map(_text, [node.label, *detail_lines(node)]))
     return f'{_SHAPES.get(node.kind, "rectangle")} "{label}"'
 
 
-def _class(name: str, item: Class) -> list[str]:
+def _class(name: str, item: ClassBox) -> list[str]:
     # As PlantUML's own stereotypes cannot hold an escape, it goes in the title.
     stereotype = f"«{_text(item.stereotype)}»\\n" if item.stereotype else ""
     # An escape at the very end would be taken for type parameters.

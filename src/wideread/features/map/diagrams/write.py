@@ -11,8 +11,8 @@ from wideread.features.map.diagrams.model import (
     EmptyDiagram,
     GraphDiagram,
     SequenceDiagram,
+    one_line,
 )
-from wideread.features.map.diagrams.text import one_line
 
 Drawable = GraphDiagram | ClassDiagram | SequenceDiagram
 

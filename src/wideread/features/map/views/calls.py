@@ -9,18 +9,17 @@ from wideread.code.structure.program import resolver_of
 from wideread.domain.text import counted, some_of
 from wideread.features.map.diagrams.model import (
     MOST_NODES,
+    CallArrow,
     Edge,
     EmptyDiagram,
     GraphDiagram,
-    Message,
-    Node,
+    GraphNode,
     NodeKind,
     Participant,
     SequenceDiagram,
 )
-from wideread.features.map.views.call_tree import CallTree, Step, identity
+from wideread.features.map.views.call_tree import CallStep, CallTree, identity, starts_of
 from wideread.features.map.views.names import left_out, sentences, short_paths
-from wideread.features.map.views.starts import starts_of
 from wideread.index.index import Index
 from wideread.languages import language_name
 
@@ -39,7 +38,7 @@ def sequence_diagram(
     steps = [step for root in roots for step in root.walk()]
     ids = {actor: f"actor{at}" for at, actor in enumerate(dict.fromkeys(view.actor(s.callee) for s in steps))}
     messages = [
-        Message(
+        CallArrow(
             ids[view.actor(step.caller.callee)],
             ids[view.actor(step.callee)],
             view.message(step.callee) + " [conditional]" * step.call.conditional,
@@ -57,12 +56,12 @@ def sequence_diagram(
 
 def _grown(
     view: "_View", box_of: Callable[[Callee], Definition | str], most_boxes: int, most_steps: int
-) -> list[Step]:
+) -> list[CallStep]:
     """Grow the tree of calls for as long as the diagram has room, and return its roots."""
     boxes: set[Definition | str] = set()
-    admitted: list[Step] = []
+    admitted: list[CallStep] = []
 
-    def admit(step: Step) -> bool:
+    def admit(step: CallStep) -> bool:
         wanted = boxes | {box_of(end.callee) for end in (step, step.caller) if end}
         if has_room := len(admitted) < most_steps and len(wanted) <= most_boxes:
             boxes.update(wanted)
@@ -81,7 +80,7 @@ def flow_diagram(
         return view.empty()
     steps = [step for root in roots for step in root.walk()]
     paths = short_paths(step.callee.definition.path for step in steps if step.callee.definition)
-    nodes: dict[Definition | str, Node] = {}
+    nodes: dict[Definition | str, GraphNode] = {}
     for step in [*roots, *steps]:
         nodes.setdefault(identity(step.callee), view.node(f"call{len(nodes)}", step, paths))
     edges = [
@@ -127,21 +126,21 @@ class _View:
             return f"new {made.name}()" if is_own else f"constructor of {self._label(callee)[:-2]}"
         return f"{_name(called)}()"
 
-    def heading(self, root: Step) -> str:
+    def heading(self, root: CallStep) -> str:
         called = root.callee.definition
         return ": ".join(
             filter(None, [root.title, self._label(root.callee) if called and called.name else ""])
         )
 
-    def node(self, node_id: str, step: Step, paths: dict[str, str]) -> Node:
+    def node(self, node_id: str, step: CallStep, paths: dict[str, str]) -> GraphNode:
         called = step.callee.definition
         if called is None:
-            return Node(node_id, f"{step.callee.external}()", kind="external")
+            return GraphNode(node_id, f"{step.callee.external}()", kind="external")
         kind: NodeKind = "plain" if step.caller else "entry"
         place = paths[called.path] if called.kind == "file" else f"{paths[called.path]}:{called.scope.line}"
         lines = [self._label(step.callee) if called.name else "", step.title, place]
         label, *details = [line for line in lines if line and not (line == place and place in step.title)]
-        return Node(node_id, label, "\n".join(details), kind)
+        return GraphNode(node_id, label, "\n".join(details), kind)
 
     def _label(self, callee: Callee) -> str:
         """Name a function by the class that defines it, which is where its line is."""
@@ -152,7 +151,7 @@ class _View:
         prefix = f"{owner.name}." if owner and owner.name not in ("", "default") else ""
         return f"{prefix}{_name(called) if called else callee.external}()"
 
-    def description(self, roots: list[Step], shown: int, legend: str) -> str:
+    def description(self, roots: list[CallStep], shown: int, legend: str) -> str:
         starts, total = len(self.tree.starts), len(self.tree.pairs)
         noun = "starting point" if self._only else "entry point"
         origin = f"{len(roots)} of {starts:,} {noun}s" if len(roots) < starts else counted(starts, noun)

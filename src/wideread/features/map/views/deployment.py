@@ -5,12 +5,19 @@ from typing import get_args
 
 from wideread.domain.text import counted, some_of
 from wideread.features.map.deployment.find import topology_of
-from wideread.features.map.deployment.topology import Role, Topology
-from wideread.features.map.diagrams.model import MOST_NODES, Edge, EmptyDiagram, GraphDiagram, Node, NodeKind
+from wideread.features.map.deployment.topology import Topology, UnitRole
+from wideread.features.map.diagrams.model import (
+    MOST_NODES,
+    Edge,
+    EmptyDiagram,
+    GraphDiagram,
+    GraphNode,
+    NodeKind,
+)
 from wideread.features.map.views.names import sentences
 from wideread.index.index import Index
 
-_KINDS: dict[Role, NodeKind] = {
+_KINDS: dict[UnitRole, NodeKind] = {
     "gateway": "entry",
     "store": "store",
     "volume": "store",
@@ -35,7 +42,7 @@ def deployment_diagram(index: Index, depth: int, include_external: bool) -> Grap
     merged = _merge_services(topology) if len(topology.units) > MOST_NODES else 0
     kept = _kept(topology)
     nodes = [
-        Node(
+        GraphNode(
             key, unit.name, "\n".join(map(_clipped, unit.details)), _KINDS.get(unit.role, "plain"), unit.group
         )
         for key, unit in topology.units.items()
@@ -48,7 +55,7 @@ def deployment_diagram(index: Index, depth: int, include_external: bool) -> Grap
     ]
     folded = [unit.name for key, unit in topology.units.items() if key not in kept]
     if folded:
-        nodes.append(Node("folded", f"{len(folded):,} more", _clipped(some_of(folded, 3)), "folded"))
+        nodes.append(GraphNode("folded", f"{len(folded):,} more", _clipped(some_of(folded, 3)), "folded"))
     description = sentences(
         f"What is declared in {some_of(list(dict.fromkeys(topology.read)))}.",
         "Dashed: what an image is built from, or a service that a variable names."
@@ -78,7 +85,7 @@ def _kept(topology: Topology) -> set[str]:
     degrees = Counter(key for pair in topology.links for key in pair)
 
     def rank(key: str) -> tuple[bool, int, int]:
-        order = get_args(Role).index(topology.units[key].role)
+        order = get_args(UnitRole).index(topology.units[key].role)
         return topology.units[key].role in ("image", "volume", "external"), -degrees[key], order
 
     ranked = sorted(topology.units, key=rank)

@@ -1,19 +1,22 @@
 """The servers that a design calls for, found with no model."""
 
 import re
+import string
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from wideread.domain.servers import Server
 from wideread.features.recommend.catalog import products
-from wideread.features.recommend.catalog.mentions import Mention, Signal, mentions_in
-from wideread.features.recommend.catalog.passages import Passage, passages_of, without_struck_out
+from wideread.features.recommend.catalog.passages import DesignPassage, passages_of, without_struck_out
 from wideread.features.recommend.catalog.stance import Stance, stance_of
 
+# Unlike `str.lower`, it keeps every offset.
+_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_JOINT = re.compile(r"(?<=[a-z0-9])[ _-](?=[a-z0-9])")
 MOST_EVIDENCE = 3
 _LONGEST_EVIDENCE = 240
 # How far either side of a name is read. It keeps the work linear when a design is one long line.
@@ -28,6 +31,56 @@ _PHRASE = re.compile(r"[\w§',-]+(?: [\w§',-]+){2,}[.?!]?")
 _LINK_AFTER = re.compile(r"\.(?:com|org|io)/")
 
 
+class Signal(NamedTuple):
+    """A name that calls for a server. A weak one is also an ordinary word."""
+
+    server_id: str
+    name: str
+    is_weak: bool
+
+
+class Mention(NamedTuple):
+    """A stretch of the text that spells one or more signals."""
+
+    start: int
+    end: int
+    signals: list[Signal]
+
+
+def mentions_in(text: str, servers: Iterable[Server]) -> list[Mention]:
+    """Return the mentions in order. Of names that overlap, the longer holds: Azure DevOps is not Azure."""
+    lowered = text.translate(_LOWER)
+    spans: dict[tuple[int, int], list[Signal]] = defaultdict(list)
+    for server in servers:
+        for name in dict.fromkeys([*server.signals, *server.weak_signals]):
+            for span in _spans(name, text, lowered):
+                spans[span].append(Signal(server.id, name, name not in server.signals))
+    mentions: list[Mention] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not mentions or start >= mentions[-1].end:
+            mentions.append(Mention(start, end, spans[start, end]))
+    return mentions
+
+
+def _spans(name: str, text: str, lowered: str) -> Iterator[tuple[int, int]]:
+    words = _JOINT.split(name.strip().translate(_LOWER))
+    if not words[0] or words[0] not in lowered:
+        return
+    for found in re.finditer(r"[\s_-]?".join(map(re.escape, words)), lowered):
+        start, end = found.span()
+        is_versioned = text[end : end + 1].isdigit() and text[end - 1].isalpha() and end - start > 3
+        if _is_a_boundary(text, start) and (_is_a_boundary(text, end) or is_versioned):
+            yield start, end
+
+
+def _is_a_boundary(text: str, at: int) -> bool:
+    """Return True between words, or between the parts of a name such as `createRedisClient`."""
+    pair = text[max(at - 1, 0) : at + 1]
+    if len(pair) < 2 or not (pair.isascii() and pair.isalnum()):
+        return True
+    return pair[1].isupper() and (pair[0].islower() or text[at + 1 : at + 2].islower())
+
+
 class Evidence(NamedTuple):
     """A line of the design that calls for a server."""
 
@@ -35,7 +88,7 @@ class Evidence(NamedTuple):
     text: str
 
 
-class Match(NamedTuple):
+class ServerMatch(NamedTuple):
     """A server that the design calls for, and why."""
 
     server: Server
@@ -43,7 +96,7 @@ class Match(NamedTuple):
     evidence: list[Evidence]
 
 
-class _Reading(NamedTuple):
+class _WeighedMention(NamedTuple):
     """One mention of a technology: the design's stance on it, and how surely it names the product."""
 
     signal: Signal
@@ -57,9 +110,9 @@ class _Reading(NamedTuple):
         return _WEIGHTS.get(self.stance, 0) * self.likelihood
 
 
-def matches_in(design: str, servers: Mapping[str, Server]) -> list[Match]:
+def matches_in(design: str, servers: Mapping[str, Server]) -> list[ServerMatch]:
     """Return the servers that the design calls for, best first. A tie goes to the earlier in the catalogue."""
-    readings: dict[str, list[_Reading]] = defaultdict(list)
+    readings: dict[str, list[_WeighedMention]] = defaultdict(list)
     for reading in _Reader(without_struck_out(design), servers).readings():
         readings[reading.signal.server_id].append(reading)
     scores = {name: _score(readings[name]) for name in servers}
@@ -70,8 +123,8 @@ def matches_in(design: str, servers: Mapping[str, Server]) -> list[Match]:
     return [_match(servers[name], readings[name], design) for name in wanted]
 
 
-def one_for_each_need(matches: list[Match]) -> list[Match]:
-    best: dict[str, Match] = {}
+def one_for_each_need(matches: list[ServerMatch]) -> list[ServerMatch]:
+    best: dict[str, ServerMatch] = {}
     for match in matches:
         best.setdefault(match.server.need or match.server.id, match)
     return list(best.values())
@@ -90,7 +143,7 @@ def reason_for(server: Server, names: list[str]) -> str:
     return (named + server.description).strip()
 
 
-def _score(readings: list[_Reading]) -> float:
+def _score(readings: list[_WeighedMention]) -> float:
     stances = {reading.stance for reading in readings if reading.likelihood}
     if Stance.LEFT in stances and not stances & {Stance.KEPT, Stance.CHOSEN}:
         return 0
@@ -99,7 +152,7 @@ def _score(readings: list[_Reading]) -> float:
     return support + min((reading.weight for reading in readings if reading.weight < 0), default=0)
 
 
-def _match(server: Server, readings: list[_Reading], design: str) -> Match:
+def _match(server: Server, readings: list[_WeighedMention], design: str) -> ServerMatch:
     best = sorted(
         (reading for reading in readings if reading.weight > 0),
         key=lambda reading: (-reading.weight, reading.is_code),
@@ -109,7 +162,7 @@ def _match(server: Server, readings: list[_Reading], design: str) -> Match:
         found = evidence_at(design, reading.start)
         evidence.setdefault(found.text, found)
     names = list(dict.fromkeys(reading.signal.name for reading in best))[:MOST_EVIDENCE]
-    return Match(server, reason_for(server, names), list(evidence.values())[:MOST_EVIDENCE])
+    return ServerMatch(server, reason_for(server, names), list(evidence.values())[:MOST_EVIDENCE])
 
 
 def _is_in_sample_text(before: str, after: str) -> bool:
@@ -133,7 +186,7 @@ class _Reader:
         # Each name is a mark here, padded to its length.
         self._marked = "".join([*pieces, text[done:]])
 
-    def readings(self) -> Iterator[_Reading]:
+    def readings(self) -> Iterator[_WeighedMention]:
         passages = passages_of(self._text)
         starts = [passage.start for passage in passages]
         for number, mentions in groupby(self._mentions, lambda mention: bisect_right(starts, mention.start)):
@@ -145,7 +198,7 @@ class _Reader:
                 if reading.stance in (Stance.REJECTED, Stance.WEIGHED):
                     doubted.add(reading.signal.server_id)
 
-    def _read(self, mention: Mention, passage: Passage) -> Iterator[_Reading]:
+    def _read(self, mention: Mention, passage: DesignPassage) -> Iterator[_WeighedMention]:
         before = self._marked[max(passage.start, mention.start - _REACH) : mention.start].replace("\0", "")
         after = self._marked[mention.end : min(passage.end, mention.end + _REACH)].replace("\0", "")
         if _LINK_BEFORE.search(before) or (_LINK_AFTER.match(after) and not before.endswith(".")):
@@ -180,7 +233,7 @@ class _Reader:
                     is_title=passage.kind == "title",
                     is_also_a_word=self._is_also_a_word(signal.name),
                 )
-            yield _Reading(signal, mention.start, stance, likelihood, is_code)
+            yield _WeighedMention(signal, mention.start, stance, likelihood, is_code)
 
     def _is_used_as_a_word(self, name: str) -> bool:
         plain = len(re.findall(rf"(?:[a-z]|\bA) {re.escape(name.lower())}s?[ ,]", self._text))

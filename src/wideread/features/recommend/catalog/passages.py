@@ -20,9 +20,11 @@ _CELL = re.compile(r"[^|]+")
 _BOLD_LINE = re.compile(r"\s*(\*\*|__)[^*]{1,100}\1:?\s*(?:\([^()]*\)\s*)?$")
 _LABEL = re.compile(r"[\s>*_+•\d.)-]{0,12}([^:.]{1,50}):")
 _BELOW_HEADINGS = 7
+# The kind of a line, and the kind of block that it continues.
+_GOES_ON = (("paragraph", "paragraph"), ("paragraph", "item"), ("table", "table"))
 
 
-class Passage(NamedTuple):
+class DesignPassage(NamedTuple):
     """A stretch of a design, and whether its place sets it aside, as under "Alternatives"."""
 
     start: int
@@ -33,7 +35,7 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class _Scope:
+class _Enclosure:
     """A section, a labelled list or a list item, which its children take after."""
 
     depth: int
@@ -45,7 +47,7 @@ class _Scope:
             self.is_aside = not verdict
 
 
-class _Block(NamedTuple):
+class _MarkdownBlock(NamedTuple):
     """A line of Markdown, or several that belong together."""
 
     start: int
@@ -59,15 +61,15 @@ def without_struck_out(text: str) -> str:
     return _STRUCK_OUT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
 
 
-def passages_of(text: str) -> list[Passage]:
+def passages_of(text: str) -> list[DesignPassage]:
     # An option's verdict may come after its description, so scopes are read only at the end.
     placed = list(_placed(text))
-    return [Passage(start, end, kind, scope.is_aside) for start, end, kind, scope in placed]
+    return [DesignPassage(start, end, kind, scope.is_aside) for start, end, kind, scope in placed]
 
 
-def _placed(text: str) -> Iterator[tuple[int, int, str, _Scope]]:
-    scopes, previous, has_title = [_Scope(0, is_aside=False)], "", False
-    options: dict[str, _Scope] = {}
+def _placed(text: str) -> Iterator[tuple[int, int, str, _Enclosure]]:
+    scopes, previous, has_title = [_Enclosure(0, is_aside=False)], "", False
+    options: dict[str, _Enclosure] = {}
     for block in _blocks(text):
         ends_a_list = block.kind == "paragraph" and previous in ("item", "table") and block.text[0] != " "
         depth = block.depth or (_BELOW_HEADINGS if ends_a_list else _BELOW_HEADINGS + 1)
@@ -83,7 +85,7 @@ def _placed(text: str) -> Iterator[tuple[int, int, str, _Scope]]:
         previous, has_title = block.kind, has_title or block.kind == "heading"
 
 
-def _opened(block: _Block, scopes: list[_Scope], options: dict[str, _Scope]) -> _Scope:
+def _opened(block: _MarkdownBlock, scopes: list[_Enclosure], options: dict[str, _Enclosure]) -> _Enclosure:
     """`options` holds the latest scope of each numbered option, for a later "we chose option 2"."""
     text, parent = block.text.strip(), scopes[-1]
     if (taken := wording.OPTION_TAKEN.search(text)) and taken[1].lower() in options:
@@ -95,7 +97,7 @@ def _opened(block: _Block, scopes: list[_Scope], options: dict[str, _Scope]) -> 
     name = text if is_name else labelled[1] if labelled else ""
     numbered = wording.OPTION.search(name)
     is_option = bool(numbered)
-    scope = _Scope(
+    scope = _Enclosure(
         block.depth or _BELOW_HEADINGS, parent.is_aside, is_option or (is_name and parent.is_aside)
     )
     introduces = block.kind == "paragraph" and text.rstrip("*_").endswith(":")
@@ -109,7 +111,7 @@ def _opened(block: _Block, scopes: list[_Scope], options: dict[str, _Scope]) -> 
     return parent if scope.is_aside == parent.is_aside and not (block.depth or introduces) else scope
 
 
-def _cells(table: _Block, parent: _Scope) -> Iterator[tuple[int, int, str, _Scope]]:
+def _cells(table: _MarkdownBlock, parent: _Enclosure) -> Iterator[tuple[int, int, str, _Enclosure]]:
     headings: list[str] = []
     start = table.start
     for row in table.text.split("\n"):
@@ -117,17 +119,17 @@ def _cells(table: _Block, parent: _Scope) -> Iterator[tuple[int, int, str, _Scop
         texts = [cell[0].strip(" *_`") for cell in cells]
         asides = _row_asides(texts, headings, parent) if headings else _heading_asides(texts, parent)
         for cell, is_aside in zip(cells, asides, strict=True):
-            yield start + cell.start(), start + cell.end(), "prose", _Scope(0, is_aside)
+            yield start + cell.start(), start + cell.end(), "prose", _Enclosure(0, is_aside)
         headings = headings or texts
         start += len(row) + 1
 
 
-def _heading_asides(headings: list[str], parent: _Scope) -> list[bool]:
+def _heading_asides(headings: list[str], parent: _Enclosure) -> list[bool]:
     compares = parent.is_aside or any(map(wording.COMPARES.match, headings[:1]))
     return [compares and not wording.marked_verdict(heading) for heading in headings]
 
 
-def _row_asides(cells: list[str], headings: list[str], parent: _Scope) -> list[bool]:
+def _row_asides(cells: list[str], headings: list[str], parent: _Enclosure) -> list[bool]:
     columns = [*headings, *[""] * len(cells)][: len(cells)]
     verdicts = map(wording.cell_verdict, cells, columns)
     verdict = next((given for given in verdicts if given is not None), None)
@@ -147,20 +149,12 @@ def _row_asides(cells: list[str], headings: list[str], parent: _Scope) -> list[b
     return list(map(aside, columns))
 
 
-def _blocks(text: str) -> Iterator[_Block]:
+def _blocks(text: str) -> Iterator[_MarkdownBlock]:
     """Wrapped lines are joined, so that a sentence is read whole. Each line of code stands alone."""
-    begun: _Block | None = None
+    begun: _MarkdownBlock | None = None
     for line in _lines(text):
-        if (
-            begun
-            and (line.kind, begun.kind)
-            in (
-                ("paragraph", "paragraph"),
-                ("paragraph", "item"),
-                ("table", "table"),
-            )
-            and not (line.kind == "paragraph" and line.text.startswith("**"))
-        ):
+        goes_on = begun and (line.kind, begun.kind) in _GOES_ON
+        if goes_on and not (line.kind == "paragraph" and line.text.startswith("**")):
             continue
         if begun:
             yield begun._replace(text=text[begun.start : line.start - 1])
@@ -169,7 +163,7 @@ def _blocks(text: str) -> Iterator[_Block]:
         yield begun._replace(text=text[begun.start :])
 
 
-def _lines(text: str) -> Iterator[_Block]:
+def _lines(text: str) -> Iterator[_MarkdownBlock]:
     lines, start, fence, kind = text.split("\n"), 0, "", "blank"
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         mark, depth = _FENCE.match(line), 0
@@ -179,7 +173,7 @@ def _lines(text: str) -> Iterator[_Block]:
             kind = "code"
         else:
             kind, depth = _kind_of(line, following, kind)
-        yield _Block(start, line, kind, depth)
+        yield _MarkdownBlock(start, line, kind, depth)
         start += len(line) + 1
 
 

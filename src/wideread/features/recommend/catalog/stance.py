@@ -56,19 +56,8 @@ _CUES = re.compile(
     r"|decided (?:on|to use)|standardi[sz]ed? on))\b"
 )
 _SMALL_WORDS = frozenset(
-    {"a", "an", "the", "our", "any", "or", "and", "of", "to", "be", "use", "using", "for", "need", "on", "§"}
-    | {
-        "existing",
-        "current",
-        "separate",
-        "dedicated",
-        "dependency",
-        "both",
-        "either",
-        "s",
-        "amazon",
-        "google",
-    }
+    """a an the our any or and of to be use using for need on § existing current separate dedicated dependency
+    both either s amazon google""".split()
 )
 _NEW_CLAUSE = re.compile(
     r"[;—\u2013)]|\s-\s|->|→|\b(?:we|it|they|is|are|will|uses|runs)\b|,\s*(?:just|use|using|with)\b"

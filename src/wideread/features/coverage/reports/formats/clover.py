@@ -1,6 +1,6 @@
 """Clover XML, which istanbul and PHPUnit also write."""
 
-from wideread.features.coverage.reports.formats.parsed import Record, hit_count, line_number, share
+from wideread.features.coverage.reports.formats.parsed import FileRecord, hit_count, line_number, share
 from wideread.features.coverage.reports.formats.stream import XmlFormat
 from wideread.formats.xml import Attributes
 
@@ -10,14 +10,14 @@ class Clover(XmlFormat):
 
     def __init__(self) -> None:
         super().__init__()
-        self._path, self._record = "", Record()
+        self._path, self._record = "", FileRecord()
         self._in_tests = False
 
     def start(self, name: str, parent: str, attributes: Attributes) -> None:
         if name == "line":
             self._line(attributes)
         elif name == "file":
-            self._path, self._record = attributes.get("path") or attributes["name"], Record()
+            self._path, self._record = attributes.get("path") or attributes["name"], FileRecord()
         elif name in ("project", "testproject"):
             self._in_tests = name == "testproject"
         elif name == "metrics" and parent == "project":

@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.features.coverage.reports.formats.parsed import Record, hit_count, line_number, share
+from wideread.features.coverage.reports.formats.parsed import FileRecord, hit_count, line_number, share
 from wideread.features.coverage.reports.formats.stream import XmlFormat
 from wideread.features.coverage.reports.model import Headline
 from wideread.formats.xml import Attributes
@@ -15,18 +15,18 @@ class Cobertura(XmlFormat):
 
     def __init__(self) -> None:
         super().__init__()
-        self._path, self._record = "", Record()
+        self._path, self._record = "", FileRecord()
         self._source: list[str] = []
         self._method: Attributes | None = None
-        self._method_lines = Record()
+        self._method_lines = FileRecord()
 
     def start(self, name: str, parent: str, attributes: Attributes) -> None:
         if name == "line":
             self._line(self._record if self._method is None else self._method_lines, attributes)
         elif name == "class":
-            self._path, self._record = attributes["filename"], Record()
+            self._path, self._record = attributes["filename"], FileRecord()
         elif name == "method":
-            self._method, self._method_lines = attributes, Record()
+            self._method, self._method_lines = attributes, FileRecord()
         elif not parent:
             self.parsed.headline = _headline(attributes)
 
@@ -45,7 +45,7 @@ class Cobertura(XmlFormat):
         if parent == "source":
             self._source.append(text)
 
-    def _line(self, record: Record, attributes: Attributes) -> None:
+    def _line(self, record: FileRecord, attributes: Attributes) -> None:
         line = line_number(attributes["number"])
         record.add_line(line, hit_count(attributes["hits"]))
         if "condition-coverage" in attributes and (

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from wideread.features.coverage.reports.formats.json_stream import JsonStream
-from wideread.features.coverage.reports.formats.parsed import Parsed, Record, line_number, share
+from wideread.features.coverage.reports.formats.parsed import FileRecord, ParsedReport, line_number, share
+from wideread.features.coverage.reports.formats.stream import JsonStream
 from wideread.features.coverage.reports.model import Headline
 
 _LISTS = ("executed_lines", "missing_lines", "excluded_lines", "executed_branches", "missing_branches")
 
 
-def parse_coverage_py(pieces: Iterable[str]) -> Parsed:
-    parsed, stream = Parsed(), JsonStream(pieces)
+def parse_coverage_py(pieces: Iterable[str]) -> ParsedReport:
+    parsed, stream = ParsedReport(), JsonStream(pieces)
     for key in stream.members():
         if key == "files":
             for path in stream.members():
@@ -24,8 +24,8 @@ def parse_coverage_py(pieces: Iterable[str]) -> Parsed:
     return parsed
 
 
-def _record(stream: JsonStream) -> Record:
-    record, file = Record(), {}
+def _record(stream: JsonStream) -> FileRecord:
+    record, file = FileRecord(), {}
     for key in stream.members():
         if key in _LISTS:
             file[key] = stream.value()
@@ -45,7 +45,7 @@ def _record(stream: JsonStream) -> Record:
     return record
 
 
-def _add_function(record: Record, name: str, function: Any) -> None:
+def _add_function(record: FileRecord, name: str, function: Any) -> None:
     """The code outside any function is listed with no name."""
     lines = [*function["executed_lines"], *function["missing_lines"]]
     if name and lines:

@@ -5,7 +5,13 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 
-from wideread.features.coverage.reports.formats.parsed import Parsed, Record, hit_count, line_number, share
+from wideread.features.coverage.reports.formats.parsed import (
+    FileRecord,
+    ParsedReport,
+    hit_count,
+    line_number,
+    share,
+)
 from wideread.features.coverage.reports.formats.stream import lines_of
 from wideread.workspace.access import BadReport
 
@@ -15,12 +21,12 @@ _FIELDS = 6
 _SPARE_LINES, _LINES_PER_BLOCK, _MOST_LINES = 100_000, 20, 10_000_000
 
 
-def parse_go(pieces: Iterable[str]) -> Parsed:
-    parsed, allowance, spanned, statements, covered = Parsed(), _SPARE_LINES, 0, 0, 0
+def parse_go(pieces: Iterable[str]) -> ParsedReport:
+    parsed, allowance, spanned, statements, covered = ParsedReport(), _SPARE_LINES, 0, 0, 0
     files = _blocks_by_file(pieces)
     while files:
         path, numbers = files.popitem()
-        record = Record()
+        record = FileRecord()
         for (start, _, end, _, count), hits in _distinct(numbers).items():
             allowance, spanned = allowance + _LINES_PER_BLOCK, spanned + end - start + 1
             if end < start or spanned > min(allowance, _MOST_LINES):

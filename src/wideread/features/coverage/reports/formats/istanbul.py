@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from wideread.features.coverage.reports.formats.json_stream import JsonStream
-from wideread.features.coverage.reports.formats.parsed import Parsed, Record, hit_count, line_number
+from wideread.features.coverage.reports.formats.parsed import FileRecord, ParsedReport, hit_count, line_number
+from wideread.features.coverage.reports.formats.stream import JsonStream
 from wideread.features.coverage.reports.model import Headline
 
 _Tables = dict[str, dict[str, Any]]
@@ -27,8 +27,8 @@ _PLACES: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def parse_istanbul(pieces: Iterable[str]) -> Parsed:
-    parsed, stream = Parsed(), JsonStream(pieces)
+def parse_istanbul(pieces: Iterable[str]) -> ParsedReport:
+    parsed, stream = ParsedReport(), JsonStream(pieces)
     covered = total = 0
     for path in stream.members():
         tables = _tables(stream)
@@ -56,8 +56,8 @@ def _tables(stream: JsonStream) -> _Tables:
     return tables
 
 
-def _record(tables: _Tables) -> Record:
-    record = Record()
+def _record(tables: _Tables) -> FileRecord:
+    record = FileRecord()
     for number, line in tables["statementMap"].items():
         record.add_line(line, hit_count(tables["s"][number] or 0))
     for number, (name, line, end) in tables.get("fnMap", {}).items():

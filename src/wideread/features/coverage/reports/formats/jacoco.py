@@ -1,6 +1,6 @@
 """JaCoCo XML, which Kover also writes. It counts instructions, so a line's hits are 0 or 1."""
 
-from wideread.features.coverage.reports.formats.parsed import Record, line_number, share
+from wideread.features.coverage.reports.formats.parsed import FileRecord, line_number, share
 from wideread.features.coverage.reports.formats.stream import XmlFormat
 from wideread.formats.xml import Attributes
 
@@ -12,7 +12,7 @@ class Jacoco(XmlFormat):
         super().__init__()
         self._package = self._file = ""
         self._method: Attributes = {}
-        self._record = Record()
+        self._record = FileRecord()
 
     def start(self, name: str, parent: str, attributes: Attributes) -> None:
         if name == "line":
@@ -24,11 +24,11 @@ class Jacoco(XmlFormat):
         elif name == "package":
             self._package = attributes["name"]
         elif name == "sourcefile":
-            self._file, self._record = attributes["name"], Record()
+            self._file, self._record = attributes["name"], FileRecord()
         elif name == "class":
             # Old versions do not name the source, which is then most likely that of the outermost class.
             outermost = attributes["name"].rpartition("/")[2].partition("$")[0]
-            self._file, self._record = attributes.get("sourcefilename", f"{outermost}.java"), Record()
+            self._file, self._record = attributes.get("sourcefilename", f"{outermost}.java"), FileRecord()
 
     def end(self, name: str, parent: str) -> None:
         if name == "sourcefile" or (name == "class" and self._record.functions):

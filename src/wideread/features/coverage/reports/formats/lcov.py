@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from wideread.features.coverage.reports.formats.parsed import Parsed, Record, hit_count, line_number, share
+from wideread.features.coverage.reports.formats.parsed import (
+    FileRecord,
+    ParsedReport,
+    hit_count,
+    line_number,
+    share,
+)
 from wideread.features.coverage.reports.formats.stream import lines_of
 from wideread.workspace.access import BadReport
 
 _NEED_A_FILE = ("DA:", "BRDA:", "FN:", "FNDA:")
 
 
-def parse_lcov(pieces: Iterable[str]) -> Parsed:
-    parsed, lines = Parsed(), enumerate(lines_of(pieces), 1)
+def parse_lcov(pieces: Iterable[str]) -> ParsedReport:
+    parsed, lines = ParsedReport(), enumerate(lines_of(pieces), 1)
     for number, line in lines:
         if line.startswith(("SF:", "KF:")):
             parsed.add(line[3:], _record(lines))
@@ -24,8 +30,8 @@ def parse_lcov(pieces: Iterable[str]) -> Parsed:
     return parsed
 
 
-def _record(lines: Iterator[tuple[int, str]]) -> Record:
-    record, functions = Record(), _Functions()
+def _record(lines: Iterator[tuple[int, str]]) -> FileRecord:
+    record, functions = FileRecord(), _Functions()
     for number, line in lines:
         kind, _, rest = line.partition(":")
         try:
@@ -47,7 +53,7 @@ def _record(lines: Iterator[tuple[int, str]]) -> Record:
     raise BadReport("cut off: its last record has no end_of_record")
 
 
-def _add_branch(record: Record, fields: str) -> None:
+def _add_branch(record: FileRecord, fields: str) -> None:
     line, block, *_, taken = fields.split(",")
     # Exceptions and unreachable branches are not ones that a test is expected to take.
     if not block.startswith(("e", "U")):
@@ -81,7 +87,7 @@ class _Functions:
     def _place(self, key: str, start: str, end: str) -> None:
         self._places.setdefault(key, []).append((line_number(start), line_number(end) if end else None))
 
-    def add_to(self, record: Record) -> None:
+    def add_to(self, record: FileRecord) -> None:
         for key, places in self._places.items():
             hits = self._hits.get(key, [])
             # Methods of different classes may share a name. Their hits then come in the same order.

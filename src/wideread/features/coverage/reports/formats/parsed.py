@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from wideread.domain.text import printable
-from wideread.features.coverage.reports.model import ByLine, FileCoverage, Function, Headline
+from wideread.features.coverage.reports.model import ByLine, FileCoverage, Headline, ReportedFunction
 from wideread.workspace.access import BadReport
 
 LAST_LINE = 1_000_000
@@ -39,11 +39,11 @@ def share(covered: int, total: int, metric: str) -> Headline | None:
 
 
 @dataclass
-class Record:
+class FileRecord:
     """One stretch of a report about one file. Code that a compiler made up is on line 0, and is left out."""
 
     lines: dict[int, int] = field(default_factory=dict)
-    functions: list[Function] = field(default_factory=list)
+    functions: list[ReportedFunction] = field(default_factory=list)
     untaken: dict[int, int] = field(default_factory=dict)
     _branches: dict[int, int] = field(default_factory=dict)
 
@@ -55,7 +55,7 @@ class Record:
         if line > 0:
             # A source map can put the end before the start, and it is then unknown.
             end_line = end_line if end_line and end_line >= line else None
-            self.functions.append(Function(printable(name), line, hits, end_line))
+            self.functions.append(ReportedFunction(printable(name), line, hits, end_line))
 
     def add_branch(self, line: int, *, taken: bool) -> None:
         if line > 0:
@@ -72,7 +72,7 @@ class Record:
 
 
 @dataclass
-class Parsed:
+class ParsedReport:
     """One report, with its paths as it spells them."""
 
     sources: list[str] = field(default_factory=list)
@@ -80,7 +80,7 @@ class Parsed:
     headline: Headline | None = None
     _parts: dict[str, list[FileCoverage]] = field(default_factory=dict)
 
-    def add(self, path: str, record: Record) -> None:
+    def add(self, path: str, record: FileRecord) -> None:
         if not 0 < len(path.strip()) <= _LONGEST_PATH:
             raise BadReport("malformed: a file in it has no usable path")
         parts = self._parts.setdefault(path.strip(), [])
@@ -111,9 +111,9 @@ def _size(file: FileCoverage) -> int:
     return len(file.lines) + len(file.functions) + len(file.untaken)
 
 
-def _distinct(functions: Iterable[Function]) -> tuple[Function, ...]:
+def _distinct(functions: Iterable[ReportedFunction]) -> tuple[ReportedFunction, ...]:
     """Merge namesakes that overlap: even the formats of one tool disagree on where a function starts."""
-    kept: list[Function] = []
+    kept: list[ReportedFunction] = []
     for function in sorted(
         functions, key=lambda function: (function.name, function.line, -(function.end_line or 0))
     ):

@@ -13,26 +13,38 @@ from wideread.features.coverage.reports.formats.go import parse_go
 from wideread.features.coverage.reports.formats.istanbul import parse_istanbul
 from wideread.features.coverage.reports.formats.jacoco import Jacoco
 from wideread.features.coverage.reports.formats.lcov import parse_lcov
-from wideread.features.coverage.reports.formats.parsed import NotAReport, Parsed
+from wideread.features.coverage.reports.formats.parsed import NotAReport, ParsedReport
 from wideread.features.coverage.reports.formats.stream import pieces_of
-from wideread.features.coverage.reports.model import Format
+from wideread.features.coverage.reports.model import ReportFormat
 from wideread.workspace.access import BadReport
 
 _XML_ROOT = r"(?:<[?!](?:--.*?(?:-->|\Z)|[^<>]*+>?)[\s\]>]*+)*+"
 # In order: Clover's root has the same name as Cobertura's.
-_FORMATS: list[tuple[Format, str, Callable[[Iterable[str]], Parsed]]] = [
-    (Format.LCOV, r"(?:#[^\n]*+\s*+)*+(?:TN|SF|KF):", parse_lcov),
-    (Format.GO, r"mode: (?:set|count|atomic)\b", parse_go),
-    (Format.CLOVER, _XML_ROOT + r"<coverage\b.*?<(?:test)?project[\s>]", lambda text: Clover().parse(text)),
-    (Format.COBERTURA, _XML_ROOT + r"<coverage[\s>]", lambda text: Cobertura().parse(text)),
-    (Format.JACOCO, _XML_ROOT + r"<report[\s>]", lambda text: Jacoco().parse(text)),
-    (Format.COVERAGE_PY, r'\{.*?"(?:executed_lines|branch_coverage|num_statements)"\s*:', parse_coverage_py),
-    (Format.ISTANBUL, r'\{\s*"[^"]*"\s*:\s*\{.*?"(?:statementMap|branchMap|fnMap)"\s*:', parse_istanbul),
+_FORMATS: list[tuple[ReportFormat, str, Callable[[Iterable[str]], ParsedReport]]] = [
+    (ReportFormat.LCOV, r"(?:#[^\n]*+\s*+)*+(?:TN|SF|KF):", parse_lcov),
+    (ReportFormat.GO, r"mode: (?:set|count|atomic)\b", parse_go),
+    (
+        ReportFormat.CLOVER,
+        _XML_ROOT + r"<coverage\b.*?<(?:test)?project[\s>]",
+        lambda text: Clover().parse(text),
+    ),
+    (ReportFormat.COBERTURA, _XML_ROOT + r"<coverage[\s>]", lambda text: Cobertura().parse(text)),
+    (ReportFormat.JACOCO, _XML_ROOT + r"<report[\s>]", lambda text: Jacoco().parse(text)),
+    (
+        ReportFormat.COVERAGE_PY,
+        r'\{.*?"(?:executed_lines|branch_coverage|num_statements)"\s*:',
+        parse_coverage_py,
+    ),
+    (
+        ReportFormat.ISTANBUL,
+        r'\{\s*"[^"]*"\s*:\s*\{.*?"(?:statementMap|branchMap|fnMap)"\s*:',
+        parse_istanbul,
+    ),
 ]
 _SUMMARY = re.compile(r'\{\s*"total"\s*:\s*\{\s*"(?:lines|statements|branches|functions)"')
 
 
-def parse_report(stream: BinaryIO, progress: Progress) -> tuple[Format, Parsed]:
+def parse_report(stream: BinaryIO, progress: Progress) -> tuple[ReportFormat, ParsedReport]:
     """Return the report's format and content, or raise `BadReport` unless all of it can be read."""
     pieces = pieces_of(stream, progress)
     head = next(pieces).lstrip()
@@ -49,4 +61,4 @@ def parse_report(stream: BinaryIO, progress: Progress) -> tuple[Format, Parsed]:
         raise NotAReport("no data: it is empty")
     if _SUMMARY.match(head):
         raise BadReport("it is a summary with no lines; add the `json` or `lcov` reporter")
-    raise NotAReport(f"it is cut off, or in none of the formats that are read ({', '.join(Format)})")
+    raise NotAReport(f"it is cut off, or in none of the formats that are read ({', '.join(ReportFormat)})")
