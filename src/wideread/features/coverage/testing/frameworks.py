@@ -15,12 +15,12 @@ _TEST_FOLDER = re.compile(r"(?:.*?/)??(?:_*tests?_*|specs?|[^/]*[_.-][tT]ests)/"
 _SAMPLED_TESTS = 30
 _AFFIXES = re.compile(r"^test_|[._-](?:tests?|spec)$|(?<=\w)(?:Tests?|Spec)$|(?<=[a-z])IT$")
 _Key = TypeVar("_Key")
-_Item = TypeVar("_Item")
+_Grouped = TypeVar("_Grouped")
 
 
-def grouped(pairs: Iterable[tuple[_Key, _Item]]) -> dict[_Key, list[_Item]]:
+def grouped(pairs: Iterable[tuple[_Key, _Grouped]]) -> dict[_Key, list[_Grouped]]:
     """Gather the items under their keys, in order."""
-    groups: dict[_Key, list[_Item]] = {}
+    groups: dict[_Key, list[_Grouped]] = {}
     for key, item in pairs:
         groups.setdefault(key, []).append(item)
     return groups
