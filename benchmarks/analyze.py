@@ -16,7 +16,8 @@ from pathlib import Path
 
 from benchmarks.corpus import release
 from benchmarks.measure import WIDEREAD, Cost, measure
-from wideread.code.metrics.files import METRICS, Function
+from wideread.code.metrics.files import METRICS
+from wideread.domain.symbols import Function
 from wideread.languages.parse import parse
 
 PEER_ARGUMENTS = ["--languages", "python", "--ignore_warnings", "-1"]

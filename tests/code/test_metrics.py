@@ -1,8 +1,7 @@
 import pytest
 
 from wideread.code.metrics.churn import read_churn
-from wideread.code.metrics.files import METRICS
-from wideread.code.metrics.lines import lines_by_marks
+from wideread.code.metrics.files import METRICS, lines_by_marks
 from wideread.domain.progress import Progress
 from wideread.languages.parse import parse
 from wideread.workspace.roots import Target

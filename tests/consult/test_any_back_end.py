@@ -11,8 +11,8 @@ from tests.project import stored_bytes
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.models import gemini as gemini_back_end
+from wideread.models.chain import PluginModel
 from wideread.models.interface import Prompt, Reply
-from wideread.models.plugin import PluginModel
 
 OLLAMA_OVERFLOW = "the prompt is longer than the context length currently available to the model"
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.fake_gemini import failure, quota
 from wideread.models import openai_errors
-from wideread.models.free_tier import FREE_TIER_NOTE, UNPAID_KEY_TERMS
+from wideread.models.failures import FREE_TIER_NOTE, UNPAID_KEY_TERMS
 
 FIRST, SECOND = "gemini-4-hydrogen", "gemini-3.8-flash"
 PER_MINUTE = "GenerateRequestsPerMinutePerProjectPerModel"

@@ -23,7 +23,7 @@ from wideread.workspace.changes.contents import Text
 from wideread.workspace.changes.plumbing import FILE, Version
 from wideread.workspace.changes.unified import unified
 from wideread.workspace.gitignore import RuleStack, parse_rules
-from wideread.workspace.notebook import notebook_text
+from wideread.workspace.reader import notebook_text
 
 # git matches bytes, not characters, so only ASCII is compared. Line ends are dealt with before rules are parsed.
 # Against its manual, git 2.39 lets the stars of `a**/b` cross folders.

@@ -20,7 +20,7 @@ from tests.fuzz.target import (
 from wideread.checks.citations import check_citations
 from wideread.checks.findings import Form, check_replies, read_replies
 from wideread.checks.tags import split_needs
-from wideread.domain.splices import changed
+from wideread.domain.source import changed
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.parse import parse_reply
 from wideread.features.edits.checks.review import Placed, Review

@@ -34,7 +34,7 @@ from wideread.models import gemini_cli, openai
 from wideread.server.http import MAX_BODY_BYTES
 from wideread.settings.fields import PARSERS, Settings
 from wideread.store.database import connect
-from wideread.toolkit.modes.files import MAX_BYTES as MAX_MODE_BYTES
+from wideread.toolkit.modes import MAX_BYTES as MAX_MODE_BYTES
 from wideread.toolkit.requests import Slow
 from wideread.workspace.changes import change_set
 from wideread.workspace.data_files import MAX_BYTES as MAX_DATA_BYTES

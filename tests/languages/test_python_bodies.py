@@ -6,9 +6,9 @@ import textwrap
 
 import pytest
 
-from wideread.languages.parse import parse
+from wideread.languages.parse import find_symbols, parse
 from wideread.languages.python.symbols import SYMBOLS, without_bodies
-from wideread.languages.symbols import SymbolWalk, find_symbols
+from wideread.languages.symbols import SymbolWalk
 
 TRAPS = {
     "a string that is indented less": 'def f():\n    x = """\ndef g():\n    pass\n"""\n\ndef h():\n    pass\n',

@@ -8,7 +8,8 @@ import pytest
 
 from wideread.domain.symbols import Symbol
 from wideread.languages import LANGUAGES, language_of
-from wideread.languages.symbols import KINDS, find_symbols
+from wideread.languages.parse import find_symbols
+from wideread.languages.symbols import KINDS
 
 SAMPLES = {
     "shop.py": """

@@ -12,8 +12,7 @@ from tests.fake_gemini_cli import DEADLINE, FakeGeminiCli, complaint, events, pr
 from tests.fake_secrets import made_up
 from wideread.domain.errors import Cancelled, WidereadError
 from wideread.domain.progress import Progress
-from wideread.models.failures import Remedy
-from wideread.models.free_tier import FREE_TIER_NOTE
+from wideread.models.failures import FREE_TIER_NOTE, Remedy
 from wideread.models.gemini_cli import GeminiCli
 from wideread.models.gemini_cli_text import END_MARKER, Escaped, looks_cut_off
 from wideread.models.interface import Prompt, Reply

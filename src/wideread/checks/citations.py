@@ -1,17 +1,16 @@
-"""Turning a model's `<cite>` tags into places in the real files."""
+"""Checking the places that a model names against the real files: its `<cite>` tags, and a bare `path:line`."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wideread.checks.bare_places import check_bare_places
-from wideread.checks.places import citation_at, shown, unverified
 from wideread.checks.quotes import Quote
 from wideread.checks.tags import PATH_ATTRIBUTE, written_path
-from wideread.domain.markdown import FENCED_BLOCK
+from wideread.domain.markdown import FENCED_BLOCK, code_span
 from wideread.domain.results import Citation, CitationStatus
-from wideread.domain.source import Place
+from wideread.domain.source import Place, SourceFile
+from wideread.index.hints import Role, hinted_role
 from wideread.workspace.snapshot import Snapshot
 
 # A tag that is never closed gives a citation with no quote, which is then reported as unverified.
@@ -24,6 +23,17 @@ _LINE_SUFFIX = re.compile(r"(?::|#L)\d+(?:-L?\d+)?$")
 _MAX_OTHER_PLACES = 4
 
 Matches = list[tuple[Place, str]]
+
+_LINES = r":L?(?P<line>\d{1,9})(?:[-\u2013]L?(?P<end>\d{1,9}))?(?::\d+)?(?!\w|\.\d)"
+_PATH_CHARACTER = r"[\w.\-/\\@+$~()\[\]]"
+_PLACE = re.compile(
+    rf"(?:`(?P<spanned>[^`\s:][^`\n:]{{0,250}})|(?<!{_PATH_CHARACTER})(?P<plain>{_PATH_CHARACTER}{{1,250}}))"
+    rf"{_LINES}(?P<tick>(?(spanned)`|`?))"
+)
+_CONFIG_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".xml", ".html", ".css", ".ini", ".cfg", ".env")
+_LONGEST_QUOTE = 200
+
+_UNVERIFIED_MARK = "[unverified]"
 
 
 @dataclass(frozen=True)
@@ -39,11 +49,11 @@ def check_citations(reply: str, snapshot: Snapshot, sent: Sequence[str] = ()) ->
     fenced = [block.span() for block in FENCED_BLOCK.finditer(_without_tags(reply))]
     pieces, citations, done = [], [], 0
     for tag, claim in zip([*tags, None], [*claims, None], strict=True):
-        prose, bare = check_bare_places(reply, done, tag.start() if tag else len(reply), fenced, snapshot)
+        prose, bare = _check_bare_places(reply, done, tag.start() if tag else len(reply), fenced, snapshot)
         pieces.append(prose)
         citations += bare
         if tag and claim:
-            pieces.append(shown(checked[claim]))
+            pieces.append(_shown(checked[claim]))
             citations.append(checked[claim])
             done = tag.end()
     distinct = {citation.model_dump_json(): citation for citation in citations}
@@ -69,7 +79,7 @@ def _check(
             missed[claim] = quote
     elsewhere = _search_everywhere(missed, snapshot, sent)
     for claim in missed:
-        checked[claim] = _citation(elsewhere[claim], "moved") if elsewhere[claim] else unverified(*claim)
+        checked[claim] = _citation(elsewhere[claim], "moved") if elsewhere[claim] else _unverified(*claim)
     return checked
 
 
@@ -98,3 +108,98 @@ def _citation(matches: Matches, status: CitationStatus) -> Citation:
     (place, text), *others = matches
     also_at = [str(other) for other, _ in others[:_MAX_OTHER_PLACES]]
     return citation_at(place, text, "ambiguous" if others else status, also_at or None)
+
+
+def _check_bare_places(
+    reply: str, start: int, end: int, fenced: list[tuple[int, int]], snapshot: Snapshot
+) -> tuple[str, list[Citation]]:
+    """`reply[start:end]` with each wrong place corrected or marked. Code blocks are left alone."""
+    citations = []
+
+    def check(found: re.Match[str]) -> str:
+        at = start + found.start()
+        written = _path_in(found["spanned"] or found["plain"], snapshot)
+        is_url = written.startswith("//")
+        if is_url or any(first <= at < last for first, last in fenced):
+            return found[0]
+        citation = _check_place(written, int(found["line"]), int(found["end"] or found["line"]), snapshot)
+        if citation is None:
+            return found[0]
+        citations.append(citation)
+        if citation.status in ("unverified", "ambiguous"):
+            return f"{found[0]} {_UNVERIFIED_MARK if citation.status == 'unverified' else '[ambiguous]'}"
+        return found[0].replace(written, citation.path, 1)
+
+    return _PLACE.sub(check, reply[start:end]), citations
+
+
+def _path_in(text: str, snapshot: Snapshot) -> str:
+    """Brackets and spaces may belong to the path, as in `app/(shop)/[id]`, or to the sentence around it."""
+    tails = [text, *(text[found.end() :] for found in re.finditer(r"[(\[ ]", text))]
+    known = next((tail for tail in tails if snapshot.find(tail)), None)
+    balanced = (
+        t for t in tails if " " not in t and t.count("(") + t.count("[") <= t.count(")") + t.count("]")
+    )
+    return known or next(balanced, text)
+
+
+def _check_place(written: str, line: int, end_line: int, snapshot: Snapshot) -> Citation | None:
+    """None when this is no place at all, like `localhost:8080`."""
+    paths = snapshot.find(written)
+    if not paths:
+        return _unverified(written, "") if _looks_like_file(written) else None
+    if len(paths) > 1 and "." not in written and "/" not in written:
+        return None
+    found = [hit for path in paths[:20] if (hit := _lines_of(snapshot.load(path), line, end_line))]
+    if not found:
+        return _unverified(paths[0] if len(paths) == 1 else written, "")
+    (place, quote), *others = found
+    if others:
+        return citation_at(place, quote, "ambiguous", [str(other) for other, _ in others[:4]])
+    return citation_at(place, quote, "verified" if snapshot.exactly(written) else "moved")
+
+
+def _lines_of(file: SourceFile, line: int, end_line: int) -> tuple[Place, str] | None:
+    if file.origins:
+        # A notebook's places are lines of its JSON, of which only the cells' source is known.
+        inside = [at for at, origin in enumerate(file.origins, 1) if line <= origin.line <= end_line]
+        line, end_line = (inside[0], inside[-1]) if inside else (0, 0)
+    if not 1 <= line <= end_line <= len(file.lines):
+        return None
+    return file.place(line, end_line), file.lines[line - 1].strip()[:_LONGEST_QUOTE]
+
+
+def _looks_like_file(written: str) -> bool:
+    name = written.rpartition("/")[2]
+    if not re.search(r"\.[A-Za-z]\w*$", name):
+        return False
+    return "/" in written or name.endswith(_CONFIG_SUFFIXES) or hinted_role(name) is not Role.OTHER
+
+
+def citation_at(
+    place: Place, quote: str, status: CitationStatus, also_at: list[str] | None = None
+) -> Citation:
+    return Citation(
+        path=place.path,
+        line=place.line,
+        end_line=place.end_line,
+        cell=place.cell,
+        quote=quote,
+        status=status,
+        also_at=also_at,
+    )
+
+
+def _unverified(path: str, quote: str) -> Citation:
+    return Citation(path=path, line=None, end_line=None, quote=quote, status="unverified")
+
+
+def _shown(citation: Citation) -> str:
+    if citation.line is None or citation.end_line is None:
+        return f"{code_span(citation.path or '?')} {_UNVERIFIED_MARK}"
+    text = code_span(str(Place(citation.path, citation.line, citation.end_line)))
+    if citation.cell:
+        text += f" (cell {citation.cell})"
+    if citation.also_at:
+        text += f" [ambiguous: also {code_span(citation.also_at[0])}]"
+    return text

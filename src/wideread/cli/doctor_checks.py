@@ -19,10 +19,9 @@ from wideread.domain.progress import Clock, Progress
 from wideread.domain.text import counted
 from wideread.features.recommend.catalog.servers import load_catalog
 from wideread.models.chain import chain_names, how_to_add_a_model, model_chain
-from wideread.models.connection import open_client
-from wideread.models.failures import ModelFailure
-from wideread.models.free_tier import FREE_TIER_NOTE
+from wideread.models.failures import FREE_TIER_NOTE, ModelFailure
 from wideread.models.gemini_cli_errors import HOW_TO_INSTALL
+from wideread.models.http import open_client
 from wideread.models.interface import Prompt
 from wideread.redaction.redactor import Redactor
 from wideread.settings import Settings

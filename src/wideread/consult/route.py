@@ -11,8 +11,7 @@ from wideread.domain.errors import Cause, WidereadError, did_you_mean
 from wideread.domain.progress import Progress
 from wideread.domain.results import Fallback
 from wideread.models import gemini
-from wideread.models.failures import ModelFailure, Remedy
-from wideread.models.free_tier import FREE_TIER_NOTE
+from wideread.models.failures import FREE_TIER_NOTE, ModelFailure, Remedy
 from wideread.models.interface import Model, Window
 from wideread.settings import Settings
 from wideread.store.limits import Limits

@@ -7,8 +7,7 @@ to hold its own hash.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from wideread.domain.text import digest_of, to_json
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import digest_of, to_json, tokens_in
 
 _MARK_LENGTH = 12
 

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wideread.context.blocks import Block, tags_cost, tokens_of
-from wideread.context.diffs import fit_diffs
-from wideread.context.parts import best_parts
 from wideread.context.prompt import Task
 from wideread.context.repo_map import draw_map
 from wideread.domain.omission import Omission
-from wideread.domain.text import some_of
-from wideread.domain.tokens import tokens_for
+from wideread.domain.source import SourceFile
+from wideread.domain.symbols import Symbol
+from wideread.domain.text import counted, some_of, tokens_for
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
+from wideread.index.passages import Passage, best_passages, named_first
+from wideread.index.ranking import Ranking
 from wideread.workspace.snapshot import Snapshot
 
 _MAP_SHARE = 0.12
@@ -28,6 +29,12 @@ _BEST_MATCHES = 5
 _LESSER_MATCH_TOKENS = 2000
 # The odds that a file is needed grow as about the 6.7th power of its score, whatever its size.
 _COST_EXPONENT = 1 / 6.7
+
+_LARGEST_PASSAGE = 3000
+_SMALLEST_PASSAGE = 200
+
+_CUT = "[the rest of this diff did not fit]\n"
+_FEWEST_DIFF_TOKENS = 100
 
 
 @dataclass(frozen=True)
@@ -136,7 +143,7 @@ class _Selection:
         if not is_relevant or tokens < _FEWEST_PART_TOKENS:
             return 0
         file = self._index.snapshot.hold(path)
-        parts = best_parts(file, self._index.symbols(path), self._ranking, tokens)
+        parts = _best_parts(file, self._index.symbols(path), self._ranking, tokens)
         self._blocks += parts
         self._in_parts += [path] if parts else []
         return tokens_of(parts)
@@ -165,3 +172,66 @@ def _overview_order(path: str) -> tuple[int, int, str]:
     if "/" not in path and path.lower().startswith("readme"):
         return 0, 0, path
     return (1 if hinted_role(path) is Role.SOURCE else 2), path.count("/"), path
+
+
+def _best_parts(file: SourceFile, symbols: list[Symbol], ranking: Ranking, tokens: int) -> list[Block]:
+    size = max(_SMALLEST_PASSAGE, min(_LARGEST_PASSAGE, tokens // 2))
+    chosen = []
+    passages = best_passages(file, symbols, ranking.weights, size)
+    for passage in named_first(passages, ranking.lines.get(file.path, ())):
+        if (cost := _part_block(file, passage).tokens) <= tokens:
+            chosen.append(passage)
+            tokens -= cost
+    return [_part_block(file, passage) for passage in _joined(file, chosen)]
+
+
+def _joined(file: SourceFile, passages: list[Passage]) -> list[Passage]:
+    """Neighbours become one part. The tags that this saves pay for the blank lines between them."""
+    joined: list[Passage] = []
+    for passage in sorted(passages, key=lambda each: each.start):
+        gap = file.text[joined[-1].end : passage.start] if joined else "none"
+        if len(gap) < 40 and not gap.strip():
+            joined[-1] = replace(joined[-1], end=passage.end, end_line=passage.end_line)
+        else:
+            joined.append(passage)
+    return joined
+
+
+def _part_block(file: SourceFile, passage: Passage) -> Block:
+    lines = f"{passage.line}-{passage.end_line} of {len(file.lines)}"
+    return Block("part", file.text[passage.start : passage.end], file.path, lines)
+
+
+def fit_diffs(diffs: Sequence[Block], tokens: int) -> tuple[list[Block], list[str]]:
+    """The blocks, and notes on what is missing. Source goes first, and short diffs before long ones."""
+    kept, left = [], []
+    for diff in sorted(
+        diffs, key=lambda each: (each.tag == "diff", hinted_role(each.path) is not Role.SOURCE, each.tokens)
+    ):
+        if diff.tokens <= tokens:
+            kept.append(diff)
+            tokens -= diff.tokens
+        else:
+            left.append(diff)
+    notes = []
+    if left and tokens >= _FEWEST_DIFF_TOKENS and (start := _start_of(left[0], tokens)):
+        kept.append(start)
+        notes.append(
+            f"Only the start of the diff of {left.pop(0).path or 'the commit list'} fitted the budget."
+        )
+    if paths := [each.path for each in left if each.path]:
+        notes.append(
+            f"The budget had no room for the diffs of {counted(len(paths), 'file')}: {some_of(paths, 20)}."
+        )
+    return sorted(kept, key=lambda each: each.path), notes
+
+
+def _start_of(diff: Block, tokens: int) -> Block | None:
+    lines = diff.text.splitlines(keepends=True)
+    count = len(lines) * tokens // diff.tokens
+    while count > 3:
+        start = replace(diff, text="".join(lines[:count]) + _CUT)
+        if start.tokens <= tokens:
+            return start
+        count = count * 9 // 10
+    return None

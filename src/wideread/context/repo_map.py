@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from wideread.domain.symbols import Symbol
-from wideread.domain.text import counted, to_json
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import counted, to_json, tokens_in
 from wideread.index.index import Index
 
 _FOLDERS_SHARE = 0.1

@@ -9,8 +9,7 @@ from itertools import accumulate, groupby
 
 from wideread.context.blocks import Block, tags_cost
 from wideread.context.plan import cost_of
-from wideread.domain.text import digest_of
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import digest_of, tokens_in
 from wideread.store.replies import ReplyCache
 from wideread.workspace.snapshot import Snapshot
 

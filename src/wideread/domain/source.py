@@ -1,5 +1,6 @@
-"""A file as every later stage sees it, and places in it."""
+"""A file as every later stage sees it, places in it, and replacements of its parts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -50,3 +51,29 @@ class SourceFile:
             return Place(self.path, line, end_line)
         first, last = self.origins[line - 1], self.origins[end_line - 1]
         return Place(self.path, first.line, last.line, first.cell)
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """`text` in place of `start:end` of a file's own text."""
+
+    start: int
+    end: int
+    text: str
+
+
+def changed(text: str, changes: Iterable[Replacement], start: int = 0, end: int | None = None) -> str:
+    """`text[start:end]` after `changes`, which are in order and inside it."""
+    pieces = []
+    for change in changes:
+        pieces += [text[start : change.start], change.text]
+        start = change.end
+    return "".join([*pieces, text[start:end]])
+
+
+class Splice(NamedTuple):
+    """A change in bytes, which can be made and unmade with no knowledge of the encoding."""
+
+    offset: int
+    old: bytes
+    new: bytes

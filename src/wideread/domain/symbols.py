@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+ANONYMOUS = "(anonymous)"
+
 
 class Symbol(NamedTuple):
     name: str
@@ -13,6 +15,24 @@ class Symbol(NamedTuple):
     """The dotted names of the definitions around it, or "" at the top level."""
     signature: str
     """The line that declares it, as the file has it, stripped and cut to a bounded length."""
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.parent}.{self.name}" if self.parent else self.name
+
+
+class Function(NamedTuple):
+    name: str
+    parent: str
+    """The dotted names of the definitions around it."""
+    line: int
+    """Of its name, below any decorators."""
+    end_line: int
+    length: int
+    """Lines of code. Those of a function inside it count there alone, as its decisions do."""
+    complexity: int
+    is_test: bool
+    """Whether it is one of the tests that Rust keeps in source files."""
 
     @property
     def qualified_name(self) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import unicodedata
 from typing import Any
@@ -9,6 +10,10 @@ from typing import Any
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Controls but tab and line feed, and the marks that reorder text.
 _TERMINAL_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+_BYTES_PER_TOKEN = 3.0
+_DENSE_BYTES_PER_TOKEN = 2.0
+_DENSE_SUFFIXES = (".json", ".jsonl", ".geojson", ".csv", ".tsv", ".lock", ".sum", ".svg")
 
 
 def valid_unicode(text: str) -> str:
@@ -57,3 +62,11 @@ def counted(number: int, noun: str) -> str:
 def some_of(names: list[str], limit: int = 5) -> str:
     more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + more
+
+
+def tokens_in(text: str, path: str = "") -> int:
+    return tokens_for(len(text) if text.isascii() else len(text.encode()), path)
+
+
+def tokens_for(size: int, path: str = "") -> int:
+    return math.ceil(size / (_DENSE_BYTES_PER_TOKEN if path.endswith(_DENSE_SUFFIXES) else _BYTES_PER_TOKEN))

@@ -8,7 +8,7 @@ from wideread.consult.direct import ask_directly
 from wideread.context.budget import Budget, Depth
 from wideread.context.plan import cost_of
 from wideread.domain.errors import WidereadError
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import tokens_in
 from wideread.dropin.replies import TextReply, drawn
 from wideread.features.ask import ask
 from wideread.models.chain import model_chain

@@ -16,8 +16,7 @@ from wideread.features.modes.create import (
 )
 from wideread.features.modes.saving import delete_mode
 from wideread.toolkit.call import Call
-from wideread.toolkit.modes import BUILT_IN, Mode, list_modes
-from wideread.toolkit.modes.library import CUSTOM
+from wideread.toolkit.modes import BUILT_IN, CUSTOM, Mode, list_modes
 from wideread.toolkit.own_key import Keyed
 from wideread.toolkit.record import Tool
 from wideread.toolkit.requests import FreeText, Name

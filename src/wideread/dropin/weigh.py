@@ -11,7 +11,7 @@ from wideread.consult.receipts import receipt_for
 from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt, Result, Wire, absent_when_none
 from wideread.domain.text import counted
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import tokens_in
 from wideread.dropin.codementor import Changes, Ignoring
 from wideread.features.ask.ask import task_for
 from wideread.index.index import Index

@@ -14,7 +14,7 @@ class Text(NamedTuple):
 
 
 def parsed_documents(texts: list[Text]) -> list[Document]:
-    from wideread.languages.symbols import find_symbols
+    from wideread.languages.parse import find_symbols
 
     return [document_of(each, find_symbols(each.path, each.text)) for each in texts]
 

@@ -8,8 +8,7 @@ from wideread.domain.progress import Progress
 from wideread.domain.symbols import Symbol
 from wideread.index.extract import Extracted, Extractor, extract
 from wideread.index.query import parse_query
-from wideread.index.ranking import Ranking, rank
-from wideread.index.second_look import second_look
+from wideread.index.ranking import Ranking, rank, second_look
 from wideread.index.update import update_index, version_of
 from wideread.store.documents import Documents
 from wideread.store.project_cache import IndexTables

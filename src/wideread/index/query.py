@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wideread.domain.secrets import MASK
-from wideread.index.synonyms import synonyms_in
 from wideread.index.terms import term_list
 
 _MAX_TERMS = 150
@@ -32,6 +32,40 @@ _UNINDENTED_LINE = re.compile(r"^\S.*", re.M)
 _WORD = re.compile(r"\b\w{3,80}\b")
 # In snake or camel case, called, dotted, in backticks, or with a capital in the middle of a sentence.
 _WRITTEN_AS_CODE = re.compile(r"\w*_|\w+[A-Z]|\w+(?:[(`]|\.\w)|(?<=[.`])|(?<=[a-z,] )[A-Z]")
+
+# People ask about "rate limiting", and the code says `throttle`.
+_SYNONYMS = """
+rate limit, throttle
+retry, backoff
+timeout, time out, deadline
+login, log in, sign in, authenticate, authentication
+logout, log out, sign out
+signup, sign up, registration
+permission, authorization, access control
+config, configuration, settings
+cache, memoize
+serialize, marshal
+deserialize, unmarshal
+tokenize, tokenizer, lexer
+command line, cli
+environment variable, env, environ
+translate, translation, i18n, localization
+paginate, pagination, paging
+schedule, cron
+email, mail, smtp
+compress, compression, gzip
+encrypt, encryption, cipher
+tls, ssl
+lock, mutex
+cancel, cancellation, abort
+deduplicate, dedup, dedupe
+sanitize, escape
+csrf, xsrf
+cross origin, cors
+database, db
+shutdown, shut down, teardown
+"""
+_ENDINGS = ("ing", "ers", "ed", "er", "es", "s", "e")
 
 
 @dataclass(frozen=True)
@@ -59,7 +93,7 @@ def parse_query(question: str) -> Query:
         term: (1 + math.log(count) / 2) * (_TITLE_WEIGHT if term in title else 1)
         for term, count in counts.items()
     }
-    weights = dict.fromkeys(synonyms_in(term_list(first_line)), _SYNONYM_WEIGHT) | weights
+    weights = dict.fromkeys(_synonyms_in(term_list(first_line)), _SYNONYM_WEIGHT) | weights
     strongest = sorted(weights, key=lambda term: -weights[term])[:_MAX_TERMS]
     words = (word for word in question.split() if len(word) < 300)
     names = dict.fromkeys(name for word in words for name in _DOTTED_OR_SLASHED.findall(word))
@@ -79,3 +113,18 @@ def _without_traceback_headings(question: str) -> str:
 
 def _identifiers(text: str) -> list[str]:
     return [word[0] for word in _WORD.finditer(text) if _WRITTEN_AS_CODE.match(text, word.start())]
+
+
+def _synonyms_in(terms: Sequence[str]) -> Iterator[str]:
+    """The other spellings of each idea that is among these terms. One of several words is a phrase."""
+    text = _stems(terms)
+    for line in _SYNONYMS.strip().splitlines():
+        spellings = line.split(", ")
+        others = [each for each in spellings if _stems(each.split()) not in text]
+        if len(others) < len(spellings):
+            yield from others
+
+
+def _stems(words: Sequence[str]) -> str:
+    stems = (next((word.removesuffix(end) for end in _ENDINGS if word.endswith(end)), word) for word in words)
+    return f" {' '.join(stems)} "

@@ -1,13 +1,15 @@
-"""Which files a question is about."""
+"""Ranking the files for a question: by their words and paths, and then the best by what they define and say."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
+from wideread.domain.symbols import Symbol
 from wideread.index.hints import Role, hinted_role
-from wideread.index.named_files import FileFinder
-from wideread.index.passages import Passage
+from wideread.index.passages import Passage, best_passages
 from wideread.index.query import Query
 from wideread.store.documents import Documents, Field
 from wideread.workspace.snapshot import Snapshot
@@ -25,6 +27,15 @@ _ASKS_FOR = {
 # As a share of the best score, divided among the files that the question names.
 _NAMED_FILE_BONUS = 0.4
 
+PASSAGE_CHARACTERS = 900
+_FILES_FOR_DEFINITIONS = 40
+_FILES_FOR_PASSAGES = 12
+# Both are shares of the best score.
+_DEFINITION_BONUS = 0.1
+_PASSAGE_BONUS = 0.35
+
+_PACKAGE_FILE = re.compile(r"/(?:__init__|index|mod)$")
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -40,17 +51,17 @@ class Ranking:
 
 def rank(query: Query, snapshot: Snapshot, documents: Documents) -> Ranking:
     scores, weights = _text_scores(query, snapshot, documents)
-    finder = FileFinder(snapshot.files if query.names else ())
+    finder = _FileFinder(snapshot.files if query.names else ())
     named = finder.named(query.names)
     for path in scores.keys() - named.keys():
-        scores[path] *= role_weight(path, query)
+        scores[path] *= _role_weight(path, query)
     bonus = _NAMED_FILE_BONUS * max(scores.values(), default=1.0) / math.sqrt(len(named) or 1)
     for path, certainty in named.items():
-        scores[path] = (scores[path] + bonus) * max(certainty, role_weight(path, query))
-    return Ranking(best_first(scores), weights, finder.lines(query.lines))
+        scores[path] = (scores[path] + bonus) * max(certainty, _role_weight(path, query))
+    return Ranking(_best_first(scores), weights, finder.lines(query.lines))
 
 
-def best_first(scores: Mapping[str, float]) -> dict[str, float]:
+def _best_first(scores: Mapping[str, float]) -> dict[str, float]:
     return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0])))
 
 
@@ -74,10 +85,84 @@ def _text_scores(
     return scores, weights
 
 
-def role_weight(path: str, query: Query) -> float:
+def _role_weight(path: str, query: Query) -> float:
     role = hinted_role(path)
     if role is Role.SOURCE:
         return 1.0
     if query.title & _ASKS_FOR[role]:
         return _REPORTED_ROLE_WEIGHT if query.is_report else 1.0
     return _SUPPORTING_ROLE_WEIGHT
+
+
+def second_look(
+    ranking: Ranking, query: Query, snapshot: Snapshot, symbols_of: Callable[[str], list[Symbol]]
+) -> Ranking:
+    scores = dict(ranking.scores)
+    best = max(scores.values(), default=0.0)
+    symbols = {path: symbols_of(path) for path in islice(scores, _FILES_FOR_DEFINITIONS)}
+    for path, share in _definition_shares(query, symbols).items():
+        scores[path] += _DEFINITION_BONUS * best * share * _role_weight(path, query)
+    passages = {
+        path: best_passages(snapshot.load(path), symbols[path], ranking.weights, PASSAGE_CHARACTERS)
+        for path in islice(_best_first(scores), _FILES_FOR_PASSAGES)
+    }
+    # A long file matches many words by chance, but seldom in one place.
+    densest = {path: found[0].score for path, found in passages.items() if found and found[0].score}
+    for path, score in densest.items():
+        scores[path] += _PASSAGE_BONUS * best * score / max(densest.values()) * _role_weight(path, query)
+    return replace(ranking, scores=_best_first(scores), passages=passages)
+
+
+def _definition_shares(query: Query, symbols: Mapping[str, list[Symbol]]) -> dict[str, float]:
+    """An identifier of the question is shared among the files that define it."""
+    defined = {
+        path: sorted(query.identifiers.keys() & {each.name for each in found})
+        for path, found in symbols.items()
+    }
+    definers = Counter(name for names in defined.values() for name in names)
+    return {
+        path: min(1.5, sum(query.identifiers[name] / definers[name] for name in names))
+        for path, names in defined.items()
+    }
+
+
+class _FileFinder:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_last_part: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for path in paths:
+            module = _PACKAGE_FILE.sub("", path.rpartition(".")[0])
+            self._by_last_part[path.rpartition("/")[2]].append((path, path))
+            self._by_last_part[module.rpartition("/")[2]].append((module, path))
+
+    def named(self, names: Iterable[str]) -> dict[str, float]:
+        """Each with 1 if it is named by its path, and 0 if only as a module."""
+        named: dict[str, float] = {}
+        for name in names:
+            as_path = name.replace("\\", "/")
+            for spelling in dict.fromkeys([as_path, as_path.strip("()[]@")]):
+                if path := self._only_match(spelling):
+                    named[path] = 1.0
+            parts = re.split(r"\.|::", name.strip("()[]@"))
+            modules = ("/".join(parts[:end]) for end in range(len(parts), 1, -1))
+            if path := self._first_match(modules):
+                named.setdefault(path, 0.0)
+        return named
+
+    def lines(self, places: Iterable[tuple[str, int]]) -> dict[str, set[int]]:
+        lines: dict[str, set[int]] = {}
+        for name, line in places:
+            as_path = name.replace("\\", "/").lstrip("\"'`@")
+            # Java and Node put the file in brackets, after the function.
+            if path := self._first_match([as_path, as_path.partition("(")[2]]):
+                lines.setdefault(path, set()).add(line)
+        return lines
+
+    def _first_match(self, names: Iterable[str]) -> str:
+        return next(filter(None, map(self._only_match, filter(None, names))), "")
+
+    def _only_match(self, name: str) -> str:
+        """A stack trace has more folders in front than the project does, and prose has fewer."""
+        candidates = self._by_last_part.get(name.rpartition("/")[2], [])
+        longer = [(len(known), path) for known, path in candidates if f"/{name}".endswith(f"/{known}")]
+        shorter = {path for known, path in candidates if known.endswith(f"/{name}")}
+        return max(longer)[1] if longer else shorter.pop() if len(shorter) == 1 else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wideread.domain.source import Place
 from wideread.index.index import Index
 from wideread.index.passages import best_passages, named_first
-from wideread.index.second_look import PASSAGE_CHARACTERS
+from wideread.index.ranking import PASSAGE_CHARACTERS
 
 _PASSAGES_PER_FILE = 2
 # A further passage is shown only if its score is this share of the file's best.

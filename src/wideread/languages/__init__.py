@@ -4,8 +4,13 @@ Each language has a folder, whose `__init__.py` holds its record. The modules be
 machinery that the aspects are written against.
 """
 
+from typing import TYPE_CHECKING
+
 from wideread.languages import c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, swift
-from wideread.languages.record import HASH, SLASHES, Comments, Imports, Language, PlainLanguage
+from wideread.languages.record import HASH, SLASHES, Comments, Imports, Language, PlainLanguage, lazy
+
+if TYPE_CHECKING:
+    from wideread.languages.testing import Customs
 
 LANGUAGES: tuple[Language, ...] = (
     *python.LANGUAGES,
@@ -22,6 +27,7 @@ LANGUAGES: tuple[Language, ...] = (
 )
 
 _MARKUP = Comments(("//",), (("<!--", "-->"), ("/*", "*/")))
+_NO_CUSTOMS = lazy("testing:NO_CUSTOMS")
 _BY_FILE = {file: language for language in LANGUAGES for file in language.files}
 _PLAIN = (
     PlainLanguage("Clojure", "clj", Comments((";",))),
@@ -84,6 +90,12 @@ def language_name(path: str) -> str | None:
 
 def imports_of(path: str) -> Imports | None:
     return language.imports if (language := language_in(path)) else None
+
+
+def customs_of(path: str) -> "Customs":
+    language = language_in(path)
+    customs: Customs = ((language and language.test_customs) or _NO_CUSTOMS)()
+    return customs
 
 
 def family_of(path: str) -> str | None:

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple, get_args
 from tree_sitter import Node
 
 from wideread.domain.symbols import Symbol
-from wideread.languages.parse import parse_source, source_of
 
 # Each symbol repeats the names around it, so without a bound deep nesting would take quadratic memory.
 MAX_QUALIFIED_NAME = 1000
@@ -168,18 +167,3 @@ def _signature(source: bytes, definition: Node, name: Node) -> str:
     end = source.find(b"\n", start, start + _MAX_SIGNATURE_BYTES)
     piece = source[start : end if end >= 0 else start + _MAX_SIGNATURE_BYTES]
     return piece.decode("utf-8", "ignore").strip()[:MAX_SIGNATURE_CHARS].rstrip()
-
-
-def find_symbols(path: str, text: str) -> list[Symbol]:
-    """The definitions in file order, or none if the file cannot be parsed. Lines must end in LF."""
-    found = source_of(path, text)
-    if found is None:
-        return []
-    language, source = found
-    rules = language.symbols()
-    if rules.abridge and (abridged := rules.abridge(source)) != source:
-        root = parse_source(language, abridged).root_node
-        if not root.has_error:
-            return SymbolWalk(abridged, rules).run(root)
-    tree = parse_source(language, rules.simplify(source) if rules.simplify else source)
-    return SymbolWalk(source, rules).run(tree.root_node)

@@ -4,13 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from posixpath import join, splitext
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from tree_sitter import Node, QueryCursor, Tree
+from tree_sitter import Node
 
-from wideread.languages import language_in
 from wideread.languages.nodes import parts
-from wideread.languages.parsed import parsed, query
 
 if TYPE_CHECKING:
     from wideread.languages.project import Project
@@ -43,18 +41,26 @@ class Case(NamedTuple):
     is_focused: bool = False
 
 
+class SourceTree(Protocol):
+    """What these rules need of `parse.ParsedFile`, which knows every language and so cannot be named here."""
+
+    source: bytes
+    root: Node
+
+    def nodes(self, kind: str) -> list[Node]: ...
+
+    def matching(self, patterns: str) -> list[Node]: ...
+
+
 class CaseFile:
     """A test file with its comments and strings blanked, so that a pattern matches only code."""
 
-    def __init__(self, path: str, text: str, tree: Tree) -> None:
-        self.path, self.file = path, parsed(path, text, tree)
-        assert self.file.language.test_cases is not None
-        self.rules = self.file.language.test_cases()
-        strings = query(tree.language, f"[{self.rules.strings}] @s")
-        blanked = bytearray(self.file.source)
-        for node in QueryCursor(strings).captures(self.file.root).get("s", ()):
+    def __init__(self, path: str, file: SourceTree, rules: "CaseRules") -> None:
+        self.path, self.file, self.rules = path, file, rules
+        blanked = bytearray(file.source)
+        for node in file.matching(rules.strings):
             blanked[node.start_byte : node.end_byte] = b'"'.ljust(node.end_byte - node.start_byte)
-        for node in self.file.nodes("comment"):
+        for node in file.nodes("comment"):
             blanked[node.start_byte : node.end_byte] = b" " * (node.end_byte - node.start_byte)
         self._blanked = bytes(blanked)
 
@@ -179,9 +185,4 @@ class Customs:
     """False where a test includes a header, and not the code."""
 
 
-_NO_CUSTOMS = Customs()
-
-
-def customs_of(path: str) -> Customs:
-    language = language_in(path)
-    return language.test_customs() if language and language.test_customs else _NO_CUSTOMS
+NO_CUSTOMS = Customs()

@@ -1,20 +1,30 @@
 """Which models a call may use, in order. Code goes only to back ends that the user has named."""
 
-from dataclasses import replace
-from typing import Any
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from wideread import plugins
 from wideread.domain.errors import Cause, WidereadError
-from wideread.models.free_tier import UNPAID_KEY_TERMS
+from wideread.domain.progress import Progress
+from wideread.models import failures
+from wideread.models.failures import UNPAID_KEY_TERMS
 from wideread.models.gemini import Gemini, Vertex
-from wideread.models.interface import Model, Window
-from wideread.models.plugin import PluginModel
+from wideread.models.interface import Model, Prompt, Reply, Window
 from wideread.settings import Settings, variable_for
 from wideread.settings.values import is_model_name
 
 NO_MODEL = "none"
 DEFAULT_CHAIN = ("gemini-4-hydrogen", "gemini-3.8-flash")
 _GET_A_KEY = "set GEMINI_API_KEY (https://aistudio.google.com/apikey)"
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.05
+_LOOKUP_SECONDS = 5
 
 
 def how_to_add_a_model(settings: Settings) -> str:
@@ -136,3 +146,50 @@ def _from_a_plugin(name: str, settings: Settings) -> Model:
 
 
 _BACK_ENDS = {"": _gemini, "gemini-cli": _gemini_cli, "openai": _openai}
+
+
+@dataclass(frozen=True)
+class PluginModel:
+    """It stands in the chain for `inner`, which the plugin made."""
+
+    name: str
+    endpoint: str
+    usual_window: Window
+    inner: Model
+
+    def ask_window(self, progress: Progress) -> Window | None:
+        try:
+            window = _until_stopped(self.inner.ask_window, progress.within(_LOOKUP_SECONDS))
+            return Window(*window) if window else None
+        except (Exception, SystemExit):  # noqa: BLE001 - the usual window will do
+            return None
+
+    def complete(self, prompt: Prompt, progress: Progress) -> Reply:
+        try:
+            reply: object = _until_stopped(lambda part: self.inner.complete(prompt, part), progress)
+            if not isinstance(reply, Reply):
+                raise TypeError("complete must give a Reply")
+        except WidereadError:
+            raise
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - a plugin may fail in any way
+            message = f"The plugin of {self.name} failed. {plugins.why(error)}"
+            raise failures.no_such_model(
+                message, "Repair it, or name another model.", Cause.API_ERROR
+            ) from None
+        return reply
+
+
+def _until_stopped(work: Callable[[Progress], T], progress: Progress) -> T:
+    """A plugin may never look at `progress`, so it runs in a thread that can be left behind."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(progress))
+        except BaseException as error:  # noqa: BLE001 - it is raised again in the waiting thread
+            outcome.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    while not wait([outcome], _POLL_SECONDS).done:
+        progress.check()
+    return outcome.result()

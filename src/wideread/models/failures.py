@@ -5,13 +5,20 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from wideread.domain.errors import LOWER_BUDGET, NARROW_TARGET, Cause, WidereadError
-from wideread.models.free_tier import names_a_free_tier_quota
 from wideread.models.interface import Continuation, Reply
 
 _ASK_FOR_LESS = "Ask for less at a time, or for Gemini lower WIDEREAD_THINKING_LEVEL."
 _LONGEST_WAIT = 300
 _HOUR = 3600
 _PER_MINUTE = re.compile(r"per[-_ ]?min|\b[RT]PM\b", re.I)
+
+UNPAID_KEY_TERMS = (
+    "Google may train on, and have people read, what is sent with an unpaid key (ai.google.dev/terms)."
+)
+FREE_TIER_NOTE = f"Google applied a free-tier quota, so the key seems to be unpaid. {UNPAID_KEY_TERMS}"
+
+# A quota's metric, or its id. The plain words are not enough: any service may mention a free tier.
+_FREE_TIER_QUOTA = re.compile(r"\bgenerate_\w*free_tier|-FreeTier\b")
 
 
 class Remedy(Enum):
@@ -231,3 +238,7 @@ def garbled(model: str, endpoint_variable: str) -> WidereadError:
 def endless(model: str) -> WidereadError:
     message = f"The reply from {model} grew far past any real answer, and was stopped."
     return bad_reply(Cause.API_ERROR, message)
+
+
+def names_a_free_tier_quota(reply: str) -> bool:
+    return _FREE_TIER_QUOTA.search(reply) is not None

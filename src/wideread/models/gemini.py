@@ -79,7 +79,7 @@ class Gemini:
         from google import genai
         from google.genai import types
 
-        from wideread.models.connection import tls
+        from wideread.models.http import tls
 
         options = types.HttpOptions(
             base_url=self.base_url,

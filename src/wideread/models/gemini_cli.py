@@ -10,7 +10,7 @@ from wideread import process, process_group
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import valid_unicode
-from wideread.models import failures, gemini_cli_errors, gemini_cli_isolation, gemini_cli_output
+from wideread.models import failures, gemini_cli_errors, gemini_cli_isolation, gemini_cli_text
 from wideread.models.gemini import WINDOW
 from wideread.models.gemini_cli_text import END_REQUEST, Escaped, looks_cut_off, without_end_marker
 from wideread.models.interface import Prompt, Reply, Window
@@ -93,7 +93,7 @@ class GeminiCli:
     def _reply(self, prompt: Prompt, escaped: Escaped, ran: Running) -> Reply:
         if _is_endless(ran):
             raise failures.endless(self.name)
-        output = gemini_cli_output.parse(ran.stdout.text)
+        output = gemini_cli_text.parse(ran.stdout.text)
         text, has_marker = without_end_marker(escaped.restore(valid_unicode(output.text)))
         reply = Reply.counted(prompt, text, output.input_tokens, output.output_tokens)
         if output.error is not None or not output.finished or ran.exit_code():

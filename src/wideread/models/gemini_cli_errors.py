@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.models import failures, gemini_errors
-from wideread.models.free_tier import UNPAID_KEY_TERMS
-from wideread.models.gemini_cli_output import objects_in
+from wideread.models.failures import UNPAID_KEY_TERMS
+from wideread.models.gemini_cli_text import objects_in
 from wideread.models.interface import Reply
 from wideread.process_group import CANNOT_START
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.models import failures, overflow
-from wideread.models.free_tier import UNPAID_KEY_TERMS
+from wideread.models.failures import UNPAID_KEY_TERMS
 from wideread.models.interface import Reply
 
 # These are a policy's verdict on the content. Any reason that is not named in this module may be chance.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from wideread.domain.progress import Progress
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import tokens_in
 
 
 class Continuation(NamedTuple):

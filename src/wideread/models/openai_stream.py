@@ -1,12 +1,27 @@
 """Reading a chat completion, whether it comes as server-sent events or as one JSON object."""
 
 import json
+import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from wideread.domain.text import valid_unicode
-from wideread.models.openai_thoughts import without_thoughts
+
+# Code, edits and citations may quote the tags, so each is matched whole and passed over.
+_LANDMARK = re.compile(
+    r"""
+      ^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n .*? (?:^[ \t>]*+(?P=fence)[`~]*+[ \t\r]*+$|\Z)
+    | ^[ \t]*+(?:/old/|\\new\\) .*? (?://\s*'end:'|\Z)
+    | <cite\s .*? (?:</cite>|\Z)
+    | `[^`\n]++`
+    | (?P<opening>(?:\A\s*+|^)<think>)
+    | (?P<mention><think>)
+    | (?P<closing>(?:^|(?<=[.!?]))</think>\s*+)
+    """,
+    re.M | re.S | re.X,
+)
+_CLOSING = re.compile(r"""(?<![`"'])</think>\s*|</think>(?![`"'])\s*""")
 
 
 @dataclass
@@ -20,7 +35,7 @@ class Completion:
 
     def answer(self) -> str:
         text = valid_unicode("".join(self._pieces))
-        return without_thoughts(text, may_start_in_thought=not self._has_thoughts_apart)
+        return _without_thoughts(text, may_start_in_thought=not self._has_thoughts_apart)
 
     def add(self, chunk: Any) -> None:
         """A chunk of another shape raises whichever built-in error it leads to."""
@@ -92,3 +107,27 @@ async def _lines(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
             unfinished.clear()
         unfinished += rest
     yield bytes(unfinished)
+
+
+def _without_thoughts(text: str, *, may_start_in_thought: bool) -> str:
+    """A reply starts in thought when the chat template has put the opening tag in the prompt."""
+    kept: list[str] = []
+    start = at = 0
+    while found := _LANDMARK.search(text, at):
+        at = found.end()
+        if found["opening"]:
+            closing = _CLOSING.search(text, at)
+            if not closing:
+                return "".join(kept) + text[start : found.start() if _starts_a_thought(found) else None]
+            kept.append(text[start : found.start()])
+            start = at = closing.end()
+        elif found["closing"] and may_start_in_thought:
+            start = at
+        if found["opening"] or found["mention"] or found["closing"]:
+            may_start_in_thought = False
+    return "".join(kept) + text[start:]
+
+
+def _starts_a_thought(unclosed: re.Match[str]) -> bool:
+    """Further down, a sentence about the tag may happen to begin a line."""
+    return unclosed.start() == 0 or unclosed.string.startswith(("\n", "\r"), unclosed.end())

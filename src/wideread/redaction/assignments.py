@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from wideread.domain.secrets import Secret
 from wideread.redaction.bare_values import find_bare_value, literal_span
 from wideread.redaction.names import KEYWORDS, Holds, admits, rule_for, what_it_holds
-from wideread.redaction.syntax import Syntax
+from wideread.redaction.passages import Syntax
 from wideread.redaction.values import could_be_made_up
 
 # A keyword, the rest of its name, and a glance at what follows, so that most mentions never reach Python.

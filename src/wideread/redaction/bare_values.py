@@ -3,7 +3,7 @@
 import re
 
 from wideread.redaction.names import Holds, admits
-from wideread.redaction.syntax import Syntax
+from wideread.redaction.passages import Syntax
 from wideread.redaction.values import (
     could_be_token,
     has_letter_and_digit,

@@ -11,8 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from wideread.domain.secrets import Secret
-from wideread.redaction.passages import Passage
-from wideread.redaction.syntax import Syntax
+from wideread.redaction.passages import Passage, Syntax
 from wideread.redaction.values import could_be_login, could_be_made_up, could_be_token, is_filled_in_later
 
 # Programs, then the words that lead to the secret, "§". "_" is any one word, and "|" parts alternatives.

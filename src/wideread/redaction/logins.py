@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from wideread.domain.secrets import Secret
-from wideread.redaction.passages import Passage
-from wideread.redaction.syntax import Syntax
+from wideread.redaction.passages import Passage, Syntax
 from wideread.redaction.values import could_be_login, could_be_token, is_random
 
 

@@ -13,11 +13,10 @@ from wideread.redaction.calls import find_in_calls
 from wideread.redaction.commands import find_in_commands
 from wideread.redaction.logins import find_logins
 from wideread.redaction.lone_secrets import find_lone_secrets
-from wideread.redaction.passages import Passage, quoted_passages
+from wideread.redaction.passages import Passage, Syntax, quoted_passages
 from wideread.redaction.private_keys import find_private_keys, narrow_to_key_bodies
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.redaction.structured import find_in_settings
-from wideread.redaction.syntax import Syntax
 from wideread.redaction.tables import find_in_tables
 from wideread.redaction.values import could_be_login
 

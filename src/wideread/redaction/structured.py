@@ -11,8 +11,7 @@ from wideread.domain.secrets import Secret
 from wideread.redaction.bare_values import literal_span
 from wideread.redaction.names import Holds, admits, rule_for, snake_case, what_it_holds
 from wideread.redaction.outlines import Block, Field, Reader, read_sections, read_xml, read_yaml
-from wideread.redaction.passages import Passage
-from wideread.redaction.syntax import Syntax
+from wideread.redaction.passages import Passage, Syntax
 from wideread.redaction.values import is_filled_in_later
 
 _TEMPLATE = r"(?:\.(?:example|sample|dist|template|tmpl|tpl|j2|erb|in|local))?$"

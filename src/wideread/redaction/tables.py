@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from wideread.domain.secrets import Secret
 from wideread.redaction.names import Holds, admits, what_it_holds
-from wideread.redaction.passages import Passage
-from wideread.redaction.syntax import Syntax
+from wideread.redaction.passages import Passage, Syntax
 
 _LINE = re.compile(r"[^\n]++")
 _CSV_CELL = re.compile(r'(?:"(?P<quoted>(?:[^"\n]|"")*+)"|(?P<bare>[^,;\t\n]*+))(?:[,;\t]|$)')

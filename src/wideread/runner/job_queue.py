@@ -1,4 +1,4 @@
-"""Which of a process's jobs may run now."""
+"""The queue that decides which jobs may run, and the errors for when it or the system has no room."""
 
 import threading
 from itertools import count
@@ -61,3 +61,18 @@ class JobQueue:
 
 def _is_or_are(number: int) -> str:
     return "is" if number == 1 else "are"
+
+
+def is_refused_thread(error: BaseException) -> bool:
+    """Python gives this failure no type of its own."""
+    return isinstance(error, RuntimeError) and "can't start new thread" in str(error)
+
+
+def out_of_threads() -> WidereadError:
+    return WidereadError(
+        Cause.QUEUE_FULL,
+        "The system refused another thread: this process is at its limit of memory or of threads.",
+        suggestion="Wait for other calls to end, lower WIDEREAD_MAX_JOBS, or raise the system's limit.",
+        recoverable=True,
+        retry_after=30,
+    )

@@ -11,8 +11,7 @@ from typing import Any
 from wideread.domain.errors import Cancelled, Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.runner.entry import Entry
-from wideread.runner.job_queue import JobQueue, Ticket
-from wideread.runner.threads import out_of_threads
+from wideread.runner.job_queue import JobQueue, Ticket, out_of_threads
 from wideread.store.results import Status, interrupted
 
 log = logging.getLogger(__name__)

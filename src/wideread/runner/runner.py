@@ -20,9 +20,9 @@ from wideread.features.ask.pack import PackRequest, pack
 from wideread.redaction.redactor import Redactor
 from wideread.runner.arguments import parse_arguments
 from wideread.runner.entry import Entry
+from wideread.runner.job_queue import is_refused_thread, out_of_threads
 from wideread.runner.jobs import Body, Job, Jobs
 from wideread.runner.results import job_state
-from wideread.runner.threads import is_refused_thread, out_of_threads
 from wideread.settings import Settings, default_settings, load_settings
 from wideread.store.folders import recognise
 from wideread.store.results import Filters

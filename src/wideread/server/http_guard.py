@@ -21,7 +21,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
-from wideread.settings.token_file import token_in
+from wideread.settings.fields import token_in
 from wideread.store.database import create_privately, store_errors
 from wideread.store.locks import Lock
 

@@ -25,8 +25,9 @@ from wideread import __version__
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import to_json, valid_unicode
+from wideread.runner.job_queue import out_of_threads
 from wideread.runner.runner import Runner
-from wideread.runner.threads import out_of_threads
+
 from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
 from wideread.toolkit.call import Caller

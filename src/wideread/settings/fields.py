@@ -1,6 +1,8 @@
 """Every setting. A field's name is its key in a file; in upper case, after `WIDEREAD_`, it is its variable."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -8,10 +10,12 @@ from typing import Any
 import platformdirs
 
 from wideread.settings import values
-from wideread.settings.token_file import token_in
 
 _MIB = 1024 * 1024
 _VENDOR_PREFIXES = ("gemini_", "google_", "openai_")
+
+# A shorter one has been cut off, or could be guessed.
+_TOKEN = re.compile(rb"[!-~]{32,1024}")
 
 
 def _setting(default: Any, parse: Callable[[object], Any], *, secret: bool = False) -> Any:
@@ -103,3 +107,11 @@ PARSERS = {entry.name: entry.metadata["parse"] for entry in fields(Settings) if 
 
 def variable_for(key: str) -> str:
     return key.upper() if key.startswith(_VENDOR_PREFIXES) else f"WIDEREAD_{key.upper()}"
+
+
+def token_in(file: Path) -> str | None:
+    """Return None if the file is missing, cannot be read or holds anything but a token."""
+    with suppress(OSError):
+        if file.is_file() and (token := _TOKEN.fullmatch(file.read_bytes().strip())):
+            return token[0].decode("ascii")
+    return None

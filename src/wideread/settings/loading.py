@@ -10,8 +10,7 @@ import platformdirs
 
 from wideread.domain.errors import did_you_mean
 from wideread.settings.fields import PARSERS, Settings, variable_for
-from wideread.settings.files import parse, read_toml, unknown_key_note
-from wideread.settings.project_file import ProjectFile
+from wideread.settings.files import ProjectFile, parse, read_toml, unknown_key_note
 
 # What a client passes on when the variable that its configuration refers to is not set.
 UNEXPANDED = re.compile(r"\$\{[^}]*\}|\$[A-Za-z_]\w*|%\w+%")

@@ -9,19 +9,22 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
+from wideread.domain.text import digest_of_bytes
 from wideread.settings import Settings
 from wideread.store.database import transaction
-from wideread.store.marks import Marks, marks_of
-from wideread.store.project_cache import drop_index
+from wideread.store.marks import Marks, birth_of, marks_of
+from wideread.store.project_cache import drop_index, index_file
 from wideread.store.replies import ReplyCache
-from wideread.store.unmarked import was_at
 from wideread.store.user_data import user_data
 
 # No path holds a NUL, so what is filed under a path with this after it belongs to no root until it is claimed.
 _SET_ASIDE = b"\0"
+
+_MOST_FILES_TRIED = 50
+_LONGEST_WRITE_SECONDS = 60
 
 
 def recognise(settings: Settings, roots: Sequence[Path]) -> None:
@@ -70,7 +73,7 @@ class _Register:
             if (is_moved or is_restored) and not _is_at_or_beside(_path_of(key), old):
                 yield key
         for key, stored in rows:
-            if not stored and was_at(_path_of(key), root, self._db, self._settings.cache_dir):
+            if not stored and _was_at(_path_of(key), root, self._db, self._settings.cache_dir):
                 yield key
 
     def _mark_the_unmarked(self) -> None:
@@ -110,4 +113,41 @@ def _is_at_or_beside(path: Path, marks: Marks) -> bool:
     """Return True if the folder is still where it was, perhaps under another name."""
     with suppress(OSError), os.scandir(path.parent) as entries:
         return any(entry.inode() == marks.inode and _is_at(Path(entry), marks) for entry in entries)
+    return False
+
+
+def _was_at(old: Path, root: Path, db: sqlite3.Connection, cache_dir: Path) -> bool:
+    """Return True if `root` is the folder that used to be at `old`."""
+    return _has_an_indexed_file(root, index_file(cache_dir, old)) or _has_a_written_file(root, old, db)
+
+
+def _has_an_indexed_file(root: Path, index: Path) -> bool:
+    """The index has each file's inode and time of change, which no copy shares."""
+    stamps = []
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{index.as_uri()}?mode=rw", uri=True)) as db:
+        query = "SELECT path, stamp FROM scans WHERE stamp != '' LIMIT ?"
+        stamps = db.execute(query, (_MOST_FILES_TRIED,)).fetchall()
+    for path, stamp in stamps:
+        with suppress(OSError):
+            now = os.lstat(root / path)
+            if stamp.startswith(f"{now.st_size}:{now.st_mtime_ns}:{now.st_ctime_ns}:{now.st_ino}:"):
+                return True
+    return False
+
+
+def _has_a_written_file(root: Path, old: Path, db: sqlite3.Connection) -> bool:
+    """A file that holds what an apply wrote, and has held it since then, in a folder that is older."""
+    query = "SELECT created, state, changes FROM applies WHERE root = ? AND created > ?"
+    for created, state, changes in db.execute(query, (os.fsencode(old), birth_of(root) or 0)).fetchall():
+        for change in json.loads(changes)[:_MOST_FILES_TRIED]:
+            file = root / change["path"]
+            with suppress(OSError):
+                delay = file.stat().st_mtime - created
+                is_of_that_time = delay > -_LONGEST_WRITE_SECONDS and (delay <= 0 or state == "applying")
+                if (
+                    is_of_that_time
+                    and file.is_file()
+                    and digest_of_bytes(file.read_bytes()) == change["after"]
+                ):
+                    return True
     return False

@@ -1,19 +1,89 @@
 """One file for each root, with its scans, its search index and its extracts. All of it can be rebuilt."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from wideread.domain.omission import Omission
+from wideread.domain.secrets import Secret
 from wideread.domain.text import digest_of
-from wideread.store import documents, extracts, scans
-from wideread.store.database import cache_name, erase_deleted, files_of, open_cache, remove, store_errors
+from wideread.store import documents, extracts
+from wideread.store.database import (
+    cache_name,
+    decoding,
+    erase_deleted,
+    files_of,
+    open_cache,
+    remove,
+    store_errors,
+    transaction,
+)
 
-_SCHEMA = [*scans.SCHEMA, *documents.SCHEMA, *extracts.SCHEMA]
+_SCANS = [
+    """CREATE TABLE scans (
+        path TEXT PRIMARY KEY,
+        stamp TEXT NOT NULL,
+        omission TEXT,
+        digest TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        has_undecoded INTEGER NOT NULL,
+        secrets TEXT
+    ) WITHOUT ROWID"""
+]
+
+_SCHEMA = [*_SCANS, *documents.SCHEMA, *extracts.SCHEMA]
 # Named for its tables, so that a file with other tables starts again.
 _MIGRATIONS = {digest_of(repr(_SCHEMA)): _SCHEMA}
+
+
+class Scan(NamedTuple):
+    stamp: str
+    """Differs when the file or the rules have changed."""
+    omission: Omission | None = None
+    digest: str = ""
+    size: int = 0
+    """Both are of the redacted text, in UTF-8, so neither tells anything about a secret."""
+    has_undecoded: bool = False
+    """Whether some of its bytes could not be decoded."""
+    secrets: tuple[Secret, ...] = ()
+
+
+class Scans:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def is_empty(self) -> bool:
+        return self._db.execute("SELECT 1 FROM scans LIMIT 1").fetchone() is None
+
+    @decoding()
+    def all(self) -> dict[str, Scan]:
+        return {
+            path: Scan(
+                stamp,
+                Omission(omission) if omission else None,
+                digest,
+                size,
+                bool(has_undecoded),
+                tuple(Secret(*span) for span in json.loads(secrets)) if secrets else (),
+            )
+            for path, stamp, omission, digest, size, has_undecoded, secrets in self._db.execute(
+                "SELECT * FROM scans"
+            )
+        }
+
+    def update(self, changed: dict[str, Scan], gone: Iterable[str]) -> None:
+        rows = [
+            (path, *scan[:-1], json.dumps(scan.secrets) if scan.secrets else None)
+            for path, scan in changed.items()
+        ]
+        with transaction(self._db):
+            self._db.executemany("INSERT OR REPLACE INTO scans VALUES (?,?,?,?,?,?,?)", rows)
+            self._db.executemany("DELETE FROM scans WHERE path = ?", [(path,) for path in gone])
 
 
 class IndexTables(documents.Documents):
@@ -38,7 +108,7 @@ class IndexTables(documents.Documents):
 
 @dataclass(frozen=True)
 class ProjectCache:
-    scans: scans.Scans
+    scans: Scans
     documents: IndexTables
 
 
@@ -51,7 +121,7 @@ def project_cache(cache_dir: Path, root: Path, max_bytes: int) -> Iterator[Proje
             with store_errors(file):
                 db = stack.enter_context(open_cache(file, _MIGRATIONS))
                 os.utime(file)
-            yield ProjectCache(scans.Scans(db), IndexTables(db))
+            yield ProjectCache(Scans(db), IndexTables(db))
     except sqlite3.Error:
         with store_errors(file):
             raise

@@ -13,8 +13,7 @@ from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
 from wideread.index.index import Index
 from wideread.toolkit.call import Call
-from wideread.toolkit.modes import BUILT_IN, mode_prompt
-from wideread.toolkit.modes.library import CUSTOM, saved_path, without_placeholders
+from wideread.toolkit.modes import BUILT_IN, CUSTOM, mode_prompt, saved_path, without_placeholders
 from wideread.toolkit.requests import Consulting, FreeText, Name
 from wideread.workspace.changes import ChangeSet, read_changes
 from wideread.workspace.mentions import find_pins

@@ -14,7 +14,7 @@ from wideread.index.index import Index
 from wideread.models.chain import NO_MODEL, chain_names
 from wideread.redaction.redactor import Redactor, merged_secrets
 from wideread.settings import Settings
-from wideread.settings.project_file import ProjectFile
+from wideread.settings.files import ProjectFile
 from wideread.store.project_cache import project_cache
 from wideread.store.results import ResultStore
 from wideread.toolkit.requests import Consulting, Reading

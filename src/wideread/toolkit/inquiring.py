@@ -1,6 +1,7 @@
-"""Assembling, from a call and its request, all that stands between a task and the models."""
+"""Assembling an inquiry from a call: its models, its limits, and the earlier results that it follows."""
 
 from dataclasses import replace
+from itertools import islice
 
 from wideread.consult.allowance import Allowance
 from wideread.consult.inquiry import Inquiry
@@ -8,14 +9,22 @@ from wideread.consult.requester import Requester
 from wideread.consult.route import Route
 from wideread.consult.sender import Sender
 from wideread.context.budget import Budget
-from wideread.context.prompt import Task
+from wideread.context.prompt import Earlier, Task
+from wideread.domain.errors import Cause, WidereadError
 from wideread.index.index import Index
 from wideread.models.chain import chain_names
 from wideread.models.interface import Model
 from wideread.store.limits import Limits
+from wideread.store.results import Saved
 from wideread.toolkit.call import Call
-from wideread.toolkit.earlier import earlier_results
 from wideread.toolkit.requests import Consulting, Modelled
+from wideread.toolkit.sources import paths_in
+from wideread.toolkit.withholding import sources_of, withheld
+from wideread.workspace.snapshot import Snapshot
+
+_MOST_TURNS = 5
+_MOST_PINNED = 8
+_MOST_BYTES = 60_000
 
 
 def requester_for(request: Modelled, call: Call, chain: list[Model]) -> Requester:
@@ -46,6 +55,59 @@ def inquiry_for(
     requester = replace(requester_for(request, call, chain), secrets_in=secrets_in, uses_cache=uses_cache)
     if isinstance(request, Consulting) and request.follows:
         tokens = budget.within(requester.route.input_limit(may_ask=not request.dry_run))
-        task = replace(task, earlier=earlier_results(request.follows, call, index.snapshot, tokens))
+        task = replace(task, earlier=_earlier_results(request.follows, call, index.snapshot, tokens))
     drawing.add_sent(task.changed_paths)
     return Inquiry(index, task, budget, requester, call.progress, call.notes.append, drawing.add_plan)
+
+
+def _earlier_results(result_id: str, call: Call, snapshot: Snapshot, budget: int) -> Earlier:
+    """That result and those that it followed, newest last, in about a fifth of the budget."""
+    turns = _passed_on(_turns(result_id, call), call)
+    room = min(_MOST_BYTES, budget * 3 // 5)
+    texts: list[str] = []
+    for saved in turns:
+        text = _retold(saved, call).encode()
+        call.ledger.drawing.add_earlier(sources_of(saved, call))
+        if len(text) > room:
+            call.notes.append(
+                f"Only the start of {saved.heading.id}, and nothing before it, fitted the budget."
+            )
+        texts.insert(0, text[:room].decode(errors="ignore"))
+        room -= len(text)
+        if room < 0:
+            break
+    # Those of a result's lists are the files that it is about.
+    named = paths_in(
+        [value for saved in turns[:1] for value in saved.body.values() if isinstance(value, list)]
+    )
+    paths = [path for path in dict.fromkeys(named) if path in snapshot.files]
+    subjects = "\n".join(saved.heading.subject for saved in turns)
+    return Earlier("\n\n".join(texts), subjects, tuple(paths[:_MOST_PINNED]))
+
+
+def _turns(result_id: str, call: Call) -> list[Saved]:
+    saved = call.results.get(result_id)
+    if saved.heading.status != "completed":
+        message = f"Cannot follow {result_id}: it has no result, and is {saved.heading.status}."
+        raise WidereadError(Cause.INVALID_ARGUMENT, message)
+    return list(islice(call.results.chain(saved), _MOST_TURNS))
+
+
+def _passed_on(turns: list[Saved], call: Call) -> list[Saved]:
+    """Even the question of a turn that is kept back is not sent, as it may quote the answer before it."""
+    known = call.toolbox.known
+    own = [saved for saved in turns if saved.root == call.target.root and saved.heading.tool in known]
+    barred = withheld(own, call, for_a_model=bool(chain_names(call.settings)))
+    passed = [saved for saved in own if saved.heading.id not in barred]
+    call.notes.extend(
+        f"The result of {saved.heading.id} was not passed on: it draws on files that are now off limits."
+        for saved in turns
+        if saved not in passed
+    )
+    return passed
+
+
+def _retold(saved: Saved, call: Call) -> str:
+    heading, tool = saved.heading, call.toolbox.known[saved.heading.tool]
+    result = tool.render(tool.result.model_validate(saved.body))
+    return f"An earlier call of {heading.tool}: {heading.subject}\n\nIts result:\n{result}"

@@ -11,8 +11,7 @@ from wideread.consult.sweep import NOTHING_FOUND
 from wideread.context.blocks import Block, render
 from wideread.context.prompt import DATA_RULE, Task
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.text import counted, to_json
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import counted, to_json, tokens_in
 from wideread.models.interface import Model, Prompt
 
 _RULES = """\

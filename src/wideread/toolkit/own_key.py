@@ -10,7 +10,7 @@ from pydantic import Field, SecretStr, WithJsonSchema, field_validator, model_va
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.secrets import MASK
 from wideread.models.chain import takes_a_key, with_gemini_key
-from wideread.models.free_tier import UNPAID_KEY_TERMS
+from wideread.models.failures import UNPAID_KEY_TERMS
 from wideread.models.interface import Model
 from wideread.settings import values
 from wideread.toolkit.call import Call

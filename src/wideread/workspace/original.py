@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from wideread.domain.decode import Decoded
 from wideread.domain.secrets import MASK, Secret, mask
-from wideread.domain.splices import Replacement, changed
+from wideread.domain.source import Replacement, changed
 from wideread.domain.text import digest_of_bytes, split_lines, valid_unicode
 
 _UNDECODED = re.compile("[\udc00-\udcff]+")

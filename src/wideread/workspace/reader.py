@@ -1,22 +1,27 @@
-"""Reading one file: open it safely, decode it, redact it."""
+"""Reading one file: open it safely, decode it, and redact it. A notebook is read without its outputs."""
 
+import json
+import json.decoder
+import json.scanner
 import os
 import stat
 import time
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wideread.domain.decode import decode_source
 from wideread.domain.fingerprint import fingerprint
 from wideread.domain.omission import Omission
 from wideread.domain.secrets import Secret, SecretFinder, mask
-from wideread.domain.source import SourceFile
-from wideread.domain.text import digest_of
-from wideread.store.scans import Scan
+from wideread.domain.source import Origin, SourceFile
+from wideread.domain.text import digest_of, split_lines, valid_unicode
+from wideread.store.project_cache import Scan
 from wideread.workspace.generated import looks_generated
-from wideread.workspace.notebook import notebook_text
 from wideread.workspace.original import Original
 
 OPEN_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -144,3 +149,48 @@ def _is_notebook(path: str) -> bool:
 
 def _masked(plain: SourceFile, secrets: tuple[Secret, ...]) -> SourceFile:
     return replace(plain, text=mask(plain.text, secrets)) if secrets else plain
+
+
+class _PlacedString(str):
+    line: int
+
+
+def notebook_text(raw: str) -> tuple[str, tuple[Origin, ...]] | None:
+    """The cells' text and the origin of each of its lines, or None if this is no notebook."""
+    try:
+        cells = _load_with_lines(raw)["cells"]
+        lines = [line for number, cell in enumerate(cells, 1) for line in _cell_lines(number, cell)]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+    return valid_unicode("".join(text + "\n" for text, _ in lines)), tuple(origin for _, origin in lines)
+
+
+def _cell_lines(number: int, cell: dict[str, Any]) -> Iterator[tuple[str, Origin]]:
+    kind = cell["cell_type"]
+    source = cell.get("source", [])
+    pieces: list[Any] = [source] if isinstance(source, str) else source
+    yield f"# %% cell {number} [{' '.join(kind.split())}]", Origin(kind.line, number)
+    # A piece is usually one line, but the format only says that they are to be joined.
+    starts = [0, *accumulate(map(len, pieces))]
+    offset = 0
+    for text in split_lines("".join(pieces)):
+        yield text.removesuffix("\r"), Origin(pieces[bisect_right(starts, offset) - 1].line, number)
+        offset += len(text) + 1
+
+
+def _load_with_lines(raw: str) -> Any:
+    """Parse JSON so that each string knows its line. Only the pure-Python scanner takes such a hook."""
+    line, counted_to = 1, 0
+
+    def parse_string(text: str, start: int, strict: bool) -> tuple[str, int]:
+        nonlocal line, counted_to
+        line, counted_to = line + text.count("\n", counted_to, start), start
+        value, end = json.decoder.scanstring(text, start, strict)  # type: ignore[attr-defined]
+        placed = _PlacedString(value)
+        placed.line = line
+        return placed, end
+
+    decoder: Any = json.JSONDecoder()
+    decoder.parse_string = parse_string
+    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
+    return decoder.decode(raw)

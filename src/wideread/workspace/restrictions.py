@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wideread.domain.omission import Omission
 from wideread.settings import Settings
-from wideread.settings.project_file import PROJECT_FILE, ProjectFile
+from wideread.settings.files import PROJECT_FILE, ProjectFile
 from wideread.workspace.patterns import select
 from wideread.workspace.roots import Target
 

@@ -17,8 +17,7 @@ from wideread.domain.secrets import SecretFinder
 from wideread.domain.source import SourceFile
 from wideread.domain.text import composed, unicode_forms
 from wideread.settings import Settings
-from wideread.store.project_cache import ProjectCache
-from wideread.store.scans import Scan
+from wideread.store.project_cache import ProjectCache, Scan
 from wideread.workspace.kinds import MANIFESTS
 from wideread.workspace.original import Original
 from wideread.workspace.reader import Reader

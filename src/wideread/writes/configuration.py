@@ -8,7 +8,7 @@ from pathlib import Path
 from wideread.clients.document import EditableDocument
 from wideread.clients.files import Configuration, unusable
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.splices import Splice
+from wideread.domain.source import Splice
 from wideread.domain.text import digest_of_bytes, valid_unicode
 from wideread.store.write_log import Record, WriteLog
 from wideread.writes import disk

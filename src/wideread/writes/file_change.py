@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wideread.domain.splices import Splice
+from wideread.domain.source import Splice
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from wideread.clients.own_entry import (
 from wideread.clients.records import Client
 from wideread.clients.toml_document import TomlDocument
 from wideread.domain.errors import Cause, WidereadError
-from wideread.models.free_tier import UNPAID_KEY_TERMS
+from wideread.models.failures import UNPAID_KEY_TERMS
 from wideread.process import output_of
 from wideread.settings import Settings, variable_for
 from wideread.store.folders import recognise

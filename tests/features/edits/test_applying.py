@@ -10,7 +10,7 @@ import pytest
 from tests.cli.terminal import on_terminal
 from tests.features.edits.killing import files
 from tests.features.edits.replies import format_a
-from wideread.domain.splices import Splice
+from wideread.domain.source import Splice
 from wideread.features.edits.model import Edit
 from wideread.features.edits.proposals import recipe_for
 from wideread.writes import disk

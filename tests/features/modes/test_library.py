@@ -3,8 +3,7 @@ import os
 import pytest
 
 from wideread.domain.errors import WidereadError
-from wideread.toolkit.modes import BUILT_IN, list_modes, mode_prompt
-from wideread.toolkit.modes.files import MAX_BYTES
+from wideread.toolkit.modes import BUILT_IN, MAX_BYTES, list_modes, mode_prompt
 
 OURS, THEIRS = ".wideread/modes", ".mcp/analysis_modes"
 

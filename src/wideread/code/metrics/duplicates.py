@@ -14,7 +14,7 @@ from wideread.index.extract import Extractor
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-    from wideread.languages.parsed import ParsedFile
+    from wideread.languages.parse import ParsedFile
 
 WINDOW = 8
 """The fewest lines of a block, not counting lone brackets."""
@@ -39,7 +39,7 @@ def _fingerprints(path: str, text: str, tree: "Tree | None") -> tuple[str, str]:
     """A hash for each window of lines, and those lines' numbers. Packed, as every call reads them all."""
     if tree is None:
         return "", ""
-    from wideread.languages.parsed import parsed
+    from wideread.languages.parse import parsed
 
     file = parsed(path, text, tree)
     code, skipped = file.code_lines, _rows(file, "imports") | file.test_rows

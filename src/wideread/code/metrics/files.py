@@ -1,36 +1,72 @@
-"""The lines and the functions of each file."""
+"""The lines and the functions of each file, and the part of the project that they count for."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from wideread.code.metrics.lines import Lines, lines_by_marks
+from wideread.domain.symbols import Function
 from wideread.domain.text import split_lines
 from wideread.index.extract import Extractor
-from wideread.languages import LANGUAGES
+from wideread.index.hints import Role, hinted_role
+from wideread.languages import LANGUAGES, language_name, language_of, plain_language_of
+from wideread.languages.record import SLASHES
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-ANONYMOUS = "(anonymous)"
+Part = Literal["source", "tests", "examples", "generated"]
+_PARTS: dict[Role, Part] = {Role.SOURCE: "source", Role.TEST: "tests", Role.DOCS: "examples"}
 
 
-class Function(NamedTuple):
-    name: str
-    parent: str
-    """The dotted names of the definitions around it."""
-    line: int
-    """Of its name, below any decorators."""
-    end_line: int
-    length: int
-    """Lines of code. Those of a function inside it count there alone, as its decisions do."""
-    complexity: int
-    is_test: bool
-    """Whether it is one of the tests that Rust keeps in source files."""
+class Lines(NamedTuple):
+    code: int = 0
+    comment: int = 0
+    """With nothing else on them. Docstrings count."""
+    blank: int = 0
 
-    @property
-    def qualified_name(self) -> str:
-        return f"{self.parent}.{self.name}" if self.parent else self.name
+
+_TRIPLE_QUOTED = re.compile(r'""".*?"""' + r"|'''.*?'''", re.S)
+_FILLED_LINE = re.compile(r"\S.*")
+
+
+def lines_by_marks(path: str, text: str) -> Lines:
+    """For a file with no tree. It sees only the comments that begin a line."""
+    language = language_of(path) or plain_language_of(path)
+    marks = language.comments if language else SLASHES
+    if marks.docstrings:
+        text = _TRIPLE_QUOTED.sub(_marked, text)
+    lines = [line.strip() for line in split_lines(text)]
+    code, closer = 0, ""
+    for line in filter(None, lines):
+        rest = line
+        if marks.blocks and not closer:
+            opener, closer = next((pair for pair in marks.blocks if line.startswith(pair[0])), ("", ""))
+            rest = line[len(opener) :]
+        if closer:
+            _, closed, rest = rest.partition(closer)
+            closer = "" if closed else closer
+        code += bool(rest) and not rest.lstrip().startswith(marks.line)
+    return Lines(code, len(lines) - lines.count("") - code, lines.count(""))
+
+
+def _marked(string: re.Match[str]) -> str:
+    """A string that begins its line is taken for a docstring, unless it goes on an open bracket or a comma."""
+    before = string.string[max(0, string.start() - 200) : string.start()]
+    is_docstring = not before.rpartition("\n")[2].strip("\t ru") and not before.rstrip().endswith(
+        ("(", ",", "[")
+    )
+    return _FILLED_LINE.sub("#" if is_docstring else "x", string[0])
+
+
+def part_of(path: str, role: Role) -> Part | None:
+    """None for prose and data."""
+    if language_name(path) is None:
+        return None
+    if role is Role.OTHER:
+        # A template or a style sheet has no role of its own, so ask what a program in its place would be.
+        role = hinted_role(f"{path}.js")
+    return _PARTS.get(role, "generated")
 
 
 class FileMetrics(NamedTuple):
@@ -50,7 +86,7 @@ def _measure(path: str, text: str, tree: "Tree | None") -> FileMetrics:
     if tree is None:
         return FileMetrics(lines_by_marks(path, text), [])
     from wideread.code.metrics.functions import find_functions
-    from wideread.languages.parsed import parsed
+    from wideread.languages.parse import parsed
 
     file, lines = parsed(path, text, tree), split_lines(text)
     kinds = Counter(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from wideread.code.metrics.files import ANONYMOUS, Function
-from wideread.languages.parsed import ParsedFile
+from wideread.domain.symbols import ANONYMOUS, Function
+from wideread.languages.parse import ParsedFile
 from wideread.languages.symbols import CALLABLE_KINDS, MAX_QUALIFIED_NAME, Nesting, SymbolKind, SymbolWalk
 
 

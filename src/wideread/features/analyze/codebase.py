@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from wideread.code.metrics.churn import Churn, read_churn
 from wideread.code.metrics.duplicates import FINGERPRINTS, Duplicate, find_duplicates
-from wideread.code.metrics.files import LINES_ONLY, METRICS, FileMetrics, Function
-from wideread.code.metrics.lines import Part, part_of
+from wideread.code.metrics.files import LINES_ONLY, METRICS, FileMetrics, Part, part_of
 from wideread.domain.progress import Progress
+from wideread.domain.symbols import Function
 from wideread.index.extract import Extractor
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.graph import Import

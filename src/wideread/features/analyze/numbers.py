@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from wideread.code.entry_points import entry_points
-from wideread.code.metrics.lines import Lines
+from wideread.code.metrics.files import Lines
 from wideread.domain.omission import Omission
 from wideread.features.analyze import wire
 from wideread.features.analyze.codebase import Codebase

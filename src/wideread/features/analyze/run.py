@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wideread.code.metrics.lines import part_of
+from wideread.code.metrics.files import part_of
 from wideread.code.structure.entry_marks import ENTRY_MARKS
 from wideread.domain.omission import Omission
 from wideread.domain.text import counted, some_of

@@ -5,8 +5,7 @@ from itertools import islice
 
 from pydantic import Field
 
-from wideread.checks.citations import check_citations
-from wideread.checks.places import citation_at
+from wideread.checks.citations import check_citations, citation_at
 from wideread.consult.consultation import consult, dry_run, incomplete, receipt_of
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for

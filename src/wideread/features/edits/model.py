@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from wideread.domain.splices import Replacement, Splice
+from wideread.domain.source import Replacement, Splice
 
 
 class Reason(StrEnum):

@@ -7,7 +7,7 @@ from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.omission import Omission
-from wideread.domain.splices import Splice
+from wideread.domain.source import Splice
 from wideread.domain.text import digest_of_bytes, some_of
 from wideread.features.edits.model import Edit
 from wideread.settings import Settings

@@ -25,11 +25,11 @@ from wideread.formats.diff import rows_of
 from wideread.index.index import Index
 from wideread.models.chain import how_to_add_a_model, model_chain
 from wideread.models.interface import Model
-from wideread.settings.project_file import PROJECT_FILE
+from wideread.settings.files import PROJECT_FILE
 from wideread.toolkit.briefing import Briefed, briefed, method_for
 from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for
-from wideread.toolkit.modes.files import CODEMENTOR_FOLDER
+from wideread.toolkit.modes import CODEMENTOR_FOLDER
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import FreeText, Name
 from wideread.workers import Worker

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from wideread.context.blocks import Block, render
 from wideread.context.prompt import DATA_RULE, Task
 from wideread.domain.source import SourceFile
-from wideread.domain.tokens import tokens_in
+from wideread.domain.text import tokens_in
 from wideread.features.edits.checks.parse import as_format_a
 from wideread.features.edits.model import Rejection
 from wideread.models.interface import Prompt

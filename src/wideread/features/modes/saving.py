@@ -7,12 +7,19 @@ from typing import NamedTuple
 from wideread.domain.decode import decode
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.secrets import SecretFinder
-from wideread.domain.splices import Splice
+from wideread.domain.source import Splice
 from wideread.domain.text import digest_of_bytes
 from wideread.store.write_log import Record
-from wideread.toolkit.modes import BUILT_IN
-from wideread.toolkit.modes.files import MAX_BYTES, NAME, OUR_FOLDER, mode_bytes, require_allowed, unusable
-from wideread.toolkit.modes.library import saved_path
+from wideread.toolkit.modes import (
+    BUILT_IN,
+    MAX_BYTES,
+    NAME,
+    OUR_FOLDER,
+    mode_bytes,
+    require_allowed,
+    saved_path,
+    unusable,
+)
 from wideread.writes import disk
 from wideread.writes.file_change import FileChange
 from wideread.writes.transaction import Writer, require_unchanged

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from wideread.code.metrics.lines import part_of
+from wideread.code.metrics.files import part_of
 from wideread.features.security.model import CheckedShare
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index

@@ -12,9 +12,9 @@ from wideread.settings import Settings
 from wideread.workspace.changes.admission import hidden_at_the_time, omissions
 from wideread.workspace.changes.contents import Contents, Side, Text
 from wideread.workspace.changes.conversions import is_recognisable
+from wideread.workspace.changes.likeness import Deleted
 from wideread.workspace.changes.moves import Moves
 from wideread.workspace.changes.plumbing import Git, Tree
-from wideread.workspace.changes.renames import Deleted
 from wideread.workspace.changes.revisions import Span, describe, resolve
 from wideread.workspace.changes.unified import unified
 from wideread.workspace.changes.worktree import read_uncommitted

@@ -1,14 +1,15 @@
-"""Telling whether most of a text is in another, though it may have been edited on the way."""
+"""Comparing texts that may have been edited: which file was renamed to which, and whether one is in another."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from wideread.workspace.changes.contents import Text
 
 _LEAST_SHARE, _NEARLY_ALL = 0.5, 0.8
 _FEW_PHRASES = 10
+# A line or a phrase that more files have tells nothing, and comparing through it would take quadratic time.
 _MOST_HOLDERS = 20
 _WORD = re.compile(r"\w+")
 
@@ -24,7 +25,6 @@ class Sought:
         for number, text in enumerate(texts):
             for phrase in _phrases(text.plain):
                 self._holders[phrase].append(number)
-        # A phrase that so many files have, as of a licence, tells nothing.
         self._holders = {
             phrase: numbers
             for phrase, numbers in self._holders.items()
@@ -65,3 +65,50 @@ def is_mostly_in(text: str, other: str) -> bool:
         return True
     phrases = _phrases(text)
     return len(phrases & _phrases(other)) > _LEAST_SHARE * len(phrases)
+
+
+class Deleted:
+    def __init__(self, texts: Iterable[Text]) -> None:
+        self._by_text: dict[str, list[str]] = defaultdict(list)
+        self._by_line: dict[str, list[str]] = defaultdict(list)
+        for path, _, plain in texts:
+            self._by_text[plain].append(path)
+            for line in _lines(plain):
+                self._by_line[line].append(path)
+        self._common = {line for line, holders in self._by_line.items() if len(holders) > _MOST_HOLDERS}
+        self._weights = {
+            path: self._weight(plain) for plain, paths in self._by_text.items() for path in paths
+        }
+
+    def renames(self, added: Iterable[Text]) -> dict[str, str]:
+        """The old path for each new path that has one. The best matches choose first."""
+        renames: dict[str, str] = {}
+        taken = set()
+        for _, _, new, old in sorted(match for text in added for match in self._matches(text)):
+            if new not in renames and old not in taken:
+                renames[new] = old
+                taken.add(old)
+        return renames
+
+    def _matches(self, text: Text) -> Iterator[tuple[float, bool, str, str]]:
+        own, name = self._weight(text.plain), text.path.rpartition("/")[2]
+        for path, weight in self._shared(text.plain).most_common(_MOST_HOLDERS):
+            share = weight / max(own, self._weights[path])
+            if share >= _LEAST_SHARE:
+                yield -share, path.rpartition("/")[2] != name, text.path, path
+
+    def _shared(self, plain: str) -> Counter[str]:
+        shared: Counter[str] = Counter()
+        for line in _lines(plain) - self._common:
+            for path in self._by_line.get(line, ()):
+                shared[path] += len(line)
+        for path in self._by_text.get(plain, ()) if plain.strip() else ():
+            shared[path] = self._weights[path]
+        return shared
+
+    def _weight(self, plain: str) -> int:
+        return sum(map(len, _lines(plain) - self._common)) or 1
+
+
+def _lines(plain: str) -> set[str]:
+    return {line.strip() for line in plain.split("\n")} - {""}

@@ -20,7 +20,7 @@ _FINDERS = {"quality": quality.find, "patterns": patterns.find, "dependencies": 
 
 def _sites(path: str, text: str, tree: "Tree | None") -> list[tuple[int, int, str]]:
     from wideread.features.analyze.findings.sites import find_sites
-    from wideread.languages.parsed import parsed
+    from wideread.languages.parse import parsed
 
     return list(find_sites(parsed(path, text, tree), RULES)) if tree else []
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from wideread.features.analyze.findings.kinds import EVERY, SyntaxRule, Where
 from wideread.features.security.suppression import is_silenced
-from wideread.languages.parsed import ParsedFile
+from wideread.languages.parse import ParsedFile
 from wideread.languages.record import Language
 
 _CALLEE_BYTES, _TEXT_BYTES, _LOOP_BYTES = 120, 600, 20_000

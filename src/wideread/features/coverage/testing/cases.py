@@ -14,6 +14,7 @@ from wideread.features.coverage.wire import Flaw, GapPriority
 from wideread.index.extract import Extractor
 from wideread.index.index import Index
 from wideread.languages import language_of
+from wideread.languages.parse import parsed
 from wideread.languages.testing import Case, CaseFile, body_of, head_of, outwards
 
 _ANYWHERE = re.compile(
@@ -201,7 +202,11 @@ def _calls_in(code: CaseFile, text: str) -> set[str]:
 
 
 def _read(path: str, text: str, tree: Tree | None) -> Cases:
-    return _judge(CaseFile(path, text, tree)) if tree else Cases(0, [], [], {})
+    if tree is None:
+        return Cases(0, [], [], {})
+    file = parsed(path, text, tree)
+    assert file.language.test_cases is not None
+    return _judge(CaseFile(path, file, file.language.test_cases()))
 
 
 CASES = Extractor("test cases", _read)

@@ -8,8 +8,9 @@ from posixpath import splitext
 from typing import TypeVar
 
 from wideread.index.index import Index
+from wideread.languages import customs_of
 from wideread.languages.project import Project, folder_of, join, shared_folders, upwards
-from wideread.languages.testing import Customs, Framework, customs_of
+from wideread.languages.testing import Customs, Framework
 
 _TEST_FOLDER = re.compile(r"(?:.*?/)??(?:_*tests?_*|specs?|[^/]*[_.-][tT]ests)/")
 _SAMPLED_TESTS = 30

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from wideread.code.metrics.files import ANONYMOUS, Function
+from wideread.domain.symbols import ANONYMOUS, Function
 from wideread.features.coverage.reports.model import FileCoverage
 
 

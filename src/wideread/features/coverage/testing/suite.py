@@ -9,9 +9,9 @@ from wideread.features.coverage.testing.frameworks import Frameworks, distance, 
 from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
-from wideread.languages import loads_with_its_folder
+from wideread.languages import customs_of, loads_with_its_folder
 from wideread.languages.project import folder_of
-from wideread.languages.testing import Customs, customs_of
+from wideread.languages.testing import Customs
 
 _NOT_FOR_TESTING = re.compile(
     r"(?:^|/)(?:setup\.py|noxfile\.py|manage\.py|build\.rs|Gemfile|Rakefile|[Gg](?:ulp|runt)file\.\w+|\.[^/]*)$"

@@ -18,7 +18,7 @@ from wideread.domain.fingerprint import fingerprint
 from wideread.domain.progress import Progress
 from wideread.domain.text import digest_of
 from wideread.features.dependencies.lookups.pins import OFFLINE
-from wideread.models.connection import open_client
+from wideread.models.http import open_client
 from wideread.settings import Settings
 from wideread.store.database import Migrations, open_cache, transaction
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from wideread.domain.splices import changed
+from wideread.domain.source import changed
 from wideread.domain.text import valid_unicode
 from wideread.features.edits.checks.stretches import stretches
 from wideread.features.edits.model import Change, EditBlock, Faulted, Reason, Rejected

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from wideread.domain.splices import Splice, changed
+from wideread.domain.source import Splice, changed
 from wideread.features.edits.model import Change, Edit
 from wideread.workspace.original import Original
 

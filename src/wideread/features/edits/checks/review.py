@@ -7,7 +7,7 @@ from typing import Literal
 
 from wideread.domain.decode import with_line_feeds
 from wideread.domain.secrets import mask
-from wideread.domain.splices import changed
+from wideread.domain.source import changed
 from wideread.domain.text import valid_unicode
 from wideread.features.edits.checks.diff import USE_EDITS, unified_diff
 from wideread.features.edits.checks.guarded import EditGuard
