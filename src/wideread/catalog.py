@@ -1,13 +1,15 @@
 """The one list of tools and commands, in the order in which a client sees them. Each is imported on first use."""
 
-from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from collections import UserDict
+from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from wideread.toolkit.toolbox import AnyTool
 
-Value = TypeVar("Value")
+T = TypeVar("T")
+_NOT_LOADED: Any = object()
 
 
 class Listed(NamedTuple):
@@ -133,29 +135,17 @@ _OLD_NAMES = (
 ).split()
 
 
-class _OnDemand(MutableMapping[str, Value]):
-    """Its names are known without loading anything."""
+class _OnDemand(UserDict[str, T]):
+    """A mapping whose names are known at once, and whose values are loaded on first use."""
 
-    def __init__(self, names: Iterable[str], load: Callable[[str], Value]) -> None:
-        self._values: dict[str, Value | None] = dict.fromkeys(names)
+    def __init__(self, names: Iterable[str], load: Callable[[str], T]) -> None:
+        super().__init__(dict.fromkeys(names, _NOT_LOADED))
         self._load = load
 
-    def __getitem__(self, name: str) -> Value:
-        if (value := self._values[name]) is None:
-            value = self._values[name] = self._load(name)
-        return value
-
-    def __setitem__(self, name: str, value: Value) -> None:
-        self._values[name] = value
-
-    def __delitem__(self, name: str) -> None:
-        del self._values[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
+    def __getitem__(self, name: str) -> T:
+        if self.data[name] is _NOT_LOADED:
+            self.data[name] = self._load(name)
+        return self.data[name]
 
 
 def _record(name: str) -> "AnyTool":

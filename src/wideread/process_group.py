@@ -67,6 +67,10 @@ class Running(NamedTuple):
     exit_code: Callable[[], int | None]
     """None until the program has ended."""
 
+    @property
+    def overflowed(self) -> bool:
+        return self.stdout.overflowed or self.stderr.overflowed
+
 
 @contextmanager
 def supervised(

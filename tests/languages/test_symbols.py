@@ -3,13 +3,14 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from typing import get_args
 
 import pytest
 
 from wideread.domain.symbols import Symbol
 from wideread.languages import LANGUAGES, language_of
 from wideread.languages.parse import find_symbols
-from wideread.languages.symbols import KINDS
+from wideread.languages.symbols import SymbolKind
 
 SAMPLES = {
     "shop.py": """
@@ -291,7 +292,7 @@ def test_finds_exactly_the_definitions(path):
     symbols = find_symbols(path, text)
     assert [(symbol.line, symbol.kind, symbol.qualified_name) for symbol in symbols] == expected
     for symbol in symbols:
-        assert symbol.kind in KINDS
+        assert symbol.kind in set(get_args(SymbolKind))
         assert symbol.signature == text.split("\n")[symbol.line - 1].strip()
 
 

@@ -30,12 +30,10 @@ class Quote:
         for spelling, probe in zip(self._spellings, self._probes, strict=True):
             if probe in file.text and (spans := _spans(spelling, file.text)):
                 starts = [0, *accumulate(len(line) + 1 for line in file.lines)]
-                found = {
-                    file.place(bisect_right(starts, start), bisect_right(starts, end - 1)): file.text[
-                        start:end
-                    ]
-                    for start, end in spans
-                }
+                found = {}
+                for start, end in spans:
+                    place = file.place(bisect_right(starts, start), bisect_right(starts, end - 1))
+                    found[place] = file.text[start:end]
                 return list(found.items())
         return []
 

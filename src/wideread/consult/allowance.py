@@ -53,7 +53,7 @@ class Allowance:
 
     def expected(self, model: Model | None, estimate: int) -> int:
         """By how the model has lately counted. Plans keep to the estimate, or shards and cache keys would move."""
-        ratio = self._limits.recall(self._key("ratio", model)) if model else None
+        ratio = self._limits.recall(memory_key("ratio", model, self._settings)) if model else None
         return math.ceil(estimate * max(1, ratio or 1))
 
     def require(self, tokens: int) -> None:
@@ -108,7 +108,9 @@ class Allowance:
             self._reported[name] += reported
             if self._estimated[name] >= _FEWEST_TO_CALIBRATE:
                 ratio = self._reported[name] / self._estimated[name]
-                self._limits.remember(self._key("ratio", charge.model), ratio, MEMORY_SECONDS)
+                self._limits.remember(
+                    memory_key("ratio", charge.model, self._settings), ratio, MEMORY_SECONDS
+                )
 
     def refund(self, charge: Charge) -> None:
         """It never reached the service."""
@@ -120,7 +122,7 @@ class Allowance:
         with self._lock:
             known = self._quota(charge.model)
             both = Quota(quota.requests or known.requests, quota.tokens or known.tokens)
-            self._limits.remember(self._key("quota", charge.model), both, MEMORY_SECONDS)
+            self._limits.remember(memory_key("quota", charge.model, self._settings), both, MEMORY_SECONDS)
 
     def _amend(self, charge: Charge, *, spent: int, read: int) -> None:
         with self._lock:
@@ -138,10 +140,7 @@ class Allowance:
         return min(rpm, quota.requests or rpm), min(tpm, quota.tokens or tpm)
 
     def _quota(self, model: Model) -> Quota:
-        return Quota(*self._limits.recall(self._key("quota", model)) or ())
-
-    def _key(self, kind: str, model: Model) -> str:
-        return memory_key(kind, model, self._settings)
+        return Quota(*self._limits.recall(memory_key("quota", model, self._settings)) or ())
 
 
 def after_failure(refusal: WidereadError, failure: str) -> WidereadError:

@@ -5,7 +5,7 @@ from wideread.consult.requester import Requester
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.results import Receipt
-from wideread.models.failures import ModelFailure, Remedy
+from wideread.models.failures import next_model
 from wideread.models.interface import Model, Prompt
 
 
@@ -17,7 +17,8 @@ def ask_directly(
 
     def step(model: Model, limit: int) -> str:
         if prompt.tokens > limit:
-            raise _too_large(model, limit, prompt)
+            message = f"{model.name} takes {limit:,} tokens a request, and this one needs {prompt.tokens:,}."
+            raise next_model(message, "Shorten the request.", Cause.CONTEXT_TOO_LARGE)
         progress.report(f"Waiting for {model.name}", 40)
         return requester.ask(model, prompt, progress)
 
@@ -51,10 +52,3 @@ def _require_within(budget: int | None, prompt: Prompt) -> None:
         raise WidereadError(
             Cause.INVALID_ARGUMENT, message, suggestion=f"Set budget to {prompt.tokens} or more."
         )
-
-
-def _too_large(model: Model, limit: int, prompt: Prompt) -> ModelFailure:
-    message = f"{model.name} takes {limit:,} tokens a request, and this one needs {prompt.tokens:,}."
-    failure = ModelFailure(Cause.CONTEXT_TOO_LARGE, message, suggestion="Shorten the request.")
-    failure.remedy = Remedy.NEXT_MODEL
-    return failure

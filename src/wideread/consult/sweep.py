@@ -162,8 +162,6 @@ def _name(shard: Shard) -> str:
     first, last = shard.paths[0], shard.paths[-1]
     if shard.piece is not None:
         return f"part of {first}"
-    return (
-        some_of(list(shard.paths), 3)
-        if len(shard.paths) <= 3
-        else f"{first} to {last} ({len(shard.paths)} files)"
-    )
+    if len(shard.paths) <= 3:
+        return ", ".join(shard.paths)
+    return f"{first} to {last} ({len(shard.paths)} files)"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wideread.domain.errors import Cause, WidereadError
-from wideread.models.failures import ModelFailure, Remedy
+from wideread.models.failures import next_model
 
 Depth = Literal["surface", "moderate", "deep", "comprehensive"]
 
@@ -33,10 +33,8 @@ class Budget:
             raise WidereadError(Cause.INVALID_ARGUMENT, message).advising(
                 budget=f"Set budget to {needed} or more."
             )
-        failure = ModelFailure(
-            Cause.CONTEXT_TOO_LARGE,
+        raise next_model(
             f"The model takes {input_limit:,} tokens a request, and this one needs at least {needed:,}.",
-            suggestion="Shorten the request, or check the model's window, WIDEREAD_CONTEXT_WINDOW and WIDEREAD_TPM.",
+            "Shorten the request, or check the model's window, WIDEREAD_CONTEXT_WINDOW and WIDEREAD_TPM.",
+            Cause.CONTEXT_TOO_LARGE,
         )
-        failure.remedy = Remedy.NEXT_MODEL
-        raise failure

@@ -115,10 +115,10 @@ class _Selection:
         blocks = sorted(self._blocks, key=lambda block: block.path)
         sent = {*self._whole, *self._in_parts}
         rest = [path for path in self._order if path not in sent]
-        drawn = draw_map(rest, self._index, tokens - tokens_of(blocks) - tags_cost("map"))
-        if drawn.text:
-            blocks.append(Block("map", drawn.text))
-        return Plan(tuple(blocks), tuple(self._whole), tuple(self._in_parts), drawn.paths)
+        drawing, outlined = draw_map(rest, self._index, tokens - tokens_of(blocks) - tags_cost("map"))
+        if drawing:
+            blocks.append(Block("map", drawing))
+        return Plan(tuple(blocks), tuple(self._whole), tuple(self._in_parts), outlined)
 
     def _add_whole(self, path: str, limit: int) -> int:
         if self._costs[path] > limit:

@@ -1,7 +1,6 @@
 """A map of the files that are not sent: outlines of the best, then paths, then a count for each folder."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 from wideread.domain.symbols import Symbol
 from wideread.domain.text import counted, to_json, tokens_in
@@ -13,16 +12,8 @@ _OUTLINE_LINES = 24
 _FOLDERS_HEADING = "Not listed above, by folder:\n"
 
 
-@dataclass(frozen=True)
-class RepoMap:
-    """The text of a map, and the files that it names."""
-
-    text: str
-    paths: tuple[str, ...]
-
-
-def draw_map(paths: list[str], index: Index, tokens: int) -> RepoMap:
-    """`paths` come best first."""
+def draw_map(paths: list[str], index: Index, tokens: int) -> tuple[str, tuple[str, ...]]:
+    """Return the text of the map, and the files that it names. `paths` come best first."""
     room = tokens - int(tokens * _FOLDERS_SHARE)
     entries: dict[str, str] = {}
     outline_room = room * _OUTLINES_SHARE
@@ -37,7 +28,7 @@ def draw_map(paths: list[str], index: Index, tokens: int) -> RepoMap:
         entries[path] = entry
         room -= tokens_in(entry)
     text = "".join(entries[path] for path in sorted(entries))
-    return RepoMap(text + _folder_counts(paths[len(entries) :], tokens - tokens_in(text)), tuple(entries))
+    return text + _folder_counts(paths[len(entries) :], tokens - tokens_in(text)), tuple(entries)
 
 
 def _name(path: str) -> str:

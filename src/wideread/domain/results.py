@@ -6,6 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 
+def _without_docstring(schema: dict[str, Any]) -> None:
+    schema.pop("description", None)
+
+
 class Wire(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel,
@@ -13,6 +17,8 @@ class Wire(BaseModel):
         serialize_by_alias=True,
         frozen=True,
         defer_build=True,
+        # A class's docstring is for those who read the code. In a schema it would cost the agent context.
+        json_schema_extra=_without_docstring,
     )
 
 

@@ -27,11 +27,8 @@ class Roles:
         extract: Callable[..., Extracted],
         imports_of_its_project: Callable[[], ImportGraph],
     ) -> None:
-        self._snapshot, self._extract, self._imports_of_its_project = (
-            snapshot,
-            extract,
-            imports_of_its_project,
-        )
+        self._snapshot, self._extract = snapshot, extract
+        self._imports_of_its_project = imports_of_its_project
 
     def __getitem__(self, path: str) -> Role:
         return self.borrowed.get(path) or self._by_imports.get(path) or hinted_role(path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from operator import itemgetter
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -31,7 +31,6 @@ SymbolKind = Literal[
     "field",
 ]
 
-KINDS: frozenset[str] = frozenset(get_args(SymbolKind))
 CALLABLE_KINDS = frozenset({"function", "method", "constructor"})
 DATA_KINDS = frozenset({"variable", "field"})
 Level = Literal["module", "type", "local"]

@@ -173,9 +173,7 @@ class PluginModel:
             raise
         except (Exception, SystemExit) as error:  # noqa: BLE001 - a plugin may fail in any way
             message = f"The plugin of {self.name} failed. {plugins.why(error)}"
-            raise failures.no_such_model(
-                message, "Repair it, or name another model.", Cause.API_ERROR
-            ) from None
+            raise failures.next_model(message, "Repair it, or name another model.", Cause.API_ERROR) from None
         return reply
 
 

@@ -89,7 +89,7 @@ def is_passing(status: object) -> bool:
 
 def with_tier(error: WidereadError, reply: str) -> WidereadError:
     """Mark a failure whose `reply`, which is all that the service said, names a free-tier quota."""
-    if isinstance(error, ModelFailure) and names_a_free_tier_quota(reply):
+    if isinstance(error, ModelFailure) and _FREE_TIER_QUOTA.search(reply):
         error.is_free_tier = True
     return error
 
@@ -133,7 +133,8 @@ def too_large(message: str, size: int, limit: int | None, counted: int | None = 
     return failure
 
 
-def no_such_model(message: str, suggestion: str, cause: Cause = Cause.MODEL_UNAVAILABLE) -> WidereadError:
+def next_model(message: str, suggestion: str, cause: Cause = Cause.MODEL_UNAVAILABLE) -> WidereadError:
+    """Return a failure that only another model can mend. Later calls pass over a model that is unavailable."""
     failure = ModelFailure(cause, message, suggestion=suggestion)
     failure.remedy, failure.avoid_for = Remedy.NEXT_MODEL, _HOUR if cause is Cause.MODEL_UNAVAILABLE else 0
     return failure
@@ -238,7 +239,3 @@ def garbled(model: str, endpoint_variable: str) -> WidereadError:
 def endless(model: str) -> WidereadError:
     message = f"The reply from {model} grew far past any real answer, and was stopped."
     return bad_reply(Cause.API_ERROR, message)
-
-
-def names_a_free_tier_quota(reply: str) -> bool:
-    return _FREE_TIER_QUOTA.search(reply) is not None

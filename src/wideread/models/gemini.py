@@ -110,11 +110,10 @@ class Gemini:
         from google.genai import types
 
         level = self.thinking_level
+        thinking = types.ThinkingConfig(thinking_level=types.ThinkingLevel(level)) if level else None
         config = types.GenerateContentConfig(
             system_instruction=prompt.system,
-            thinking_config=types.ThinkingConfig(thinking_level=types.ThinkingLevel(level))
-            if level
-            else None,
+            thinking_config=thinking,
             # Each continuation sends and bills the whole prompt again, so it must pass the spending caps.
             automatic_continuation=False,
             continuation_token=prompt.continuation.token if prompt.continuation else None,

@@ -64,10 +64,10 @@ class GeminiCli:
         model = self.name.removeprefix("gemini-cli:")
         if not _MODEL_ID.fullmatch(model):
             suggestion = "Write gemini-cli:MODEL in WIDEREAD_MODELS."
-            raise failures.no_such_model(f"{self.name!r} does not name a model.", suggestion)
+            raise failures.next_model(f"{self.name!r} does not name a model.", suggestion)
         if not (program := process.find_program("gemini")):
             message = f"{self.name} needs the `gemini` program, which is not on PATH."
-            raise failures.no_such_model(message, gemini_cli_errors.HOW_TO_INSTALL, Cause.CLI_NOT_INSTALLED)
+            raise failures.next_model(message, gemini_cli_errors.HOW_TO_INSTALL, Cause.CLI_NOT_INSTALLED)
         return [program, "-m", model, "-o", "json", *gemini_cli_isolation.OPTIONS]
 
     def _check_size(self, prompt: Prompt, text: str) -> None:
@@ -91,7 +91,7 @@ class GeminiCli:
         return running
 
     def _reply(self, prompt: Prompt, escaped: Escaped, ran: Running) -> Reply:
-        if _is_endless(ran):
+        if ran.overflowed:
             raise failures.endless(self.name)
         output = gemini_cli_text.parse(ran.stdout.text)
         text, has_marker = without_end_marker(escaped.restore(valid_unicode(output.text)))
@@ -119,13 +119,9 @@ class GeminiCli:
 def _wait_for(running: Running, progress: Progress) -> None:
     """Until the CLI ends, or there is no point in letting it go on."""
     deadline: float | None = None
-    while running.exit_code() is None and not _is_endless(running):
+    while running.exit_code() is None and not running.overflowed:
         if deadline is None and gemini_cli_errors.has_failed(running.stderr.text):
             deadline = time.monotonic() + _REST_OF_REPORT_SECONDS
         if deadline is not None and time.monotonic() > deadline:
             return
         progress.pause()
-
-
-def _is_endless(running: Running) -> bool:
-    return running.stdout.overflowed or running.stderr.overflowed

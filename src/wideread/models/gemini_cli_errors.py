@@ -62,7 +62,7 @@ def has_failed(stderr: str) -> bool:
 
 def cannot_start(model: str, why: str) -> WidereadError:
     message = f"The `gemini` program for {model} could not be started: {why}"
-    return failures.no_such_model(message, HOW_TO_INSTALL, Cause.CLI_NOT_INSTALLED)
+    return failures.next_model(message, HOW_TO_INSTALL, Cause.CLI_NOT_INSTALLED)
 
 
 def from_report(model: str, report: Report, partial: Reply, size: int, location: str | None) -> WidereadError:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wideread.formats.json import values_in
+from wideread.formats.tables import table
 
 END_MARKER = "[[END OF REPLY]]"
 END_REQUEST = f"Call no tool. When your reply is complete, add one last line that holds only {END_MARKER}"
@@ -104,8 +105,8 @@ def objects_in(text: str, start: re.Pattern[str]) -> list[dict[str, Any]]:
 
 
 def _from_object(whole: dict[str, Any]) -> Output:
-    response, models = whole.get("response"), _object(whole.get("stats")).get("models")
-    tokens = [_object(_object(model).get("tokens")) for model in _object(models).values()]
+    response, models = whole.get("response"), table(whole, "stats").get("models")
+    tokens = [table(model, "tokens") for model in table(models).values()]
     return Output(
         text=response if isinstance(response, str) else "",
         finished=isinstance(response, str),
@@ -119,7 +120,7 @@ def _from_object(whole: dict[str, Any]) -> Output:
 def _from_events(events: list[dict[str, Any]]) -> Output:
     pieces = [each.get("content") for each in events if each.get("role") == "assistant"]
     result, complaint = _last(events, "result"), _last(events, "error")
-    stats = _object(result.get("stats"))
+    stats = table(result, "stats")
     # An error with no detail in the result is what the other format calls an invalid stream.
     error = result.get("error") or {"type": "INVALID_STREAM", "message": complaint.get("message", "")}
     return Output(
@@ -138,10 +139,6 @@ def _from_events(events: list[dict[str, Any]]) -> Output:
 
 def _last(events: list[dict[str, Any]], kind: str) -> dict[str, Any]:
     return next((each for each in reversed(events) if each.get("type") == kind), {})
-
-
-def _object(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _error(value: Any) -> dict[str, Any]:

@@ -5,20 +5,15 @@ import re
 from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
+from wideread.formats.tables import table
 from wideread.models import failures, overflow
 from wideread.models.failures import UNPAID_KEY_TERMS
 from wideread.models.interface import Reply
 
 # These are a policy's verdict on the content. Any reason that is not named in this module may be chance.
-_BLOCKING_REASONS = (
-    "SAFETY",
-    "BLOCKLIST",
-    "PROHIBITED_CONTENT",
-    "SPII",
-    "MODEL_ARMOR",
-    "ESCALATION",
-    "IMAGE_SAFETY",
-    "IMAGE_PROHIBITED_CONTENT",
+_BLOCKING_REASONS = tuple(
+    "SAFETY BLOCKLIST PROHIBITED_CONTENT SPII MODEL_ARMOR ESCALATION IMAGE_SAFETY "
+    "IMAGE_PROHIBITED_CONTENT".split()
 )
 _CHECK_THE_KEY = f"Check GEMINI_API_KEY, or for Vertex your Google Cloud credentials. {UNPAID_KEY_TERMS}"
 _NO_CREDIT = re.compile(r"prepayment credits|spend(?:ing)? cap", re.I)
@@ -46,7 +41,7 @@ def from_status(
         return _from_missing_model(message, location)
     if status == 400 and _THINKING_LEVEL.search(said):
         suggestion = "Set WIDEREAD_THINKING_LEVEL to a level that the model has, or unset it."
-        return failures.no_such_model(message, suggestion, Cause.API_ERROR)
+        return failures.next_model(message, suggestion, Cause.API_ERROR)
     return failures.overloaded(message) if failures.is_passing(status) else failures.refused(message)
 
 
@@ -54,9 +49,9 @@ def _from_missing_model(message: str, location: str | None) -> WidereadError:
     if location in (None, "global"):
         variable = "GOOGLE_VERTEX_BASE_URL" if location else "GOOGLE_GEMINI_BASE_URL"
         suggestion = f"Name a current model in WIDEREAD_MODELS, and check {variable} if it is set."
-        return failures.no_such_model(message, suggestion)
+        return failures.next_model(message, suggestion)
     # If another model answers, the receipt shows only the message.
-    return failures.no_such_model(
+    return failures.next_model(
         f"{message} GOOGLE_CLOUD_LOCATION is {location}, and some models are served only in global.",
         "Set GOOGLE_CLOUD_LOCATION to global, or name in WIDEREAD_MODELS a model that your region has.",
     )
@@ -89,7 +84,7 @@ def _least(quotas: list[tuple[str, str]], kind: str) -> int | None:
 
 
 def _objects_in(parent: Any, key: str) -> list[dict[str, Any]]:
-    items = parent.get(key) if isinstance(parent, dict) else None
+    items = table(parent).get(key)
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 

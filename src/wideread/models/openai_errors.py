@@ -8,6 +8,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from wideread.domain.errors import Cause, WidereadError
+from wideread.formats.tables import table
 from wideread.models import failures, overflow
 from wideread.models.interface import Reply
 
@@ -110,11 +111,11 @@ def _classify(model: str, complaint: _Complaint, size: int) -> WidereadError:
         # Google serves this API too, and proxies pass its words on.
         return failures.with_tier(_from_quota(complaint, delay), complaint.everything)
     if complaint.has(_NO_MEMORY):
-        return failures.no_such_model(message, "Name a smaller model, or lower OLLAMA_CONTEXT_LENGTH.")
+        return failures.next_model(message, "Name a smaller model, or lower OLLAMA_CONTEXT_LENGTH.")
     if complaint.has(_NO_MODEL):
-        return failures.no_such_model(message, _CHECK_THE_NAME)
+        return failures.next_model(message, _CHECK_THE_NAME)
     if status in (404, 405, 501) or status < 400:
-        return failures.no_such_model(message, _CHECK_THE_URL, Cause.API_ERROR)
+        return failures.next_model(message, _CHECK_THE_URL, Cause.API_ERROR)
     return failures.overloaded(message, delay) if failures.is_passing(status) else failures.refused(message)
 
 
@@ -129,8 +130,7 @@ def _words_of(body: Any) -> str:
     error = (body.get("error") or body) if isinstance(body, dict) else body
     parts = [error]
     if isinstance(error, dict):
-        metadata = error.get("metadata")
-        upstream = metadata.get("raw") if isinstance(metadata, dict) else None
+        upstream = table(error, "metadata").get("raw")
         parts = [error.get("message") or error.get("detail") or json.dumps(error), upstream]
     return " - ".join(" ".join(str(part).split()) for part in parts if part)
 

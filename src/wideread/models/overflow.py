@@ -1,7 +1,6 @@
 """Recognising a complaint that a prompt is too long. Servers share no code for it, so this goes by their words."""
 
 import re
-from typing import NamedTuple
 
 # A bare "context" will not do: Go servers say "context deadline exceeded" of a timeout.
 _WINDOW = r"(?:context[ _](?:length|size|window|limit)|available context|max_model_len|max_seq_len)"
@@ -46,19 +45,13 @@ _COUNTS = (
 )
 
 
-class Overflow(NamedTuple):
-    """The server's own figures, in tokens, where it gave them."""
-
-    limit: int | None
-    counted: int | None
-
-
 def is_overflow(complaint: str) -> bool:
     return bool(_OVERFLOW.search(complaint)) and not _THROTTLING.search(complaint)
 
 
-def figures_in(complaint: str) -> Overflow:
-    return Overflow(_first_figure(_LIMITS, complaint), _first_figure(_COUNTS, complaint))
+def figures_in(complaint: str) -> tuple[int | None, int | None]:
+    """Return the server's limit and its count of the prompt, in tokens, where it gave them."""
+    return _first_figure(_LIMITS, complaint), _first_figure(_COUNTS, complaint)
 
 
 def _first_figure(patterns: tuple[str, ...], complaint: str) -> int | None:

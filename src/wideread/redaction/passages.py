@@ -60,11 +60,9 @@ _TRANSLATIONS = re.compile(
 
 def syntax_of(path: str) -> Syntax:
     rooted = f"/{path.lower()}"
-    return (
-        Syntax.TRANSLATIONS
-        if _TRANSLATIONS_FOLDER.search(rooted)
-        else _syntax_of_name(rooted.rpartition("/")[2])
-    )
+    if _TRANSLATIONS_FOLDER.search(rooted):
+        return Syntax.TRANSLATIONS
+    return _syntax_of_name(rooted.rpartition("/")[2])
 
 
 @functools.lru_cache(maxsize=1024)

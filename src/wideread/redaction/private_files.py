@@ -39,7 +39,9 @@ def is_private(path: str) -> bool:
     if rooted.endswith(_BACKUP_ENDINGS):
         rooted = rooted.rpartition(".")[0]
     name = rooted.rpartition("/")[2]
-    return _is_private_name(name) or ("/." in rooted and _is_in_private_place(rooted))
+    if "/." in rooted and (rooted.endswith(_PATH_ENDINGS) or any(folder in rooted for folder in _FOLDERS)):
+        return True
+    return _is_private_name(name)
 
 
 def _is_private_name(name: str) -> bool:
@@ -53,7 +55,3 @@ def _is_private_name(name: str) -> bool:
         or (name.startswith(_SSH_KEYS) and "." not in name)
         or (name.startswith("client_secret") and name.endswith(".json"))
     )
-
-
-def _is_in_private_place(rooted: str) -> bool:
-    return rooted.endswith(_PATH_ENDINGS) or any(folder in rooted for folder in _FOLDERS)

@@ -103,7 +103,7 @@ def could_be_signing_phrase(value: str) -> bool:
 
 def could_be_token(value: str) -> bool:
     """Tokens are generated, so a word is not one."""
-    if len(value) < 8 or " " in value or not value.isascii() or is_stand_in(value) or _is_symbol(value):
+    if len(value) < 8 or " " in value or not value.isascii() or is_stand_in(value) or _MANGLED.match(value):
         return False
     if _DECLARATION.fullmatch(value):
         return False
@@ -127,7 +127,7 @@ def is_random(value: str) -> bool:
     if not _ENCODED.fullmatch(value) or MASK in value:
         return False
     switches_often = len(_SWITCH.findall(value)) >= max(3, len(value) // 8)
-    return switches_often and not is_wordy(value) and not _is_symbol(value) and not _is_camel_case(value)
+    return switches_often and not is_wordy(value) and not _MANGLED.match(value) and not _is_camel_case(value)
 
 
 def is_noise(value: str) -> bool:
@@ -197,10 +197,6 @@ def _words_of(text: str) -> list[str]:
 def _is_word(part: str) -> bool:
     letters = part.rstrip("0123456789")
     return len(part) <= 16 and len(part) - len(letters) <= 3 and (letters.isalpha() or not letters)
-
-
-def _is_symbol(value: str) -> bool:
-    return bool(_MANGLED.match(value))
 
 
 def _is_camel_case(value: str) -> bool:

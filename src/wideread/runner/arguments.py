@@ -2,16 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
 from wideread.domain.errors import Cause, WidereadError, did_you_mean
 from wideread.domain.text import valid_unicode
-from wideread.toolkit.record import input_schema
-from wideread.toolkit.requests import Request
-
-In = TypeVar("In", bound=Request)
+from wideread.toolkit.record import In, input_schema
 
 _ADDED_BY_CLIENTS = {"wait_for_previous"}
 _NOT_GIVEN: tuple[object, ...] = (None, "", [], {}, "null")

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
-from typing import Any
 
 from wideread.domain.errors import Cancelled, Cause, WidereadError
+from wideread.domain.paging import Body
 from wideread.domain.progress import Progress
 from wideread.runner.entry import Entry
 from wideread.runner.job_queue import JobQueue, Ticket, out_of_threads
@@ -16,7 +16,6 @@ from wideread.store.results import Status, interrupted
 
 log = logging.getLogger(__name__)
 
-Body = dict[str, Any]
 
 _WATCH_SECONDS = 0.2
 _STOP_SECONDS = 5

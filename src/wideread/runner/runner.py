@@ -13,7 +13,7 @@ from typing import Any
 
 from wideread import logs
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.paging import page_of
+from wideread.domain.paging import Body, page_of
 from wideread.domain.progress import Clock, Progress
 from wideread.domain.results import Receipt, Result
 from wideread.features.ask.pack import PackRequest, pack
@@ -21,7 +21,7 @@ from wideread.redaction.redactor import Redactor
 from wideread.runner.arguments import parse_arguments
 from wideread.runner.entry import Entry
 from wideread.runner.job_queue import is_refused_thread, out_of_threads
-from wideread.runner.jobs import Body, Job, Jobs
+from wideread.runner.jobs import Job, Jobs
 from wideread.runner.results import job_state
 from wideread.settings import Settings, default_settings, load_settings
 from wideread.store.folders import recognise

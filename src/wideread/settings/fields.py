@@ -44,7 +44,7 @@ class Settings:
     openai_base_url: str | None = _setting(None, values.url)
     models: tuple[str, ...] = _setting((), values.models)
     context_window: tuple[tuple[str, int], ...] = _setting((), values.windows)
-    thinking_level: str | None = _setting(None, values.thinking_level)
+    thinking_level: str | None = _setting(None, values.one_of("minimal", "low", "medium", "high", "xhigh"))
 
     rpm: int = _setting(60, values.positive)
     tpm: int = _setting(1_000_000, values.positive)
@@ -70,7 +70,7 @@ class Settings:
     catalog: Path | None = field(default=None, metadata={"parse": values.path})
     analysis_mode: str | None = _setting(None, values.mode)
     http_token: str | None = _setting(None, values.key, secret=True)
-    log_level: str | None = _setting(None, values.level)
+    log_level: str | None = _setting(None, values.one_of("debug", "info", "warning", "error"))
 
     @property
     def gemini_key(self) -> str | None:

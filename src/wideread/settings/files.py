@@ -37,9 +37,7 @@ def read_toml(file: Path) -> dict[str, Any]:
         if not file.is_file():
             return {}
         if file.stat().st_size > _MAX_BYTES:
-            raise WidereadError(
-                Cause.INVALID_SETTING, f"Cannot read {file}: it is over {_MAX_BYTES:,} bytes."
-            )
+            raise ValueError(f"it is over {_MAX_BYTES:,} bytes.")
         if (decoded := decode(file.read_bytes())) is None:
             raise ValueError("it is not text")
         return tomllib.loads(decoded.text)

@@ -14,8 +14,6 @@ from wideread.settings.files import ProjectFile, parse, read_toml, unknown_key_n
 
 # What a client passes on when the variable that its configuration refers to is not set.
 UNEXPANDED = re.compile(r"\$\{[^}]*\}|\$[A-Za-z_]\w*|%\w+%")
-# These are read elsewhere.
-_OTHER_VARIABLES = ("home",)
 
 
 def load_settings(
@@ -41,15 +39,13 @@ def load_settings(
         settings = file.narrow(settings)
     own = [file.values for file in files if file.folder in _project_folders(root)]
     modes = [values["analysis_mode"] for values in own if "analysis_mode" in values]
-    return (
-        replace(settings, analysis_mode=modes[0])
-        if modes and "analysis_mode" not in from_environment
-        else settings
-    )
+    if modes and "analysis_mode" not in from_environment:
+        return replace(settings, analysis_mode=modes[0])
+    return settings
 
 
 def _unknown_variable_notes(environ: Mapping[str, str]) -> list[str]:
-    known = [variable_for(key) for key in (*PARSERS, *_OTHER_VARIABLES)]
+    known = [variable_for(key) for key in (*PARSERS, "home")]
     return [
         f"Ignored the unknown variable {name[:60]}. {did_you_mean(name[:60].upper(), known) or ''}".strip()
         for name in sorted(environ)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -24,12 +25,10 @@ def mode(value: object) -> str:
 
 
 def url(value: object) -> str:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(str(value))
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return str(value)
-    except ValueError:
-        pass
     raise ValueError("an http or https URL")
 
 
@@ -56,11 +55,9 @@ def mirrors(value: object) -> tuple[str, ...]:
 
 
 def seconds(value: object) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < (number := float(str(value))) < math.inf:
             return number
-    except ValueError:
-        pass
     raise ValueError("a number of seconds above 0")
 
 
@@ -70,16 +67,15 @@ def count(value: object) -> int:
     return int(str(value).replace(",", ""))
 
 
-def level(value: object) -> str:
-    if str(value).lower() not in ("debug", "info", "warning", "error"):
-        raise ValueError("debug, info, warning or error")
-    return str(value).lower()
+def one_of(*choices: str) -> Callable[[object], str]:
+    """Return the parser of a setting that is one of these words, in any case."""
 
+    def parse(value: object) -> str:
+        if str(value).lower() not in choices:
+            raise ValueError(f"{', '.join(choices[:-1])} or {choices[-1]}")
+        return str(value).lower()
 
-def thinking_level(value: object) -> str:
-    if str(value).lower() not in ("minimal", "low", "medium", "high", "xhigh"):
-        raise ValueError("minimal, low, medium, high or xhigh")
-    return str(value).lower()
+    return parse
 
 
 def positive(value: object) -> int:

@@ -117,10 +117,8 @@ def create_privately(file: Path) -> None:
         if not folder.exists():
             folder.mkdir(mode=0o700, exist_ok=True)
     # Closing any descriptor drops this process's locks on a file, so an existing one is never opened.
-    try:
+    with suppress(FileExistsError):
         os.close(os.open(file, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    except FileExistsError:
-        return
 
 
 def _use_write_ahead_log(db: sqlite3.Connection) -> None:

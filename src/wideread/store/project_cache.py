@@ -62,19 +62,11 @@ class Scans:
 
     @decoding()
     def all(self) -> dict[str, Scan]:
-        return {
-            path: Scan(
-                stamp,
-                Omission(omission) if omission else None,
-                digest,
-                size,
-                bool(has_undecoded),
-                tuple(Secret(*span) for span in json.loads(secrets)) if secrets else (),
-            )
-            for path, stamp, omission, digest, size, has_undecoded, secrets in self._db.execute(
-                "SELECT * FROM scans"
-            )
-        }
+        scans = {}
+        for path, stamp, why, digest, size, undecoded, spans in self._db.execute("SELECT * FROM scans"):
+            secrets = tuple(Secret(*span) for span in json.loads(spans)) if spans else ()
+            scans[path] = Scan(stamp, Omission(why) if why else None, digest, size, bool(undecoded), secrets)
+        return scans
 
     def update(self, changed: dict[str, Scan], gone: Iterable[str]) -> None:
         rows = [

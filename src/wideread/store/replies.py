@@ -4,7 +4,8 @@ import logging
 import os
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from wideread.store.database import (
@@ -47,31 +48,22 @@ class ReplyCache:
         self._max_bytes = max_bytes
 
     def get(self, key: str, since: float = 0) -> str | None:
-        try:
-            with open_cache(self._file, _MIGRATIONS) as db:
-                query = "SELECT text FROM replies WHERE key = ? AND expires > ? AND created >= ?"
-                row = db.execute(query, (key, time.time(), since)).fetchone()
-        except (sqlite3.Error, OSError) as error:
-            log.warning("Cannot read the reply cache: %s", error)
-            return None
-        return row[0] if row else None
+        query = "SELECT text FROM replies WHERE key = ? AND expires > ? AND created >= ?"
+        with _if_possible("read"), open_cache(self._file, _MIGRATIONS) as db:
+            row = db.execute(query, (key, time.time(), since)).fetchone()
+            return row[0] if row else None
+        return None
 
     def put(self, key: str, text: str, seconds: float) -> None:
         now = time.time()
-        try:
-            with open_cache(self._file, _MIGRATIONS) as db, transaction(db):
-                row = (key, now, now + seconds, len(text.encode()), text, " ".join(self._owners))
-                db.execute("INSERT OR REPLACE INTO replies VALUES (?,?,?,?,?,?)", row)
-                db.execute(_TRIM, {"now": now, "limit": self._max_bytes})
-        except (sqlite3.Error, OSError) as error:
-            log.warning("Cannot write to the reply cache: %s", error)
+        with _if_possible("write to"), open_cache(self._file, _MIGRATIONS) as db, transaction(db):
+            row = (key, now, now + seconds, len(text.encode()), text, " ".join(self._owners))
+            db.execute("INSERT OR REPLACE INTO replies VALUES (?,?,?,?,?,?)", row)
+            db.execute(_TRIM, {"now": now, "limit": self._max_bytes})
 
     def delete(self, keys: list[str]) -> None:
-        try:
-            with open_cache(self._file, _MIGRATIONS) as db:
-                db.executemany("DELETE FROM replies WHERE key = ?", [(key,) for key in keys])
-        except (sqlite3.Error, OSError) as error:
-            log.warning("Cannot write to the reply cache: %s", error)
+        with _if_possible("write to"), open_cache(self._file, _MIGRATIONS) as db:
+            db.executemany("DELETE FROM replies WHERE key = ?", [(key,) for key in keys])
 
     def clear(self, before: float) -> None:
         """Erase the replies of these roots that are older than `before`, and those whose owner is not known."""
@@ -81,9 +73,14 @@ class ReplyCache:
             erase_deleted(db)
 
     def refile(self, old_root: bytes, new_root: bytes) -> None:
-        try:
-            with open_cache(self._file, _MIGRATIONS) as db:
-                query = "UPDATE replies SET owners = replace(owners, :old, :new) WHERE instr(owners, :old)"
-                db.execute(query, {"old": cache_name(old_root), "new": cache_name(new_root)})
-        except (sqlite3.Error, OSError) as error:
-            log.warning("Cannot write to the reply cache: %s", error)
+        with _if_possible("write to"), open_cache(self._file, _MIGRATIONS) as db:
+            query = "UPDATE replies SET owners = replace(owners, :old, :new) WHERE instr(owners, :old)"
+            db.execute(query, {"old": cache_name(old_root), "new": cache_name(new_root)})
+
+
+@contextmanager
+def _if_possible(action: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        log.warning("Cannot %s the reply cache: %s", action, error)

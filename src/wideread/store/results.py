@@ -144,10 +144,9 @@ class ResultStore:
             db.execute(f"UPDATE results SET asked_to_stop = 1 WHERE {where}", values)
 
     def is_asked_to_stop(self, job_id: str) -> bool:
+        query = "SELECT 1 FROM results WHERE id = ? AND asked_to_stop"
         with user_data(self._folder) as db:
-            return bool(
-                db.execute("SELECT 1 FROM results WHERE id = ? AND asked_to_stop", (job_id,)).fetchone()
-            )
+            return bool(db.execute(query, (job_id,)).fetchone())
 
     def _saved(self, row: Sequence[Any]) -> Saved:
         *heading, root, body, attachment, packed = row

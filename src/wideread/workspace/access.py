@@ -11,6 +11,7 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.redaction.private_files import is_private
 from wideread.workspace.folders import HIDE_FILES, FolderRules
 from wideread.workspace.kinds import VERSION_CONTROL_FOLDERS
+from wideread.workspace.paths import with_slash
 from wideread.workspace.reader import OPEN_FLAGS
 
 
@@ -49,7 +50,7 @@ class Access:
     def _entering(self, folder: Path) -> FolderRules:
         names = [name for name in HIDE_FILES if os.path.lexists(folder / name)]
         rules = self._inside.get(folder.parent) or FolderRules()
-        return rules.entering(folder.as_posix().removesuffix("/") + "/", names, "", [])
+        return rules.entering(with_slash(folder), names, "", [])
 
 
 def open_report(path: Path) -> BinaryIO:

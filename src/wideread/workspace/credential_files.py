@@ -21,16 +21,7 @@ _KEY = re.compile(
     r"^id_(?:rsa|dsa|ecdsa|ed25519)[^.]*$"
     r"|\.(?:pem|key|p8|p12|pfx|pkcs8|pkcs12|pk8|jks|jceks|bks|keystore|ppk|keytab)(?:\.bak|\.old|~)?$"
 )
-_LOGINS = (
-    ".netrc",
-    "_netrc",
-    ".pgpass",
-    "pgpass.conf",
-    ".htpasswd",
-    "htpasswd",
-    ".vault-token",
-    ".vault_pass",
-)
+_LOGINS = tuple(".netrc _netrc .pgpass pgpass.conf .htpasswd htpasswd .vault-token .vault_pass".split())
 
 
 class CredentialFile(NamedTuple):

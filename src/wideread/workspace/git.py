@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wideread.domain.omission import Omission
 from wideread.process import find_program, output_of
+from wideread.workspace.paths import with_slash
 
 _SUBMODULE_MODE = "160000"
 # A repository's own settings can name a command for each of these.
@@ -16,6 +17,11 @@ _KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTE
 
 def is_repository(folder: str) -> bool:
     return os.path.isfile(f"{folder}.git/HEAD") or os.path.isfile(f"{folder}.git")
+
+
+def repository_top(path: Path) -> Path | None:
+    """Return the nearest folder, from `path` upwards, that holds a repository."""
+    return next((folder for folder in (path, *path.parents) if is_repository(with_slash(folder))), None)
 
 
 def visible_paths(top: str, within: str) -> set[str] | None:
@@ -42,19 +48,14 @@ def absences(top: str, within: str, unseen: Container[str]) -> dict[str, Omissio
         details, _, name = record.partition("\t")
         if top + name in unseen:
             tag, mode, *_ = details.split()
-            reasons[top + name] = (
-                Omission.SUBMODULE
-                if mode == _SUBMODULE_MODE
-                else Omission.SPARSE
-                if tag == "S"
-                else Omission.DELETED
-            )
+            missing = Omission.SPARSE if tag == "S" else Omission.DELETED
+            reasons[top + name] = Omission.SUBMODULE if mode == _SUBMODULE_MODE else missing
     return reasons
 
 
 def hook_paths(folder: Path) -> list[Path]:
     """Return the real folder from which git runs the hooks of the repository around `folder`, and their files."""
-    top = next((above for above in (folder, *folder.parents) if is_repository(f"{above}/")), None)
+    top = repository_top(folder)
     answer = _git(top, "rev-parse", "--git-path", "hooks") if top else None
     if not (top and answer):
         return []

@@ -132,12 +132,8 @@ class _JudgeDespiteGit(Judge):
     """Leaves out git's ignore rules, and applies all others."""
 
     def _ruled_out(self, path: str, rules: FolderRules, is_folder: bool, is_file: bool) -> Omission | None:
-        return super()._ruled_out(
-            path,
-            replace(rules, repository=None, ignored=RuleStack(), ignored_loosely=RuleStack()),
-            is_folder,
-            is_file,
-        )
+        rules = replace(rules, repository=None, ignored=RuleStack(), ignored_loosely=RuleStack())
+        return super()._ruled_out(path, rules, is_folder, is_file)
 
 
 def steps_to(path: str) -> Iterator[tuple[str, str]]:

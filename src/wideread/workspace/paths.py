@@ -8,6 +8,11 @@ from pathlib import Path, PurePath
 from wideread.domain.text import composed
 
 
+def with_slash(folder: PurePath) -> str:
+    """Return a folder's path as the ignore rules take it: with `/` as its separator, and one at its end."""
+    return folder.as_posix().removesuffix("/") + "/"
+
+
 def is_link(entry: os.DirEntry[str]) -> bool:
     """A junction on Windows is one too, though Python calls it a folder."""
     if sys.platform == "win32" and entry.is_dir(follow_symlinks=False):

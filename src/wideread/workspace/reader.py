@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from wideread.domain.decode import decode_source
 from wideread.domain.fingerprint import fingerprint
 from wideread.domain.omission import Omission
-from wideread.domain.secrets import Secret, SecretFinder, mask
+from wideread.domain.secrets import SecretFinder, mask
 from wideread.domain.source import Origin, SourceFile
 from wideread.domain.text import digest_of, split_lines, valid_unicode
 from wideread.store.project_cache import Scan
@@ -85,10 +85,10 @@ class Reader:
         plain = self._plain(path)
         if isinstance(plain, Omission):
             return SourceFile(path, ""), False
-        file = _masked(plain, scan.secrets)
+        file = replace(plain, text=mask(plain.text, scan.secrets))
         if digest_of(file.text) == scan.digest:
             return file, True
-        return _masked(plain, tuple(self.finder.find(plain.text, path))), False
+        return replace(plain, text=mask(plain.text, self.finder.find(plain.text, path))), False
 
     def original(self, file: SourceFile, scan: Scan) -> Original | None:
         """What is on disk behind a loaded file, or None if that has changed."""
@@ -145,10 +145,6 @@ class Reader:
 
 def _is_notebook(path: str) -> bool:
     return path.lower().endswith(".ipynb")
-
-
-def _masked(plain: SourceFile, secrets: tuple[Secret, ...]) -> SourceFile:
-    return replace(plain, text=mask(plain.text, secrets)) if secrets else plain
 
 
 class _PlacedString(str):

@@ -139,12 +139,8 @@ class Snapshot:
     @property
     def in_use(self) -> list[str]:
         """The files that the call may draw on. A parser reads lockfiles, which no model is sent."""
-        parsed = (
-            []
-            if self.scope.for_a_model
-            else [path for path, why in self.omitted.items() if why is Omission.LOCK]
-        )
-        return [*self.files, *self.narrow(Listing(parsed), self.scope)]
+        locks = [path for path, why in self.omitted.items() if why is Omission.LOCK]
+        return [*self.files, *self.narrow(Listing([] if self.scope.for_a_model else locks), self.scope)]
 
     @property
     def secret_count(self) -> int:

@@ -12,7 +12,7 @@ from wideread.redaction.private_files import is_private
 from wideread.workspace import kinds
 from wideread.workspace.folders import RULE_FILES, FolderRules, Repository
 from wideread.workspace.git import absences
-from wideread.workspace.paths import is_link, is_real_folder
+from wideread.workspace.paths import is_link, is_real_folder, with_slash
 from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
 
@@ -67,7 +67,7 @@ def unwritable(target: Target, own_paths: Collection[Path]) -> Omission | None:
 class Walk:
     def __init__(self, target: Target, own_paths: Collection[Path]) -> None:
         self._target = self._asked_for = target.path.as_posix()
-        self._root = target.root.as_posix().removesuffix("/") + "/"
+        self._root = with_slash(target.root)
         self._own_paths = {folder.resolve().as_posix() for folder in own_paths}
         self._repositories: dict[str, Repository] = {}
         self._listing = Listing()

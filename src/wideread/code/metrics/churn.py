@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.workspace.changes.plumbing import Git
-from wideread.workspace.git import is_repository
+from wideread.workspace.git import repository_top
+from wideread.workspace.paths import with_slash
 from wideread.workspace.roots import Target
 
 MOST_COMMITS = 1000
@@ -33,8 +34,7 @@ class Churn:
 
 
 def read_churn(target: Target, progress: Progress) -> Churn:
-    folders = (target.path, *target.path.parents)
-    top = next((each for each in folders if is_repository(each.as_posix().removesuffix("/") + "/")), None)
+    top = repository_top(target.path)
     if top is None:
         return Churn(unknown="this is not a git repository")
     try:
@@ -61,7 +61,7 @@ def _churn(git: Git, target: Target) -> Churn:
             raise
         # A partial clone lacks the old contents by which a rename is told.
         records = git.records(*_DIFF, "--no-renames", *within, given=commits)
-    top, root = (folder.as_posix().removesuffix("/") + "/" for folder in (git.top, target.root))
+    top, root = (with_slash(folder) for folder in (git.top, target.root))
     return Churn({(top + path).removeprefix(root): n for path, n in _counted(records).items()}, count)
 
 

@@ -97,10 +97,6 @@ def _measure(path: str, text: str, tree: "Tree | None") -> FileMetrics:
     return FileMetrics(own, find_functions(file), file.root.has_error, tests)
 
 
-def _count_lines(path: str, text: str, tree: object) -> FileMetrics:
-    return FileMetrics(lines_by_marks(path, text), [])
-
-
 METRICS = Extractor("metrics", _measure)
-LINES_ONLY = Extractor("lines", _count_lines, frozenset(language.name for language in LANGUAGES))
+LINES_ONLY = Extractor("lines", _measure, frozenset(language.name for language in LANGUAGES))
 """With no parse, for code that is only counted."""

@@ -1,7 +1,6 @@
 """The definitions of C and C++, where a declaration's name and kind are inside its declarator."""
 
 import re
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -85,26 +84,16 @@ def _is_attribute(before: bytes, name: bytes, after: bytes) -> bool:
         return not _AFTER_CAST.search(before)
     if _FUNCTION_NAME.match(after) and _AFTER_TYPE.search(before):
         return True
-    return bool(_ATTRIBUTE_WORD.search(name)) and after[:1].isspace() and not _is_operand(after)
-
-
-def _is_operand(after: bytes) -> bool:
-    return after.lstrip()[:1] in b"=,;)|&"
+    is_operand = after.lstrip()[:1] in b"=,;)|&"
+    return bool(_ATTRIBUTE_WORD.search(name)) and after[:1].isspace() and not is_operand
 
 
 def _spaces(text: bytes) -> bytes:
     return text.translate(_TO_SPACES)
 
 
-class _Declared(NamedTuple):
-    """The name in a declarator, and whether it is a function's."""
-
-    name: Node | None
-    is_function: bool
-
-
-def _declared(declarator: Node | None) -> _Declared:
-    """The declarator nearest the name decides: `*f(void)` is a function and `(*f)(void)` a pointer."""
+def _declared(declarator: Node | None) -> tuple[Node | None, bool]:
+    """Return the name, and True for a function: `*f(void)` is one, while `(*f)(void)` is a pointer."""
     is_function = False
     while declarator is not None and declarator.type.endswith("_declarator"):
         if declarator.type == "function_declarator":
@@ -114,7 +103,7 @@ def _declared(declarator: Node | None) -> _Declared:
         declarator = declarator.child_by_field_name("declarator") or next(
             (child for child in declarator.named_children if child.type not in _CALL_CONVENTIONS), None
         )
-    return _Declared(declarator, is_function)
+    return declarator, is_function
 
 
 def _without_arguments(name: Node) -> Node:
@@ -158,7 +147,7 @@ def _typedef(walk: SymbolWalk, node: Node, scope: Nesting) -> None:
     if value is None or alias is None or value.type not in _TYPE_KINDS or value.child_by_field_name("name"):
         _declaration(walk, node, scope)
         return
-    inner = walk.define(node, _declared(alias).name, _TYPE_KINDS[value.type], scope)
+    inner = walk.define(node, _declared(alias)[0], _TYPE_KINDS[value.type], scope)
     walk.enter(value.child_by_field_name("body"), inner)
     for declarator in node.children_by_field_name("declarator")[1:]:
         _declare(walk, node, declarator, scope)

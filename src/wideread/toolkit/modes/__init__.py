@@ -12,20 +12,12 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.omission import Omission
 from wideread.domain.text import some_of
 from wideread.workspace.folders import HIDE_FILES, FolderRules
+from wideread.workspace.paths import with_slash
 from wideread.workspace.reader import read_bytes
 
-BUILT_IN = (
-    "general",
-    "implementation",
-    "refactoring",
-    "explanation",
-    "debugging",
-    "audit",
-    "security",
-    "performance",
-    "testing",
-    "documentation",
-    "review",
+BUILT_IN = tuple(
+    "general implementation refactoring explanation debugging audit security performance testing "
+    "documentation review".split()
 )
 CUSTOM = "custom:"
 
@@ -175,7 +167,7 @@ def _is_hidden(root: Path, path: str) -> bool:
     """By the hide files alone: people keep their own modes out of git, and still want to use them."""
     file, rules = root / path, FolderRules()
     for step in [*reversed(file.parents), file][1:]:
-        folder = step.parent.as_posix().removesuffix("/") + "/"
+        folder = with_slash(step.parent)
         present = [name for name in HIDE_FILES if os.path.lexists(folder + name)]
         rules = rules.entering(folder, present, folder, [])
         if rules.hides(step.as_posix(), is_folder=step != file):

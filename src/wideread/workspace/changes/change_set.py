@@ -19,6 +19,7 @@ from wideread.workspace.changes.revisions import Span, describe, resolve
 from wideread.workspace.changes.unified import unified
 from wideread.workspace.changes.worktree import read_uncommitted
 from wideread.workspace.off_limits import off_limits
+from wideread.workspace.paths import with_slash
 from wideread.workspace.scope import Scope
 from wideread.workspace.snapshot import Snapshot
 
@@ -94,8 +95,8 @@ class _Comparison:
 
     def __init__(self, contents: Contents, span: Span) -> None:
         self._contents, self._git, self._span = contents, contents.git, span
-        self._root = contents.reader.root.as_posix().removesuffix("/") + "/"
-        self._top = self._git.top.as_posix().removesuffix("/") + "/"
+        self._root = with_slash(contents.reader.root)
+        self._top = with_slash(self._git.top)
         self.omitted: dict[str, str] = {}
         self.notes: list[str] = []
         old, new = self._trees = self._read_trees(span)

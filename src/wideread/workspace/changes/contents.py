@@ -48,7 +48,7 @@ class Contents:
             for side in batch:
                 self.git.progress.check()
                 if side.version.on_disk:
-                    data = read_bytes(f"{self.reader.root}/{side.path}", self._limit(side.path))
+                    data = read_bytes(f"{self.reader.root}/{side.path}", self.reader.byte_limit(side.path))
                 else:
                     data = blobs.get(side.version.oid, Omission.UNREADABLE)
                 yield side, data if isinstance(data, Omission) else self._text(side, data, keep_generated)
@@ -63,10 +63,7 @@ class Contents:
             )
         except (OSError, KeyError):
             return Omission.UNREADABLE
-        return Omission.OVERSIZED if size > self._limit(side.path) else size
-
-    def _limit(self, path: str) -> int:
-        return self.reader.byte_limit(path)
+        return Omission.OVERSIZED if size > self.reader.byte_limit(side.path) else size
 
     def _text(self, side: Side, data: bytes, keep_generated: bool) -> Text | Omission:
         if is_stand_in(data):

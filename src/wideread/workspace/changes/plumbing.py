@@ -14,7 +14,7 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import printable
 from wideread.workspace.changes.conversions import Conversion
-from wideread.workspace.git import git_command, git_environment, is_repository
+from wideread.workspace.git import git_command, git_environment, repository_top
 
 FILE, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
 _SECONDS = 60
@@ -44,11 +44,10 @@ class Git:
 
     @classmethod
     def around(cls, path: Path, progress: Progress) -> Self:
-        for folder in (path, *path.parents):
-            if is_repository(folder.as_posix().removesuffix("/") + "/"):
-                git = cls(folder, progress)
-                git.output("rev-parse", "--git-dir")
-                return git
+        if top := repository_top(path):
+            git = cls(top, progress)
+            git.output("rev-parse", "--git-dir")
+            return git
         raise WidereadError(
             Cause.INVALID_TARGET,
             f"There are no changes to read, because {path} is not in a git repository.",

@@ -5,7 +5,6 @@ import os
 import re
 import stat
 from functools import cache
-from typing import NamedTuple
 
 from wideread.domain.omission import Omission
 from wideread.workspace.changes.conversions import ATTRIBUTES, Conversion
@@ -22,12 +21,8 @@ _INDEX_ENTRY = re.compile(
 _MOST_BYTES_HASHED = 64 * 2**20
 
 
-class Uncommitted(NamedTuple):
-    staged: Tree
-    working: Tree
-
-
-def read_uncommitted(git: Git, within: str, committed: Tree) -> Uncommitted:
+def read_uncommitted(git: Git, within: str, committed: Tree) -> tuple[Tree, Tree]:
+    """Return what is staged, and what is on disk."""
     disk = _Disk(git)
     listing = os.fsdecode(git.output("ls-files", "-z", "--stage", "-v", "--debug", "--", within))
     entries = {entry["path"]: entry for entry in _INDEX_ENTRY.finditer(listing)}
@@ -59,7 +54,7 @@ def read_uncommitted(git: Git, within: str, committed: Tree) -> Uncommitted:
         # The index has the size that the file had on disk when it was staged.
         if disk.size(path) == int(entry["size"] or 0) != stored_sizes.get(entry["oid"]):
             working[path] = working[path]._replace(may_be_untouched=True)
-    return Uncommitted(staged, working)
+    return staged, working
 
 
 def _conversions(paths: list[str], git: Git) -> dict[str, Conversion]:
