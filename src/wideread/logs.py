@@ -38,6 +38,8 @@ def configure(level: str, scrub: Callable[[str], str]) -> None:
 
 
 class _JsonFormatter(logging.Formatter):
+    """Writes a log record as one line of JSON, with its secrets masked."""
+
     def __init__(self, scrub: Callable[[str], str]) -> None:
         super().__init__()
         self._scrub = scrub

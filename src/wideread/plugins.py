@@ -16,12 +16,14 @@ Loaded = TypeVar("Loaded")
 
 
 class BrokenPlugin(Exception):
-    pass
+    """A plugin could not be loaded. The message tells the user which, and why."""
 
 
 def installed(group: str) -> dict[str, EntryPoint]:
     try:
-        return {entry.name: entry for entry in sorted(entry_points(group=group), key=lambda each: each.name)}
+        return {
+            entry.name: entry for entry in sorted(entry_points(group=group), key=lambda entry: entry.name)
+        }
     except (TypeError, ValueError) as error:
         raise BrokenPlugin(
             f"No plugin was loaded: a package's entry_points.txt is damaged ({error})."
@@ -29,7 +31,7 @@ def installed(group: str) -> dict[str, EntryPoint]:
 
 
 def load(entry: EntryPoint, projects: Sequence[Path], check: Callable[[object], Loaded]) -> Loaded:
-    """`check` raises if the plugin's object is not of the right kind."""
+    """Import a plugin's object and pass it through `check`, which raises if it is of the wrong kind."""
     try:
         if any(_is_in_a_project(place, projects) for place in _places(entry)):
             raise ImportError("its code is in the project that is being read")
@@ -44,7 +46,7 @@ def why(error: BaseException) -> str:
 
 
 def _places(entry: EntryPoint) -> Iterable[str]:
-    """Where it is declared, and where its code would come from. Finding a top-level module runs none of it."""
+    """Yield where a plugin is declared and where its code lies. Finding a top-level module runs none of it."""
     if entry.dist:
         yield str(entry.dist.locate_file(""))
     if spec := find_spec(entry.module.partition(".")[0]):

@@ -25,7 +25,7 @@ _NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Launch(NamedTuple):
-    """`cwd` and `files` are relative to the private folder."""
+    """A program to start, and the files to write for it. `cwd` and `files` are relative to its private folder."""
 
     command: Sequence[str]
     env: Mapping[str, str]
@@ -34,7 +34,7 @@ class Launch(NamedTuple):
 
 
 class Capture:
-    """What has come from a pipe so far. Past `limit` bytes, the rest is dropped."""
+    """The output that has come from a pipe so far. Past `limit` bytes, the rest is dropped."""
 
     def __init__(self, pipe: IO[bytes], limit: int) -> None:
         self._data = bytearray()
@@ -62,6 +62,8 @@ class Capture:
 
 
 class Running(NamedTuple):
+    """A supervised program: its output so far, and a way to ask for its exit code."""
+
     stdout: Capture
     stderr: Capture
     exit_code: Callable[[], int | None]
@@ -161,7 +163,7 @@ def _start_child(launch: Launch, folder: Path) -> "subprocess.Popen[bytes]":
 
 
 def _kill_group(child: "subprocess.Popen[bytes]") -> None:
-    """With no warning: all that the program could tidy is in the folder that is about to go."""
+    """Kill the program with no warning: all that it could tidy is in the folder that is about to go."""
     with suppress(OSError):
         if sys.platform != "win32":
             os.killpg(child.pid, signal.SIGKILL)

@@ -26,7 +26,7 @@ COMMAND = (sys.executable, "-P", "-m", "wideread.workers")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 TASK_SECONDS = 60
 _MOST_SPARES = 1
-# After more, a process holds too much memory to be kept.
+# A process that has run more tasks holds too much memory to be kept.
 _MOST_TASKS_OF_A_SPARE = 3
 
 
@@ -98,7 +98,7 @@ class Worker:
         batch: list[In],
         instead: Callable[[In, bool], list[Out]],
     ) -> list[Out]:
-        """Run it on the batch, and if that fails on each item alone, so that a bad item costs no other.
+        """Run `function` on the batch, and if that fails on each item alone, so that a bad item costs no other.
 
         `instead` gives the results of an item that failed. It is told whether the item is to blame, which
         none is if the worker cannot even run an empty batch.
@@ -216,7 +216,7 @@ def _exchange(process: subprocess.Popen[bytes], task: object) -> Any:
 
 
 def _serve() -> None:
-    """It ends when it is killed, or with EOFError when its parent has gone."""
+    """Run the tasks that arrive, until this worker is killed or gets EOFError because its parent has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while True:
         function, argument = pickle.load(sys.stdin.buffer)

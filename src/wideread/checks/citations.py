@@ -38,6 +38,8 @@ _UNVERIFIED_MARK = "[unverified]"
 
 @dataclass(frozen=True)
 class CheckedText:
+    """A model's text with its citations checked and written as places, and the list of those citations."""
+
     text: str
     citations: list[Citation]
 
@@ -94,7 +96,7 @@ def _named_file(written: str, snapshot: Snapshot) -> str | None:
 def _search_everywhere(
     quotes: dict[tuple[str, str], Quote], snapshot: Snapshot, sent: set[str]
 ) -> defaultdict[tuple[str, str], Matches]:
-    """One pass over the files for all the quotes, with those that the model saw first."""
+    """Look for all the quotes in one pass over the files, starting with the files that the model saw."""
     found: defaultdict[tuple[str, str], Matches] = defaultdict(list)
     for path in sorted(snapshot.files, key=lambda path: path not in sent) if quotes else ():
         file = snapshot.load(path)
@@ -113,7 +115,7 @@ def _citation(matches: Matches, status: CitationStatus) -> Citation:
 def _check_bare_places(
     reply: str, start: int, end: int, fenced: list[tuple[int, int]], snapshot: Snapshot
 ) -> tuple[str, list[Citation]]:
-    """`reply[start:end]` with each wrong place corrected or marked. Code blocks are left alone."""
+    """Return `reply[start:end]` with each wrong `path:line` corrected or marked. Code blocks are left alone."""
     citations = []
 
     def check(found: re.Match[str]) -> str:
@@ -144,7 +146,7 @@ def _path_in(text: str, snapshot: Snapshot) -> str:
 
 
 def _check_place(written: str, line: int, end_line: int, snapshot: Snapshot) -> Citation | None:
-    """None when this is no place at all, like `localhost:8080`."""
+    """Check that a place exists, which is all that can be proved. Return None for the likes of `localhost:8080`."""
     paths = snapshot.find(written)
     if not paths:
         return _unverified(written, "") if _looks_like_file(written) else None

@@ -24,11 +24,11 @@ _TELLING = re.compile(r"(?:\w\W*){3}")
 
 @dataclass(frozen=True)
 class Form:
-    """What the reply to one analysis may hold."""
+    """The form that a model's reply to one analysis must have."""
 
     types: Sequence[str]
     severities: Sequence[str]
-    """From the least. A finding with any other gets its like, or else the least."""
+    """In rising order. An unknown severity becomes the one of the same weight, or else the lowest."""
     extras: Mapping[str, str] = field(default_factory=dict)
     """Further text fields of a finding, each with what it means."""
     comments: str = ""
@@ -38,6 +38,8 @@ class Form:
 
 @dataclass(frozen=True)
 class ModelFinding:
+    """A finding by a model, whose quote was found in the file that it names."""
+
     place: Place
     quote: str
     """The file's own text."""
@@ -51,6 +53,8 @@ class ModelFinding:
 
 @dataclass
 class Opinion:
+    """What a model said about an analysis, after its findings were checked."""
+
     summary: str = ""
     findings: list[ModelFinding] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
@@ -59,7 +63,7 @@ class Opinion:
 
 
 def read_replies(text: str) -> tuple[list[dict[str, Any]], str]:
-    """The well-formed replies in it, of which a sweep has many; and the rest, if that was meant as one too."""
+    """Return the well-formed replies in a text (a sweep has many), and the rest if it looks like a broken one."""
     replies, rest, done = [], "", 0
     for reply, start, end in values_in(text, _START, _MOST_MISSES, _is_a_reply):
         replies.append(reply)
@@ -73,7 +77,7 @@ def _is_a_reply(value: dict[str, Any]) -> bool:
     return (
         any(key in value for key in _KEYS)
         and "quote" not in value
-        and all(isinstance(each, list) for each in lists)
+        and all(isinstance(items, list) for items in lists)
     )
 
 
@@ -122,7 +126,7 @@ def _severity(written: str, form: Form) -> str:
 
 
 def _summary(summaries: list[str]) -> str:
-    """Each shard of a sweep writes its own, and none may pass for a view of the whole."""
+    """Join the summaries of a sweep's shards, so that none passes for a view of the whole."""
     if len(summaries) < 2:
         return "".join(summaries)
     shown = summaries[:_MOST_SUMMARIES]
@@ -137,5 +141,5 @@ def _text(written: dict[str, Any], key: str) -> str:
 
 
 def _prose(written: dict[str, Any], key: str, snapshot: Snapshot) -> str:
-    """A place named in passing is checked like any other."""
+    """Return a text field with its places checked, even those that it names only in passing."""
     return check_citations(_text(written, key), snapshot).text

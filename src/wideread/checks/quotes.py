@@ -15,7 +15,7 @@ _LANGUAGE = re.compile(r"\A\w*\n")
 
 
 class Quote:
-    """It matches where a file has the same characters, however they are spaced or wrapped."""
+    """A text that a model quoted. It matches the same characters in a file, however they are spaced or wrapped."""
 
     def __init__(self, written: str) -> None:
         text = written.strip()
@@ -26,7 +26,7 @@ class Quote:
         self._probes = [max(_TOKEN.findall(spelling), key=len) for spelling in self._spellings]
 
     def find(self, file: SourceFile) -> list[tuple[Place, str]]:
-        """Each place, with the file's own text there."""
+        """Return each place of the quote in a file, with the file's own text there."""
         for spelling, probe in zip(self._spellings, self._probes, strict=True):
             if probe in file.text and (spans := _spans(spelling, file.text)):
                 starts = [0, *accumulate(len(line) + 1 for line in file.lines)]
@@ -47,7 +47,7 @@ def _spans(quote: str, text: str) -> list[tuple[int, int]]:
     """A match never starts or ends inside a word: `limit = 5` is not what `limit = 50` says."""
     for pattern_for in (_as_spaced, _however_spaced):
         matches = re.finditer(pattern_for(quote), text)
-        whole = (each.span() for each in matches if not any(splits_word(text, at) for at in each.span()))
+        whole = (match.span() for match in matches if not any(splits_word(text, at) for at in match.span()))
         if spans := list(islice(whole, _MAX_PLACES)):
             return spans
     return []

@@ -19,6 +19,8 @@ _PROCESS = re.compile(r"^([\w-]++):[ \t]*+(\S.*)", re.M)
 
 
 class Command(NamedTuple):
+    """One instruction of a Dockerfile, or one process of a Procfile."""
+
     line: int
     name: str
     """A Dockerfile's instruction, in capitals, or a Procfile's process."""
@@ -26,7 +28,7 @@ class Command(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        """Of the shell form and the JSON form alike."""
+        """The words of the command, whether it is written for a shell or as JSON."""
         return re.findall(r"""[^\s"',\[\]]+""", self.text)
 
 

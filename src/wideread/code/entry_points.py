@@ -32,6 +32,8 @@ _ON_THE_SIDE = re.compile(
 
 
 class EntryPoint(NamedTuple):
+    """A place where the project's code starts to run."""
+
     path: str
     line: int
     symbol: str
@@ -42,13 +44,15 @@ class EntryPoint(NamedTuple):
 
 
 def entry_points(index: Index) -> list[EntryPoint]:
-    """Those in the snapshot, the weightiest first. Tests and examples count only if there is nothing else."""
+    """Return the entry points, the weightiest first. Tests and examples count only if there is nothing else."""
     paths = code_paths(index)
     found = [*_Manifests(index, paths).entry_points(), *_declared(index, paths)]
-    found.sort(key=lambda each: (get_args(Kind).index(each.kind), each.path.count("/"), each.path, each.line))
+    found.sort(
+        key=lambda point: (get_args(Kind).index(point.kind), point.path.count("/"), point.path, point.line)
+    )
     # A command's `#!` line is no second way in.
-    named = {each.path for each in found if each.kind in ("command", "process", "container")}
-    return [each for each in dict.fromkeys(found) if each.kind != "script" or each.path not in named]
+    named = {point.path for point in found if point.kind in ("command", "process", "container")}
+    return [point for point in dict.fromkeys(found) if point.kind != "script" or point.path not in named]
 
 
 def _declared(index: Index, paths: list[str]) -> Iterator[EntryPoint]:
@@ -61,7 +65,7 @@ def _declared(index: Index, paths: list[str]) -> Iterator[EntryPoint]:
 
 
 class _Manifests:
-    """They may lie above the target. What they name counts if it is inside."""
+    """Finds the entry points that manifests name. A manifest may lie above the target, but its code must not."""
 
     def __init__(self, index: Index, code: list[str]) -> None:
         self._snapshot, self._code = index.snapshot, set(code)
@@ -81,12 +85,16 @@ class _Manifests:
             role = hinted_role(join(folder_of(path), "file.py"))
             if role is not Role.TEST:
                 # An example's manifest must not claim a namesake among the real code.
-                yield from (each for each in found if role is not Role.DOCS or hinted_role(each.path) is role)
+                yield from (
+                    point for point in found if role is not Role.DOCS or hinted_role(point.path) is role
+                )
 
     def _python_scripts(self, manifest: str) -> Iterator[EntryPoint]:
         if manifest.endswith(".toml"):
             tables = (table(self._project.toml(manifest), *keys) for keys in _SCRIPT_TABLES)
-            scripts = [(name, text) for each in tables for name in each for text in strings(each[name])]
+            scripts = [
+                (name, text) for commands in tables for name in commands for text in strings(commands[name])
+            ]
         else:
             scripts = _SCRIPT.findall(" ".join(_SCRIPT_GROUP.findall(self._project.text(manifest))))
         for name, reference in scripts:
@@ -97,7 +105,7 @@ class _Manifests:
         symbol = re.split(r"[^\w.]", symbol)[0]
         stem = "/" + module.strip().replace(".", "/")
         endings = (f"{stem}.py", f"{stem}/__init__.py" if symbol else f"{stem}/__main__.py")
-        for path in nearest(manifest, (each for each in self._code if f"/{each}".endswith(endings)))[:1]:
+        for path in nearest(manifest, (path for path in self._code if f"/{path}".endswith(endings)))[:1]:
             text = self._snapshot.load(path).text
             defined = re.search(rf"^(?:(?:async )?def |class )?{re.escape(symbol)}\b", text, re.M)
             line = text.count("\n", 0, defined.start()) + 1 if symbol and defined else 1
@@ -114,15 +122,15 @@ class _Manifests:
             yield EntryPoint(path, 1, "", "process", "npm start")
         exports = table(package, "exports").get(".", package.get("exports"))
         mains = [*map(package.get, ("source", "main", "module")), exports, *table(exports).values()]
-        if path := self._source_of(manifest, [each for main in mains for each in strings(main)]):
+        if path := self._source_of(manifest, [file for main in mains for file in strings(main)]):
             yield EntryPoint(path, 1, "", "library", name)
 
     def _source_of(self, manifest: str, written: list[str]) -> str | None:
         """A manifest names what is built, which by custom mirrors `src/`."""
-        stems = [re.sub(r"\.[cm]?[jt]sx?$", "", join(each)) for each in written]
+        stems = [re.sub(r"\.[cm]?[jt]sx?$", "", join(file)) for file in written]
         places = [*(_BUILD_FOLDER.sub("src/", stem) for stem in stems), *stems]
         candidates = [*written, *(place + ending for place in places for ending in _JS_ENDINGS)]
-        paths = (join(folder_of(manifest), each) for each in candidates)
+        paths = (join(folder_of(manifest), candidate) for candidate in candidates)
         return next(filter(self._code.__contains__, paths), None)
 
     def _started_by(self, manifest: str) -> Iterator[EntryPoint]:

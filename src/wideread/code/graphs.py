@@ -10,7 +10,7 @@ Successors = Mapping[N, Iterable[N]]
 
 
 def strongly_connected(graph: Successors[N]) -> list[list[N]]:
-    """Groups whose nodes all reach each other, lone nodes too; each after those that it reaches (Tarjan)."""
+    """Return the groups whose nodes all reach each other, each after the groups that it reaches (Tarjan)."""
     number: dict[N, int] = {}
     lowest: dict[N, int] = {}  # Holds only the nodes that are not yet in a group.
     waiting: list[N] = []
@@ -45,7 +45,7 @@ def strongly_connected(graph: Successors[N]) -> list[list[N]]:
 
 
 def shortest_cycle(graph: Successors[N], start: N, within: Collection[N] | None = None) -> list[N]:
-    """From `start` to the node that leads back to it, or empty. Give `within` as a set."""
+    """Return the nodes of the shortest cycle through `start`, or nothing. Give `within` as a set."""
     came_from: dict[N, N] = {}
     pending = deque([start])
     while pending:
@@ -63,11 +63,13 @@ def shortest_cycle(graph: Successors[N], start: N, within: Collection[N] | None 
 
 
 def layers(graph: Successors[N]) -> list[list[N]]:
-    """From the bottom: each node is just above the highest that it reaches. A cycle's nodes share a layer."""
+    """Return the layers from the bottom up. A node is just above the highest that it reaches; a cycle shares one."""
     height: dict[N, int] = {}
     found: list[list[N]] = []
     for group in strongly_connected(graph):
-        below = (height[each] for node in group for each in graph.get(node, ()) if each in height)
+        below = (
+            height[successor] for node in group for successor in graph.get(node, ()) if successor in height
+        )
         level = max(below, default=-1) + 1
         height |= dict.fromkeys(group, level)
         if level == len(found):

@@ -39,7 +39,7 @@ def memory_key(kind: str, model: Model, settings: Settings) -> str:
 
 
 class Allowance:
-    """What one call may spend. A request costs our estimate of its input, or the service's count if higher."""
+    """The tokens that one call may spend. A request costs our estimate, or the service's count if that is higher."""
 
     def __init__(self, settings: Settings, limits: Limits, clock: Clock) -> None:
         self._settings, self._limits, self._clock = settings, limits, clock
@@ -52,7 +52,7 @@ class Allowance:
         """The estimate for a sweep's requests that have no reply yet."""
 
     def expected(self, model: Model | None, estimate: int) -> int:
-        """By how the model has lately counted. Plans keep to the estimate, or shards and cache keys would move."""
+        """Scale an estimate by how the model has lately counted. Plans do not, or shards and cache keys would move."""
         ratio = self._limits.recall(memory_key("ratio", model, self._settings)) if model else None
         return math.ceil(estimate * max(1, ratio or 1))
 
@@ -68,7 +68,7 @@ class Allowance:
         return None
 
     def overruns(self) -> list[str]:
-        """A count is known only once it has been spent."""
+        """Return a note for each cap that was exceeded. The service's count is known only once it has been spent."""
         try:
             caps = self._caps() if self._was_undercharged else []
         except WidereadError as error:
@@ -98,7 +98,7 @@ class Allowance:
         return Charge(request, model, estimate, tokens)
 
     def settle(self, charge: Charge, reported: int) -> None:
-        """The model read it."""
+        """Correct the charge for a request that the model read, by the count that the service reported."""
         name, tokens = charge.model.name, max(charge.estimate, reported)
         self._amend(charge, spent=tokens, read=tokens)
         with self._lock:
@@ -113,11 +113,11 @@ class Allowance:
                 )
 
     def refund(self, charge: Charge) -> None:
-        """It never reached the service."""
+        """Take back the charge for a request that never reached the service."""
         self._amend(charge, spent=0, read=0)
 
     def learn(self, charge: Charge, quota: Quota) -> None:
-        """It was turned away: it stays charged, but took none of the minute's tokens."""
+        """Remember the quota that refused a request, which stays charged but took none of the minute's tokens."""
         self._amend(charge, spent=charge.tokens, read=0)
         with self._lock:
             known = self._quota(charge.model)
@@ -144,7 +144,7 @@ class Allowance:
 
 
 def after_failure(refusal: WidereadError, failure: str) -> WidereadError:
-    """A higher cap may not be what the user needs."""
+    """Add the earlier failure to a cap's refusal, as a higher cap may not be what the user needs."""
     refusal.message += f" Before that: {failure}"
     refusal.args = (refusal.message,)
     return refusal

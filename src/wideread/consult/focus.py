@@ -26,7 +26,7 @@ class Focus:
         self._refused: list[str] = []
         self._remarks = ""
         self.plan = Plan()
-        """That of the latest request."""
+        """The plan of the latest request."""
 
     def rehearse(self) -> int:
         """Plan, and give the input tokens of the first request."""

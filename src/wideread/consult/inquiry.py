@@ -55,7 +55,7 @@ class Inquiry:
 
 @dataclass(frozen=True)
 class Consultation:
-    """What came of putting a task to a model."""
+    """The outcome of putting a task to a model."""
 
     reply: str = ""
     """Redacted, but not yet checked."""

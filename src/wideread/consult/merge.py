@@ -27,7 +27,7 @@ def says_something(reply: str) -> bool:
 
 
 def merge_cost(inquiry: Inquiry, findings: list[str | None], limit: int) -> int:
-    """An estimate of its input tokens. None stands for a finding that has yet to be written."""
+    """Estimate the input tokens of the merge. None stands for a finding that has yet to be written."""
     budget, fixed = inquiry.budget.within(limit), _prompt(inquiry.task, []).tokens
     usual = min(_USUAL_FINDING_TOKENS, budget // 8)
     sizes = [usual if finding is None else Block("finding", finding).tokens for finding in findings]
@@ -69,7 +69,7 @@ def _one_stage(inquiry: Inquiry, findings: list[str]) -> list[str]:
 
 
 def _merge_the_first(inquiry: Inquiry, findings: list[str], model: Model, limit: int) -> tuple[int, str]:
-    """As many as fit, and what became of them."""
+    """Merge as many findings as fit one request. Return how many that was, and the merged text."""
     room = inquiry.budget.within(limit) - _prompt(inquiry.task, []).tokens
     blocks = []
     for finding in findings:

@@ -60,7 +60,7 @@ class Requester:
         return ReplyCache(self.settings.cache_dir, self.settings.max_cache_bytes, self.settings.projects)
 
     def ask(self, model: Model, prompt: Prompt, progress: Progress, *, of_a_sweep: bool = False) -> str:
-        """The reply, redacted."""
+        """Return the redacted reply to a prompt, from the cache or from the model."""
         key = self._key(model, prompt)
         in_flight = Lock(self.settings.cache_dir, key)
         while not in_flight.acquire():
@@ -87,7 +87,7 @@ class Requester:
         return text
 
     def cached(self, prompt: Prompt, *, of_a_sweep: bool) -> tuple[Model, str] | None:
-        """A reply that arrived since this call began is as fresh as any."""
+        """Return a cached reply and its model. Under `fresh`, only a reply that came since this call began will do."""
         if not self.uses_cache:
             return None
         since = self._started if self.fresh else 0
@@ -97,7 +97,7 @@ class Requester:
         return None
 
     def forget(self) -> None:
-        """This call's replies came to nothing, so trying again must ask again. A sweep's are too dear to drop."""
+        """Drop this call's useless replies from the cache, so that a retry asks again. A sweep's cost too much."""
         self.cache.delete(self._short_lived)
 
     def _sent(self, model: Model, prompt: Prompt, progress: Progress) -> str:
@@ -115,7 +115,7 @@ class Requester:
             self._short_lived.append(self._key(model, prompt))
 
     def _redacted(self, reply: str, prompt: Prompt) -> str:
-        """Out of its file, a quoted line can look like a secret. What was in the prompt has been judged."""
+        """Mask a reply's secrets, but no text of the prompt: out of its file, a line can look like a secret."""
         pieces = []
         for text in _TAGS.split(reply):
             unsent = [

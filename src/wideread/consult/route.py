@@ -62,21 +62,21 @@ class Route:
 
     @property
     def acceptable(self) -> list[Model]:
-        """Those whose cached replies will do for a sweep."""
+        """The models whose cached replies will do for a sweep."""
         return self.so_far + ([] if self._first_is_named else self._chain[self._position + 1 :])
 
     def has_fallback(self, model: Model) -> bool:
         return model is not self._chain[-1]
 
     def limits_of(self, models: list[Model]) -> list[int]:
-        """The different input limits that their cached requests may have been planned for."""
+        """Return the different input limits that cached requests to these models may have been planned for."""
         limits = (
-            self._limits.get(each.name) or self._known_limits(each, may_ask=False)[0] for each in models
+            self._limits.get(model.name) or self._known_limits(model, may_ask=False)[0] for model in models
         )
         return list(dict.fromkeys(limits))
 
     def heard_from(self, model: Model, tokens: int) -> None:
-        """A reply disproves what earlier calls learnt, but not what this one has since it sent the request."""
+        """Forget what earlier calls learnt against a model that has replied, unless this call has learnt it again."""
         with self._lock:
             if model is not self.model or self._shrinks[model.name]:
                 return
@@ -100,7 +100,7 @@ class Route:
             raise
 
     def input_limit(self, *, may_ask: bool) -> int:
-        """Of the current model; with none, of Gemini. Only with `may_ask` is the service asked."""
+        """Return the current model's input limit, or Gemini's if there is none. Only `may_ask` asks the service."""
         with self._lock:
             model = self.model
             if model is None:
@@ -143,7 +143,7 @@ class Route:
         return limit
 
     def _known_limits(self, model: Model, may_ask: bool) -> tuple[int, int]:
-        """With what was lately learnt, and without."""
+        """Return a model's input limit as it was lately learnt, and as it usually is."""
         usual = min(self._window(model, may_ask).input_limit, self._settings.tpm)
         learnt = None if self._fresh else self._memory.recall(self._key("limit", model))
         return min(usual, learnt or usual), usual
@@ -183,7 +183,7 @@ class Route:
             self._pass_over_the_dead()
 
     def _pass_over_the_dead(self) -> None:
-        """The last model is always tried, in case it is back."""
+        """Skip the models that failed lately. The last model is always tried, in case it is back."""
         while not self._fresh and self._position + 1 < len(self._chain):
             model = self._chain[self._position]
             if not (cause := self._memory.recall(self._key("dead", model))):
@@ -194,7 +194,7 @@ class Route:
             )
 
     def _remember_refusal(self, kind: str, model: Model, value: object, seconds: float) -> None:
-        """The tier is kept with it, since a later call that goes by it does not see the model's reply."""
+        """Remember a refusal with the key's tier, as a later call that goes by it does not see the model's reply."""
         self._memory.remember(self._key(kind, model), value, seconds)
         self._memory.remember(self._key("free tier", model), model.name in self._on_free_tier, MEMORY_SECONDS)
 

@@ -103,7 +103,7 @@ class Sender:
                 raise
 
     def _can_spare_a_retry(self, model: Model, prompt: Prompt) -> bool:
-        """Should every request under way fail once more, the next model must still have room for the rest."""
+        """Return True if the caps leave room for the next model even after every running request fails once more."""
         tokens = sum(self._under_way) + max(prompt.tokens, self.allowance.planned)
         return not self.allowance.refusal(self.allowance.expected(model, tokens))
 
@@ -168,7 +168,7 @@ def _is_over_the_quota(prompt: Prompt, failure: ModelFailure) -> bool:
 
 
 def _delay(failure: ModelFailure, attempt: int) -> float:
-    """Infinite when waiting cannot help."""
+    """Return the seconds to wait before the next attempt, or infinity if waiting cannot help."""
     if failure.remedy is Remedy.WAIT:
         return (failure.retry_after or 0) + random.random()
     if failure.remedy in (Remedy.BACK_OFF, Remedy.ASK_AGAIN):

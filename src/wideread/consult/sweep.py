@@ -115,7 +115,7 @@ class Sweep:
         return [_Outcome(shard, error=error)]
 
     def _ask_model(self, shard: Shard, model: Model, limit: int) -> _Outcome | list[Shard]:
-        """The reply, or smaller shards if this one no longer fits."""
+        """Return the reply to a shard, or smaller shards if it no longer fits."""
         inquiry = self._inquiry
         prompt = self._planner.prompt(shard)
         reply = inquiry.requester.reuse(prompt, of_a_sweep=True)

@@ -35,9 +35,9 @@ class SweepPlan:
         self._fixed = fixed_cost(inquiry.task, _ONE_OF_MANY) + tokens_of(self._diffs)
 
     def shards(self, limit: int) -> list[Shard]:
-        """First for the budget alone, so that the shards are the same whenever a smaller limit is learnt."""
+        """Split for the budget first and then for `limit`, so that learning a smaller limit moves no boundary."""
         route = self._inquiry.route
-        others = [each for each in route.limits_of(route.acceptable) if each != limit]
+        others = [other for other in route.limits_of(route.acceptable) if other != limit]
         whole = self.split(self._sharding.everything(), sys.maxsize)
         return [part for shard in whole for part in self._as_answered(shard, limit, others)]
 
@@ -46,7 +46,7 @@ class SweepPlan:
         return self._sharding.split(shard, room, self._inquiry.task.closing)
 
     def halve(self, shard: Shard) -> list[Shard]:
-        """For one whose reply was too long. It is remembered, so as not to pay for that reply again."""
+        """Halve a shard whose reply was too long, and remember that, so as not to pay for that reply again."""
         room = int(shard.tokens * _HALF)
         if room < FEWEST_CODE_TOKENS:
             return []
@@ -79,7 +79,7 @@ class SweepPlan:
         return found[1] if found else None
 
     def _as_answered(self, shard: Shard, limit: int, others: list[int]) -> list[Shard]:
-        """In parts for `limit`, unless the cache has it whole, or in parts for another model's."""
+        """Split a shard for `limit`, unless the cache has it whole, or split for another model's limit."""
         ways = [self.split(shard, limit)]
         for other in others:
             with suppress(ModelFailure):
@@ -90,7 +90,7 @@ class SweepPlan:
         return next(answered, ways[0]) if others else ways[0]
 
     def _fitted_diffs(self) -> list[Block]:
-        """Every shard gets them."""
+        """Return the diffs that fit their share of the budget. Every shard is sent them."""
         inquiry = self._inquiry
         budget = inquiry.budget.within(inquiry.route.input_limit(may_ask=False))
         diffs, notes = fit_diffs(inquiry.task.diffs, int(budget * _DIFF_SHARE))

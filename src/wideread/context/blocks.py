@@ -13,7 +13,7 @@ _MARK_LENGTH = 12
 
 
 def mark_for(digests: Iterable[tuple[str, str]]) -> str:
-    """From each block's path and the digest of its text."""
+    """Return the mark for the tags of some blocks, from each block's path and the digest of its text."""
     return digest_of("\0".join(f"{path}\0{digest}" for path, digest in digests))[:_MARK_LENGTH]
 
 

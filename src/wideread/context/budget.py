@@ -24,7 +24,7 @@ class Budget:
         return min(self.asked or _DEFAULTS.get(self.depth, input_limit), input_limit)
 
     def room_for_code(self, input_limit: int, fixed: int) -> int:
-        """What is left beside the `fixed` tokens of the rest of the prompt."""
+        """Return the tokens that are left for code beside the `fixed` tokens of the rest of the prompt."""
         tokens, needed = self.within(input_limit), fixed + FEWEST_CODE_TOKENS
         if tokens >= needed:
             return tokens - fixed

@@ -47,7 +47,7 @@ class Plan:
     outlined: tuple[str, ...] = ()
     why_not_the_rest: Omission = Omission.BUDGET
     notes: tuple[str, ...] = ()
-    """What had no room. They reach the receipt only if the answer rests on this plan."""
+    """Notes on what had no room. They reach the receipt only if the answer rests on this plan."""
 
     @property
     def sent(self) -> tuple[str, ...]:
@@ -168,7 +168,7 @@ def _by_worth(scores: dict[str, float], costs: dict[str, int]) -> list[str]:
 
 
 def _overview_order(path: str) -> tuple[int, int, str]:
-    """For files that the question does not point to: the top of the project, then source, then the rest."""
+    """Order the files that the question does not point to: the README, then source, then the rest."""
     if "/" not in path and path.lower().startswith("readme"):
         return 0, 0, path
     return (1 if hinted_role(path) is Role.SOURCE else 2), path.count("/"), path
@@ -188,7 +188,7 @@ def _best_parts(file: SourceFile, symbols: list[Symbol], ranking: Ranking, token
 def _joined(file: SourceFile, passages: list[Passage]) -> list[Passage]:
     """Neighbours become one part. The tags that this saves pay for the blank lines between them."""
     joined: list[Passage] = []
-    for passage in sorted(passages, key=lambda each: each.start):
+    for passage in sorted(passages, key=lambda passage: passage.start):
         gap = file.text[joined[-1].end : passage.start] if joined else "none"
         if len(gap) < 40 and not gap.strip():
             joined[-1] = replace(joined[-1], end=passage.end, end_line=passage.end_line)
@@ -203,10 +203,11 @@ def _part_block(file: SourceFile, passage: Passage) -> Block:
 
 
 def fit_diffs(diffs: Sequence[Block], tokens: int) -> tuple[list[Block], list[str]]:
-    """The blocks, and notes on what is missing. Source goes first, and short diffs before long ones."""
+    """Return the diffs that fit, and notes on the rest. Source goes first, and short diffs before long ones."""
     kept, left = [], []
     for diff in sorted(
-        diffs, key=lambda each: (each.tag == "diff", hinted_role(each.path) is not Role.SOURCE, each.tokens)
+        diffs,
+        key=lambda block: (block.tag == "diff", hinted_role(block.path) is not Role.SOURCE, block.tokens),
     ):
         if diff.tokens <= tokens:
             kept.append(diff)
@@ -219,11 +220,11 @@ def fit_diffs(diffs: Sequence[Block], tokens: int) -> tuple[list[Block], list[st
         notes.append(
             f"Only the start of the diff of {left.pop(0).path or 'the commit list'} fitted the budget."
         )
-    if paths := [each.path for each in left if each.path]:
+    if paths := [block.path for block in left if block.path]:
         notes.append(
             f"The budget had no room for the diffs of {counted(len(paths), 'file')}: {some_of(paths, 20)}."
         )
-    return sorted(kept, key=lambda each: each.path), notes
+    return sorted(kept, key=lambda block: block.path), notes
 
 
 def _start_of(diff: Block, tokens: int) -> Block | None:

@@ -29,7 +29,7 @@ _EARLIER = (
 
 @dataclass(frozen=True)
 class Earlier:
-    """What a call follows on from."""
+    """The earlier results that a call follows on from."""
 
     text: str = ""
     subjects: str = ""
@@ -53,7 +53,7 @@ class Task:
     pinned: tuple[tuple[str, ...], ...] = ()
     """Files that go before all others, in tiers."""
     preferred: tuple[tuple[str, ...], ...] = ()
-    """Those that go next, with no claim to more than their share."""
+    """Files that go next, in tiers, with no claim to more than their share of the room."""
     diffs: tuple[Block, ...] = ()
     diff_shortfalls: tuple[str, ...] = ()
     """Why the diffs may lack changes that were asked for, each as a clause."""
@@ -61,8 +61,8 @@ class Task:
 
     @property
     def changed_paths(self) -> list[str]:
-        """A block with no path says what was compared."""
-        return [each.path for each in self.diffs if each.path]
+        """The files that the diffs are about. The one block with no path says what was compared."""
+        return [diff.path for diff in self.diffs if diff.path]
 
     @property
     def search_text(self) -> str:

@@ -46,7 +46,7 @@ class Sharding:
         return self._shard(list(self.snapshot.files))
 
     def split(self, shard: Shard, room: int, subject: str) -> list[Shard]:
-        """`shard` in parts of at most `room` tokens. `subject` tells one sweep's boundaries from another's."""
+        """Split a shard into parts of at most `room` tokens. `subject` tells one sweep's boundaries from another's."""
         if shard.tokens <= room:
             return [shard]
         if len(shard.paths) == 1:
@@ -65,7 +65,7 @@ class Sharding:
         return [part for group in groups for part in self.split(self._shard(group), room, subject)]
 
     def _pack(self, paths: list[str], room: int) -> list[list[str]]:
-        """Neighbours together, parting a folder only if it is too big for one shard."""
+        """Group neighbouring files, and part a folder only if it is too big for one shard."""
         target = int(room * _FILL)
         groups: list[list[str]] = []
         used = target + 1
@@ -121,5 +121,5 @@ def _cut(text: str, path: str, room: int) -> Iterator[str]:
 
 
 def _cut_order(text: str, at: int) -> tuple[bool, int]:
-    """Above an unindented line if there is one, and otherwise arbitrary but repeatable."""
+    """Rank a place to cut: above an unindented line is best, and ties are broken in a repeatable way."""
     return text[at].isspace(), zlib.crc32(text[max(0, at - 40) : at + 40].encode())

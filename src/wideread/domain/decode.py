@@ -25,6 +25,8 @@ _KEEP_BYTES = "wideread.keep-bytes"
 
 
 class Decoded(NamedTuple):
+    """A file's text, with what is needed to turn it back into the same bytes."""
+
     text: str
     """Each byte that could not be decoded is one U+FFFD."""
     exact: str

@@ -10,7 +10,7 @@ _WILDCARDS = {"/": _SEPARATOR, "*": f"{_IN_A_NAME}*", "?": _IN_A_NAME}
 
 
 def design_regex(pattern: str) -> str:
-    """For the end of a path, with either separator. Kiro runs it too, so it is also valid JavaScript."""
+    """Return a regex for the end of a path, with either separator. Kiro runs it, so it is valid JavaScript too."""
     glob = pattern.replace("\\", "/").removeprefix("./").lstrip("/").removeprefix("**/")
     return f"(?:^|{_SEPARATOR}){_translated(glob + '**' if glob.endswith('/') else glob)}$"
 

@@ -7,6 +7,8 @@ from typing import Any, Self
 
 
 class Cause(StrEnum):
+    """The reason for a failure, which a client sees as the error's `type`."""
+
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
         return name
@@ -89,7 +91,7 @@ class WidereadError(Exception):
         return self.code in ("VALIDATION_ERROR", "NOT_FOUND")
 
     def advising(self, **by_argument: str) -> Self:
-        """More for the suggestion: each sentence only for a tool that has that argument, by its wire name."""
+        """Add sentences to the suggestion. Each is shown only by a tool that has the argument with that wire name."""
         self._advice_by_argument |= by_argument
         return self
 
@@ -100,7 +102,7 @@ class WidereadError(Exception):
         return self
 
     def scrubbed(self, scrub: Callable[[str], str]) -> Self:
-        """A message may quote an argument or a service, and either may hold a secret."""
+        """Mask the secrets in this error. It may quote an argument or a service, and either may hold one."""
         self.message = scrub(self.message)
         self.args = (self.message,)
         self.details = _scrubbed(self.details, scrub)

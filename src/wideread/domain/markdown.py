@@ -21,7 +21,7 @@ def code_block(text: str, language: str = "") -> str:
 
 
 def escaped(text: str) -> str:
-    """As one line of prose."""
+    """Return the text as one line of prose in which nothing is taken for markup."""
     return _MARKUP.sub(lambda found: "\\" + found[0], " ".join(text.split()))
 
 

@@ -4,6 +4,8 @@ from enum import StrEnum, auto
 
 
 class Omission(StrEnum):
+    """The reason why a file was left out, as a receipt names it."""
+
     GITIGNORED = auto()
     HIDDEN = auto()
     PRIVATE = auto()

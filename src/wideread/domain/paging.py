@@ -18,7 +18,7 @@ Body = dict[str, Any]
 
 
 def page_of(body: Body, number: int, arguments: Body) -> Body:
-    """One page. `arguments` are those of the `results` call that gives the others."""
+    """Return one page of a result. `arguments` are those of the `results` call that gives the other pages."""
     pages = _split(body)
     if number > len(pages):
         message = f"There is no page {number}: the result has {counted(len(pages), 'page')}."

@@ -1,4 +1,4 @@
-"""The line between a running call and whoever waits for it."""
+"""Progress, deadlines and cancellation, which a running call shares with whoever waits for it."""
 
 import math
 import threading
@@ -11,6 +11,8 @@ _POLL_SECONDS = 0.05
 
 
 class Progress:
+    """A call's report of what it is doing, and the means by which it is cancelled or timed out."""
+
     def __init__(self, on_report: Callable[[str], None] = lambda _: None) -> None:
         self._on_report = on_report
         self._cancelled = threading.Event()
@@ -26,7 +28,7 @@ class Progress:
         self._on_report(message)
 
     def within(self, seconds: float) -> "Progress":
-        """For a part of the work. It stops when this does, after `seconds`, or when it is cancelled itself."""
+        """Return the progress of a part of the work, which stops with the whole, after `seconds`, or when cancelled."""
         part = Progress(lambda message: self.report(message, part.percent))
         part._parent, part._allowed, part._deadline = self, seconds, time.monotonic() + seconds
         return part

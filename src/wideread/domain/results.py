@@ -11,6 +11,8 @@ def _without_docstring(schema: dict[str, Any]) -> None:
 
 
 class Wire(BaseModel):
+    """The base of every request and result. It is frozen, and its fields are camelCase in JSON."""
+
     model_config = ConfigDict(
         alias_generator=to_camel,
         validate_by_name=True,
@@ -28,11 +30,15 @@ def absent_when_none(description: str) -> Any:
 
 
 class Fallback(Wire):
+    """A model that was given up during a call, and why."""
+
     model: str = Field(description="The model that was given up.")
     reason: str
 
 
 class Receipt(Wire):
+    """The account of one call: what it read, sent and left out, and what it cost."""
+
     model: str | None = Field(None, description="Who answered; null when no model was used.")
     fallbacks: list[Fallback] = []
     cached: bool = Field(False, description="Whether every reply came from the cache.")
@@ -48,6 +54,8 @@ class Receipt(Wire):
 
 
 class Result(Wire):
+    """The base of every tool's result."""
+
     id: str = ""
     receipt: Receipt = Field(default_factory=Receipt)
 
@@ -65,6 +73,8 @@ CitationStatus = Literal["verified", "moved", "ambiguous", "unverified"]
 
 
 class Citation(Wire):
+    """A quote in an answer, and the place in the files where it was found."""
+
     path: str
     line: int | None = Field(description="Null when the quote was not found.")
     end_line: int | None

@@ -12,7 +12,7 @@ Run = Callable[[Callable[[Any], Any], Any], Any]
 
 
 class Secret(NamedTuple):
-    """A span of characters, `text[start:end]`. It never holds the value itself."""
+    """The place of a secret in a text, as `text[start:end]`. It never holds the value itself."""
 
     start: int
     end: int
@@ -20,6 +20,8 @@ class Secret(NamedTuple):
 
 
 class SecretFinder(Protocol):
+    """What the layers that read files need in order to find their secrets."""
+
     @property
     def version(self) -> str:
         """Changes whenever `find` may answer differently, so that stored spans are dropped."""

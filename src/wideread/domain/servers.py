@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Variable:
+    """An environment variable that a server needs."""
+
     name: str
     is_secret: bool = True
     is_required: bool = True
@@ -15,7 +17,7 @@ class Variable:
 
 @dataclass(frozen=True)
 class Server:
-    """It has a `command` or a `url`. In `args` and `headers`, `${NAME}` refers to one of its `variables`."""
+    """An MCP server, with a `command` or a `url`. In `args` and `headers`, `${NAME}` is one of its `variables`."""
 
     id: str
     description: str = ""

@@ -22,7 +22,7 @@ class Place(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """Where one line of a notebook's text came from."""
+    """The line and the cell on disk that one line of a notebook's text came from."""
 
     line: int
     cell: int
@@ -30,6 +30,8 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class SourceFile:
+    """The text of one file, as a model and the analyses see it."""
+
     path: str
     text: str
     """Decoded, with LF line ends, and redacted."""
@@ -55,7 +57,7 @@ class SourceFile:
 
 @dataclass(frozen=True)
 class Replacement:
-    """`text` in place of `start:end` of a file's own text."""
+    """A change that puts `text` in place of `start:end` of a file's own text."""
 
     start: int
     end: int

@@ -1,4 +1,4 @@
-"""A definition in a source file."""
+"""The definitions in a source file."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ ANONYMOUS = "(anonymous)"
 
 
 class Symbol(NamedTuple):
+    """A definition, such as a class, a function or a field."""
+
     name: str
     kind: str
     line: int
@@ -22,11 +24,13 @@ class Symbol(NamedTuple):
 
 
 class Function(NamedTuple):
+    """A function with its length and its complexity."""
+
     name: str
     parent: str
     """The dotted names of the definitions around it."""
     line: int
-    """Of its name, below any decorators."""
+    """The line of its name, below any decorators."""
     end_line: int
     length: int
     """Lines of code. Those of a function inside it count there alone, as its decisions do."""

@@ -1,4 +1,4 @@
-"""Small rules about text that every layer must apply alike."""
+"""Small rules about text that every layer must apply alike, and estimates of its tokens."""
 
 import hashlib
 import json
@@ -69,4 +69,5 @@ def tokens_in(text: str, path: str = "") -> int:
 
 
 def tokens_for(size: int, path: str = "") -> int:
+    """Estimate the tokens of so many bytes. It errs on the high side, because a budget is a hard limit."""
     return math.ceil(size / (_DENSE_BYTES_PER_TOKEN if path.endswith(_DENSE_SUFFIXES) else _BYTES_PER_TOKEN))

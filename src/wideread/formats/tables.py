@@ -13,5 +13,5 @@ def table(value: object, *keys: str) -> Table:
 
 
 def strings(value: object) -> list[str]:
-    """A manifest's string or list of strings."""
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+    """Return the strings of a value that a manifest may give as one string or as a list."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]

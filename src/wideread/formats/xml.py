@@ -16,7 +16,7 @@ class BadXml(Exception):
 
 
 class Walker:
-    """A subclass is told of each element, and of the name of its parent. No tree is built."""
+    """Walks XML without building a tree. A subclass is told of each element, and of the name of its parent."""
 
     def __init__(self) -> None:
         self.parser = expat.ParserCreate()
@@ -28,7 +28,7 @@ class Walker:
         raise NotImplementedError
 
     def text(self, text: str, parent: str) -> None:
-        """Many formats keep everything in attributes."""
+        """Take the text of an element. It is ignored by default, as many formats keep everything in attributes."""
 
     def walk(self, pieces: Iterable[str]) -> None:
         parser, names, cause = self.parser, [""], "malformed XML"
@@ -75,7 +75,7 @@ class Element:
 
 
 class _TreeBuilder(Walker):
-    """It keeps the elements that are open, below one that holds the root."""
+    """Builds a tree. It keeps the elements that are open, below one that holds the root."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -41,7 +41,7 @@ class _Open:
 
 
 def documents(text: str) -> Iterator[Table | Unreadable]:
-    """Each is read alone, so that a bad one costs no other."""
+    """Yield each document of a text, or why it cannot be read. One bad document costs no other."""
     line = 1
     for part in _SEPARATOR.split(text):
         try:
@@ -107,8 +107,8 @@ def _mapping(items: list[Any]) -> Table:
         raise Unreadable("a key that is not text")
     own = dict(zip(items[::2], items[1::2], strict=True))
     merged = own.pop("<<", [])
-    for each in merged if isinstance(merged, list) else [merged]:
-        own = table(each) | own
+    for inherited in merged if isinstance(merged, list) else [merged]:
+        own = table(inherited) | own
     return own
 
 

@@ -8,7 +8,7 @@ from wideread.languages import LANGUAGES
 from wideread.workspace.generated import header_of
 
 MAY_BE_BORROWED = re.compile(r"\.(?:[cm]?js|css)$|(?:^|/)migrations/\d[^/]*\.py$")
-"""Only these are looked into, as each costs a read."""
+"""The files whose headers are looked into. They are few, as each costs a read."""
 _SERVED = re.compile(r"(?:^|/)(?:_?static|assets|public|wwwroot|webapp|www)/")
 _VERSIONED_NAME = re.compile(r"[.-]v?\d+\.\d+[^/]*$")
 _RELEASE = re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?!\.?\d)|\bversion: *\d+\.\d", re.I)

@@ -8,6 +8,8 @@ from wideread.store.documents import Document
 
 
 class Text(NamedTuple):
+    """A file's text on its way to a worker, with the version to store it under."""
+
     path: str
     version: str
     text: str
@@ -16,13 +18,13 @@ class Text(NamedTuple):
 def parsed_documents(texts: list[Text]) -> list[Document]:
     from wideread.languages.parse import find_symbols
 
-    return [document_of(each, find_symbols(each.path, each.text)) for each in texts]
+    return [document_of(file, find_symbols(file.path, file.text)) for file in texts]
 
 
 def document_of(source: Text, symbols: list[Symbol]) -> Document:
     fields = {
         "path": source.path,
-        "definitions": " ".join(each.name for each in symbols),
+        "definitions": " ".join(symbol.name for symbol in symbols),
         "body": source.text,
     }
     terms = {field: terms_of(text) for field, text in fields.items()}

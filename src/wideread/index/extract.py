@@ -31,6 +31,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Fault(StrEnum):
+    """What went wrong when a file was parsed."""
+
     SYNTAX = "syntax errors"
     TOO_LARGE = "too large to parse"
     TOO_DEEP = "nested too deeply"
@@ -39,6 +41,8 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True)
 class Extractor(Generic[Data]):
+    """A named function that finds facts in one file. Its results are cached for each file."""
+
     name: str
     run: Callable[[str, str, "Tree | None"], Data]
     """A module's function, given the path, the redacted text, and the tree if the file can be parsed.
@@ -55,12 +59,12 @@ def stamp_of(digest: str) -> str:
 
 
 class Extracted:
-    """`extracted[extractor]` is its data by path. A file on which it failed is absent."""
+    """What some extractors found: `extracted[extractor]` is its data by path, without the files it failed on."""
 
     def __init__(self, rows: dict[str, list[Extract]], store: Extracts) -> None:
         self._rows, self._store = rows, store
         self._decoded: dict[str, dict[str, Any]] = {}
-        faulty = [row for each in rows.values() for row in each if row.fault]
+        faulty = [row for extracts in rows.values() for row in extracts if row.fault]
         self.unparsed = {row.path: row.fault for row in faulty if row.fault != Fault.SYNTAX}
         """The reason, for each file on which an extractor failed or had to do without its tree."""
         self.syntax_errors = {row.path for row in faulty if row.fault == Fault.SYNTAX}
@@ -76,7 +80,7 @@ class Extracted:
 
     def derived(self, name: str, depends_on: str, compute: Callable[[], Data]) -> Data:
         """A fact about all of the files, kept as JSON until one of them, or `depends_on`, changes."""
-        stamps = [(row.path, row.version, row.fault) for each in self._rows.values() for row in each]
+        stamps = [(row.path, row.version, row.fault) for extracts in self._rows.values() for row in extracts]
         version = digest_of(json.dumps([stamps, depends_on]))
         row = self._store.of(name).get("")
         if row is None or row.version != version:
@@ -88,6 +92,8 @@ class Extracted:
 
 
 class _Task(NamedTuple):
+    """One file, and the extractors that have yet to run on it."""
+
     path: str
     text: str
     extractors: list[Extractor[Any]]
@@ -152,10 +158,10 @@ def _run(task: _Task) -> Iterator[Extract]:
     from wideread.languages.parse import parse
 
     path, text, extractors = task
-    # Of the text that was read, which is not the snapshot's if the file has changed since.
+    # This is the digest of the text that was read, which is not the snapshot's if the file has changed since.
     digest = digest_of(text)
     language = language_of(path)
-    parsing = [each for each in extractors if language and language.name not in each.text_only]
+    parsing = [extractor for extractor in extractors if language and language.name not in extractor.text_only]
     tree = parse(path, text) if parsing else None
     tree_fault = Fault.TOO_LARGE if tree is None else Fault.SYNTAX if tree.root_node.has_error else ""
     for extractor in extractors:

@@ -33,7 +33,7 @@ _DOCS = re.compile(
 PLAINLY_FOR_TESTS = re.compile(
     r"^test/|(?:^|/)(?:tests|__tests__|__mocks__)/|(?:^|/)conftest\.py$|\.test\.\w+$"
 )
-# These are not the product, although they lie among its source, and they may well import its tests.
+# These files are not the product, although they lie among its source, and they may well import its tests.
 _TOOLING = re.compile(
     r"(?:^|/)(?:scripts|bench|benches|benchmarks?|\.[^/]+)/|^tools/|\.(?:config|stories|story|setup)\.\w+$"
     r"|(?:^|/)(?:setup|noxfile)\.py$|(?:^|[/_.-]|run|setup)[tT]est(?:s|ing|utils?|helpers?|lib)?[/_.A-Z-]"

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Index:
+    """A snapshot with what is derived from it: symbols, rankings, imports, roles and the facts of extractors."""
+
     def __init__(self, snapshot: Snapshot, documents: IndexTables, progress: Progress) -> None:
         self.snapshot = snapshot
         self._stored = documents

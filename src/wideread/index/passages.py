@@ -19,6 +19,8 @@ _LEAD_INS = ("@", "#", "//", "/*", "*", "[")
 
 @dataclass(frozen=True)
 class Passage:
+    """A stretch of a file, with the definition that it is part of and how well it matches a question."""
+
     line: int
     end_line: int
     start: int
@@ -36,25 +38,27 @@ def best_passages(
     texts = _scores([file.text[passage.start : passage.end] for passage in passages], weights)
     names = _scores([passage.symbol or "" for passage in passages], weights)
     scored = [
-        replace(each, score=(texts[at] + _NAME_WEIGHT * names[at]) * _substance(each, bool(symbols)))
-        for at, each in enumerate(passages)
+        replace(passage, score=(texts[at] + _NAME_WEIGHT * names[at]) * _substance(passage, bool(symbols)))
+        for at, passage in enumerate(passages)
     ]
     return sorted(scored, key=lambda passage: -passage.score)
 
 
 def named_first(passages: list[Passage], lines: Collection[int]) -> list[Passage]:
-    """Those that hold one of `lines` go before the rest, whatever their words."""
-    return sorted(passages, key=lambda each: not any(each.line <= line <= each.end_line for line in lines))
+    """Move the passages that hold one of `lines` before the rest, whatever their words."""
+    return sorted(
+        passages, key=lambda passage: not any(passage.line <= line <= passage.end_line for line in lines)
+    )
 
 
 def _substance(passage: Passage, has_definitions: bool) -> float:
-    """Imports and a lone `class` line are dense in names, but explain little."""
+    """Return a weight that holds back imports and lone lines, which are dense in names but explain little."""
     is_between_definitions = has_definitions and passage.symbol is None
     return (0.5 if is_between_definitions else 1) * (0.6 if passage.end_line - passage.line < 2 else 1)
 
 
 def _scores(texts: list[str], weights: dict[str, float]) -> defaultdict[int, float]:
-    """In a throw-away index, so that words are stemmed exactly as in the real one."""
+    """Score the texts in a throw-away index, so that words are stemmed exactly as in the real one."""
     scores: defaultdict[int, float] = defaultdict(float)
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute(f"CREATE VIRTUAL TABLE passages USING fts5(terms, content='', tokenize='{TOKENIZER}')")
@@ -83,7 +87,7 @@ def _owners(file: SourceFile, symbols: list[Symbol]) -> list[str | None]:
     """For each line, the innermost definition that it is part of, with the comments above that."""
     lines = file.lines
     owners: list[str | None] = [None] * len(lines)
-    for symbol in sorted(symbols, key=lambda each: (each.line, -each.end_line)):
+    for symbol in sorted(symbols, key=lambda symbol: (symbol.line, -symbol.end_line)):
         top, bottom = symbol.line - 1, min(symbol.end_line, len(lines))
         is_minor = symbol.kind in DATA_KINDS and (symbol.parent or bottom - top < 3)
         if is_minor or top >= bottom:

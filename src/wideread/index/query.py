@@ -70,6 +70,8 @@ _ENDINGS = ("ing", "ers", "ed", "er", "es", "s", "e")
 
 @dataclass(frozen=True)
 class Query:
+    """A question, parsed for the search."""
+
     terms: dict[str, float]
     title: frozenset[str]
     """The terms of its first line, which says best what it is about."""
@@ -116,11 +118,11 @@ def _identifiers(text: str) -> list[str]:
 
 
 def _synonyms_in(terms: Sequence[str]) -> Iterator[str]:
-    """The other spellings of each idea that is among these terms. One of several words is a phrase."""
+    """Yield the other spellings of each idea among these terms. A spelling of several words is a phrase."""
     text = _stems(terms)
     for line in _SYNONYMS.strip().splitlines():
         spellings = line.split(", ")
-        others = [each for each in spellings if _stems(each.split()) not in text]
+        others = [spelling for spelling in spellings if _stems(spelling.split()) not in text]
         if len(others) < len(spellings):
             yield from others
 

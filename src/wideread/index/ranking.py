@@ -39,14 +39,16 @@ _PACKAGE_FILE = re.compile(r"/(?:__init__|index|mod)$")
 
 @dataclass(frozen=True)
 class Ranking:
+    """The files that match a question, and what is needed to find their best passages."""
+
     scores: dict[str, float]
     """The files that match at all, best first."""
     weights: dict[str, float]
     """How much each term of the question tells."""
     lines: Mapping[str, set[int]]
-    """Those that the question names, by file."""
+    """The lines that the question names, by file."""
     passages: Mapping[str, list[Passage]] = field(default_factory=dict)
-    """Of the files that were read to rank them."""
+    """The passages of the files that were read to rank them."""
 
 
 def rank(query: Query, snapshot: Snapshot, documents: Documents) -> Ranking:
@@ -97,6 +99,7 @@ def _role_weight(path: str, query: Query) -> float:
 def second_look(
     ranking: Ranking, query: Query, snapshot: Snapshot, symbols_of: Callable[[str], list[Symbol]]
 ) -> Ranking:
+    """Reorder the best files by what the index cannot tell: what each defines, and its best passage."""
     scores = dict(ranking.scores)
     best = max(scores.values(), default=0.0)
     symbols = {path: symbols_of(path) for path in islice(scores, _FILES_FOR_DEFINITIONS)}
@@ -116,7 +119,7 @@ def second_look(
 def _definition_shares(query: Query, symbols: Mapping[str, list[Symbol]]) -> dict[str, float]:
     """An identifier of the question is shared among the files that define it."""
     defined = {
-        path: sorted(query.identifiers.keys() & {each.name for each in found})
+        path: sorted(query.identifiers.keys() & {symbol.name for symbol in found})
         for path, found in symbols.items()
     }
     definers = Counter(name for names in defined.values() for name in names)
@@ -127,6 +130,8 @@ def _definition_shares(query: Query, symbols: Mapping[str, list[Symbol]]) -> dic
 
 
 class _FileFinder:
+    """Finds the files that a question names, by path or as modules."""
+
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_last_part: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for path in paths:
@@ -135,7 +140,7 @@ class _FileFinder:
             self._by_last_part[module.rpartition("/")[2]].append((module, path))
 
     def named(self, names: Iterable[str]) -> dict[str, float]:
-        """Each with 1 if it is named by its path, and 0 if only as a module."""
+        """Return the named files, each with 1 if it is named by its path, and 0 if only as a module."""
         named: dict[str, float] = {}
         for name in names:
             as_path = name.replace("\\", "/")
@@ -161,7 +166,7 @@ class _FileFinder:
         return next(filter(None, map(self._only_match, filter(None, names))), "")
 
     def _only_match(self, name: str) -> str:
-        """A stack trace has more folders in front than the project does, and prose has fewer."""
+        """Return the one file that a name means. A stack trace has more folders in front, and prose has fewer."""
         candidates = self._by_last_part.get(name.rpartition("/")[2], [])
         longer = [(len(known), path) for known, path in candidates if f"/{name}".endswith(f"/{known}")]
         shorter = {path for known, path in candidates if known.endswith(f"/{name}")}

@@ -25,7 +25,7 @@ def term_list(text: str) -> list[str]:
 
 
 class _Expansions(dict[bytes, bytes]):
-    """Twice as quick as `lru_cache`, which wraps each key in a tuple."""
+    """A cache of each word's terms. It is twice as quick as `lru_cache`, which wraps each key in a tuple."""
 
     def __missing__(self, word: bytes) -> bytes:
         if len(self) > _MOST_REMEMBERED:

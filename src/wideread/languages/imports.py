@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 _MAX_TEXT = 160
 
 Names = Sequence[Sequence[str]]
-"""Pairs, as in `graph.Name`."""
+"""The names that a statement imports, each as a pair like `graph.Name`."""
 
 
 class Reach(StrEnum):
@@ -56,7 +56,7 @@ class FileImports(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> "FileImports":
-        return cls([Statement._make(each) for each in data[0]], *data[1:])
+        return cls([Statement._make(fields) for fields in data[0]], *data[1:])
 
 
 class Resolved(NamedTuple):
@@ -91,7 +91,7 @@ def one_line(text: str) -> str:
 
 
 def blanked(noise: re.Pattern[str], text: str) -> str:
-    """With spaces for what matches, so that every offset and line stays as it was."""
+    """Return the text with spaces in place of each match, so that every offset and line stays as it was."""
 
     def spaces(match: re.Match[str]) -> str:
         found = match[0]

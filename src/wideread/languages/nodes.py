@@ -42,7 +42,7 @@ def nodes_at(pattern: re.Pattern[bytes], text: str, tree: Tree) -> Iterator[Node
 
 
 def ancestors(node: Node, tree: Tree) -> list[Node]:
-    """Outermost first. `Node.parent` starts from the root each time, which would be quadratic."""
+    """Return the nodes around one, outermost first. `Node.parent` starts from the root, and would be quadratic."""
     found = []
     current: Node | None = tree.root_node
     while current is not None and current != node:

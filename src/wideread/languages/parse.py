@@ -102,7 +102,7 @@ class ParsedFile:
             self._found = self._captures(self._metrics, _FOR_METRICS) | {"comment": self._found["comment"]}
 
     def nodes(self, kind: str) -> list[Node]:
-        """Return those that a field of `MetricNodes` or `ReviewNodes` describes, the outer before the inner."""
+        """Return the nodes that a field of `MetricNodes` or `ReviewNodes` describes, the outer before the inner."""
         if kind not in self._found and self.language.review:
             self._found |= self._captures(self.language.review(), _FOR_RULES)
         return self._found.get(kind, [])
@@ -136,7 +136,7 @@ class ParsedFile:
 
 @lru_cache(maxsize=1)
 def parsed(path: str, text: str, tree: Tree) -> ParsedFile:
-    """Extractors run on one file after another, so each finds the work of the last."""
+    """Return the parsed file. The latest is cached, as all extractors run on one file before the next."""
     return ParsedFile(path, text, tree)
 
 

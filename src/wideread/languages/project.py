@@ -48,7 +48,7 @@ class Project:
         self.is_source = is_source
         """Whether a path suggests the project's own source, and not a test or an example."""
         self.sources = sources
-        """Those of the snapshot."""
+        """The imports of the snapshot's files."""
         listed, omitted = _listing(snapshot)
         self.files = listed | {path for path, why in omitted.items() if why in _NAMEABLE}
         self.own_files = sorted(
@@ -69,7 +69,7 @@ class Project:
         return next(filter(self.files.__contains__, candidates), None)
 
     def sources_of(self, paths: Iterable[str]) -> dict[str, FileImports]:
-        """Also of files beyond the snapshot, which are then read as it would have read them."""
+        """Return the imports of these files. One beyond the snapshot is read as the snapshot would have read it."""
         wanted = list(paths)
         unread = [path for path in wanted if path not in self._snapshot.files]
         scans = {path: scan_file(path, self._snapshot.reader, keep_generated=False) for path in unread}
@@ -78,13 +78,13 @@ class Project:
         return {path: source for path in wanted if (source := self.sources.get(path) or beyond.get(path))}
 
     def text(self, path: str) -> str:
-        """Redacted, and empty if there is no such file to read."""
+        """Return a file's redacted text, or nothing if there is no such file to read."""
         if path not in self._texts:
             self._texts[path] = self._load(path) if path in self.files else ""
         return self._texts[path]
 
     def json(self, path: str) -> Table:
-        """With comments and trailing commas, as tsconfig.json has."""
+        """Return a JSON file's table. It may have comments and trailing commas, as tsconfig.json does."""
         return self.parsed(path, lambda text: json.loads(plain_json(text)))
 
     def toml(self, path: str) -> Table:
@@ -125,7 +125,7 @@ def folder_of(path: str) -> str:
 
 
 def join(*parts: str) -> str:
-    """A path that leaves the root starts with `..` or `/`, and so is no file of the project."""
+    """Join and normalise a path. One that leaves the root starts with `..` or `/`, and so names no file."""
     path = posixpath.normpath(posixpath.join(*parts))
     return "" if path == "." else path
 
@@ -139,7 +139,7 @@ def upwards(folder: str) -> Iterator[str]:
 
 
 def nearest(path: str, candidates: Iterable[str]) -> list[str]:
-    """First those that share the most folders with `path`, and of them the shallowest."""
+    """Sort the candidates: first those that share the most folders with `path`, and of them the shallowest."""
     return sorted(candidates, key=lambda other: (-shared_folders(path, other), other.count("/"), other))
 
 

@@ -35,7 +35,7 @@ class Case(NamedTuple):
     line: int
     node: Node
     body: Node | None
-    """None if there is none to judge."""
+    """None if the test has no body to judge."""
     is_group: bool = False
     is_skipped: bool = False
     is_focused: bool = False
@@ -65,7 +65,7 @@ class CaseFile:
         self._blanked = bytes(blanked)
 
     def of(self, node: Node | None) -> str:
-        """Of a string, one `"` is left."""
+        """Return a node's text with comments and strings blanked. Of a string, one `"` is left."""
         return self.between(*node.byte_range) if node else ""
 
     def between(self, start: int, end: int) -> str:
@@ -88,7 +88,7 @@ def head_of(node: Node, body: Node | None) -> tuple[int, int]:
 
 
 def body_of(node: Node) -> Node | None:
-    unlabelled = (each for each in node.named_children if each.type in ("function_body", "class_body"))
+    unlabelled = (child for child in node.named_children if child.type in ("function_body", "class_body"))
     return node.child_by_field_name("body") or next(unlabelled, None)
 
 
@@ -127,7 +127,7 @@ class CaseRules(NamedTuple):
     declared: str = ""
     """A pattern for what comes before the body of a function that is a test."""
     skipped: str = ""
-    """The same for one that is always skipped. A skip with a condition has another name, such as `skipIf`."""
+    """A pattern for a test that is always skipped. A skip with a condition has another name, such as `skipIf`."""
     marks_in_comments: bool = False
     is_collected: Callable[[CaseFile, Node], bool] = lambda code, function: True
     of_call: Callable[[CaseFile, Node], Case | None] | None = None
@@ -142,9 +142,9 @@ class Framework(NamedTuple):
 
     name: str
     command: str
-    """It writes a report where we look for one."""
+    """The command that writes a report where we look for one."""
     folder: str = ""
-    """To run it in."""
+    """The folder to run the command in."""
 
 
 class Sign(NamedTuple):

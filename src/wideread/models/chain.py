@@ -41,7 +41,7 @@ def chain_names(settings: Settings) -> tuple[str, ...]:
 def model_chain(
     settings: Settings, requested: str | None, notes: list[str] | None = None, gemini_key: str = ""
 ) -> list[Model]:
-    """Empty when no model is to be used. A broken plugin is skipped, and told of in `notes`.
+    """Return the models to try, which may be none. A broken plugin is skipped, and told of in `notes`.
 
     A call's own `gemini_key` is handed to the Gemini API's back end, and to no other.
     """
@@ -71,12 +71,12 @@ def _opened(names: tuple[str, ...], settings: Settings, keyed: Settings, notes: 
 
 
 def with_gemini_key(settings: Settings, key: str) -> Settings:
-    """For one call. A key never adds Gemini to a chain that the user has named."""
+    """Return settings with one call's own key. A key never adds Gemini to a chain that the user has named."""
     return replace(settings, gemini_api_key=key, google_api_key=None)
 
 
 def takes_a_key(model: Model) -> bool:
-    """Vertex with a project signs in by other means."""
+    """Return True if a model signs in with a Gemini key. Vertex with a project signs in by other means."""
     return isinstance(model, Gemini) and not (model.vertex and model.vertex.project)
 
 
@@ -138,7 +138,7 @@ def _openai(name: str, settings: Settings) -> Model:
 def _from_a_plugin(name: str, settings: Settings) -> Model:
     def opened(open_model: Any) -> Model:
         model: Model = open_model(name, settings)
-        if missing := [each for each in vars(Model) if each[0] != "_" and not hasattr(model, each)]:
+        if missing := [member for member in vars(Model) if member[0] != "_" and not hasattr(model, member)]:
             raise TypeError(f"its model has no {missing[0]}")
         return PluginModel(model.name, model.endpoint, Window(*model.usual_window), model)
 
@@ -150,7 +150,7 @@ _BACK_ENDS = {"": _gemini, "gemini-cli": _gemini_cli, "openai": _openai}
 
 @dataclass(frozen=True)
 class PluginModel:
-    """It stands in the chain for `inner`, which the plugin made."""
+    """A plugin's model, wrapped so that its bug or its hang is that model's failure, and the chain goes on."""
 
     name: str
     endpoint: str

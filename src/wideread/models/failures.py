@@ -25,7 +25,7 @@ class Remedy(Enum):
     """What may help after a failure."""
 
     WAIT = auto()
-    """For `retry_after`, then ask again."""
+    """Wait for `retry_after`, then ask again."""
     BACK_OFF = auto()
     ASK_AGAIN = auto()
     """The reply went wrong by chance, and the next one may not."""
@@ -119,7 +119,7 @@ def out_of_quota(message: str, delay: float | None = None, *, renews: bool = Tru
 
 
 def too_large(message: str, size: int, limit: int | None, counted: int | None = None) -> ModelFailure:
-    """`size` is our estimate of the prompt; `limit` and `counted` are the service's figures, if it gave them."""
+    """Return the failure for a long prompt. `size` is our estimate; `limit` and `counted` are the service's."""
     failure = ModelFailure(Cause.CONTEXT_TOO_LARGE, message, suggestion="Ask about less at a time.").advising(
         **LOWER_BUDGET, **NARROW_TARGET
     )
@@ -166,7 +166,7 @@ def _is_before_connecting(error: Exception) -> bool:
 
 
 def stalled(timeout: WidereadError) -> WidereadError:
-    """Later calls do not pass over the model: they may be more patient."""
+    """Return the failure of a model that took too long. Later calls still try it: they may be more patient."""
     failure = ModelFailure(timeout.cause, timeout.message, suggestion=timeout.suggestion, recoverable=True)
     failure.remedy = Remedy.NEXT_MODEL
     return failure.advising(**LOWER_BUDGET)
@@ -199,7 +199,7 @@ def bad_reply(
     billed: Reply | None = None,
     suggestion: str = "Try again, or name another model.",
 ) -> WidereadError:
-    """Later calls do not pass over the model: it is this reply that failed."""
+    """Return the failure of one reply. Later calls still try the model, as its next reply may be good."""
     failure = ModelFailure(cause, message, suggestion=suggestion, recoverable=True)
     failure.remedy, failure.billed = Remedy.ASK_AGAIN, billed
     return failure

@@ -131,9 +131,14 @@ class Gemini:
             if chunk.prompt_feedback and chunk.prompt_feedback.block_reason:
                 raise failures.blocked(self.name, "the prompt", chunk.prompt_feedback.block_reason.value)
         candidates = [chunk.candidates[0] for chunk in chunks if chunk.candidates]
-        parts = [part for each in candidates if each.content for part in each.content.parts or []]
+        parts = [
+            part for candidate in candidates if candidate.content for part in candidate.content.parts or []
+        ]
         text = valid_unicode("".join(part.text for part in parts if part.text and not part.thought))
-        finish = next((each.finish_reason.value for each in reversed(candidates) if each.finish_reason), None)
+        finish = next(
+            (candidate.finish_reason.value for candidate in reversed(candidates) if candidate.finish_reason),
+            None,
+        )
         usage = next((chunk.usage_metadata for chunk in reversed(chunks) if chunk.usage_metadata), None)
         output = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0) if usage else None
         reply = Reply.counted(prompt, text, usage.prompt_token_count if usage else None, output)

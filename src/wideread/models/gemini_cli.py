@@ -16,7 +16,7 @@ from wideread.models.gemini_cli_text import END_REQUEST, Escaped, looks_cut_off,
 from wideread.models.interface import Prompt, Reply, Window
 from wideread.process_group import Running
 
-# Never an option, nor special to the cmd.exe that runs `gemini.cmd` on Windows.
+# A model's id is never an option, nor special to the cmd.exe that runs `gemini.cmd` on Windows.
 _MODEL_ID = re.compile(r"\w[\w.:/@-]*", re.ASCII)
 # Past the first the CLI sends nothing, and past the second it cuts its input. Neither is an error to it.
 MAX_UTF16_UNITS = 4_180_000
@@ -117,7 +117,7 @@ class GeminiCli:
 
 
 def _wait_for(running: Running, progress: Progress) -> None:
-    """Until the CLI ends, or there is no point in letting it go on."""
+    """Wait until the CLI ends, or there is no point in letting it go on."""
     deadline: float | None = None
     while running.exit_code() is None and not running.overflowed:
         if deadline is None and gemini_cli_errors.has_failed(running.stderr.text):

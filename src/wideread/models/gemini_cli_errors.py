@@ -49,14 +49,16 @@ _FINISH_REASONS = {
 
 
 class Report(NamedTuple):
+    """What the CLI left behind when it failed."""
+
     error: dict[str, Any] | None
-    """From standard output."""
+    """The error object on its standard output, if there was one."""
     stderr: str
     exit_code: int | None
 
 
 def has_failed(stderr: str) -> bool:
-    """Whether a CLI that is still running has hit a quota, or is about to try again by itself."""
+    """Return True if a CLI that is still running has hit a quota, or is about to try again by itself."""
     return bool(_QUOTA.search(stderr) or _RETRYING.search(stderr))
 
 
@@ -83,9 +85,9 @@ def from_report(model: str, report: Report, partial: Reply, size: int, location:
 def _most_telling_error(report: Report) -> dict[str, Any]:
     """Google's own JSON, where the CLI quotes it, or else the CLI's last word."""
     texts = [report.stderr, str((report.error or {}).get("message"))]
-    found = [each.get("error") for text in texts for each in objects_in(text, _ERROR_OBJECT)]
-    errors = [each for each in found if isinstance(each, dict)]
-    detailed = next((each for each in errors if each.get("details")), None)
+    found = [quoted.get("error") for text in texts for quoted in objects_in(text, _ERROR_OBJECT)]
+    errors = [error for error in found if isinstance(error, dict)]
+    detailed = next((error for error in errors if error.get("details")), None)
     return detailed or report.error or (errors[-1] if errors else {})
 
 

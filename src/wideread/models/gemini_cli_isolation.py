@@ -47,7 +47,7 @@ _SIGN_IN = ".gemini/oauth_creds.json"
 def launch(
     command: Sequence[str], system: str, variables: Mapping[str, str], thinking_level: str | None, home: Path
 ) -> Launch:
-    """The CLI writes the prompt into both its home and the temporary folder, so `home` is both."""
+    """Plan a run of the CLI. It writes the prompt into its home and the temporary folder, so `home` is both."""
     auth_type, auth_variables, auth_files = _access(
         {name: value for name, value in variables.items() if value}
     )
@@ -70,7 +70,7 @@ def launch(
 
 
 def vertex_location(variables: Mapping[str, str]) -> str | None:
-    """None unless the CLI is to use Vertex."""
+    """Return Vertex's location, or None unless the CLI is to use Vertex."""
     switch = variables.get("GOOGLE_GENAI_USE_ENTERPRISE") or variables.get("GOOGLE_GENAI_USE_VERTEXAI", "")
     return variables.get("GOOGLE_CLOUD_LOCATION", "global") if switch.lower() in ("1", "true") else None
 
@@ -92,7 +92,7 @@ def _access(variables: dict[str, str]) -> tuple[str | None, dict[str, str], dict
 
 
 def _saved_sign_in() -> str | None:
-    """Only this is copied from the user's own home, which also holds their hooks and GEMINI.md."""
+    """Read the user's sign-in. Nothing else is copied from their home, which also holds hooks and GEMINI.md."""
     try:
         return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), _SIGN_IN).read_text(encoding="utf-8")
     except (OSError, ValueError, RuntimeError):

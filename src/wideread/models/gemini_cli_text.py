@@ -28,12 +28,12 @@ _MAX_MALFORMED = 50
 
 @dataclass(frozen=True)
 class Escaped:
-    """One `@path` that resolves makes the CLI respace every `@`. A backslash stops it, but is not removed."""
+    """A prompt with a backslash before each `@path` that would resolve, as one makes the CLI respace every `@`."""
 
     original: str
     text: str
     mentions: dict[str, str]
-    """From the escaped form to the original."""
+    """The original of each escaped mention. The CLI does not remove the backslash."""
 
     @classmethod
     def of(cls, original: str) -> "Escaped":
@@ -50,7 +50,7 @@ class Escaped:
         return cls(original, preface + _MENTION.sub(escape, original), mentions)
 
     def restore(self, reply: str) -> str:
-        """So that what the model quotes matches the files."""
+        """Undo the escapes in a reply, so that what the model quotes matches the files."""
         for escaped in sorted(self.mentions, key=len, reverse=True):
             if escaped in reply and escaped not in self.original:
                 reply = reply.replace(escaped, self.mentions[escaped])
@@ -58,7 +58,7 @@ class Escaped:
 
 
 def without_end_marker(reply: str) -> tuple[str, bool]:
-    """Also whether it was there."""
+    """Return the reply without its end marker, and whether it had one."""
     before, marker, after = reply.rpartition(END_MARKER)
     return (before.rstrip(), True) if marker and not after.strip() else (reply, False)
 
@@ -85,6 +85,8 @@ def _ends_inside_a_block(reply: str) -> bool:
 
 @dataclass(frozen=True)
 class Output:
+    """What the CLI printed, in its `json` or its `stream-json` format."""
+
     text: str
     finished: bool
     error: dict[str, Any] | None = None
@@ -95,7 +97,9 @@ class Output:
 
 def parse(stdout: str) -> Output:
     objects = objects_in(stdout, _LINE_OF_JSON)
-    whole = next((each for each in objects if "type" not in each and {"response", "error"} & {*each}), None)
+    whole = next(
+        (found for found in objects if "type" not in found and {"response", "error"} & {*found}), None
+    )
     return _from_events(objects) if whole is None else _from_object(whole)
 
 
@@ -111,14 +115,14 @@ def _from_object(whole: dict[str, Any]) -> Output:
         text=response if isinstance(response, str) else "",
         finished=isinstance(response, str),
         error=_error(whole["error"]) if whole.get("error") else None,
-        input_tokens=sum(_count(each, "prompt") for each in tokens),
-        output_tokens=sum(_count(each, "candidates") + _count(each, "thoughts") for each in tokens),
+        input_tokens=sum(_count(counts, "prompt") for counts in tokens),
+        output_tokens=sum(_count(counts, "candidates") + _count(counts, "thoughts") for counts in tokens),
         sent_nothing=models == {},
     )
 
 
 def _from_events(events: list[dict[str, Any]]) -> Output:
-    pieces = [each.get("content") for each in events if each.get("role") == "assistant"]
+    pieces = [event.get("content") for event in events if event.get("role") == "assistant"]
     result, complaint = _last(events, "result"), _last(events, "error")
     stats = table(result, "stats")
     # An error with no detail in the result is what the other format calls an invalid stream.
@@ -138,7 +142,7 @@ def _from_events(events: list[dict[str, Any]]) -> Output:
 
 
 def _last(events: list[dict[str, Any]], kind: str) -> dict[str, Any]:
-    return next((each for each in reversed(events) if each.get("type") == kind), {})
+    return next((event for event in reversed(events) if event.get("type") == kind), {})
 
 
 def _error(value: Any) -> dict[str, Any]:

@@ -60,8 +60,8 @@ def _from_missing_model(message: str, location: str | None) -> WidereadError:
 def _from_quota(message: str, said: str, envelope: Any, size: int) -> WidereadError:
     """One reply can list several quotas, and even a hopeless one suggests a short delay: the order matters."""
     details = _objects_in(envelope, "details")
-    violations = [each for detail in details for each in _objects_in(detail, "violations")]
-    quotas = [(str(each.get("quotaId")), str(each.get("quotaValue"))) for each in violations]
+    violations = [violation for detail in details for violation in _objects_in(detail, "violations")]
+    quotas = [(str(violation.get("quotaId")), str(violation.get("quotaValue"))) for violation in violations]
     if re.search(r"limit: 0\b", said):
         return failures.out_of_quota(message, renews=False)
     if _NO_CREDIT.search(said):
@@ -89,7 +89,7 @@ def _objects_in(parent: Any, key: str) -> list[dict[str, Any]]:
 
 
 def from_finish(model: str, reason: str | None, partial: Reply) -> WidereadError:
-    """A failure that arrived as HTTP 200."""
+    """Return the failure for a finish reason, which arrives with HTTP 200."""
     if reason in _BLOCKING_REASONS:
         return failures.blocked(model, "its answer", reason)
     if reason in ("RECITATION", "IMAGE_RECITATION"):

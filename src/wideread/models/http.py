@@ -26,7 +26,7 @@ _LOOKUP_BYTES = 16 * 1024 * 1024
 
 
 def run(exchange: Exchange[T], model: str, progress: Progress, max_bytes: int) -> T:
-    """A socket's own timeout is not enough: a reply that trickles in would never trip it."""
+    """Run an exchange until `progress` stops. A socket's timeout is not enough: a trickle would never trip it."""
 
     async def bound(response: httpx2.Response) -> None:
         assert isinstance(response.stream, httpx2.AsyncByteStream)
@@ -49,7 +49,7 @@ def run(exchange: Exchange[T], model: str, progress: Progress, max_bytes: int) -
 
 
 def look_up(exchange: Exchange[T], model: str, progress: Progress) -> T | None:
-    """For what we can do without: None if it fails or is slow."""
+    """Run an exchange that we can do without, and return None if it fails or is slow."""
     try:
         return run(exchange, model, progress.within(_LOOKUP_SECONDS), _LOOKUP_BYTES)
     except (WidereadError, httpx2.HTTPError, ValueError, TypeError, LookupError, AttributeError):
@@ -57,6 +57,8 @@ def look_up(exchange: Exchange[T], model: str, progress: Progress) -> T | None:
 
 
 class _BoundedStream(httpx2.AsyncByteStream):
+    """A response body that fails once it grows past a limit."""
+
     def __init__(self, stream: httpx2.AsyncByteStream, max_bytes: int, model: str) -> None:
         self._stream, self._left, self._model = stream, max_bytes, model
 
@@ -72,7 +74,7 @@ class _BoundedStream(httpx2.AsyncByteStream):
 
 
 def open_client(**options: Any) -> httpx2.AsyncClient:
-    """`options` are those of the library's client. A variable that cannot be used is an error that names it."""
+    """Open a client with the library's `options`. A proxy variable that cannot be used is an error that names it."""
     proxies = getproxies()
     for scheme in ("https", "http", "all") if proxies.get("no") != "*" else ():
         if scheme in proxies and not _is_proxy_address(proxies[scheme]):
@@ -82,7 +84,7 @@ def open_client(**options: Any) -> httpx2.AsyncClient:
 
 @cache
 def tls() -> ssl.SSLContext:
-    """Shared, as reading the trusted certificates takes longer than the rest of a request's set-up."""
+    """Return the shared TLS context, as reading the certificates takes longer than the rest of a request's set-up."""
     try:
         return httpx2.create_ssl_context()
     except OSError as error:

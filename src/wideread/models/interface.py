@@ -25,12 +25,14 @@ class Prompt:
 
     @property
     def tokens(self) -> int:
-        """An estimate."""
+        """An estimate of the prompt's input tokens."""
         return tokens_in(self.system) + tokens_in(self.user)
 
 
 @dataclass(frozen=True)
 class Reply:
+    """A model's answer, and the tokens that it cost."""
+
     text: str
     input_tokens: int
     output_tokens: int
@@ -39,12 +41,12 @@ class Reply:
     def counted(
         cls, prompt: Prompt, text: str, input_tokens: int | None, output_tokens: int | None
     ) -> "Reply":
-        """With our own estimate for whatever the service did not count."""
+        """Return a reply with our own estimate for whatever the service did not count."""
         return cls(text, input_tokens or prompt.tokens, output_tokens or tokens_in(text))
 
 
 class Window(NamedTuple):
-    """In tokens. Input, thinking and output share `size`."""
+    """A model's context window, in tokens. Input, thinking and output share `size`."""
 
     size: int
     output: int = 65_536
@@ -55,9 +57,11 @@ class Window(NamedTuple):
 
 
 class Model(Protocol):
+    """One model of a back end. A plugin implements this."""
+
     @property
     def name(self) -> str:
-        """As the user writes it in the chain."""
+        """The model's name, as the user writes it in the chain."""
 
     @property
     def endpoint(self) -> str:

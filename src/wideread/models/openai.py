@@ -69,7 +69,7 @@ class OpenAICompatible:
         return {"Authorization": f"Bearer {self.key}"}
 
     def _fit_to_show(self, message: str) -> str:
-        """Some servers quote a key that they refuse. It goes before the cut, which could leave half of it."""
+        """Mask the key, which some servers quote, and only then shorten the message, which could leave half of it."""
         if self.key:
             # Local servers are given stand-ins as short as `x`, which is no key inside another word.
             edge = r"\b" if len(self.key) < 8 and self.key.isalnum() else ""

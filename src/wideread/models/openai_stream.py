@@ -26,6 +26,8 @@ _CLOSING = re.compile(r"""(?<![`"'])</think>\s*|</think>(?![`"'])\s*""")
 
 @dataclass
 class Completion:
+    """A chat completion, gathered from its chunks."""
+
     finish: str | None = None
     error: object = None
     input_tokens: int | None = None
@@ -38,7 +40,7 @@ class Completion:
         return _without_thoughts(text, may_start_in_thought=not self._has_thoughts_apart)
 
     def add(self, chunk: Any) -> None:
-        """A chunk of another shape raises whichever built-in error it leads to."""
+        """Take in a chunk. One of another shape raises whichever built-in error it leads to."""
         choice = (chunk.get("choices") or [{}])[0]
         self.error = chunk if chunk.get("object") == "error" else chunk.get("error") or choice.get("error")
         self.finish = str(choice.get("finish_reason") or "") or self.finish
@@ -62,7 +64,7 @@ def count_in(parent: Any, key: str) -> int | None:
 
 
 async def read_completion(body: AsyncIterator[bytes]) -> Completion:
-    """It goes by the body alone, as proxies get the content type wrong."""
+    """Read a stream or one object, telling which by the body alone, as proxies get the content type wrong."""
     completion, other_lines, is_stream = Completion(), bytearray(), False
     async for line in _lines(body):
         name, _, value = line.partition(b":")
@@ -98,7 +100,7 @@ def _from_object(reply: Any) -> Completion:
 
 
 async def _lines(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """With their endings. The HTTP library's own lines also end at U+2028, which JSON may hold unescaped."""
+    """Yield lines with their endings. The HTTP library's lines also end at U+2028, which JSON may hold unescaped."""
     unfinished = bytearray()
     async for piece in body:
         *finished, rest = piece.split(b"\n")
@@ -110,7 +112,7 @@ async def _lines(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 
 def _without_thoughts(text: str, *, may_start_in_thought: bool) -> str:
-    """A reply starts in thought when the chat template has put the opening tag in the prompt."""
+    """Drop the `<think>` blocks. A reply starts in one if the chat template put the opening tag in the prompt."""
     kept: list[str] = []
     start = at = 0
     while found := _LANDMARK.search(text, at):

@@ -51,7 +51,7 @@ def from_ollama(loaded: Any, model: str) -> Window | None:
 
 
 def was_cut(prompt: Prompt, counted: int, ask_window: Callable[[], Window | None]) -> bool:
-    """`counted` is how many tokens the server says that it read."""
+    """Return True if the server silently cut the prompt. `counted` is how many tokens it says that it read."""
     if counted < _SMALLEST_WINDOW:
         return False
     if counted < prompt.tokens / 2 and counted < _fewest_tokens(prompt):

@@ -139,7 +139,7 @@ def _quoted_value(
 
 
 def _assigns(joint: re.Match[str], content: re.Match[str], lead: str, name: str) -> bool:
-    """Whether the string is the name's value, and not just its neighbour in a list or a sentence."""
+    """Return True if the string is the name's value, and not just its neighbour in a list or a sentence."""
     if joint["argument"]:
         return name.startswith("--") or bool(_LOOKUP_CALL.search(lead))
     if joint["call"]:

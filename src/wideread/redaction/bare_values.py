@@ -120,7 +120,7 @@ def _extent(lead: str, joint: str) -> re.Pattern[str]:
 
 
 def _is_setting(lead: str, name: str, joint: re.Match[str], value: re.Match[str], syntax: Syntax) -> bool:
-    """Whether even a plain word here is a literal value."""
+    """Return True if even a plain word in this place is a literal value."""
     if syntax is Syntax.CODE:
         return False
     ends_line = _LINE_END.match(value.string, value.end())

@@ -86,7 +86,7 @@ def what_it_holds(name: str) -> Holds | None:
 
 
 def admits(holds: Holds, name: str, value: str, *, among_labels: bool = False) -> bool:
-    """Whether the value could be the name's secret. The less a name says, the more it must look like one.
+    """Return True if the value could be the name's secret. The less a name says, the more it must look like one.
 
     `among_labels` says that the two stand in a table which might hold the texts of a user interface.
     """

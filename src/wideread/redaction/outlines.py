@@ -42,7 +42,7 @@ _DECORATION = re.compile(r"(?:[&!]\S*+\s++){0,2}(?:[|>][-+0-9]{0,2}[^\n]*+\s*+)?
 
 
 def read_yaml(text: str, title: str) -> list[Block]:
-    """It reads JSON too. `title` is given to the outermost blocks."""
+    """Read YAML or JSON. `title` is given to the outermost blocks."""
     readable = text.encode("ascii", "replace").translate(_PRINTABLE).decode("ascii")
     readable = _TEMPLATE_LINE.sub(lambda line: " " * len(line[0]), readable)
     readable = _EXPRESSION.sub(lambda expression: "_" * len(expression[0]), readable)
@@ -109,7 +109,7 @@ _SECTION_TOKEN = re.compile(
 
 
 def read_sections(text: str, title: str) -> list[Block]:
-    """For TOML, INI and HCL. The title of `variable "db_password" {` is `variable db_password`."""
+    """Read TOML, INI or HCL. The title of `variable "db_password" {` is `variable db_password`."""
     block = Block(title, None)
     blocks = [block]
     for token in _SECTION_TOKEN.finditer(text):

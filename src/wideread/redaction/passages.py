@@ -26,6 +26,8 @@ _FIRST_COLUMN = re.compile(r"\n(?:@@[^\n]*+|[-+])")
 
 
 class Syntax(enum.Enum):
+    """How the values in a file are to be read, as its name suggests."""
+
     CODE = enum.auto()
     """A bare word is a variable."""
     SETTINGS = enum.auto()

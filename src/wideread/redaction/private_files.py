@@ -34,7 +34,7 @@ _BACKUP_ENDINGS = (".bak", ".backup", ".old", ".orig")
 
 
 def is_private(path: str) -> bool:
-    """Whether the file at this POSIX path must stay on the machine."""
+    """Return True if the file at this POSIX path must stay on the machine."""
     rooted = "/" + path.lower().rstrip("~")
     if rooted.endswith(_BACKUP_ENDINGS):
         rooted = rooted.rpartition(".")[0]

@@ -30,7 +30,7 @@ _MASKS = re.compile(rf"(?:{re.escape(MASK)}\s*+)++")
 
 
 class Redactor:
-    """A `SecretFinder`. Cheap to make and safe to share between threads.
+    """The `SecretFinder` that all of wideread uses. It is cheap to make, and safe to share between threads.
 
     `known` are exact values to mask wherever they occur. Kingfisher's compiled rules are kept in `cache_dir`.
     """

@@ -76,13 +76,13 @@ def _reader_for(passage: Passage) -> Reader | None:
 
 
 def _is_kubernetes_secret(block: Block, text: str) -> bool:
-    """As a manifest declares it, or Terraform, or the values of a Helm chart."""
+    """Return True for a Secret as a manifest, Terraform or the values of a Helm chart declare it."""
     is_declared = any(name == "kind" and text[start:end] == "Secret" for name, start, end in block.fields)
     return is_declared or block.title == "secret" or block.title.startswith("resource kubernetes_secret")
 
 
 def _stored(text: str, start: int, end: int) -> Iterator[Secret]:
-    """Each line by itself, so that the indentation stays and the file can still be parsed."""
+    """Yield each line as a secret by itself, so that the indentation stays and the file can still be parsed."""
     for line in _LINE.finditer(text, start, end):
         if not is_filled_in_later(line[0]):
             yield Secret(*line.span(), "stored-in-secret")

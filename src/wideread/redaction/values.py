@@ -102,7 +102,7 @@ def could_be_signing_phrase(value: str) -> bool:
 
 
 def could_be_token(value: str) -> bool:
-    """Tokens are generated, so a word is not one."""
+    """Return True if the value could be a token. Tokens are generated, so a word is not one."""
     if len(value) < 8 or " " in value or not value.isascii() or is_stand_in(value) or _MANGLED.match(value):
         return False
     if _DECLARATION.fullmatch(value):
@@ -118,7 +118,7 @@ def could_be_made_up(value: str) -> bool:
 
 
 def is_address(value: str) -> bool:
-    """Whether it is a host, an email address, a path or an option."""
+    """Return True for a host, an email address, a path or an option."""
     return bool(_ADDRESS.search(value))
 
 
@@ -139,7 +139,7 @@ def is_noise(value: str) -> bool:
 
 
 def is_wordy(value: str) -> bool:
-    """Whether it reads as words, like `utf8_encoded_name`, `userName2` or `xxxxxxxx`."""
+    """Return True if the value reads as words, like `utf8_encoded_name`, `userName2` or `xxxxxxxx`."""
     if is_filler_or_joined_words(value):
         return True
     words = _WORD.findall(value)
@@ -155,7 +155,7 @@ def is_filler_or_joined_words(value: str) -> bool:
 
 
 def is_stand_in(value: str) -> bool:
-    """Whether it only says where the secret is, or marks the place for one."""
+    """Return True if the value only says where the secret is, or marks the place for one."""
     if MASK in value or _PLACEHOLDER.fullmatch(value):
         return True
     # Generated passwords are drawn from punctuation too, and may contain "$(" or "%s" by chance.
@@ -168,7 +168,7 @@ def is_filled_in_later(value: str) -> bool:
 
 
 def reads_as_label(value: str) -> bool:
-    """Whether a form could show it: a capitalised word, or several words, in any language."""
+    """Return True if a form could show the value: a capitalised word, or several words, in any language."""
     if _DIGIT.search(value) or is_app_password(value):
         return False
     return " " in value or not value.isascii() or bool(_CAPTION.fullmatch(value))
@@ -180,7 +180,7 @@ def is_app_password(value: str) -> bool:
 
 
 def has_credential_word(value: str) -> bool:
-    """Whether it is a name or a phrase of which one word is "password", "key" or their like."""
+    """Return True for a name or a phrase of which one word is "password", "key" or their like."""
     return bool(_NAME.fullmatch(value.replace(" ", "_"))) and not CREDENTIAL_WORDS.isdisjoint(
         _words_of(value)
     )

@@ -49,6 +49,8 @@ _BASE = re.compile(
 
 
 class Advice(Wire):
+    """A recommendation of the tool that fits a task, or that the agent should do the task itself."""
+
     use_wideread: bool = Field(description="False when the agent is better off doing it itself.")
     reason: str
     tool: str | None = Field(None, description="The tool that fits best.")
@@ -57,7 +59,7 @@ class Advice(Wire):
 
 
 def fitting_tools(task: str, tools: Sequence[AnyTool], survey: Survey) -> list[AnyTool]:
-    """Best first. A tool for one job goes before a general one, unless the task is to change code."""
+    """Return the tools that fit, best first. A specific tool beats a general one, unless the task is an edit."""
     only_reads = bool(_ONLY_READS.match(task))
     is_an_edit = not only_reads and _hits(_EDITING, " ".join(task.split()[:4]))
     is_about_changes = _hits(_ABOUT_CHANGES, task) or _REVISION.search(task)
@@ -112,7 +114,7 @@ def _score(keywords: Sequence[str], task: str) -> float:
 
 
 def _hits(keywords: Sequence[str], task: str) -> int:
-    """Whole words only: a prefix is no fix. Up to two other words may come between those of a phrase."""
+    """Count the keywords in a task, as whole words. Up to two other words may come between those of a phrase."""
     patterns = (
         r"(?:\s+\w+){0,2}\s+".join(map(re.escape, word.split())).replace(r"\*", r"\w*") for word in keywords
     )

@@ -32,7 +32,7 @@ def parse_arguments(request: type[In], arguments: Mapping[str, Any]) -> In:
     try:
         return request.model_validate(values)
     except ValidationError as error:
-        problems = [(".".join(map(str, each["loc"])), each["msg"]) for each in error.errors()]
+        problems = [(".".join(map(str, problem["loc"])), problem["msg"]) for problem in error.errors()]
         invalid = _invalid(problems)
         if "analysisMode" in properties and any(name == "mode" for name, _ in problems):
             invalid.suggestion = "For an expert mode, such as review, use analysisMode (--analysis-mode)."

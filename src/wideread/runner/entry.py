@@ -32,7 +32,7 @@ class Entry:
         )
 
     def save(self, status: Status, body: dict[str, Any], *, with_subject: bool = True) -> None:
-        """The subject has to be redacted, which at first means waiting for the secret rules to load."""
+        """Save the call's state. Redacting the subject at first waits for the secret rules, so it can be left out."""
         heading = self._heading._replace(status=status, subject=self._subject if with_subject else "")
         call, sources = self._call, None
         if status == "completed":
@@ -42,7 +42,7 @@ class Entry:
         self.store.save(Saved(heading, call.target.root, body, call.ledger.attachment, sources))
 
     def save_result(self, body: dict[str, Any]) -> bool:
-        """A result that cannot be saved is still handed over, whole: it may have been paid for."""
+        """Save a result, and return False if that fails. It is still handed over whole: it may have been paid for."""
         try:
             self.save("completed", body)
         except WidereadError as error:

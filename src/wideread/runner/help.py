@@ -19,10 +19,14 @@ _MOST_SUGGESTED = 3
 
 
 class HelpRequest(Request):
+    """The arguments of `help`."""
+
     query: FreeText = Field("", description="A tool's name, or what you want to do.")
 
 
 class Argument(Wire):
+    """One argument of a tool."""
+
     name: str
     type: str
     required: bool
@@ -30,6 +34,8 @@ class Argument(Wire):
 
 
 class Description(Wire):
+    """One tool, with its arguments."""
+
     name: str
     command: str
     summary: str
@@ -37,6 +43,8 @@ class Description(Wire):
 
 
 class Help(Result):
+    """The result of `help`: the tools that were asked about, and any advice."""
+
     advice: Advice | None = absent_when_none("For a query that describes a task.")
     tools: list[Description]
 
@@ -51,7 +59,7 @@ def describe_tools(request: HelpRequest, call: Call) -> Help:
         return Help(tools=list(map(describe, named)))
     if near := _near(query, tools):
         call.notes.append(
-            f"There is no tool {query}. Did you mean {' or '.join(each.name for each in near)}?"
+            f"There is no tool {query}. Did you mean {' or '.join(tool.name for tool in near)}?"
         )
         return Help(tools=list(map(describe, near)))
     # Advice goes by what the project holds, so there must be one.

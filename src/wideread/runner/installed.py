@@ -31,7 +31,7 @@ def with_plugins(
     problems = []
 
     def checked(loaded: object) -> list[AnyTool]:
-        tools = [_valid(each) for each in (loaded if isinstance(loaded, list | tuple) else [loaded])]
+        tools = [_valid(tool) for tool in (loaded if isinstance(loaded, list | tuple) else [loaded])]
         taken = {*reserved, *(name for tool in known.values() for name in _names(tool))}
         if clashes := [name for tool in tools for name in _names(tool) if name in taken]:
             raise ValueError(f"the name {clashes[0]} is taken")
@@ -50,7 +50,7 @@ def with_plugins(
 
 
 def _names(tool: AnyTool) -> list[str]:
-    prompts = [tool.command.replace(" ", "-"), *(each.name for each in tool.shortcuts)]
+    prompts = [tool.command.replace(" ", "-"), *(shortcut.name for shortcut in tool.shortcuts)]
     return [name for name in (tool.name, tool.command, *prompts) if name]
 
 

@@ -51,7 +51,7 @@ class Job:
 
     @property
     def is_due(self) -> bool:
-        """Its turn has come, and no thread has it yet."""
+        """True if the job's turn has come, and no thread has taken it yet."""
         return self.status == "in_progress" and not self._taken.locked()
 
     def announce(self) -> None:
@@ -62,7 +62,7 @@ class Job:
             self.is_saved = True
 
     def wait(self, seconds: float, waiter: Progress) -> bool:
-        """Whether it ended in time. If the waiter is cancelled or interrupted, so is the job."""
+        """Return True if the job ended in time. If the waiter is cancelled or interrupted, so is the job."""
         deadline = time.monotonic() + seconds
         try:
             while time.monotonic() < deadline and not self.ended.wait(0.05):
@@ -78,12 +78,12 @@ class Job:
         self.progress.cancel()
 
     def run(self) -> None:
-        """Does nothing if another thread has the job."""
+        """Run the job in this thread, unless another thread has taken it."""
         if self._taken.acquire(blocking=False):
             self._context.run(self._run)
 
     def refuse(self, why: WidereadError) -> None:
-        """End it unstarted. Does nothing if a thread has the job."""
+        """End the job without starting it, unless a thread has taken it."""
         if self._taken.acquire(blocking=False):
             self.error = why
             self._end()
@@ -143,7 +143,7 @@ class Job:
 
 
 class Jobs:
-    """Those of one process. A queued job has no thread: it gets that of the job whose place it takes."""
+    """The jobs of one process. A queued job has no thread: it gets that of the job whose place it takes."""
 
     def __init__(self) -> None:
         self.queue = JobQueue()
@@ -168,7 +168,7 @@ class Jobs:
         self._launch_if_due(job)
 
     def interrupt(self) -> None:
-        """The process is about to end."""
+        """Stop every job and wait briefly for them, as the process is about to end."""
         for job in self._started:
             job.stop(interrupted())
         deadline = time.monotonic() + _STOP_SECONDS
@@ -185,7 +185,7 @@ class Jobs:
     def _work_from(self, job: Job | None) -> None:
         while job:
             job.run()
-            job = next((each for each in self._started if each.is_due), None)
+            job = next((waiting for waiting in self._started if waiting.is_due), None)
 
     def _watch(self) -> None:
         while self._keep_watching():
@@ -199,6 +199,6 @@ class Jobs:
 
     def _keep_watching(self) -> bool:
         with self._lock:
-            self._started = [each for each in self._started if not each.ended.is_set()]
+            self._started = [job for job in self._started if not job.ended.is_set()]
             self._is_watching = bool(self._started)
             return self._is_watching

@@ -12,10 +12,14 @@ from wideread.toolkit.requests import FreeText, Request
 
 
 class PingRequest(Request):
+    """The arguments of `ping`."""
+
     prompt: FreeText = Field("", description="Text to echo.")
 
 
 class Pong(Result):
+    """The result of `ping`."""
+
     message: str
     version: str
     roots: list[str]

@@ -31,6 +31,8 @@ _Action = Literal["get", "cancel", "list", "clear"]
 
 
 class ResultsRequest(Request):
+    """The arguments of `results`."""
+
     id: Name | None = Field(None, description="A result's or job's id.")
     page: int | None = Field(None, ge=1, description="Page number, from 1.")
     action: _Action | None = Field(None, description="Default: get with an id, else list.")
@@ -49,6 +51,8 @@ class ResultsRequest(Request):
 
 
 class Entry(Wire):
+    """One saved result or job in a list."""
+
     id: str
     tool: str
     status: str
@@ -58,7 +62,7 @@ class Entry(Wire):
 
 
 class Results(Result):
-    """A completed result also has all of its own fields."""
+    """The result of `results`. When it fetches a completed result, it also has all of that result's fields."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -120,7 +124,7 @@ def _accept_write(any_id: str, call: Call) -> bool:
 
 
 def _clear_caches(call: Call) -> None:
-    """The replies that a running job has had are kept, as it may need them again."""
+    """Clear the replies and the index. The replies that a running job has had are kept, as it may need them."""
     settings, roots = call.settings, call.roots.folders
     running = [
         heading.created for heading in call.results.headings(Filters()) if heading.status in UNFINISHED

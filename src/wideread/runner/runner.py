@@ -48,12 +48,12 @@ class Runner:
     jobs: Jobs = field(default_factory=Jobs)
 
     def call(self, name: str, arguments: Mapping[str, Any], caller: Caller) -> Body:
-        """The result as JSON. Every failure is a `WidereadError`."""
+        """Run a tool and return its result as JSON. Every failure is a `WidereadError`."""
         if caller.is_forwarded:
             return self._call(name, arguments, caller)
         with self._telling_errors_of_writes():
             body = self._call(name, arguments, caller)
-        # They are true of the moment, so they are added to the result and not saved with it.
+        # The notices are true of the moment, so they are added to the result and not saved with it.
         notes = [*body["receipt"]["notes"], *self._notices()]
         return body | {"receipt": body["receipt"] | {"notes": notes}}
 
@@ -240,7 +240,8 @@ def _finish(receipt: Receipt, call: Call) -> Receipt:
         update={
             "notes": list(map(scrub, notes)),
             "fallbacks": [
-                each.model_copy(update={"reason": scrub(each.reason)}) for each in receipt.fallbacks
+                fallback.model_copy(update={"reason": scrub(fallback.reason)})
+                for fallback in receipt.fallbacks
             ],
             "secrets_redacted": receipt.secrets_redacted + call.ledger.secrets_redacted,
             "analysis_time": round((time.monotonic() - call.started) * 1000),

@@ -14,12 +14,14 @@ from wideread.toolkit.requests import Name, Request
 
 
 class UseRequest(Request):
+    """The arguments of `use_tool`."""
+
     name: Name = Field(description="A tool that help describes.")
     arguments: dict[str, Any] = Field({}, description="Its arguments.")
 
 
 class Forwarded(Result):
-    """Also has all the fields of that tool's result."""
+    """The result of the tool that was called, with all of its fields."""
 
     model_config = ConfigDict(extra="allow")
 

@@ -24,6 +24,8 @@ def _setting(default: Any, parse: Callable[[object], Any], *, secret: bool = Fal
 
 @dataclass(frozen=True)
 class Settings:
+    """The settings that are in force for a call."""
+
     data_dir: Path
     cache_dir: Path
     config_file: Path
@@ -93,12 +95,12 @@ class Settings:
 
     @property
     def own_paths(self) -> tuple[Path, ...]:
-        """Never read or edited, even inside a root: they hold the store and keys."""
+        """The paths that hold our store and keys. They are never read or edited, even inside a root."""
         return self.data_dir, self.cache_dir, self.config_file, self.http_token_file
 
     @property
     def rules_dir(self) -> Path:
-        """Outside WIDEREAD_HOME, as compiling the secret rules takes seconds and they hold no user data."""
+        """The folder of the compiled secret rules. They take seconds and hold no user data, so all homes share it."""
         return platformdirs.user_cache_path("wideread") / "rules"
 
 
@@ -110,7 +112,7 @@ def variable_for(key: str) -> str:
 
 
 def token_in(file: Path) -> str | None:
-    """Return None if the file is missing, cannot be read or holds anything but a token."""
+    """Return the token that `serve --http` made, or None if the file is missing or holds anything else."""
     with suppress(OSError):
         if file.is_file() and (token := _TOKEN.fullmatch(file.read_bytes().strip())):
             return token[0].decode("ascii")

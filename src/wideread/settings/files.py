@@ -55,7 +55,7 @@ def parse(key: str, value: object, source: str) -> Any:
 
 @dataclass(frozen=True)
 class ProjectFile:
-    """What one such file asks for the files in its folder and below."""
+    """What one `.wideread.toml` asks for the files in its folder and below. Nothing widens what it narrows."""
 
     folder: Path
     values: Mapping[str, Any]

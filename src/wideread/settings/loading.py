@@ -19,7 +19,7 @@ UNEXPANDED = re.compile(r"\$\{[^}]*\}|\$[A-Za-z_]\w*|%\w+%")
 def load_settings(
     environ: Mapping[str, str], root: Path | None = None, target: Path | None = None
 ) -> Settings:
-    """With a `root`, every project file from the `target` in it to the top of the disk narrows them."""
+    """Load the user's settings. With a `root`, each project file from `target` upwards narrows them."""
     settings = _with_user_file(default_settings(environ))
     from_environment = {
         key: parse(key, value, f"the variable {variable_for(key)}")

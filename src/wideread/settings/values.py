@@ -47,7 +47,7 @@ def names(value: object) -> tuple[str, ...]:
 
 
 def mirrors(value: object) -> tuple[str, ...]:
-    """Each is a host in lower case, perhaps with a port and a path."""
+    """Parse a list of mirrors. Each is a host in lower case, perhaps with a port and a path."""
     places = tuple(name.lower().rpartition("://")[2].rstrip("/") for name in names(value))
     if not all(re.fullmatch(r"[\w.*-]+(?::\d+)?(?:/[^\s@?#]*)?", place) for place in places):
         raise ValueError("a list of hosts or addresses, with no user name, password or query")
@@ -101,7 +101,7 @@ def windows(value: object) -> tuple[tuple[str, int], ...]:
     pairs = (
         value.items()
         if isinstance(value, dict)
-        else (each.rpartition("=")[::2] for each in names(str(value)))
+        else (item.rpartition("=")[::2] for item in names(str(value)))
     )
     try:
         return tuple((name.strip(), positive(str(tokens).strip())) for name, tokens in pairs)

@@ -49,6 +49,8 @@ class Document(NamedTuple):
 
 
 class Documents:
+    """The tables of the search index."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
@@ -78,7 +80,7 @@ class Documents:
                 self._db.execute(f"INSERT INTO {field}_terms ({field}_terms) VALUES ('optimize')")
 
     def unchanging(self) -> AbstractContextManager[None]:
-        """Row ids from `paths` and `frequencies` agree only inside this, as other processes write too."""
+        """Hold the index still, as other processes write too. Only then do row ids from two queries agree."""
         return transaction(self._db, write=False)
 
     def paths(self) -> dict[int, str]:

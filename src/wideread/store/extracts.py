@@ -20,6 +20,8 @@ SCHEMA = [
 
 
 class Extract(NamedTuple):
+    """What one extractor found in one version of a file."""
+
     extractor: str
     path: str
     version: str
@@ -30,6 +32,8 @@ class Extract(NamedTuple):
 
 
 class Extracts:
+    """The table of extracts."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 

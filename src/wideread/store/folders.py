@@ -55,7 +55,7 @@ class _Register:
         self._record(key, marks)
 
     def _former_keys(self, root: Path, marks: Marks) -> Iterator[bytes]:
-        """Those under which this folder may have been filed, the surest first."""
+        """Yield the keys under which this folder may have been filed, the surest first."""
         rows = self._db.execute("SELECT root, marks FROM folders ORDER BY rowid DESC").fetchall()
         known = {key: Marks(*json.loads(stored)) for key, stored in rows if stored}
         for key, old in known.items():
@@ -104,7 +104,7 @@ def _path_of(key: bytes) -> Path:
 
 
 def _is_at(path: Path, marks: Marks) -> bool:
-    """A link that was left under the old name does not count."""
+    """Return True if the folder with these marks is at `path`. A link left under the old name does not count."""
     found = marks_of(path) if Path(os.path.realpath(path)) == path else None
     return found is not None and marks.is_same_folder(found)
 
@@ -117,12 +117,12 @@ def _is_at_or_beside(path: Path, marks: Marks) -> bool:
 
 
 def _was_at(old: Path, root: Path, db: sqlite3.Connection, cache_dir: Path) -> bool:
-    """Return True if `root` is the folder that used to be at `old`."""
+    """Return True if `root` was at `old`, in a store with no marks. Equal contents are no proof: clones have them."""
     return _has_an_indexed_file(root, index_file(cache_dir, old)) or _has_a_written_file(root, old, db)
 
 
 def _has_an_indexed_file(root: Path, index: Path) -> bool:
-    """The index has each file's inode and time of change, which no copy shares."""
+    """Return True if a file has the inode and the time of change that the index has, which no copy shares."""
     stamps = []
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{index.as_uri()}?mode=rw", uri=True)) as db:
         query = "SELECT path, stamp FROM scans WHERE stamp != '' LIMIT ?"
@@ -136,7 +136,7 @@ def _has_an_indexed_file(root: Path, index: Path) -> bool:
 
 
 def _has_a_written_file(root: Path, old: Path, db: sqlite3.Connection) -> bool:
-    """A file that holds what an apply wrote, and has held it since then, in a folder that is older."""
+    """Return True if a file has held what an apply wrote ever since, in a folder that is older than the apply."""
     query = "SELECT created, state, changes FROM applies WHERE root = ? AND created > ?"
     for created, state, changes in db.execute(query, (os.fsencode(old), birth_of(root) or 0)).fetchall():
         for change in json.loads(changes)[:_MOST_FILES_TRIED]:

@@ -27,11 +27,13 @@ _MIGRATIONS: Migrations = {
 
 
 class Limits:
+    """The database of recent requests, of the day's spending, and of what was learnt about each model."""
+
     def __init__(self, folder: Path, clock: Clock) -> None:
         self._file, self._clock = folder / "limits.db", clock
 
     def take_turn(self, request: str, model: str, tokens: int, rpm: int, tpm: int) -> float:
-        """0 if the request may go now, else the seconds until it may. No minute holds more than either rate."""
+        """Take a turn and return 0, or else return the seconds to wait. No minute holds more than either rate."""
         with self._open() as db:
             now = self._clock.now()
             db.execute("DELETE FROM turns WHERE time <= ?", (now - _MINUTE,))
@@ -51,7 +53,7 @@ class Limits:
             return self._spent(db)
 
     def spend(self, request: str, tokens: int, cap: float) -> bool:
-        """Record it, unless that would take the last 24 hours over `cap`."""
+        """Record a request's tokens, or return False if that would take the last 24 hours over `cap`."""
         with self._open() as db:
             if self._spent(db) + tokens > cap:
                 return False
@@ -59,7 +61,7 @@ class Limits:
             return True
 
     def amend(self, request: str, *, spent: int, read: int) -> None:
-        """What the request turned out to take of the day's cap, and of the minute's tokens."""
+        """Record what a request turned out to take of the day's cap, and of the minute's tokens."""
         with _if_possible(), self._open() as db:
             db.execute("UPDATE spending SET tokens = ? WHERE id = ?", (spent, request))
             db.execute("UPDATE turns SET tokens = ? WHERE id = ?", (read, request))
@@ -95,7 +97,7 @@ class Limits:
 
 @contextmanager
 def _if_possible() -> Iterator[None]:
-    """For all but the charge itself, which comes first: a full disk must not cost a reply that is paid for."""
+    """Only log a failure of the store: once a request is charged, a full disk must not cost its reply."""
     try:
         yield
     except WidereadError as error:

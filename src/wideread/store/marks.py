@@ -17,7 +17,7 @@ _STATX = getattr(ctypes.CDLL(None), "statx", None) if sys.platform == "linux" el
 
 
 class Marks(NamedTuple):
-    """What stays the same when a folder is renamed or moved."""
+    """The facts about a folder that stay the same when it is renamed or moved."""
 
     inode: int
     born: float | None
@@ -34,7 +34,7 @@ class Marks(NamedTuple):
         return (self.inode, self.born) == (other.inode, other.born)
 
     def has_a_trace_in(self, other: "Marks") -> bool:
-        """For a folder under the same path, on a file system whose inodes do not last."""
+        """Return True if a folder under the same path may be this one, on a file system whose inodes do not last."""
         is_as_old = self.born is not None and self.born == other.born
         return is_as_old or not self.landmarks.items().isdisjoint(other.landmarks.items())
 
@@ -45,7 +45,7 @@ class Marks(NamedTuple):
 
 
 def marks_of(folder: Path) -> Marks | None:
-    """None if it cannot be listed."""
+    """Return a folder's marks, or None if it cannot be listed."""
     try:
         status, names = os.stat(folder), sorted(os.listdir(folder))
     except OSError:

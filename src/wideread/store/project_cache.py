@@ -42,6 +42,8 @@ _MIGRATIONS = {digest_of(repr(_SCHEMA)): _SCHEMA}
 
 
 class Scan(NamedTuple):
+    """What reading one file found, so that it need not be searched for secrets again while it is unchanged."""
+
     stamp: str
     """Differs when the file or the rules have changed."""
     omission: Omission | None = None
@@ -54,6 +56,8 @@ class Scan(NamedTuple):
 
 
 class Scans:
+    """The table of scans."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
@@ -91,7 +95,7 @@ class IndexTables(documents.Documents):
         }
 
     def delete(self, paths: Iterable[str]) -> None:
-        """It leaves no byte of them, since a file that has gone may have been hidden."""
+        """Delete these files and leave no byte of them, since a file that has gone may have been hidden."""
         if gone := self.held_paths().intersection(paths):
             super().delete(gone)
             self.extracts.delete(gone)
@@ -100,6 +104,8 @@ class IndexTables(documents.Documents):
 
 @dataclass(frozen=True)
 class ProjectCache:
+    """The tables of one root's cache."""
+
     scans: Scans
     documents: IndexTables
 
@@ -125,7 +131,7 @@ def index_file(cache_dir: Path, root: Path) -> Path:
 
 
 def drop_index(cache_dir: Path, root: Path) -> bool:
-    """A call that has it open goes on with it. Windows refuses then, and False is returned."""
+    """Delete a root's index, or return False if Windows refuses because it is open. Running calls go on with it."""
     try:
         remove(index_file(cache_dir, root))
     except OSError:

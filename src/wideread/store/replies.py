@@ -39,7 +39,7 @@ _TRIM = """
 
 
 class ReplyCache:
-    """A cache that cannot be used is a miss: it must not cost the user a reply that they paid for."""
+    """The cached replies. A cache that cannot be used is a miss: it must not cost the user a paid reply."""
 
     def __init__(self, folder: Path, max_bytes: int, roots: Sequence[Path] = ()) -> None:
         """What is put in belongs to `roots`, and goes when any of them is cleared."""

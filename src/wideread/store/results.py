@@ -25,6 +25,8 @@ _CONTENTS = "root, body, attachment, sources"
 
 
 class Heading(NamedTuple):
+    """What a list of results shows of each."""
+
     id: str
     tool: str
     target: str
@@ -41,10 +43,12 @@ class Sources(NamedTuple):
     inodes: dict[str, int]
     """A file keeps its inode when it is renamed. It is 0 where it is not known."""
     despite_git: list[str]
-    """Those that were read although git ignored them."""
+    """The files that were read although git ignored them."""
 
 
 class Saved(NamedTuple):
+    """A result or a job, as the store has it."""
+
     heading: Heading
     root: Path
     body: dict[str, Any]
@@ -57,6 +61,8 @@ class Saved(NamedTuple):
 
 @dataclass(frozen=True)
 class Filters:
+    """The conditions by which results are listed or cleared."""
+
     id: str | None = None
     tool: str | None = None
     target: str | None = None
@@ -75,12 +81,14 @@ def interrupted() -> WidereadError:
 
 
 class ResultStore:
+    """The results and jobs of some roots."""
+
     def __init__(self, folder: Path, roots: Sequence[Path]) -> None:
         self._folder = folder
         self._roots = [os.fsencode(root) for root in roots]
 
     def job_lock(self, job_id: str) -> Lock:
-        """Held from before a job is first saved until after it has ended: this is how we know that it lives."""
+        """Return the lock that shows a job to be alive. It is held from before its first save until after its end."""
         return Lock(self._folder, job_id)
 
     def save(self, saved: Saved) -> None:
@@ -120,7 +128,7 @@ class ResultStore:
             yield saved
 
     def outlines(self, filters: Filters) -> list[Saved]:
-        """Each with its sources, and without its body unless that is all there is to tell them by."""
+        """Return the results with their sources. A body is loaded only if the sources must be told from it."""
         columns = f"{_HEADING}, root, CASE WHEN sources IS NULL THEN body ELSE '{{}}' END, 'null', sources"
         return list(map(self._saved, self._select(columns, filters)))
 
@@ -128,7 +136,7 @@ class ResultStore:
         return [Heading(*row) for row in self._select(_HEADING, filters)]
 
     def clear(self, filters: Filters) -> int:
-        """Jobs that are still running are left."""
+        """Delete the matching results, except jobs that are still running, and return how many there were."""
         self._fail_orphans()
         where, values = self._where(filters)
         with user_data(self._folder) as db:

@@ -28,11 +28,13 @@ class Record(NamedTuple):
     finished_by: str | None = None
     """The id of the call that finished it after an interruption."""
     edits: Sequence[int] = ()
-    """Their numbers in the proposal."""
+    """The numbers of the applied edits in the proposal."""
     changes: Sequence[dict[str, Any]] = ()
 
 
 class WriteLog:
+    """The applies that are on record, and the lock that their writers take."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -59,7 +61,7 @@ class WriteLog:
             yield is_ours
 
     def put(self, root: Path, records: Sequence[Record]) -> None:
-        """Save them in one step. One with no changes is deleted."""
+        """Save the records in one step. A record with no changes is deleted."""
         with user_data(self._folder) as db, transaction(db):
             for record in records:
                 lists = json.dumps(record.edits), json.dumps(record.changes)
@@ -77,7 +79,7 @@ class WriteLog:
         return self._select(root, "state = 'applied' AND ? IN (id, proposal, finished_by)", any_id)
 
     def interrupted(self, root: Path) -> list[Record]:
-        """Those whose writer had gone when the lock was last taken, oldest first."""
+        """Return the applies whose writer had gone when the lock was last taken, oldest first."""
         return self._select(root, "state != 'applied' AND is_interrupted")
 
     def has_unfinished(self) -> bool:

@@ -26,6 +26,8 @@ from wideread.toolkit.requests import Modelled
 
 
 class Analysis(Result):
+    """The base of an analysis's result, with the fields for a model's part in it."""
+
     explanation: str | None = absent_when_none("The model's summary, if a model was used. It is not checked.")
     dropped_findings: int | None = absent_when_none(
         "The model's findings whose quote is not in the named file."
@@ -51,7 +53,7 @@ class Interpretation:
 
     @property
     def shared_fields(self) -> dict[str, object]:
-        """Those of `Analysis`."""
+        """The values for the fields of `Analysis`."""
         dropped = self.opinion.dropped if self.answered else None
         return {
             "explanation": self.opinion.summary or None,
@@ -69,11 +71,11 @@ class Interpreter:
 
     @property
     def is_wanted(self) -> bool:
-        """If not, `run` does not look at the brief."""
+        """True if a model will be asked, or a dry run made. Otherwise `run` does not look at the brief."""
         return bool(self._chain and chain_names(self._call.settings)) or self._request.dry_run
 
     def run(self, index: Index, brief: Brief) -> Interpretation:
-        """Call it last: after a timeout, the next progress report would lose the facts."""
+        """Ask the model. Do this last: after a timeout, the next progress report would lose the facts."""
         snapshot = index.snapshot
         if not snapshot.files or not self.is_wanted:
             notes = [nothing_to_read(snapshot)] * (not snapshot.files) + ["No model was used."]

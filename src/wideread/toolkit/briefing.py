@@ -21,13 +21,15 @@ from wideread.workspace.snapshot import Snapshot
 
 
 class Briefed(Consulting):
+    """A request that can name an expert mode, and add changes from git."""
+
     analysis_mode: Name | None = Field(None, description=f"{', '.join(BUILT_IN)}, or a saved mode.")
     custom_expert_prompt: FreeText = Field("", description="How the model should work; wins over the mode.")
     changes: Name | None = Field(None, description="Add a git diff: . (uncommitted), REV, A..B or last:N.")
 
 
 def method_for(request: Briefed, call: Call) -> str:
-    """Ask for it before the project is read, so that a wrong name fails at once."""
+    """Return the request's expert mode, redacted. Call it before reading, so that a wrong name fails at once."""
     name = request.analysis_mode or call.settings.analysis_mode
     if request.custom_expert_prompt.strip():
         if request.analysis_mode:
@@ -63,9 +65,9 @@ def _with_changes(task: Task, changes: ChangeSet, index: Index) -> Task:
     task = replace(task, diff_shortfalls=changes.shortfalls)
     if not changes.files:
         return replace(task, diffs=(Block("changes", f"{changes.description}\nThere is no diff to show."),))
-    changed = tuple(each.path for each in changes.files if each.path in index.snapshot.files)
-    gone = [each.gone for each in changes.files if each.gone]
-    # Those that the change has broken go first.
+    changed = tuple(file.path for file in changes.files if file.path in index.snapshot.files)
+    gone = [file.gone for file in changes.files if file.gone]
+    # The files that the change has broken go first.
     importers = [*index.imports.importers_of_gone(gone), *index.imports.importers_of([*changed, *gone])]
     return replace(
         task,
@@ -73,7 +75,7 @@ def _with_changes(task: Task, changes: ChangeSet, index: Index) -> Task:
         preferred=(tuple(path for path in dict.fromkeys(importers) if path not in changed),),
         diffs=(
             Block("changes", changes.description),
-            *(Block("diff", each.text, each.path) for each in changes.files),
+            *(Block("diff", file.text, file.path) for file in changes.files),
         ),
     )
 

@@ -51,12 +51,12 @@ class Ledger:
     notes: list[str] = field(default_factory=list)
     """The call's one list of notes. The receipt gives each once, however often it was added."""
     secrets_redacted: int = 0
-    """In the arguments and the diff."""
+    """The number of secrets that were masked in the arguments and the diff."""
     drawing: Drawing = field(default_factory=Drawing)
     restrictions: list[ProjectFile] = field(default_factory=list)
     """Each `.wideread.toml` below the root that lies over a file that was read."""
     attachment: Any = None
-    """For a later tool."""
+    """JSON that is saved with the result for a later tool, and that callers never see."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Call:
     roots: Roots
     target: Target
     first_settings: Settings
-    """As they were before anything was read."""
+    """The settings as they were before anything was read."""
     redactor: Redactor
     toolbox: Toolbox
     invoke: Callable[[str, Mapping[str, Any], Caller], dict[str, Any]]
@@ -138,7 +138,7 @@ class Call:
         )
 
     def _is_for_a_model(self, request: Reading) -> bool:
-        """An analysis is not: it computes its facts from every file, and can do without a model."""
+        """Return True if files are read only to be sent. An analysis also computes its facts from every file."""
         return (
             isinstance(request, Consulting) and request.model != NO_MODEL and bool(chain_names(self.settings))
         )

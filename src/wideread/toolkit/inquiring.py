@@ -76,7 +76,7 @@ def _earlier_results(result_id: str, call: Call, snapshot: Snapshot, budget: int
         room -= len(text)
         if room < 0:
             break
-    # Those of a result's lists are the files that it is about.
+    # The paths in a result's lists are the files that it is about.
     named = paths_in(
         [value for saved in turns[:1] for value in saved.body.values() if isinstance(value, list)]
     )
@@ -94,7 +94,7 @@ def _turns(result_id: str, call: Call) -> list[Saved]:
 
 
 def _passed_on(turns: list[Saved], call: Call) -> list[Saved]:
-    """Even the question of a turn that is kept back is not sent, as it may quote the answer before it."""
+    """Return the turns that may be sent. Even the question of another is kept back: it may quote an answer."""
     known = call.toolbox.known
     own = [saved for saved in turns if saved.root == call.target.root and saved.heading.tool in known]
     barred = withheld(own, call, for_a_model=bool(chain_names(call.settings)))

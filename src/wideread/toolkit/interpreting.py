@@ -70,7 +70,7 @@ def _example(form: Form) -> dict[str, Any]:
 
 
 def fitting_facts(facts: str, budget: int) -> tuple[str, int]:
-    """As many lines as have room, and how many have none."""
+    """Return the lines of the facts that have room, and the number of those that have none."""
     room, lines, kept = min(_MOST_FACT_TOKENS, int(budget * _FACTS_SHARE)), facts.splitlines(), []
     for line in lines:
         room -= tokens_in(line) + 1

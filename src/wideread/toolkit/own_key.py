@@ -23,6 +23,8 @@ _SHORTEST_KEY = 8
 
 
 class Keyed(Slow):
+    """A request that can bring a Gemini key of its own."""
+
     temporary_ignore: list[Name] = Field([], description="Also leave these out (gitignore syntax).")
     gemini_api_key: Key | None = Field(
         None, description=f"For this call alone; never stored. {UNPAID_KEY_TERMS}"

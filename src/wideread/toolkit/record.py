@@ -47,10 +47,10 @@ class Shortcut:
 
 @dataclass(frozen=True, kw_only=True)
 class Report(Generic[Out]):
-    """What `--fail-on`, `--format` and `-o` need of an analysis."""
+    """What `--fail-on`, `--format` and `-o` need to know about an analysis's result."""
 
     severities: tuple[str, ...]
-    """From the least."""
+    """The severities in rising order."""
     high: str = "high"
     """What a severity that is not one of these counts as."""
     found: Callable[[Out], Iterable[str]]
@@ -70,7 +70,10 @@ class Report(Generic[Out]):
 
     def count_at_least(self, result: Out, least: str) -> int:
         failing = self.severities[self.severities.index(least) :]
-        return sum((each if each in self.severities else self.high) in failing for each in self.found(result))
+        return sum(
+            (severity if severity in self.severities else self.high) in failing
+            for severity in self.found(result)
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -95,7 +98,7 @@ class Tool(Generic[In, Out]):
     keywords: tuple[str, ...] = ()
     """Words of a task for which `help` suggests it. One that ends in `*` is the start of a word."""
     shortcuts: tuple[Shortcut, ...] = ()
-    """Beside the one that each tool that reads code has."""
+    """Further slash commands, beside the one that every tool has if it reads code."""
     writes: Callable[[In], bool] = _never
     """Whether a call changes the user's files or saved results. If not given, `annotations` decides."""
     text: Callable[[Out], str | None] | None = None
@@ -118,7 +121,7 @@ class Tool(Generic[In, Out]):
 
 @cache
 def input_schema(request: type[Request]) -> dict[str, Any]:
-    """Flat and small, required arguments first. It allows unknown ones, as some clients add their own."""
+    """Return a small, flat schema, required arguments first. It allows unknown ones, as some clients add their own."""
     schema = request.model_json_schema()
     required = schema.get("required", [])
     names = sorted(schema["properties"], key=lambda name: (name not in required, name in Slow.model_fields))

@@ -14,6 +14,8 @@ Milliseconds = Annotated[int, Field(ge=0, le=10**13)]
 
 
 class Request(Wire):
+    """The base of every tool's arguments."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     @property
@@ -23,7 +25,7 @@ class Request(Wire):
 
 
 class Slow(Request):
-    """A call that runs as a job."""
+    """A request that runs as a job."""
 
     mode: Literal["auto", "sync", "async"] = Field("auto", description="auto: a job id if not done in 45 s.")
     priority: Literal["low", "normal", "high"] = Field("normal", description="Order among queued jobs.")
@@ -39,11 +41,13 @@ class Slow(Request):
 
     @property
     def queues(self) -> bool:
-        """Work that needs no model should not wait behind work that does."""
+        """True if the job waits its turn. Work that needs no model should not wait behind work that does."""
         return False
 
 
 class Reading(Slow):
+    """A request that reads the files of a target."""
+
     target: Name = Field(".", description="File or folder, relative to the project root.")
     include_patterns: list[Name] = Field([], description="Read only these (gitignore syntax).")
     exclude_patterns: list[Name] = Field([], description="Leave these out (gitignore syntax).")
@@ -54,7 +58,7 @@ class Reading(Slow):
 
 
 class Modelled(Reading):
-    """A call that can use a model."""
+    """A request that can use a model."""
 
     budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
     model: Name | None = Field(None, description="A model of a configured back end, or none.")
@@ -75,6 +79,8 @@ class Modelled(Reading):
 
 
 class Deep(Modelled):
+    """A request whose caller chooses how much code the model is sent."""
+
     depth: Depth = Field(
         "moderate", description="Send 30k tokens, 200k, the model's window, or sweep every file."
     )
@@ -85,4 +91,6 @@ class Deep(Modelled):
 
 
 class Consulting(Deep):
+    """A request that is put to a model, and can follow on from an earlier result."""
+
     follows: Name | None = Field(None, description="The id of an earlier result to continue from.")

@@ -69,7 +69,7 @@ def paths_in(value: Any) -> Iterator[str]:
 
 
 def inode_of(root: Path, path: str) -> int:
-    """0 if there is no such file."""
+    """Return a file's inode, or 0 if there is no such file."""
     try:
         return os.lstat(f"{root}/{path}").st_ino
     except OSError:

@@ -55,7 +55,7 @@ class Toolbox:
         *,
         guarded: bool = False,
     ) -> "Toolbox":
-        """For `serve --tools`. When `guarded`, a tool may write only if `choice` names it.
+        """Return the toolbox that `serve --tools` asks for. When `guarded`, a tool may write only if `choice` names it.
 
         There is no `survey` while the project is not known, and then `auto` leaves no tool out.
         """

@@ -30,7 +30,7 @@ def require_within_limits(saved: Saved, call: Call) -> None:
 
 
 def withheld(results: Sequence[Saved], call: Call, *, for_a_model: bool = False) -> set[str]:
-    """The ids of those that draw on a file that is now off limits, under its own name or one that it was moved to."""
+    """Return the ids of the results that draw on a file that is now off limits, even under a new name."""
     ids = set()
     for root in {saved.root for saved in results}:
         own = [saved for saved in results if saved.root == root and saved.heading.status == "completed"]
@@ -42,7 +42,7 @@ def withheld(results: Sequence[Saved], call: Call, *, for_a_model: bool = False)
 
 
 def sources_of(saved: Saved, call: Call) -> Sources:
-    """A result in the store's first format has no record of them, so they are the files that it names."""
+    """Return a result's sources. The store's first format has no record of them, so they are the files it names."""
     if saved.sources:
         return saved.sources
     named: list[str] = []

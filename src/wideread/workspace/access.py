@@ -16,20 +16,22 @@ from wideread.workspace.reader import OPEN_FLAGS
 
 
 class BadReport(WidereadError):
-    """The message is a cause, to follow the file's name. It never quotes the file, which may hold anything."""
+    """A report cannot be read. The message follows the file's name, and never quotes the file."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(Cause.INVALID_TARGET, cause)
 
 
 class Access:
+    """Decides which paths of a root may be opened as reports."""
+
     def __init__(self, root: Path, own_paths: Collection[Path]) -> None:
         self.root = root
         self._own_paths = {path.resolve() for path in own_paths} - {root, *root.parents}
         self._inside: dict[Path, FolderRules | None] = {}
 
     def allows(self, path: Path, *, is_folder: bool = False) -> bool:
-        """Whether neither it nor a folder above it is hidden or private."""
+        """Return True if neither the path nor a folder above it is hidden or private."""
         if path == path.parent:
             return True
         rules = self._rules_inside(path.parent)
@@ -54,7 +56,7 @@ class Access:
 
 
 def open_report(path: Path) -> BinaryIO:
-    """It never follows a link or waits on a FIFO."""
+    """Open a report, without following a link or waiting on a FIFO."""
     if not stat.S_ISREG(os.lstat(path).st_mode):
         raise BadReport("it is a link or a special file, which is not opened")
     return open(os.open(path, OPEN_FLAGS), "rb")

@@ -25,14 +25,16 @@ _LOGINS = tuple(".netrc _netrc .pgpass pgpass.conf .htpasswd htpasswd .vault-tok
 
 
 class CredentialFile(NamedTuple):
+    """A file of credentials that git would commit."""
+
     path: str
     kind: Literal["env", "key", "credentials"]
     has_secret: bool
-    """Whether one was recognised in it."""
+    """Whether a secret was recognised in the file."""
 
 
 def credential_files(snapshot: Snapshot) -> Iterator[CredentialFile]:
-    """Those of the target that are tracked or not ignored, but for examples and what is hidden."""
+    """Yield the target's credential files that are tracked or not ignored, except examples and hidden ones."""
     root = snapshot.target.root
 
     @cache

@@ -21,7 +21,7 @@ _FOR_THEIR_KIND = (Omission.LOCK, Omission.GENERATED, Omission.OVERSIZED)
 
 
 class DataFiles:
-    """Paths are relative to the root, and may lie outside the target."""
+    """Finds and reads data files. Paths are relative to the root, and may lie outside the target."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -46,12 +46,14 @@ class DataFiles:
         return _is_inside(path) and os.path.lexists(self._root / path)
 
     def folders(self, pattern: str) -> list[str]:
-        """Those that a workspace's pattern names. `**` stands for at most three levels."""
+        """Return the folders that a workspace's pattern names. `**` stands for at most three levels."""
         if not _is_inside(pattern) or "\0" in pattern:
             return []
         spellings = {pattern.replace("**", "/".join("*" * depth), 1) for depth in (1, 2, 3)}
-        found = (each for spelling in spellings for each in glob.glob(spelling + "/", root_dir=self._root))
-        names = {Path(each).as_posix() for each in found}
+        found = (
+            folder for spelling in spellings for folder in glob.glob(spelling + "/", root_dir=self._root)
+        )
+        names = {Path(folder).as_posix() for folder in found}
         return sorted(name for name in names if not any(map(is_named_as_foreign, name.split("/"))))
 
     def read(self, path: str) -> str | Omission:
@@ -83,7 +85,7 @@ class DataFiles:
 
 
 def unredacted_text(file: Path) -> str | Omission:
-    """Nothing may be shown or sent from it before it is masked."""
+    """Return a file's text with its secrets. Nothing may be shown or sent from it before it is masked."""
     data = read_bytes(file, MAX_BYTES)
     if isinstance(data, Omission):
         return data

@@ -24,6 +24,8 @@ _LINGUIST = re.compile(
 
 @dataclass
 class Repository:
+    """A git repository that a walk has entered. Git is asked for its files at most once."""
+
     top: str
     within: str
     """The only part that will be asked about."""
@@ -38,7 +40,7 @@ class Repository:
 
 @dataclass(frozen=True)
 class FolderRules:
-    """Paths are absolute, with `/`; a folder that is entered ends in one."""
+    """The rules in force in one folder. Paths are absolute, with `/`; a folder that is entered ends in one."""
 
     repository: Repository | None = None
     ignored: RuleStack = field(default_factory=RuleStack)
@@ -79,7 +81,7 @@ class FolderRules:
         return {kind: verdict for kind, verdict in verdicts if verdict is not None}
 
     def git_ignores(self, path: str, *, is_folder: bool, git_would_list: bool) -> bool:
-        """Git decides where it can. It lists no FIFO, empty folder or file that is yet to be made."""
+        """Return True if git ignores a path. Our matcher judges what git never lists: FIFOs, empty or new paths."""
         if not path.isascii() and self.ignored_loosely.matches(path, is_folder) > self.ignored.matches(
             path, is_folder
         ):

@@ -35,6 +35,8 @@ _NAMED_CLASSES = {
 
 @dataclass(frozen=True)
 class Rule:
+    """One parsed line of an ignore file."""
+
     regex: re.Pattern[str]
     negated: bool
     folders_only: bool
@@ -75,7 +77,7 @@ class RuleStack:
         return RuleStack(added[::-1] + self.rules)
 
     def matches(self, path: str, is_folder: bool) -> bool:
-        """Whether `path` itself is ignored. The caller has already asked about the folders above it."""
+        """Return True if `path` itself is ignored. The caller has already asked about the folders above it."""
         return bool(self.verdict(path, is_folder))
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:

@@ -36,8 +36,10 @@ _USUAL_EXTENSIONS = (
 
 
 class _Mention(NamedTuple):
+    """One `@` word of a question."""
+
     spellings: list[str]
-    """As written, then with less and less of what follows the path."""
+    """The word as it is written, then with less and less of what follows the path."""
     is_quoted: bool
     """In code or quotes it may well be an import or a decorator, so it counts only if it names a file."""
     others: tuple["_Mention", ...] = ()
@@ -46,16 +48,18 @@ class _Mention(NamedTuple):
 
 @dataclass
 class Pins:
+    """The files that a question's mentions pin, and notes on the mentions that pin none."""
+
     files: list[str] = field(default_factory=list)
-    """Named one by one."""
+    """The files that were named one by one."""
     groups: list[str] = field(default_factory=list)
-    """In a folder or glob."""
+    """The files that were named by a folder or a glob."""
     notes: list[str] = field(default_factory=list)
 
 
 def find_pins(question: str, snapshot: Snapshot) -> Pins:
     pins, missing = Pins(), []
-    mentions = list({each.spellings[0]: each for each in _mentions(question)}.values())
+    mentions = list({mention.spellings[0]: mention for mention in _mentions(question)}.values())
     for mention in mentions[:_MOST_MENTIONS]:
         missing += _look_up(mention, snapshot, pins)
     if missing:
@@ -67,9 +71,9 @@ def find_pins(question: str, snapshot: Snapshot) -> Pins:
 
 
 def stays_inside(text: str, target: Target) -> bool:
-    """Whether none of its mentions would be refused."""
+    """Return True if no mention in the text would be refused for leaving the root."""
     try:
-        for mention in (each for first in _mentions(text) for each in (first, *first.others)):
+        for mention in (member for first in _mentions(text) for member in (first, *first.others)):
             for spelling in mention.spellings:
                 _inside(spelling, mention, target)
     except WidereadError:
@@ -78,7 +82,7 @@ def stays_inside(text: str, target: Target) -> bool:
 
 
 def _look_up(mention: _Mention, snapshot: Snapshot, pins: Pins) -> list[str]:
-    """Pin what it names, and give what is missing."""
+    """Pin the files that a mention names, and return the names that match nothing."""
     missing = []
     for spelling in mention.spellings:
         if any(_pin(path, snapshot, pins) for path in _inside(spelling, mention, snapshot.target)):
@@ -95,7 +99,7 @@ def _mentions(question: str) -> Iterator[_Mention]:
         at, word = found.start(), found[1] or found[2].replace("\\ ", " ")
         is_quoted = question[at - 1 : at] in ("'", '"') or any(start < at < end for start, end in code)
         listed = [] if found[1] or _CALL.search(word) else _COMMA.split(word)[1:]
-        others = tuple(_Mention(_spellings(each), is_quoted) for each in listed if re.search(r"[./]\w", each))
+        others = tuple(_Mention(_spellings(item), is_quoted) for item in listed if re.search(r"[./]\w", item))
         yield _Mention(_spellings(word), is_quoted, others)
 
 
@@ -111,7 +115,7 @@ def _spellings(word: str) -> list[str]:
 
 
 def _inside(spelling: str, mention: _Mention, target: Target) -> list[str]:
-    """What it may mean, from the root or from the target. A way out of the root is an error."""
+    """Return the paths that a spelling may mean, from the root or the target. A way out of the root is an error."""
     if "\0" in spelling:
         return []
     root, name = target.root, os.path.expanduser(spelling.replace("\\", "/"))
@@ -134,13 +138,13 @@ def _inside(spelling: str, mention: _Mention, target: Target) -> list[str]:
 
 
 def _pin(path: str, snapshot: Snapshot, pins: Pins) -> bool:
-    """False if it matches nothing at all."""
+    """Pin the files at a path, and return False if it matches nothing at all."""
     if path in snapshot.files or snapshot.admit(path):
         pins.files.append(path)
         return True
     prefix = "" if path == "." else f"{path}/"
-    found = [each for each in snapshot.files if each.startswith(prefix)]
-    left_out = [each for each in snapshot.omitted if _overlaps(each, prefix)]
+    found = [file for file in snapshot.files if file.startswith(prefix)]
+    left_out = [other for other in snapshot.omitted if _overlaps(other, prefix)]
     if not found and not left_out and re.search(r"[*?\[{]", path) and re.search(r"[./]", path):
         found = sorted(select([path], snapshot.files, snapshot.target)[0])
         left_out = sorted(select([path], snapshot.omitted, snapshot.target)[0])
@@ -148,7 +152,7 @@ def _pin(path: str, snapshot: Snapshot, pins: Pins) -> bool:
         found = snapshot.find(path)
     pins.groups += found
     if left_out and not found:
-        reasons = ", ".join(Counter(snapshot.omitted[each].value for each in left_out))
+        reasons = ", ".join(Counter(snapshot.omitted[other].value for other in left_out))
         pins.notes.append(f"@{path} was not sent: it is left out ({reasons}).")
     return bool(found or left_out)
 

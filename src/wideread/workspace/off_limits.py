@@ -27,6 +27,8 @@ _MOST_IGNORED_FILES = 50_000
 
 
 class OffLimitsFile(NamedTuple):
+    """A file on disk that may not be read, and the reason."""
+
     path: str
     reason: Omission
     status: os.stat_result
@@ -40,7 +42,7 @@ def off_limits(
     despite_git: bool = False,
     for_a_model: bool = False,
 ) -> dict[str, Omission]:
-    """Those of these paths, which need not exist, that are hidden, private, ignored or excluded by a setting.
+    """Return the paths, which need not exist, that are hidden, private, ignored or excluded by a setting.
 
     `despite_git` is for files that are read even if git ignores them, such as coverage reports.
     `for_a_model` adds those that may be read here, but not sent.
@@ -56,7 +58,7 @@ def off_limits(
 
 
 def out_of_reach(paths: Collection[str], root: Path, settings: Settings) -> set[str]:
-    """Those that are off limits, or gone."""
+    """Return the paths that are off limits, or gone."""
     present = {path for path in paths if os.path.lexists(f"{root}/{path}")}
     return set(paths).difference(present).union(off_limits(present, root, settings))
 
@@ -102,7 +104,7 @@ class Judge(Walk):
         self._entered = {"": self._inside(self.descend())}
 
     def omission(self, path: str) -> Omission | None:
-        """A file that only its folder's name speaks against counts as vendored."""
+        """Return why a path is left out, if it is. A file that only its folder's name speaks against is vendored."""
         # Git's objects can hold names that no checkout would accept.
         if valid_unicode(path) != path or {"", ".", ".."} & set(path.split("/")):
             return Omission.BAD_NAME

@@ -15,7 +15,7 @@ _UNDECODED = re.compile("[\udc00-\udcff]+")
 
 
 class Original:
-    """`text` is not redacted, and nothing inside `unseen` may be copied out of it. Lines count from 0."""
+    """A file on disk. `text` is not redacted, and nothing in `unseen` may be copied out. Lines count from 0."""
 
     def __init__(self, path: str, data: bytes | None, decoded: Decoded, secrets: Sequence[Secret]) -> None:
         self.path, self.decoded, self.text = path, decoded, decoded.exact
@@ -23,7 +23,7 @@ class Original:
 
         plain = decoded.with_line_feeds
         self.lines = split_lines(mask(plain, secrets))
-        """As the model saw them."""
+        """The lines as the model saw them."""
         self.endings = [*re.findall(r"\r?\n" if "\n" in self.text else r"\r", self.text), ""]
         lengths = [len(line) for line in split_lines(plain)]
         self._starts = [0, *accumulate(n + len(end) for n, end in zip(lengths, self.endings, strict=False))]

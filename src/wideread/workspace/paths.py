@@ -14,7 +14,7 @@ def with_slash(folder: PurePath) -> str:
 
 
 def is_link(entry: os.DirEntry[str]) -> bool:
-    """A junction on Windows is one too, though Python calls it a folder."""
+    """Return True for a link, and for a junction on Windows, which Python calls a folder."""
     if sys.platform == "win32" and entry.is_dir(follow_symlinks=False):
         return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return entry.is_symlink()
@@ -25,7 +25,7 @@ def is_real_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def resolved(base: Path, name: str) -> Path:
-    """Free of links. A path on another share is left as it is: to look at it, Windows would log in there."""
+    """Return a path free of links. One on another share is left as it is: to look at it, Windows would log in."""
     path = base / name
     return path if is_on_another_share(path, base) else Path(os.path.realpath(path))
 

@@ -37,7 +37,9 @@ def select(
 def spellings_of(pattern: str) -> set[str]:
     """Brackets may be a class or, as in `[id]`, a name; a backslash an escape or Windows' separator."""
     spellings = {pattern, pattern.replace("\\", "/")}
-    spellings = {"**" if each in (".", "./") else re.sub(r"^\./", "/", each) for each in spellings}
+    spellings = {
+        "**" if spelling in (".", "./") else re.sub(r"^\./", "/", spelling) for spelling in spellings
+    }
     spellings |= {_FOREIGN.sub("[! -~]*", spelling) for spelling in spellings if "\ufffd" in spelling}
     spellings |= {expanded for spelling in spellings for expanded in _expand_braces(spelling)}
     return spellings | {spelling.replace("[", r"\[") for spelling in spellings}
@@ -52,7 +54,7 @@ def _readings(pattern: str, target: Target, any_case: bool) -> list[Rule]:
 def _expand_braces(pattern: str) -> list[str]:
     patterns = [pattern]
     while len(patterns) < _MAX_EXPANSIONS and any(map(_BRACES.search, patterns)):
-        patterns = [expanded for each in patterns for expanded in _expand_first(each)]
+        patterns = [expanded for braced in patterns for expanded in _expand_first(braced)]
     return patterns
 
 
@@ -64,7 +66,7 @@ def _expand_first(pattern: str) -> list[str]:
 
 
 def _covers(rules: list[Rule], path: str) -> bool:
-    """Whether a rule matches the file, or a folder above it."""
+    """Return True if a rule matches the file, or a folder above it."""
     is_folder = False
     while path:
         if any(rule.matches(path, is_folder) for rule in rules):

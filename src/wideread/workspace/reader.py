@@ -46,6 +46,8 @@ def read_bytes(file: str | Path, limit: int) -> bytes | Omission:
 
 
 class Unscanned(NamedTuple):
+    """A file's text that has yet to be searched for secrets."""
+
     stamp: str
     text: str
     has_undecoded: bool
@@ -53,12 +55,14 @@ class Unscanned(NamedTuple):
 
 @dataclass(frozen=True)
 class Reader:
+    """Reads the files of one root, and masks their secrets."""
+
     root: Path
     finder: SecretFinder
     max_bytes: int
 
     def stamp(self, path: str) -> str:
-        """Differs whenever its scan might. It is empty when that cannot be promised."""
+        """Return a text that differs whenever the file's scan might, or nothing if that cannot be promised."""
         try:
             status = os.lstat(f"{self.root}/{path}")
         except OSError:
@@ -116,7 +120,7 @@ class Reader:
         return self.max_bytes * (_NOTEBOOK_ALLOWANCE if _is_notebook(path) else 1)
 
     def unredacted(self, path: str, data: bytes) -> SourceFile | Omission:
-        """It must not leave the workspace."""
+        """Decode a file without masking its secrets. The text must not leave the workspace."""
         decoded = decode_source(data)
         if isinstance(decoded, Omission):
             return decoded
@@ -148,6 +152,8 @@ def _is_notebook(path: str) -> bool:
 
 
 class _PlacedString(str):
+    """A string of a notebook that knows its line on disk."""
+
     line: int
 
 

@@ -34,6 +34,8 @@ _SETTINGS_FOLDERS = (".claude", ".codex", ".config", ".cursor", ".gemini", ".kir
 
 @dataclass(frozen=True)
 class Target:
+    """The file or folder that a call is about, and the root that it lies in."""
+
     root: Path
     path: Path
     """Absolute, free of links, and inside `root`."""

@@ -17,6 +17,8 @@ _MOST_PATTERN_NOTES = 5
 
 @dataclass(frozen=True)
 class Scope:
+    """The files that a call asks for: a target, narrowed by patterns."""
+
     target: Target
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
@@ -25,7 +27,7 @@ class Scope:
 
 
 def drop_secret_names(listing: Listing) -> None:
-    """A path goes everywhere that its file does, and cannot be masked."""
+    """Leave out the files whose paths hold a token. A path goes wherever its file does, and cannot be masked."""
     every_name = " ".join([*listing.files, *listing.omitted])
     for start, end, _ in find_provider_tokens(every_name, every_name.encode("ascii", "replace")):
         token = every_name[start:end]

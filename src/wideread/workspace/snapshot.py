@@ -39,7 +39,7 @@ class Snapshot:
 
     scope: Scope
     files: dict[str, Scan]
-    """By path, in order."""
+    """The scan of each file, by its path, in order."""
     omitted: dict[str, Omission]
     reader: Reader
     own_paths: Sequence[Path]

@@ -14,7 +14,7 @@ _NOT_THE_PROJECTS = {*kinds.VENDORED_FOLDERS, *kinds.GENERATED_FOLDERS}
 
 
 class Survey:
-    """Folders are listed from the top, and only until a question is settled."""
+    """Answers questions about a project's file names. It lists from the top, and only until one is settled."""
 
     def __init__(self, roots: Sequence[Path]) -> None:
         self._seen: list[str] = []

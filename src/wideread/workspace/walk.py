@@ -19,7 +19,7 @@ from wideread.workspace.roots import Target
 
 @dataclass
 class Listing:
-    """Paths are relative to the root. A folder that was not entered stands once, ending in `/`."""
+    """The files that a walk found, by their paths from the root. A folder that was not entered ends in `/`."""
 
     files: list[str] = field(default_factory=list)
     omitted: dict[str, Omission] = field(default_factory=dict)
@@ -31,9 +31,11 @@ class Listing:
 
 
 class Folder(NamedTuple):
+    """A folder that the walk has reached."""
+
     path: str
     rules: FolderRules
-    """Those of its parent."""
+    """The rules that are in force in its parent."""
     omission: Omission | None
     """Why everything in it is left out."""
     below_a_copy_folder: bool = False
@@ -65,6 +67,8 @@ def unwritable(target: Target, own_paths: Collection[Path]) -> Omission | None:
 
 
 class Walk:
+    """One walk of a target, which applies the ignore rules as it enters each folder."""
+
     def __init__(self, target: Target, own_paths: Collection[Path]) -> None:
         self._target = self._asked_for = target.path.as_posix()
         self._root = with_slash(target.root)

@@ -1,1 +1,1 @@
-"""Numbers about code: lines, functions, duplicated blocks, churn and coupling. Start at `codebase.py`."""
+"""Numbers about code: lines, functions, duplicated blocks and churn."""

@@ -25,10 +25,12 @@ _Change = tuple[str, str]
 
 @dataclass(frozen=True)
 class Churn:
+    """How often each file changed in the latest commits."""
+
     by_path: dict[str, int] = field(default_factory=dict)
     """The commits that changed each file, under its present name, relative to the root."""
     commits: int = 0
-    """How many of the latest were read. Merges are not."""
+    """How many commits were read. Merges are skipped."""
     unknown: str = ""
     """Why there is no history to go by, if there is none."""
 

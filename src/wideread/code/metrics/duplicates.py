@@ -26,6 +26,8 @@ _UNFIT = 0
 
 
 class Duplicate(NamedTuple):
+    """A block of code, and all the places where it occurs."""
+
     places: list[Place]
     length: int
     """Lines of code in each, not counting lone brackets."""
@@ -36,7 +38,7 @@ class Duplicate(NamedTuple):
 
 
 def _fingerprints(path: str, text: str, tree: "Tree | None") -> tuple[str, str]:
-    """A hash for each window of lines, and those lines' numbers. Packed, as every call reads them all."""
+    """Return a hash for each window of lines, and the lines' numbers. Both are packed, as every call reads them."""
     if tree is None:
         return "", ""
     from wideread.languages.parse import parsed
@@ -77,13 +79,15 @@ FINGERPRINTS = Extractor("fingerprints", _fingerprints)
 
 
 class _Run(NamedTuple):
+    """Consecutive windows of lines in one file."""
+
     path: str
     start: int
     windows: int
 
 
 def find_duplicates(fingerprints: Mapping[str, Sequence[str]]) -> list[Duplicate]:
-    """Those with most lines to spare come first. No line is counted as a copy twice."""
+    """Return the duplicates, first those with most lines to spare. No line is counted as a copy twice."""
     hashes = {path: array("Q", b64decode(packed)) for path, (packed, _) in fingerprints.items()}
     copies: dict[_Run, list[_Run]] = {}
     for original, copy in _repeats(hashes):
@@ -97,7 +101,7 @@ def find_duplicates(fingerprints: Mapping[str, Sequence[str]]) -> list[Duplicate
         )
 
     found = [Duplicate(list(map(place, runs)), _length(original)) for original, runs in copies.items()]
-    return sorted(found, key=lambda each: (-each.spare_lines, each.places[0]))
+    return sorted(found, key=lambda duplicate: (-duplicate.spare_lines, duplicate.places[0]))
 
 
 def _length(run: _Run) -> int:

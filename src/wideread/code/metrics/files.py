@@ -20,9 +20,11 @@ _PARTS: dict[Role, Part] = {Role.SOURCE: "source", Role.TEST: "tests", Role.DOCS
 
 
 class Lines(NamedTuple):
+    """The numbers of lines of each kind."""
+
     code: int = 0
     comment: int = 0
-    """With nothing else on them. Docstrings count."""
+    """Lines that hold only a comment or a docstring."""
     blank: int = 0
 
 
@@ -31,7 +33,7 @@ _FILLED_LINE = re.compile(r"\S.*")
 
 
 def lines_by_marks(path: str, text: str) -> Lines:
-    """For a file with no tree. It sees only the comments that begin a line."""
+    """Count the lines of a file that has no tree. Only the comments that begin a line are seen."""
     language = language_of(path) or plain_language_of(path)
     marks = language.comments if language else SLASHES
     if marks.docstrings:
@@ -60,7 +62,7 @@ def _marked(string: re.Match[str]) -> str:
 
 
 def part_of(path: str, role: Role) -> Part | None:
-    """None for prose and data."""
+    """Return the part of the project that a file counts for, or None for prose and data."""
     if language_name(path) is None:
         return None
     if role is Role.OTHER:
@@ -70,9 +72,11 @@ def part_of(path: str, role: Role) -> Part | None:
 
 
 class FileMetrics(NamedTuple):
+    """What was measured in one file."""
+
     lines: Lines
     functions: list[Function]
-    """In order. Those with a syntax error in them are left out."""
+    """In the file's order. A function with a syntax error in it is left out."""
     has_errors: bool = False
     inline_tests: Lines = Lines()
     """The lines of the tests that Rust keeps in source files. They are not in `lines`."""
@@ -99,4 +103,4 @@ def _measure(path: str, text: str, tree: "Tree | None") -> FileMetrics:
 
 METRICS = Extractor("metrics", _measure)
 LINES_ONLY = Extractor("lines", _measure, frozenset(language.name for language in LANGUAGES))
-"""With no parse, for code that is only counted."""
+"""Counts lines with no parse, for code whose functions are not measured."""

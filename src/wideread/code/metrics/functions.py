@@ -12,6 +12,8 @@ from wideread.languages.symbols import CALLABLE_KINDS, MAX_QUALIFIED_NAME, Nesti
 
 
 class _Name(NamedTuple):
+    """A function's name, the names around it, and the row where it is named."""
+
     name: str
     parent: str
     row: int
@@ -58,6 +60,8 @@ class _Names(SymbolWalk):
 
 @dataclass
 class _Tally:
+    """A function whose length and complexity are being counted."""
+
     node: Node
     name: _Name
     end_row: int
@@ -74,17 +78,17 @@ def find_functions(file: ParsedFile) -> list[Function]:
     _count_decisions(tallies, [node.start_byte for node in file.nodes("decision") if decides(node)])
     return [
         Function(
-            each.name.name,
-            each.name.parent,
-            each.name.row + 1,
-            each.end_row + 1,
-            max(1, each.length),
-            each.complexity,
-            each.name.row in file.test_rows,
+            tally.name.name,
+            tally.name.parent,
+            tally.name.row + 1,
+            tally.end_row + 1,
+            max(1, tally.length),
+            tally.complexity,
+            tally.name.row in file.test_rows,
         )
-        for each in tallies
+        for tally in tallies
         # Valid C is full of macros that the grammar takes for small errors.
-        if file.rules.simplify or not each.node.has_error
+        if file.rules.simplify or not tally.node.has_error
     ]
 
 
@@ -114,7 +118,7 @@ def _path_of(name: _Name) -> str:
 
 
 def _count_decisions(tallies: list[_Tally], starts: list[int]) -> None:
-    """Each goes to the innermost function around it."""
+    """Add each decision to the complexity of the innermost function around it."""
     waiting = tallies[::-1]
     around: list[_Tally] = []
     for start in starts:

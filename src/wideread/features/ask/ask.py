@@ -38,17 +38,21 @@ _PASSAGES_WITHOUT_A_MODEL = 5
 
 
 class AskRequest(Briefed):
+    """The arguments of `ask`."""
+
     question: FreeText = Field(description="What you want to know about the code. @path pins files.")
 
 
 class Answer(Result):
+    """An answer to a question, with its checked citations."""
+
     answer: str = Field(description="Markdown.")
     complete: bool = Field(True, description="If false, the answer starts by saying why.")
     citations: list[Citation] = []
 
 
 def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
-    """Ideas are new each time, and need cite nothing."""
+    """Answer a question. With `for_ideas` the reply is never cached, and need cite nothing."""
     chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
     with call.read(request) as index:
         task = briefed(task_for(call.redact(request.question, index.snapshot), method), request, call, index)

@@ -15,11 +15,15 @@ from wideread.toolkit.requests import FreeText, Reading
 
 
 class LocateRequest(Reading):
+    """The arguments of `locate`."""
+
     question: FreeText = Field(description="A question, symbol, error message or bug report.")
     limit: int = Field(10, ge=1, le=1000, description="Most files to return.")
 
 
 class Passage(Wire):
+    """Lines of a file that match the question."""
+
     line: int
     end_line: int
     symbol: str | None
@@ -28,12 +32,16 @@ class Passage(Wire):
 
 
 class LocatedFile(Wire):
+    """A file that matches the question, with its best passages."""
+
     path: str
     score: float = Field(description="Relative to the best file's, which is 1.")
     passages: list[Passage]
 
 
 class Located(Result):
+    """The result of `locate`: the files, best first."""
+
     files: list[LocatedFile]
 
 
@@ -65,9 +73,9 @@ def render(result: Located) -> str:
     sections = []
     for number, file in enumerate(result.files, 1):
         sections.append(f"## {number}. {code_span(file.path)} ({file.score:.2f})")
-        for each in file.passages:
-            place = Place(file.path, each.line, each.end_line, each.cell)
-            sections.append(show_excerpt(Excerpt(place, each.symbol, each.text)))
+        for passage in file.passages:
+            place = Place(file.path, passage.line, passage.end_line, passage.cell)
+            sections.append(show_excerpt(Excerpt(place, passage.symbol, passage.text)))
     return "\n\n".join(sections) or "No file matches."
 
 

@@ -22,6 +22,8 @@ from wideread.workspace.snapshot import Snapshot
 
 
 class PackRequest(Briefed):
+    """The arguments of `pack`."""
+
     question: FreeText = Field("", description="Choose the files for this question.")
     all: bool = Field(False, description="Every file, with no budget.")
     stats: bool = Field(False, description="Print each file's fate instead.")

@@ -39,7 +39,7 @@ def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> Impo
         resolver = resolver_for(imports_of(path))
         imports[path] = [
             _import(path, statement, link, snapshot)
-            for statement in sorted(source.statements, key=lambda each: each.line)
+            for statement in sorted(source.statements, key=lambda statement: statement.line)
             for link in resolver.resolve(path, statement)
         ]
     return ImportGraph(imports, _languages(path for path in snapshot.files if path not in imports), unparsed)
@@ -63,7 +63,7 @@ def _import(path: str, statement: Statement, link: Resolved, snapshot: Snapshot)
 
 
 def _languages(paths: Iterable[str]) -> dict[str, int]:
-    """A language that has no grammar here goes by its extension."""
+    """Count the source files of each language. A language that has no grammar here goes by its extension."""
     counts: Counter[str] = Counter()
     for path in paths:
         extension = path.rpartition("/")[2].rpartition(".")[2]

@@ -13,6 +13,8 @@ from wideread.languages.imports import Form, Reach
 
 
 class Name(NamedTuple):
+    """A name that an import brings in."""
+
     name: str
     """As the target knows it: empty for the module itself, `*` for all that is in it."""
     local: str
@@ -20,7 +22,7 @@ class Name(NamedTuple):
 
 
 class Import(NamedTuple):
-    """A statement that reaches several files gives one of these for each."""
+    """One import from a file. A statement that reaches several files gives one of these for each."""
 
     path: str
     line: int
@@ -39,12 +41,14 @@ class Import(NamedTuple):
 
     @property
     def is_firm(self) -> bool:
-        """Whether it binds two files when they are loaded. The others are how a cycle is avoided."""
+        """True if the import binds two files when they are loaded. The other kinds are how a cycle is avoided."""
         return not (self.type_only or self.in_function or self.form in ("dynamic", "submodule"))
 
 
 @dataclass
 class ImportGraph:
+    """The imports of every file in a snapshot."""
+
     imports: dict[str, list[Import]]
     """For each file in a language that has a resolver, by line."""
     unsupported: dict[str, int]
@@ -53,13 +57,13 @@ class ImportGraph:
     """Files whose imports are unknown, with the reason."""
 
     def reaching(self, *reaches: Reach) -> list[Import]:
-        return [each for imports in self.imports.values() for each in imports if each.reach in reaches]
+        return [link for imports in self.imports.values() for link in imports if link.reach in reaches]
 
     @cached_property
     def edges(self) -> list[Import]:
-        """From one file of the snapshot to another, outside Rust's inline tests. A pair can occur more than once."""
+        """The imports between the snapshot's files, outside Rust's inline tests. A pair can occur more than once."""
         return [
-            each for each in self.reaching(Reach.INTERNAL) if each.target != each.path and not each.in_test
+            link for link in self.reaching(Reach.INTERNAL) if link.target != link.path and not link.in_test
         ]
 
     @cached_property
@@ -69,8 +73,8 @@ class ImportGraph:
     def packages(self, reach: Reach = Reach.EXTERNAL) -> dict[str, list[Import]]:
         """The imports of each external package, or of each standard one."""
         found: dict[str, list[Import]] = {}
-        for each in self.reaching(reach):
-            found.setdefault(each.target, []).append(each)
+        for link in self.reaching(reach):
+            found.setdefault(link.target, []).append(link)
         return found
 
     def importers_of(self, paths: Iterable[str]) -> list[str]:
@@ -79,7 +83,7 @@ class ImportGraph:
         Go imports whole packages, so the rest of a Go file's package and its importers follow.
         """
         wanted = set(paths)
-        links = {(each.path, each.target) for each in self.reaching(Reach.INTERNAL, Reach.OUTSIDE)}
+        links = {(link.path, link.target) for link in self.reaching(Reach.INTERNAL, Reach.OUTSIDE)}
         counts = Counter(path for path, target in links if target in wanted)
         packages = {
             dirname(path) for path in wanted if loads_with_its_folder(path) and not path.endswith("_test.go")
@@ -97,24 +101,24 @@ class ImportGraph:
             return []
         tails = {tail for module in gone for tail in _tails(module)}
         found = {
-            each.path
-            for each in self.reaching(Reach.UNRESOLVED, Reach.EXTERNAL)
-            for spelling in _spellings(each)
+            link.path
+            for link in self.reaching(Reach.UNRESOLVED, Reach.EXTERNAL)
+            for spelling in _spellings(link)
             # The first part may be an alias, or the name of the project's own package.
             if tails.intersection(_tails(spelling)[:2]) or gone.intersection(_tails(spelling))
         }
         # `from package import gone` still finds the package.
         found |= {
-            each.path
-            for each in self.reaching(Reach.INTERNAL, Reach.OUTSIDE)
-            for word in (*(name.name for name in each.names), *each.module.split("::"))
-            if word and join(_module_at(each.target), word) in gone
+            link.path
+            for link in self.reaching(Reach.INTERNAL, Reach.OUTSIDE)
+            for word in (*(name.name for name in link.names), *link.module.split("::"))
+            if word and join(_module_at(link.target), word) in gone
         }
         return sorted(found)
 
 
 def _module_at(path: str) -> str:
-    """As an import names it: with no extension, or as its folder if it stands for that."""
+    """Return a path as an import names it: with no extension, or as its folder if it stands for that."""
     if re.search(r"(?:^|/)(?:__init__\.py\w?|index\.[\w.]+|(?:mod|lib|main)\.rs)$|\.go$", path):
         return dirname(path)
     return splitext(path.replace(".d.ts", ".ts"))[0]
@@ -125,12 +129,12 @@ def _tails(path: str) -> list[str]:
     return ["/".join(parts[start:]) for start in range(len(parts)) if parts[start]]
 
 
-def _spellings(each: Import) -> Iterator[str]:
-    """The paths that it may mean, or their endings."""
-    module = each.module
-    if re.match(r"\.\.?(?:/|$)", module) and not each.path.endswith((".py", ".pyi")):
-        module = normpath(join(dirname(each.path), module))
+def _spellings(link: Import) -> Iterator[str]:
+    """Yield the paths that an import may mean, or their endings."""
+    module = link.module
+    if re.match(r"\.\.?(?:/|$)", module) and not link.path.endswith((".py", ".pyi")):
+        module = normpath(join(dirname(link.path), module))
     yield from (module, _module_at(module))
     if "/" not in module:
         nested = "/".join(re.findall(r"[^.:\\]+", module))
-        yield from (nested, *(join(nested, name.name) for name in each.names if name.name))
+        yield from (nested, *(join(nested, name.name) for name in link.names if name.name))

@@ -47,12 +47,14 @@ class IncludeResolver:
         top = name.partition("/")[0]
         is_standard = name in _STANDARD or top in _SYSTEM_FOLDERS
         found = [
-            each for each in self._headers(folder_of(path), name, is_quoted, is_standard) if each != path
+            header
+            for header in self._headers(folder_of(path), name, is_quoted, is_standard)
+            if header != path
         ]
         if found:
             best = _likeliest(path, name, found)
             # Each platform may have its own `lib/clock.h`, but two `util.h` are no kin.
-            return [to_file(each) for each in best] if len(best) == 1 or "/" in name else [to_file(None)]
+            return [to_file(header) for header in best] if len(best) == 1 or "/" in name else [to_file(None)]
         if is_quoted and not is_standard and top in (name, "..", *path.split("/")):
             return [to_file(None)]
         return [to_package(name if is_standard else top, standard=is_standard)]
@@ -62,10 +64,10 @@ class IncludeResolver:
             # Projects often have a `string.h` or `time.h` of their own, which brackets do not mean.
             return list(filter(self._project.files.__contains__, [f"include/{name}"]))
         usual = (join(above, sub, name) for above in upwards(folder) for sub in ("", *_INCLUDE_FOLDERS))
-        found = {each for each in usual if each in self._project.files}
-        for each in self._project.named(name.rpartition("/")[2]):
-            if each.endswith("/" + name) and (is_quoted or "/" in name or _is_public(each, name)):
-                found.add(each)
+        found = {header for header in usual if header in self._project.files}
+        for header in self._project.named(name.rpartition("/")[2]):
+            if header.endswith("/" + name) and (is_quoted or "/" in name or _is_public(header, name)):
+                found.add(header)
         return sorted(found)
 
 

@@ -56,7 +56,7 @@ _CALL_CONVENTIONS = frozenset({"ms_call_modifier", "comment"})
 
 
 def _blank_macros(source: bytes) -> bytes:
-    """Replace with spaces the conditionals, the comments, and the macros used as attributes."""
+    """Blank the conditionals, comments and attribute macros. Macros are defined elsewhere, so their shape decides."""
     code = _NOISE.sub(lambda match: _spaces(match[0]) if match["noise"] else match[0], source)
     code = _OLD_STYLE_PARAMETERS.sub(lambda match: match[1][1:-1].rjust(len(match[0]) - 1) + b" ", code)
     result = bytearray(code)

@@ -53,7 +53,7 @@ class GoResolver:
         return [to_file(file, [package, *taken.get(file, ())]) for file in sorted(taken) or files]
 
     def _find_definers(self, folder: str) -> tuple[list[str], dict[str, list[str]]]:
-        """A program beside a package, such as its generator, is no part of it."""
+        """Return a package's files, and the definers of each name. A program beside it is no part of it."""
         everything = self._packages[folder]
         programs = {
             file for file in everything if file in self._sources and self._sources[file].package == "main"
@@ -82,7 +82,7 @@ class GoResolver:
         """Each module that can be imported from a folder, with its own folder if it has one."""
         above = list(upwards(folder))
         own, work = (
-            self._project.first(join(each, name) for each in above) for name in ("go.mod", "go.work")
+            self._project.first(join(place, name) for place in above) for name in ("go.mod", "go.work")
         )
         return self._provided(own, work)
 
@@ -92,7 +92,7 @@ class GoResolver:
         )
         manifests = [*used, own] if own else used
         modules: dict[str, str | None] = {
-            words[0]: None for each in manifests for words in self._lines(each, "require")
+            words[0]: None for file in manifests for words in self._lines(file, "require")
         }
         for manifest in filter(None, [*manifests, work]):
             for words in self._lines(manifest, "replace"):
@@ -100,7 +100,7 @@ class GoResolver:
                 is_here = words[-1].startswith(".") and not home.startswith("..")
                 modules[words[0]] = home if is_here else None
         return modules | {
-            words[0]: folder_of(each) for each in manifests for words in self._lines(each, "module")
+            words[0]: folder_of(file) for file in manifests for words in self._lines(file, "module")
         }
 
     def _lines(self, manifest: str, directive: str) -> Iterator[list[str]]:

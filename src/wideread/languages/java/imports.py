@@ -41,7 +41,7 @@ def read(path: str, text: str, tree: object) -> FileImports:
         names = [(last, (header["alias"] or last).strip("`"))]
         statements.append(Statement(name, lines.at(header.start("all")), one_line(header["all"]), names))
     declared = list(_declarations(code, _JAVA_STRUCTURE if is_java else _KOTLIN_STRUCTURE))
-    known = {name for name, _ in declared} | {each.names[0][1] for each in statements}
+    known = {name for name, _ in declared} | {statement.names[0][1] for statement in statements}
     for use in (_JAVA_USE if is_java else _KOTLIN_USE).finditer(code, body):
         if use[0] not in known:
             known.add(use[0])

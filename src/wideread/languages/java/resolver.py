@@ -21,7 +21,7 @@ class JvmResolver:
     def __init__(self, project: Project) -> None:
         self._own = {path: source for path, source in project.sources.items() if path.endswith(_ENDINGS)}
         self._packages: dict[str, dict[str, list[str]]] = {}
-        """In each, the files that define each name."""
+        """For each package, the files that define each name."""
         beyond = list(self._worth_reading(project))
         read = project.sources_of(beyond)
         for path, source in (self._own | read).items():
@@ -54,7 +54,7 @@ class JvmResolver:
         """The files whose names are used; or, if none seems to be, all of the package's."""
         source = self._own[path]
         taken: dict[str, list[tuple[str, str]]] = {}
-        for name in (each.module for each in source.statements if each.form == "implicit"):
+        for name in (statement.module for statement in source.statements if statement.form == "implicit"):
             if not self._definers(path, source.package, name):
                 for file in self._definers(path, package, name):
                     taken.setdefault(file, []).append((name, name))
@@ -82,8 +82,8 @@ class JvmResolver:
             self._packages.setdefault(source.package, {}).setdefault(name, []).append(path)
 
     def _worth_reading(self, project: Project) -> Iterator[str]:
-        """Beyond the snapshot: the files whose name or folder is mentioned, and Kotlin's, which lie anywhere."""
-        dotted = {each.module for source in self._own.values() for each in source.statements}
+        """Yield the files beyond the snapshot whose name or folder is mentioned, and Kotlin's, which lie anywhere."""
+        dotted = {statement.module for source in self._own.values() for statement in source.statements}
         dotted |= {source.package for source in self._own.values()}
         words = {word for name in dotted for word in name.split(".")}
         folders = set(map(folder_of, self._own))
@@ -100,6 +100,6 @@ def _stem(path: str) -> str:
 
 
 def _package_in(parts: list[str]) -> str:
-    """By custom, what comes before the first capital."""
+    """Return the package of a dotted name, which by custom is what comes before the first capital."""
     length = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
     return ".".join(parts[:length])

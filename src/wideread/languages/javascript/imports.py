@@ -39,7 +39,7 @@ def read(path: str, text: str, tree: Tree | None) -> FileImports:
         return FileImports(list(_in_script_blocks(text)))
     statements = list(_statements(text, tree)) if tree else []
     if path.endswith((".d.ts", ".d.mts", ".d.cts")):
-        statements = [each._replace(type_only=True) for each in statements]
+        statements = [statement._replace(type_only=True) for statement in statements]
     elif tree and path.endswith((".ts", ".tsx", ".mts", ".cts")):
         return FileImports(_with_type_uses(statements, text, tree), types=_declared_types(tree))
     return FileImports(statements)
@@ -54,7 +54,9 @@ def _in_script_blocks(text: str) -> Iterator[Statement]:
             )
         if code and (tree := parse("block.tsx" if re.search("[jt]sx", attributes) else "block.ts", code)):
             above = text.count("\n", 0, block.start(2))
-            yield from (each._replace(line=each.line + above) for each in _statements(code, tree))
+            yield from (
+                statement._replace(line=statement.line + above) for statement in _statements(code, tree)
+            )
 
 
 def _statements(text: str, tree: Tree) -> Iterator[Statement]:
@@ -129,7 +131,9 @@ def _says_type(node: Node) -> bool:
 
 def _call(call: Node, around: list[Node], form: Form) -> Statement | None:
     arguments = call.child_by_field_name("arguments")
-    given = [each for each in arguments.named_children if each.type != "comment"] if arguments else []
+    given = (
+        [argument for argument in arguments.named_children if argument.type != "comment"] if arguments else []
+    )
     if not given:
         return None
     is_literal = given[0].type in ("string", "template_string") and not child_of_type(
@@ -165,20 +169,27 @@ def _assigned(around: list[Node]) -> Pairs:
 
 
 def _declared_types(tree: Tree) -> list[str]:
-    """A name can be a type and a value at once, and is then not among them."""
+    """Return the names that a file declares as types, and not also as values."""
     types, values = set(), set()
     for statement in tree.root_node.named_children:
         node = statement.child_by_field_name("declaration") or statement
         if node.type in _DECLARING_TYPES:
             types.add(field_text(node, "name"))
         else:
-            values |= {field_text(each, "name") for each in (node, *node.named_children)}
+            values |= {field_text(part, "name") for part in (node, *node.named_children)}
     return sorted(types - values)
 
 
 def _with_type_uses(statements: list[Statement], text: str, tree: Tree) -> list[Statement]:
-    open_ones = [each for each in statements if each.text.startswith("import") and each.form == "import"]
-    names = {local for each in open_ones if not each.type_only for _, local in each.names if local}
+    """Mark the imports whose names are used only as types. The compiler erases those, even without `type`."""
+    open_ones = [
+        statement
+        for statement in statements
+        if statement.text.startswith("import") and statement.form == "import"
+    ]
+    names = {
+        local for statement in open_ones if not statement.type_only for _, local in statement.names if local
+    }
     if not names or tree.root_node.has_error:
         return statements
     types, values = _uses(names, text, tree)
@@ -191,7 +202,7 @@ def _with_type_uses(statements: list[Statement], text: str, tree: Tree) -> list[
 
 
 def _uses(names: set[str], text: str, tree: Tree) -> tuple[set[str], set[str]]:
-    """Those used as types, and those used as values."""
+    """Return the names that are used as types, and those that are used as values."""
     words = re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, names))})(?![\w$])".encode())
     types: set[str] = set()
     values: set[str] = set()
@@ -199,7 +210,7 @@ def _uses(names: set[str], text: str, tree: Tree) -> tuple[set[str], set[str]]:
         if node.type == "type_identifier":
             types.add(text_of(node))
         elif node.type in _VALUES and text_of(node) not in values:
-            around = {each.type for each in ancestors(node, tree)}
+            around = {ancestor.type for ancestor in ancestors(node, tree)}
             if "import_statement" not in around:
                 (types if around & _WITHIN_TYPES else values).add(text_of(node))
     return types, values

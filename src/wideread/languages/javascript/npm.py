@@ -32,13 +32,13 @@ class NpmPackages:
 
     def around(self, folder: str) -> list[str]:
         """The packages that a folder is in, nearest first."""
-        return [each for each in upwards(folder) if each in self._folders]
+        return [above for above in upwards(folder) if above in self._folders]
 
     def version_wanted(self, folder: str, name: str) -> str | None:
         tables = (
-            table(self.manifest(each), kind) for each in self.around(folder) for kind in _DEPENDENCY_TABLES
+            table(self.manifest(home), kind) for home in self.around(folder) for kind in _DEPENDENCY_TABLES
         )
-        return next((version for each in tables for version in strings(each.get(name))), None)
+        return next((version for listed in tables for version in strings(listed.get(name))), None)
 
     def places(self, folder: str, specifier: str) -> list[str]:
         """Where a name that starts with one of the project's packages may lead."""
@@ -51,7 +51,7 @@ class NpmPackages:
         if not any(key.startswith(".") for key in table(exports)):
             exports = {".": exports}
         written = _mapped(table(exports), subpath) + (self.entries(home) if subpath == "." else [])
-        return [join(home, each) for each in (*written, subpath, f"src/{subpath}")]
+        return [join(home, place) for place in (*written, subpath, f"src/{subpath}")]
 
     def entries(self, folder: str) -> list[str]:
         manifest = self.manifest(folder) if folder in self._folders else {}
@@ -69,7 +69,7 @@ class NpmPackages:
                     protocol, _, place = version.partition(":")
                     if protocol in ("file", "link", "portal") and join(home, place) in self._folders:
                         return join(home, place)
-        if members := [home for each in upwards(folder) for home in self._members(each).get(name, ())]:
+        if members := [home for above in upwards(folder) for home in self._members(above).get(name, ())]:
             return nearest(folder + "/", members)[0]
         if self.version_wanted(folder, name) is None:
             return next((home for home in around if self.manifest(home).get("name") == name), None)
@@ -78,11 +78,13 @@ class NpmPackages:
     def _find_members(self, top: str) -> dict[str, list[str]]:
         """By name, the packages of the workspace that is declared in this folder."""
         patterns = self._workspace_patterns(top)
-        wanted = [join(top, each) for each in patterns if not each.startswith("!")]
-        unwanted = [join(top, each[1:]) for each in patterns if each.startswith("!")]
+        wanted = [join(top, pattern) for pattern in patterns if not pattern.startswith("!")]
+        unwanted = [join(top, pattern[1:]) for pattern in patterns if pattern.startswith("!")]
         members: dict[str, list[str]] = {}
         for home in self._folders if wanted else ():
-            if any(_fits(home, each) for each in wanted) and not any(_fits(home, each) for each in unwanted):
+            if any(_fits(home, pattern) for pattern in wanted) and not any(
+                _fits(home, pattern) for pattern in unwanted
+            ):
                 for name in strings(self.manifest(home).get("name")):
                     members.setdefault(name, []).append(home)
         return members
@@ -115,7 +117,7 @@ def _mapped(mapping: Table, subpath: str) -> list[str]:
 
 
 def _targets(value: object) -> Iterator[str]:
-    """Under every condition, as any of them may be the one that names a source file."""
+    """Yield an export's targets under every condition, as any of them may be the one that names a source file."""
     pending = [value]
     while pending:
         value = pending.pop()

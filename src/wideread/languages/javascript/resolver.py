@@ -53,7 +53,7 @@ class ScriptResolver:
 
     def _is_erased(self, path: str, statement: Statement, link: Resolved) -> bool:
         configs = self._configs.of(folder_of(path))
-        if statement.used_as_types and not any(each.is_on(name) for each in configs for name in _KEEPING):
+        if statement.used_as_types and not any(config.is_on(name) for config in configs for name in _KEEPING):
             return True
         target = self._project.sources.get(link.target) if link.reach is Reach.INTERNAL else None
         return bool(target and statement.names and all(name in target.types for name, _ in statement.names))
@@ -67,7 +67,7 @@ class ScriptResolver:
         link = self._link(folder, specifier, typed)
         if link.reach is Reach.UNRESOLVED:
             variants = (self._link(folder, f"{specifier}.{platform}", typed) for platform in _PLATFORMS)
-            return [each for each in variants if each.reach is Reach.INTERNAL] or [link]
+            return [variant for variant in variants if variant.reach is Reach.INTERNAL] or [link]
         return [link]
 
     def _find(self, folder: str, specifier: str, typed: bool) -> Resolved:
@@ -102,9 +102,11 @@ class ScriptResolver:
     def _private(self, folder: str, specifier: str, typed: bool) -> Resolved:
         for home in self._packages.around(folder)[:1]:
             targets = self._packages.private_imports(home, specifier)
-            if found := self._source(home, [join(home, each) for each in targets if each[:1] == "."], typed):
+            if found := self._source(
+                home, [join(home, target) for target in targets if target[:1] == "."], typed
+            ):
                 return to_file(found)
-            if names := [each for each in targets if each[:1] != "."]:
+            if names := [target for target in targets if target[:1] != "."]:
                 return self._by_name(folder, names[0], typed)
         return to_file(None)
 
@@ -123,7 +125,7 @@ class ScriptResolver:
 
     def _source(self, home: str, places: list[str], typed: bool) -> str | None:
         """A package's entry points name what is built, which is seldom in the repository."""
-        return self._file((each for place in places for each in self._built_from(home, place)), typed)
+        return self._file((source for place in places for source in self._built_from(home, place)), typed)
 
     def _built_from(self, home: str, place: str) -> Iterator[str]:
         stem = _BUILT_ENDING.sub("", place)
@@ -144,9 +146,9 @@ class ScriptResolver:
         yield from _spellings(place, typed)
         folder = place.rstrip("/")
         for entry in self._packages.entries(folder):
-            for each in self._built_from(folder, join(folder, entry)):
-                yield from _spellings(each, typed)
-                yield from _spellings(join(each, "index"), typed)
+            for source in self._built_from(folder, join(folder, entry)):
+                yield from _spellings(source, typed)
+                yield from _spellings(join(source, "index"), typed)
         yield from _spellings(join(folder, "index"), typed)
 
 

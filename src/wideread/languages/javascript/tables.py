@@ -43,12 +43,12 @@ def _case_of(code: CaseFile, node: Node) -> Case | None:
     arguments = arguments_of(node) if callee else []
     if not callee or not arguments or _is_called(node):
         return None
-    function = next((each for each in arguments[1:] if each.type in CALLBACKS), None)
+    function = next((argument for argument in arguments[1:] if argument.type in CALLBACKS), None)
     has_title = code.of(arguments[0]).startswith('"')
     # Playwright's `test.skip(isMobile, "why")` is a condition, and a lone `fit("x")` is no test.
     if not function and not (has_title and (len(arguments) > 1 or callee["modifiers"] or callee[0] == "it")):
         return None
-    options = " ".join(code.of(each) for each in arguments if each.type == "object")
+    options = " ".join(code.of(argument) for argument in arguments if argument.type == "object")
     case = case_of_call(
         callee, code.title(arguments[0]), node, body_of(function) if function else None, options
     )
@@ -56,7 +56,7 @@ def _case_of(code: CaseFile, node: Node) -> Case | None:
 
 
 def _is_called(node: Node) -> bool:
-    """As `it.each(table)` is."""
+    """Return True if the result of this call is called in turn, as that of `it.each(table)` is."""
     return node.parent is not None and node.parent.child_by_field_name("function") == node
 
 

@@ -28,22 +28,22 @@ class TsConfig:
     def __init__(self, folder: str, options: dict[str, tuple[str, Any]]) -> None:
         self._folder = folder
         self._options = options
-        """Each with the folder of the file that set it, to which it is relative."""
+        """Each option's value, after the folder of the file that set it, to which it is relative."""
 
     def is_on(self, option: str) -> bool:
         return self._options.get(option, ("", None))[1] is True
 
     def folders(self, option: str) -> list[str]:
         origin, value = self._options.get(option, ("", None))
-        return [self._placed(origin, each) for each in strings(value)]
+        return [self._placed(origin, written) for written in strings(value)]
 
     def aliased(self, name: str) -> tuple[str, list[str]]:
         """The pattern in `paths` that matches, if any, and the places to try."""
         origin, paths = self._options.get("paths", ("", None))
         bases = self.folders("baseUrl")
         pattern, star = best_match(table(paths), name) or ("", "")
-        written = [each.replace("*", star) for each in strings(table(paths).get(pattern))]
-        places = [self._placed(bases[0] if bases else origin, each) for each in written]
+        written = [target.replace("*", star) for target in strings(table(paths).get(pattern))]
+        places = [self._placed(bases[0] if bases else origin, target) for target in written]
         return pattern, places + [join(base, name) for base in bases]
 
     def _placed(self, origin: str, written: str) -> str:
@@ -65,15 +65,19 @@ class TsConfigs:
     def _in_force(self, folder: str) -> list[TsConfig]:
         """The nearest file, then those that it refers to, which often hold the options in its place."""
         names = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
-        path = self._project.first(join(each, name) for each in upwards(folder) for name in names)
+        path = self._project.first(join(above, name) for above in upwards(folder) for name in names)
         if path is None:
             return []
         references = self._json(path).get("references")
         listed = references if isinstance(references, list) else []
-        places = [join(folder_of(path), name) for each in listed for name in strings(table(each).get("path"))]
+        places = [
+            join(folder_of(path), name)
+            for reference in listed
+            for name in strings(table(reference).get("path"))
+        ]
         files = [file for place in places if (file := self._file_at([place]))]
         covering = [file for file in files if folder_of(file) in upwards(folder)]
-        return [self._config(each) for each in [path, *covering]]
+        return [self._config(file) for file in [path, *covering]]
 
     def _options(self, path: str, seen: set[str]) -> dict[str, tuple[str, Any]]:
         seen.add(path)

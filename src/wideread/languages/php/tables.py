@@ -52,7 +52,7 @@ def _call(walk: SymbolWalk, node: Node, scope: Nesting) -> None:
 
 def _pest(code: CaseFile, node: Node) -> Case | None:
     callee = TEST_CALLEE.fullmatch(code.of(node.child_by_field_name("function")))
-    arguments = [each.named_children[-1] for each in arguments_of(node) if each.named_children]
+    arguments = [argument.named_children[-1] for argument in arguments_of(node) if argument.named_children]
     if not callee or callee["prefix"] or len(arguments) != 2 or arguments[1].type not in CALLBACKS:
         return None
     whole = node

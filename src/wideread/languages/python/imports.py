@@ -87,7 +87,7 @@ class _Blocks:
         self._open: list[tuple[int, str, str]] = []
 
     def around(self, place: int) -> tuple[bool, bool]:
-        """Whether it runs only for a type checker, and whether it is in a function."""
+        """Return whether a place runs only for a type checker, and whether it is in a function."""
         line_start = self._code.rfind("\n", 0, place) + 1
         if place == line_start:
             self._open, self._read_to = [], place

@@ -85,11 +85,11 @@ class PythonResolver:
         return sorted(found, key=lambda place: place not in self._modules)
 
     def _find_roots(self, folder: str) -> list[str]:
-        """As prefixes: the folders above that are no packages, then those that the whole project shares."""
-        above = [each for each in upwards(folder) if each not in self._packages or self._is_project(each)]
-        doubtful = [each for each in above if each and self._is_namespace(each)]
-        likely = [join(each, sub) for each in above if each not in doubtful for sub in ("", "src")]
-        likely = [each for each in likely if each in above or each not in self._packages]
+        """Return the import roots as prefixes: the folders above that are no packages, then the shared ones."""
+        above = [root for root in upwards(folder) if root not in self._packages or self._is_project(root)]
+        doubtful = [root for root in above if root and self._is_namespace(root)]
+        likely = [join(root, sub) for root in above if root not in doubtful for sub in ("", "src")]
+        likely = [root for root in likely if root in above or root not in self._packages]
         shared = nearest(folder + "/", self._shared_roots)
         return list(dict.fromkeys(root and root + "/" for root in [*likely, *shared, *doubtful]))
 
@@ -98,16 +98,16 @@ class PythonResolver:
         return bool(self._project.first(join(folder, name) for name in manifests))
 
     def _is_namespace(self, folder: str) -> bool:
-        """Whether a folder without `__init__.py` is a package all the same, rather than a place for scripts."""
-        for each in upwards(folder):
-            if not each or self._is_project(each):
+        """Return True if a folder without `__init__.py` is a package all the same, and not a place for scripts."""
+        for above in upwards(folder):
+            if not above or self._is_project(above):
                 break
-            if each in self._packages or each.rpartition("/")[2] in self._used_as_packages:
+            if above in self._packages or above.rpartition("/")[2] in self._used_as_packages:
                 return True
         return False
 
     def _find_folders_used_as_packages(self) -> set[str]:
-        """By name alone."""
+        """Return the names of the folders that some import treats as a package."""
         names = set()
         for path, source in self._project.sources.items():
             for statement in source.statements if path.endswith(_ENDINGS) else ():
@@ -118,7 +118,7 @@ class PythonResolver:
         return names
 
     def _find_shared_roots(self) -> set[str]:
-        """Those of each distribution, and the parent of each top-level package. Tests' samples are neither."""
+        """Return each distribution's roots and each top-level package's parent, leaving out tests' samples."""
         roots = {
             folder_of(package)
             for package in self._packages

@@ -47,17 +47,17 @@ _SKIPPED_MODULE = re.compile(rb"^pytestmark\s*=\s*\[?\s*(?:pytest\.)?mark\.skip\
 def _is_collected(code: CaseFile, node: Node) -> bool:
     if "fixture" in code.between(*head_of(node, body_of(node))):
         return False
-    around = [each for each in outwards(node) if each.type in ("class_definition", "function_definition")]
+    around = [outer for outer in outwards(node) if outer.type in ("class_definition", "function_definition")]
     if not around:
         return bool(_COLLECTED_BY_PYTHON.search(code.path)) and not _gives_a_value(code, node)
-    if any(each.type == "function_definition" for each in around):
+    if any(outer.type == "function_definition" for outer in around):
         return False
     bases = code.between(*head_of(around[0], body_of(around[0])))
     return bool(re.search("Test|Case", bases)) and not _gives_a_value(code, node)
 
 
 def _gives_a_value(code: CaseFile, node: Node) -> bool:
-    """Then it is a view, a predicate or a factory whose name happens to start with `test`."""
+    """Return True if a function ends in a `return`: it is a view or a factory whose name starts with `test`."""
     body = body_of(node)
     last = body.named_children[-1] if body and body.named_children else None
     return bool(re.match(r"return\s+\S", code.of(last)))

@@ -89,7 +89,7 @@ def _case_of(code: CaseFile, node: Node) -> Case | None:
     if not block and not (callee[0] in ("it", "xit") and arguments):
         return None
     # `:focus` is short for `focus: true`.
-    options = ",".join(re.sub(r"^:(\w+)$", r"\1: true", code.of(each)) for each in arguments)
+    options = ",".join(re.sub(r"^:(\w+)$", r"\1: true", code.of(argument)) for argument in arguments)
     case = case_of_call(callee, code.title(arguments[0]) if arguments else "", node, block, options)
     return case if block else case._replace(is_skipped=True)
 

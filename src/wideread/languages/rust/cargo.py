@@ -17,7 +17,7 @@ class CargoDependency(NamedTuple):
 
     package: str
     folder: str | None
-    """Of its Cargo.toml, if it is named by a path."""
+    """The folder of its Cargo.toml, if it is named by a path."""
 
 
 class CargoPackage(NamedTuple):
@@ -36,7 +36,7 @@ class CargoPackage(NamedTuple):
 
 
 def packages_of(project: Project) -> dict[str, CargoPackage]:
-    """By folder."""
+    """Return the project's packages by their folders."""
     manifests = {folder_of(path): project.toml(path) for path in project.named("Cargo.toml")}
     return {
         folder: _package(folder, manifests) for folder in manifests if table(manifests[folder], "package")
@@ -52,7 +52,7 @@ def _package(folder: str, manifests: dict[str, Table]) -> CargoPackage:
         name, folder
     )
     lists = (manifest.get(kind) for kind in ("bin", "test", "example", "bench"))
-    targets = [table(target) for each in lists if isinstance(each, list) for target in each]
+    targets = [table(target) for listed in lists if isinstance(listed, list) for target in listed]
     return CargoPackage(
         folder,
         join(folder, *(strings(library.get("path")) or ["src/lib.rs"])),
@@ -63,7 +63,7 @@ def _package(folder: str, manifests: dict[str, Table]) -> CargoPackage:
 
 
 def _dependencies(folder: str, manifests: dict[str, Table]) -> dict[str, CargoDependency]:
-    top = next((each for each in upwards(folder) if "workspace" in manifests.get(each, {})), folder)
+    top = next((above for above in upwards(folder) if "workspace" in manifests.get(above, {})), folder)
     shared = table(manifests[top], "workspace", "dependencies")
     patches = table(manifests[top], "patch", "crates-io")
     sections = [manifests[folder], *table(manifests[folder], "target").values()]

@@ -43,7 +43,7 @@ class RustResolver:
         self._packages = packages_of(project)
         self._sources = project.sources_of(path for path in project.own_files if path.endswith(".rs"))
         self._modules: dict[tuple[str, str], _Module] = {}
-        """By file and inline scope."""
+        """The modules, by their file and their inline scope."""
         self._members: dict[tuple[_Module, str], Found] = {}
         self._hops = 0
         for path in sorted(self._sources, key=self._order_of_claim):
@@ -133,7 +133,7 @@ class RustResolver:
 
     def _package_of(self, path: str) -> CargoPackage | None:
         return next(
-            (self._packages[each] for each in upwards(folder_of(path)) if each in self._packages), None
+            (self._packages[folder] for folder in upwards(folder_of(path)) if folder in self._packages), None
         )
 
     def _starts_a_crate(self, path: str) -> bool:
@@ -141,7 +141,7 @@ class RustResolver:
         return package.starts_a_crate(path) if package else f"/{path}".endswith(("/lib.rs", "/main.rs"))
 
     def _order_of_claim(self, path: str) -> tuple[bool, bool, int, bool]:
-        """A file belongs to the first tree that reaches it."""
+        """Order the files so that crate roots come first, as a file belongs to the first tree that reaches it."""
         is_library = f"/{path}".endswith("/lib.rs")
         return not is_library, not self._starts_a_crate(path), path.count("/"), not path.endswith("/mod.rs")
 
@@ -153,7 +153,7 @@ class RustResolver:
         folder = _submodule_folder(path)
         above = folder_of(folder)
         owners = (f"{above}.rs", *(join(above, name) for name in ("mod.rs", "lib.rs", "main.rs")))
-        parent = next((self._modules[each, ""] for each in owners if (each, "") in self._modules), None)
+        parent = next((self._modules[owner, ""] for owner in owners if (owner, "") in self._modules), None)
         return (
             parent.child(folder.rpartition("/")[2], path, folder)
             if parent

@@ -43,6 +43,8 @@ _PROBLEMS = {
 
 @dataclass(frozen=True)
 class Mode:
+    """An expert mode that can be listed: a built-in, or one that the project has saved."""
+
     name: str
     """As `analysisMode` takes it."""
     path: str | None
@@ -102,10 +104,10 @@ def _saved(name: str, path: str, root: Path) -> Mode:
 
 
 def _unknown(name: str, root: Path) -> WidereadError:
-    known = list(dict.fromkeys([*BUILT_IN, *(each for each, _ in _saved_modes(root))]))
-    stems = {each: each.removeprefix(CUSTOM).lower() for each in known}
+    known = list(dict.fromkeys([*BUILT_IN, *(mode for mode, _ in _saved_modes(root))]))
+    stems = {mode: mode.removeprefix(CUSTOM).lower() for mode in known}
     close = get_close_matches(name.removeprefix(CUSTOM).lower(), set(stems.values()))
-    near = [each for stem in close for each in known if stems[each] == stem]
+    near = [mode for stem in close for mode in known if stems[mode] == stem]
     return WidereadError(
         Cause.INVALID_ARGUMENT,
         f"There is no mode {name}." + (f" Did you mean {' or '.join(near)}?" if near else ""),
@@ -115,7 +117,7 @@ def _unknown(name: str, root: Path) -> WidereadError:
 
 
 def _names_in(root: Path, folder: str) -> list[str]:
-    """Of the modes in a folder. A hidden one is not even named."""
+    """Return the names of the modes in a folder. A hidden one is not even named."""
     if _has_link(root, folder):
         return []
     try:
@@ -129,7 +131,7 @@ def _names_in(root: Path, folder: str) -> list[str]:
 
 
 def _read_mode(root: Path, path: str) -> str:
-    """Not yet redacted."""
+    """Return the text of a saved mode, not yet redacted."""
     decoded = decode(mode_bytes(root, path))
     if decoded is None:
         raise unusable(path, "it is not text")
@@ -147,7 +149,7 @@ def mode_bytes(root: Path, path: str) -> bytes:
 
 
 def require_allowed(root: Path, path: str) -> None:
-    """The path need not exist. Even a link within the root is refused, as it could lead to `.env`."""
+    """Refuse a hidden path, which need not exist, and any link, since one could lead to `.env`."""
     if _has_link(root, path):
         raise unusable(path, "it is, or is behind, a symbolic link")
     if _is_hidden(root, path):
@@ -164,7 +166,7 @@ def _has_link(root: Path, path: str) -> bool:
 
 
 def _is_hidden(root: Path, path: str) -> bool:
-    """By the hide files alone: people keep their own modes out of git, and still want to use them."""
+    """Return True if a hide file covers the path. Git's rules do not count: people keep their modes out of git."""
     file, rules = root / path, FolderRules()
     for step in [*reversed(file.parents), file][1:]:
         folder = with_slash(step.parent)

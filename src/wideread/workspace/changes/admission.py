@@ -27,7 +27,7 @@ def omissions(paths: Collection[str], scope: Scope, settings: Settings) -> dict[
 
 
 def hidden_at_the_time(paths: Collection[str], tree: Tree, git: Git) -> set[str]:
-    """Those of `paths` that the hide files in `tree` hid. A rule is often removed along with its files."""
+    """Return the paths that the hide files in `tree` hid. A rule is often removed along with its files."""
     files = {path: version for path, version in tree.items() if path.rpartition("/")[2] in HIDE_FILES}
     blobs = git.blobs(version.oid for version in files.values() if paths and not version.on_disk)
     stacks: dict[str, RuleStack] = {}

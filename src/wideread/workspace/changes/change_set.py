@@ -23,13 +23,15 @@ from wideread.workspace.paths import with_slash
 from wideread.workspace.scope import Scope
 from wideread.workspace.snapshot import Snapshot
 
-# Either is more than a context window holds.
+# Either limit is more than a context window holds.
 MOST_FILES = 2_000
 MOST_BYTES = 24 * 2**20
 
 
 @dataclass(frozen=True)
 class FileDiff:
+    """The redacted diff of one file."""
+
     path: str
     """Relative to the root. It is the new name of a renamed file, and need not be in the snapshot."""
     text: str
@@ -39,6 +41,8 @@ class FileDiff:
 
 @dataclass(frozen=True)
 class ChangeSet:
+    """The diffs between two states of a repository, with an account of what they leave out."""
+
     description: str
     files: tuple[FileDiff, ...]
     omitted: dict[str, int]
@@ -127,7 +131,7 @@ class _Comparison:
         return [(path, old.get(renames.get(path, path)), new.get(path)) for path in sorted(shown)]
 
     def _read_trees(self, span: Span) -> tuple[Tree, Tree]:
-        # Whole, because the hide files above the root hold too.
+        # The trees are read whole, because the hide files above the root hold too.
         old = self._git.tree(span.old, ".")
         if span.new:
             return old, self._git.tree(span.new, ".")

@@ -16,12 +16,16 @@ _BATCH_BYTES = 8 * 2**20
 
 
 class Side(NamedTuple):
+    """One version of a changed file."""
+
     path: str
     """Relative to the root."""
     version: Version
 
 
 class Text(NamedTuple):
+    """One version of a changed file, with its unredacted text."""
+
     path: str
     version: Version
     plain: str
@@ -29,6 +33,8 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Contents:
+    """Reads the versions of files, from git or from the disk."""
+
     git: Git
     reader: Reader
     kept_if_generated: Container[str]

@@ -33,7 +33,7 @@ class Sought:
         self._totals = Counter(number for numbers in self._holders.values() for number in numbers)
 
     def found_in(self, other: Text) -> set[str]:
-        """The paths of those of which most is in `other`."""
+        """Return the paths of the texts of which most is in `other`."""
         phrases = _phrases(other.plain)
         shared = Counter(number for phrase in phrases for number in self._holders.get(phrase, ()))
         mostly = {
@@ -68,6 +68,8 @@ def is_mostly_in(text: str, other: str) -> bool:
 
 
 class Deleted:
+    """The deleted files of a change, among which the old name of a new file is looked for."""
+
     def __init__(self, texts: Iterable[Text]) -> None:
         self._by_text: dict[str, list[str]] = defaultdict(list)
         self._by_line: dict[str, list[str]] = defaultdict(list)

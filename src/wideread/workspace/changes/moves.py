@@ -32,7 +32,7 @@ _RAW_RECORD = re.compile(r":\d+ \d+ (\w+) \w+ (?:R\d*\0([^\0]+)\0([^\0]+)|D\0([^
 
 
 def moved_out_of_sight(gone: Collection[str], since: float, reader: Reader, settings: Settings) -> set[str]:
-    """Those of these vanished files that git knew, and that have moved to a name that is off limits since then."""
+    """Return the vanished files that git knew, and that have since moved to a name that is off limits."""
     with suppress(WidereadError):
         git = Git.around(reader.root, Progress())
         start = git.answer("rev-list", "--max-count=1", f"--min-age={int(since) - 1}", "HEAD", "--")
@@ -45,13 +45,13 @@ class _History(NamedTuple):
     """What later commits did with a file. Paths are relative to the root."""
 
     names: set[str]
-    """Its own, and each that it was renamed to."""
+    """The file's own name, and each that it was renamed to."""
     versions: set[Side]
     """What it held whenever it was renamed or deleted, and what it holds at HEAD."""
 
 
 class Moves:
-    """A file that moved to a hidden name would show its text: as a deletion, or in a diff of earlier commits."""
+    """Finds the files that moved to a hidden name, whose text a deletion or an earlier diff would show."""
 
     def __init__(self, contents: Contents, span: Span, settings: Settings) -> None:
         self._contents, self._span, self._settings = contents, span, settings
@@ -68,7 +68,7 @@ class Moves:
     def follow(
         self, paths: Collection[str], lost: Sequence[Text], others: Mapping[Side, Omission]
     ) -> dict[str, Omission]:
-        """Those of `paths` that are found, by their names in later commits or by what they held."""
+        """Return the paths that have moved out of sight, found by their later names or by what they held."""
         histories = self._histories(paths)
         names = {name for history in histories.values() for name in history.names}
         barred = off_limits(names, self._root, self._settings)
@@ -83,13 +83,13 @@ class Moves:
         return reasons
 
     def _lost(self, texts: Sequence[Text]) -> list[Text]:
-        """Those of which most is no longer in the file of that name."""
+        """Return the texts of which most is no longer in the file of that name."""
         stored = [text for text in texts if not text.version.on_disk]
         today = {text.path: text.plain for text in self._read({_on_disk(text.path) for text in stored})}
         return [text for text in stored if not is_mostly_in(text.plain, today.get(text.path, ""))]
 
     def _later_texts(self, histories: Mapping[str, _History]) -> list[Text]:
-        """Each under the path that its file has in the diff."""
+        """Return what the files held in later commits, each under the path that it has in the diff."""
         sides = {side for history in histories.values() for side in history.versions}
         texts = {Side(text.path, text.version): text for text in self._read(sides)}
         return [
@@ -149,7 +149,7 @@ class Moves:
         return chosen
 
     def _changed(self, texts: Sequence[Text]) -> list[Text]:
-        """Nothing has moved into a file that is as it was in the older commit, however alike the two are."""
+        """Drop the files that are as in the older commit: nothing has moved into them, however alike they are."""
         older = {
             self._from_root(path): version for path, version in self._git.tree(self._span.old, ".").items()
         }

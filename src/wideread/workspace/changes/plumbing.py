@@ -21,7 +21,7 @@ _SECONDS = 60
 
 
 class Version(NamedTuple):
-    """One side of a file."""
+    """One version of a file, as git describes it."""
 
     mode: str
     oid: str
@@ -34,11 +34,13 @@ class Version(NamedTuple):
 
 
 Tree = dict[str, Version]
-"""By path from the top of the repository."""
+"""The files of a commit or of the disk, by their paths from the top of the repository."""
 
 
 @dataclass(frozen=True)
 class Git:
+    """Runs git's read-only commands in one repository."""
+
     top: Path
     progress: Progress
 
@@ -82,7 +84,7 @@ class Git:
         return tree
 
     def sizes(self, oids: Iterable[str]) -> dict[str, int]:
-        """Of those blobs that the repository has."""
+        """Return the size of each of these blobs that the repository has."""
         rows = map(str.split, self._batch("--batch-check", oids).decode().splitlines())
         return {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
 

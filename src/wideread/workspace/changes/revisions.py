@@ -23,6 +23,8 @@ _LONGEST_SUBJECT = 120
 
 
 class Span(NamedTuple):
+    """The two states of a repository that are compared."""
+
     old: str | None
     """A commit, or None for nothing at all."""
     new: str | None
@@ -96,7 +98,7 @@ def _last(spec: str, git: Git) -> Span:
 
 
 def main_branch(folder: Path, progress: Progress) -> str:
-    """The one that a pull request most likely goes into."""
+    """Return the branch that a pull request most likely goes into."""
     with suppress(WidereadError):
         git = Git.around(folder, progress)
         return next((name for name in _MAIN_BRANCHES if _commit(name, git)), "main")
@@ -149,7 +151,7 @@ def _known(name: str, git: Git) -> str:
     if not names and not _commit("HEAD", git):
         raise _invalid("The repository has no commits yet.", "Give . as changes for the uncommitted work.")
     stem = re.split(r"[~^]", name)[0]
-    endings = [each for each in names if each.endswith(f"/{stem}")]
+    endings = [ref for ref in names if ref.endswith(f"/{stem}")]
     near = list(dict.fromkeys(endings + get_close_matches(stem, ["HEAD", *names], n=5, cutoff=0.5)))[:5]
     listed = f"Near names: {', '.join(near)}." if near else f"Some names: {', '.join(['HEAD', *names[:5]])}."
     is_shallow = git.answer("rev-parse", "--is-shallow-repository") == "true"
@@ -165,7 +167,7 @@ def _known(name: str, git: Git) -> str:
 
 
 def _had_parent(commit: str, git: Git) -> bool:
-    """At the edge of a shallow clone, only the object itself still tells."""
+    """Return True if a commit names a parent. At the edge of a shallow clone, only the object itself still tells."""
     return b"\nparent " in git.output("cat-file", "commit", commit).partition(b"\n\n")[0]
 
 

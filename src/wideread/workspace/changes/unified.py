@@ -22,6 +22,8 @@ _SAME_TEXT = "The text is the same: only line ends, the encoding or a notebook's
 
 
 class _Redacted:
+    """The lines of one side of a diff, both as they are and as they may be shown."""
+
     def __init__(self, plain: str, secrets: list[Secret]) -> None:
         self.plain = lines_of(plain)
         self.shown = lines_of(mask(plain, secrets))

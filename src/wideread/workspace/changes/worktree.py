@@ -71,6 +71,8 @@ def _conversions(paths: list[str], git: Git) -> dict[str, Conversion]:
 
 
 class _Disk:
+    """Tells which version of each file is on disk."""
+
     def __init__(self, git: Git) -> None:
         self._git, self._top = git, git.top.as_posix()
         self._has_modes = git.answer("config", "--type=bool", "core.fileMode") != "false"
