@@ -12,7 +12,7 @@ from typing import TypeVar
 
 TOOLS, MODELS = "wideread.tools", "wideread.models"
 
-Loaded = TypeVar("Loaded")
+Plugin = TypeVar("Plugin")
 
 
 class BrokenPlugin(Exception):
@@ -30,7 +30,7 @@ def installed(group: str) -> dict[str, EntryPoint]:
         ) from None
 
 
-def load(entry: EntryPoint, projects: Sequence[Path], check: Callable[[object], Loaded]) -> Loaded:
+def load(entry: EntryPoint, projects: Sequence[Path], check: Callable[[object], Plugin]) -> Plugin:
     """Import a plugin's object and pass it through `check`, which raises if it is of the wrong kind."""
     try:
         if any(_is_in_a_project(place, projects) for place in _places(entry)):

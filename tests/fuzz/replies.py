@@ -18,7 +18,7 @@ from tests.fuzz.target import (
     text_of,
 )
 from wideread.checks.citations import check_citations
-from wideread.checks.findings import Form, check_replies, read_replies
+from wideread.checks.findings import ReplyForm, check_replies, read_replies
 from wideread.checks.tags import split_needs
 from wideread.domain.source import changed
 from wideread.features.edits.checks.guarded import EditGuard
@@ -104,7 +104,7 @@ def _assert_quoted(snapshot, path, line, end_line, quote):
 
 
 def findings(data):
-    form = Form(["bug"], ["low", "high"], {"effort": ""}, "what it is", ["a"])
+    form = ReplyForm(["bug"], ["low", "high"], {"effort": ""}, "what it is", ["a"])
     replies, _ = read_replies(text_of(data))
     with snapshot_of({"src/a.py": _CODE}) as snapshot:
         opinion = check_replies(replies, form, snapshot)

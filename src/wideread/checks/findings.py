@@ -23,7 +23,7 @@ _TELLING = re.compile(r"(?:\w\W*){3}")
 
 
 @dataclass(frozen=True)
-class Form:
+class ReplyForm:
     """The form that a model's reply to one analysis must have."""
 
     types: Sequence[str]
@@ -81,7 +81,7 @@ def _is_a_reply(value: dict[str, Any]) -> bool:
     )
 
 
-def check_replies(replies: Sequence[dict[str, Any]], form: Form, snapshot: Snapshot) -> Opinion:
+def check_replies(replies: Sequence[dict[str, Any]], form: ReplyForm, snapshot: Snapshot) -> Opinion:
     summaries = dict.fromkeys(_prose(reply, "summary", snapshot) for reply in replies)
     opinion, seen = Opinion(_summary(list(filter(None, summaries)))), set()
     for reply in replies:
@@ -98,7 +98,7 @@ def check_replies(replies: Sequence[dict[str, Any]], form: Form, snapshot: Snaps
     return opinion
 
 
-def _checked(written: dict[str, Any], form: Form, snapshot: Snapshot) -> ModelFinding | None:
+def _checked(written: dict[str, Any], form: ReplyForm, snapshot: Snapshot) -> ModelFinding | None:
     paths, quote = snapshot.find(_text(written, "path")), _text(written, "quote")
     title, message = _prose(written, "title", snapshot), _prose(written, "message", snapshot)
     if len(paths) != 1 or not _TELLING.search(quote) or not (title or message):
@@ -120,7 +120,7 @@ def _checked(written: dict[str, Any], form: Form, snapshot: Snapshot) -> ModelFi
     )
 
 
-def _severity(written: str, form: Form) -> str:
+def _severity(written: str, form: ReplyForm) -> str:
     alike = next((names for names in _SAME_WEIGHT if written in names), ())
     return next((name for name in (written, *alike) if name in form.severities), form.severities[0])
 

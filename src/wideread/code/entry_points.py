@@ -13,7 +13,7 @@ from wideread.index.index import Index
 from wideread.languages import language_of
 from wideread.languages.project import Project, folder_of, join, nearest
 
-Kind = Literal[
+EntryKind = Literal[
     "command", "process", "container", "web app", "main", "subcommand", "route", "library", "script"
 ]
 """In order of weight. A `command` is installed by a manifest, a `process` is a Procfile's, a `container`
@@ -38,7 +38,7 @@ class EntryPoint(NamedTuple):
     line: int
     symbol: str
     """The function that is run. Empty if it is the file's own statements, or has no name."""
-    kind: Kind
+    kind: EntryKind
     name: str = ""
     """The command, process, route or framework."""
 
@@ -48,7 +48,12 @@ def entry_points(index: Index) -> list[EntryPoint]:
     paths = code_paths(index)
     found = [*_Manifests(index, paths).entry_points(), *_declared(index, paths)]
     found.sort(
-        key=lambda point: (get_args(Kind).index(point.kind), point.path.count("/"), point.path, point.line)
+        key=lambda point: (
+            get_args(EntryKind).index(point.kind),
+            point.path.count("/"),
+            point.path,
+            point.line,
+        )
     )
     # A command's `#!` line is no second way in.
     named = {point.path for point in found if point.kind in ("command", "process", "container")}
@@ -61,7 +66,7 @@ def _declared(index: Index, paths: list[str]) -> Iterator[EntryPoint]:
             yield EntryPoint(path, 1, "", "main")
         for line, symbol, kind, name in marks:
             is_aside = kind == "main" and _ON_THE_SIDE.search(path)
-            yield EntryPoint(path, line, symbol, "script" if is_aside else cast(Kind, kind), name)
+            yield EntryPoint(path, line, symbol, "script" if is_aside else cast(EntryKind, kind), name)
 
 
 class _Manifests:
@@ -100,7 +105,9 @@ class _Manifests:
         for name, reference in scripts:
             yield from self._python_object(manifest, reference, "command", name)
 
-    def _python_object(self, manifest: str, reference: str, kind: Kind, name: str) -> Iterator[EntryPoint]:
+    def _python_object(
+        self, manifest: str, reference: str, kind: EntryKind, name: str
+    ) -> Iterator[EntryPoint]:
         module, _, symbol = reference.partition(":")
         symbol = re.split(r"[^\w.]", symbol)[0]
         stem = "/" + module.strip().replace(".", "/")
@@ -143,7 +150,7 @@ class _Manifests:
             words = [*last.get("ENTRYPOINT", ()), *last.get("CMD", ())]
             yield from self._run_by(manifest, words, "container", manifest)
 
-    def _run_by(self, manifest: str, words: list[str], kind: Kind, name: str) -> Iterator[EntryPoint]:
+    def _run_by(self, manifest: str, words: list[str], kind: EntryKind, name: str) -> Iterator[EntryPoint]:
         for before, word in zip(["", *words], words, strict=False):
             is_module = before in ("-m", "-A", "gunicorn") and re.fullmatch(r"[\w.]+", word)
             if is_module or re.fullmatch(r"[a-zA-Z_][\w.]*:[a-zA-Z_][\w.()]*", word):

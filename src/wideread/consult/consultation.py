@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wideread.consult.focus import Focus
+from wideread.consult.focus import FocusedReading
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.receipts import DRY_RUN_NOTE, receipt_for
 from wideread.consult.requester import Usage
@@ -90,5 +90,5 @@ def incomplete(shortfalls: Sequence[str]) -> str:
     return f"INCOMPLETE: {'; '.join(shortfalls)}." if shortfalls else ""
 
 
-def _reading(inquiry: Inquiry) -> Focus | Sweep:
-    return Sweep(inquiry) if inquiry.budget.depth == "comprehensive" else Focus(inquiry)
+def _reading(inquiry: Inquiry) -> FocusedReading | Sweep:
+    return Sweep(inquiry) if inquiry.budget.depth == "comprehensive" else FocusedReading(inquiry)

@@ -17,7 +17,7 @@ _MAX_NEEDS = 20
 _MAX_REMARK_BYTES = 400
 
 
-class Focus:
+class FocusedReading:
     """One consultation at any depth but `comprehensive`."""
 
     def __init__(self, inquiry: Inquiry) -> None:

@@ -12,7 +12,7 @@ from wideread.domain.symbols import Symbol
 from wideread.domain.text import counted, some_of, tokens_for
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.passages import Passage, best_passages, named_first
+from wideread.index.passages import ScoredPassage, best_passages, named_first
 from wideread.index.ranking import Ranking
 from wideread.workspace.snapshot import Snapshot
 
@@ -185,9 +185,9 @@ def _best_parts(file: SourceFile, symbols: list[Symbol], ranking: Ranking, token
     return [_part_block(file, passage) for passage in _joined(file, chosen)]
 
 
-def _joined(file: SourceFile, passages: list[Passage]) -> list[Passage]:
+def _joined(file: SourceFile, passages: list[ScoredPassage]) -> list[ScoredPassage]:
     """Neighbours become one part. The tags that this saves pay for the blank lines between them."""
-    joined: list[Passage] = []
+    joined: list[ScoredPassage] = []
     for passage in sorted(passages, key=lambda passage: passage.start):
         gap = file.text[joined[-1].end : passage.start] if joined else "none"
         if len(gap) < 40 and not gap.strip():
@@ -197,7 +197,7 @@ def _joined(file: SourceFile, passages: list[Passage]) -> list[Passage]:
     return joined
 
 
-def _part_block(file: SourceFile, passage: Passage) -> Block:
+def _part_block(file: SourceFile, passage: ScoredPassage) -> Block:
     lines = f"{passage.line}-{passage.end_line} of {len(file.lines)}"
     return Block("part", file.text[passage.start : passage.end], file.path, lines)
 

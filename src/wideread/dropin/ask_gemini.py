@@ -11,7 +11,7 @@ from wideread.features.ask.ask import AskRequest
 from wideread.features.edits.propose import EditRequest, propose_edits
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations
-from wideread.toolkit.requests import FreeText, Name, Request, Slow
+from wideread.toolkit.requests import FreeText, Request, ShortText, Slow
 from wideread.workspace.mentions import stays_inside
 
 # Not a URL, nor npm's `file:../lib`.
@@ -22,12 +22,14 @@ class AskGeminiRequest(Slow):
     """The arguments of `ask-gemini`."""
 
     prompt: FreeText = Field(description="A question, or with changeMode a change. @path pins files.")
-    model: Name | None = Field(None, description="Tried first; the configured models follow.")
+    model: ShortText | None = Field(None, description="Tried first; the configured models follow.")
     sandbox: bool = Field(False, description="Has no effect: no code is ever run.")
     change_mode: bool = Field(False, description="Give edits, each checked against its file.")
     chunk_index: int | None = Field(None, ge=1, description="Which chunk of the edits, from 1.")
-    chunk_cache_key: Name | None = Field(None, description="The key of earlier edits; no model is asked.")
-    allow_guarded: list[Name] = Field([], description="Guarded paths that changeMode may change.")
+    chunk_cache_key: ShortText | None = Field(
+        None, description="The key of earlier edits; no model is asked."
+    )
+    allow_guarded: list[ShortText] = Field([], description="Guarded paths that changeMode may change.")
 
     @property
     def place(self) -> str:
@@ -41,7 +43,7 @@ class AskGeminiRequest(Slow):
 class FetchRequest(Request):
     """The arguments of `fetch-chunk`."""
 
-    cache_key: Name = Field(description="The key that the first chunk names.")
+    cache_key: ShortText = Field(description="The key that the first chunk names.")
     chunk_index: int = Field(ge=1, description="Which chunk, from 1.")
 
 

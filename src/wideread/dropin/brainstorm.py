@@ -9,7 +9,7 @@ from wideread.dropin.replies import TextReply, replying_tool
 from wideread.features.ask.ask import AskRequest
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations
-from wideread.toolkit.requests import FreeText, Name, Slow
+from wideread.toolkit.requests import FreeText, ShortText, Slow
 
 Methodology = Literal["auto", "divergent", "convergent", "scamper", "design-thinking", "lateral"]
 
@@ -30,9 +30,9 @@ class BrainstormRequest(Slow):
     """The arguments of `brainstorm`."""
 
     prompt: FreeText = Field(description="The problem to find ideas for. @path pins files.")
-    model: Name | None = Field(None, description="Tried first; the configured models follow.")
+    model: ShortText | None = Field(None, description="Tried first; the configured models follow.")
     methodology: Methodology = Field("auto", description="How to look for ideas.")
-    domain: Name = Field("", description="The field, such as software or marketing.")
+    domain: ShortText = Field("", description="The field, such as software or marketing.")
     constraints: FreeText = Field("", description="Limits that every idea must respect.")
     existing_context: FreeText = Field("", description="Background, and what has been tried.")
     idea_count: int = Field(12, ge=1, description="How many ideas.")

@@ -15,7 +15,7 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.modes import BUILT_IN
 from wideread.toolkit.own_key import Keyed, own_key
 from wideread.toolkit.record import Annotations
-from wideread.toolkit.requests import FreeText, Name, Request
+from wideread.toolkit.requests import FreeText, Request, ShortText
 
 _QUESTION_SHOWN = 300
 _INERT = ("auto_orchestrate", "orchestrator_threshold", "max_tokens_per_group")
@@ -24,7 +24,7 @@ _INERT = ("auto_orchestrate", "orchestrator_threshold", "max_tokens_per_group")
 class _Changes(Request):
     """A choice of git changes: a revision, or the last few commits."""
 
-    revision: Name | None = None
+    revision: ShortText | None = None
     count: int | None = Field(None, ge=1)
 
     @model_validator(mode="after")
@@ -69,7 +69,7 @@ class Ignoring(Keyed):
 class InProject(Ignoring):
     """A request that must name the project's folder."""
 
-    project_path: Name = Field(description="A folder inside the server's root; . for all of it.")
+    project_path: ShortText = Field(description="A folder inside the server's root; . for all of it.")
 
     @property
     def place(self) -> str:
@@ -80,7 +80,7 @@ class InsightRequest(InProject):
     """The arguments of `insight`."""
 
     question: str = Field(max_length=50_000, description="What you want to know. @path pins files.")
-    analysis_mode: Name = Field("general", description=f"{', '.join(BUILT_IN)}, or custom:NAME.")
+    analysis_mode: ShortText = Field("general", description=f"{', '.join(BUILT_IN)}, or custom:NAME.")
     custom_expert_prompt: FreeText = Field("", description="How the model should work; wins over the mode.")
     include_changes: Changes | None = Field(None, description="Add a git diff.")
     auto_orchestrate: bool = Field(False, description="Has no effect.")

@@ -19,7 +19,7 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.modes import BUILT_IN, CUSTOM, Mode, list_modes
 from wideread.toolkit.own_key import Keyed
 from wideread.toolkit.record import Tool
-from wideread.toolkit.requests import FreeText, Name
+from wideread.toolkit.requests import FreeText, ShortText
 from wideread.writes.transaction import writing
 
 Action = Literal["create", "list", "delete"]
@@ -41,10 +41,14 @@ class ForgeRequest(Keyed):
     action: Action = Field("create", description="What to do.")
     expertise_hint: FreeText = Field("", description="To create: the prompt; with withAi, the expert wanted.")
     with_ai: bool = Field(False, description="Have a model write the prompt.")
-    project_path: Name | None = Field(None, description="With withAi: fit it to the code in this folder.")
+    project_path: ShortText | None = Field(
+        None, description="With withAi: fit it to the code in this folder."
+    )
     return_format: Literal["json", "prompt_only"] = Field("json", description="prompt_only: plain text.")
-    save_as: Name | None = Field(None, description="Save it in the project, for analysisMode custom:NAME.")
-    mode_name: Name | None = Field(None, description="The mode to delete.")
+    save_as: ShortText | None = Field(
+        None, description="Save it in the project, for analysisMode custom:NAME."
+    )
+    mode_name: ShortText | None = Field(None, description="The mode to delete.")
 
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:

@@ -10,15 +10,14 @@ from pydantic import Field, model_validator
 from wideread.consult.receipts import receipt_for
 from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt, Result, Wire, absent_when_none
-from wideread.domain.text import counted
-from wideread.domain.text import tokens_in
+from wideread.domain.text import counted, tokens_in
 from wideread.dropin.codementor import Changes, Ignoring
 from wideread.features.ask.ask import task_for
 from wideread.index.index import Index
 from wideread.toolkit.briefing import Briefed, briefed
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Tool
-from wideread.toolkit.requests import Name
+from wideread.toolkit.requests import ShortText
 
 _TOP_FILES = 10
 _ESTIMATE = "The counts are estimates from the size of the text, not a tokenizer's, and tend to be high."
@@ -28,9 +27,11 @@ _FOR_A_PROJECT = ("project_path", "file_extensions", "max_file_size", "include_c
 class WeighRequest(Ignoring):
     """The arguments of `weigh`."""
 
-    project_path: Name | None = Field(None, description="A folder inside the server's root; . for all of it.")
+    project_path: ShortText | None = Field(
+        None, description="A folder inside the server's root; . for all of it."
+    )
     text_to_analyze: str = Field("", max_length=4_000_000, description="Count this text instead.")
-    file_extensions: list[Name] = Field([], description="Count only these, such as .ts.")
+    file_extensions: list[ShortText] = Field([], description="Count only these, such as .ts.")
     max_file_size: int = Field(1_000_000, ge=1, description="Skip files of more bytes.")
     tokenizer_model: Literal["gemini-2.0-flash", "gpt-4o"] = Field(
         "gemini-2.0-flash", description="Has no effect: the counts are estimates."

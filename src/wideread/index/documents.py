@@ -7,7 +7,7 @@ from wideread.index.terms import terms_of
 from wideread.store.documents import Document
 
 
-class Text(NamedTuple):
+class IndexedText(NamedTuple):
     """A file's text on its way to a worker, with the version to store it under."""
 
     path: str
@@ -15,13 +15,13 @@ class Text(NamedTuple):
     text: str
 
 
-def parsed_documents(texts: list[Text]) -> list[Document]:
+def parsed_documents(texts: list[IndexedText]) -> list[Document]:
     from wideread.languages.parse import find_symbols
 
     return [document_of(file, find_symbols(file.path, file.text)) for file in texts]
 
 
-def document_of(source: Text, symbols: list[Symbol]) -> Document:
+def document_of(source: IndexedText, symbols: list[Symbol]) -> Document:
     fields = {
         "path": source.path,
         "definitions": " ".join(symbol.name for symbol in symbols),

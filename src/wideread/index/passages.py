@@ -18,7 +18,7 @@ _LEAD_INS = ("@", "#", "//", "/*", "*", "[")
 
 
 @dataclass(frozen=True)
-class Passage:
+class ScoredPassage:
     """A stretch of a file, with the definition that it is part of and how well it matches a question."""
 
     line: int
@@ -32,7 +32,7 @@ class Passage:
 
 def best_passages(
     file: SourceFile, symbols: list[Symbol], weights: dict[str, float], size: int
-) -> list[Passage]:
+) -> list[ScoredPassage]:
     """All of `file` in passages of at most `size` characters, best first."""
     passages = list(_cut(file, symbols, size))
     texts = _scores([file.text[passage.start : passage.end] for passage in passages], weights)
@@ -44,14 +44,14 @@ def best_passages(
     return sorted(scored, key=lambda passage: -passage.score)
 
 
-def named_first(passages: list[Passage], lines: Collection[int]) -> list[Passage]:
+def named_first(passages: list[ScoredPassage], lines: Collection[int]) -> list[ScoredPassage]:
     """Move the passages that hold one of `lines` before the rest, whatever their words."""
     return sorted(
         passages, key=lambda passage: not any(passage.line <= line <= passage.end_line for line in lines)
     )
 
 
-def _substance(passage: Passage, has_definitions: bool) -> float:
+def _substance(passage: ScoredPassage, has_definitions: bool) -> float:
     """Return a weight that holds back imports and lone lines, which are dense in names but explain little."""
     is_between_definitions = has_definitions and passage.symbol is None
     return (0.5 if is_between_definitions else 1) * (0.6 if passage.end_line - passage.line < 2 else 1)
@@ -69,7 +69,7 @@ def _scores(texts: list[str], weights: dict[str, float]) -> defaultdict[int, flo
     return scores
 
 
-def _cut(file: SourceFile, symbols: list[Symbol], size: int) -> Iterator[Passage]:
+def _cut(file: SourceFile, symbols: list[Symbol], size: int) -> Iterator[ScoredPassage]:
     lines = file.lines
     offsets = [0, *accumulate(len(line) + 1 for line in lines)]
     owners = _owners(file, symbols)
@@ -80,7 +80,9 @@ def _cut(file: SourceFile, symbols: list[Symbol], size: int) -> Iterator[Passage
     for first, stop in pairwise([0, *changes, len(lines)]):
         for top, bottom in _windows(lines, offsets, first, stop, size):
             for start in range(offsets[top], offsets[bottom] - 1, size):
-                yield Passage(top + 1, bottom, start, min(start + size, offsets[bottom] - 1), owners[top])
+                yield ScoredPassage(
+                    top + 1, bottom, start, min(start + size, offsets[bottom] - 1), owners[top]
+                )
 
 
 def _owners(file: SourceFile, symbols: list[Symbol]) -> list[str | None]:

@@ -9,12 +9,12 @@ from itertools import islice
 
 from wideread.domain.symbols import Symbol
 from wideread.index.hints import Role, hinted_role
-from wideread.index.passages import Passage, best_passages
+from wideread.index.passages import ScoredPassage, best_passages
 from wideread.index.query import Query
-from wideread.store.documents import Documents, Field
+from wideread.store.documents import Documents, IndexField
 from wideread.workspace.snapshot import Snapshot
 
-_FIELD_WEIGHTS: dict[Field, float] = {"body": 1.0, "definitions": 0.5, "path": 0.7}
+_FIELD_WEIGHTS: dict[IndexField, float] = {"body": 1.0, "definitions": 0.5, "path": 0.7}
 # Tests and docs repeat a question's words more than the code that answers it does.
 _SUPPORTING_ROLE_WEIGHT = 0.25
 # A report headed "Template crashes" names its subject, and does not ask for templates.
@@ -47,7 +47,7 @@ class Ranking:
     """How much each term of the question tells."""
     lines: Mapping[str, set[int]]
     """The lines that the question names, by file."""
-    passages: Mapping[str, list[Passage]] = field(default_factory=dict)
+    passages: Mapping[str, list[ScoredPassage]] = field(default_factory=dict)
     """The passages of the files that were read to rank them."""
 
 

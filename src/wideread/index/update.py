@@ -4,7 +4,7 @@ import logging
 
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, some_of
-from wideread.index.documents import Text, document_of, parsed_documents
+from wideread.index.documents import IndexedText, document_of, parsed_documents
 from wideread.index.extract import stamp_of
 from wideread.store.documents import Document, Documents
 from wideread.workers import CORES, Pool, Worker, batches
@@ -27,14 +27,14 @@ def update_index(snapshot: Snapshot, documents: Documents, progress: Progress) -
     log.debug("Parsing %d of %d files", len(stale), len(snapshot.files))
     unparsed = []
 
-    def text_alone(text: Text, _: bool) -> list[Document]:
+    def text_alone(text: IndexedText, _: bool) -> list[Document]:
         unparsed.append(text.path)
         return [document_of(text, [])]
 
-    def parse(worker: Worker, batch: list[Text]) -> list[Document]:
+    def parse(worker: Worker, batch: list[IndexedText]) -> list[Document]:
         return worker.run_on_batch(parsed_documents, batch, text_alone)
 
-    texts = (Text(path, version_of(snapshot, path), snapshot.load(path).text) for path in stale)
+    texts = (IndexedText(path, version_of(snapshot, path), snapshot.load(path).text) for path in stale)
     done = 0
     with Pool(min(_MAX_WORKERS, CORES)) as pool:
         for parsed in pool.map(parse, batches(texts, lambda text: len(text.text), _BATCH_BYTES), ahead=4):

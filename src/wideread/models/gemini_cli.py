@@ -97,7 +97,7 @@ class GeminiCli:
         text, has_marker = without_end_marker(escaped.restore(valid_unicode(output.text)))
         reply = Reply.counted(prompt, text, output.input_tokens, output.output_tokens)
         if output.error is not None or not output.finished or ran.exit_code():
-            report = gemini_cli_errors.Report(output.error, ran.stderr.text, ran.exit_code())
+            report = gemini_cli_errors.CliReport(output.error, ran.stderr.text, ran.exit_code())
             location = gemini_cli_isolation.vertex_location(self.variables)
             raise gemini_cli_errors.from_report(self.name, report, reply, prompt.tokens, location)
         if not text.strip() and output.sent_nothing:

@@ -48,7 +48,7 @@ _FINISH_REASONS = {
 }
 
 
-class Report(NamedTuple):
+class CliReport(NamedTuple):
     """What the CLI left behind when it failed."""
 
     error: dict[str, Any] | None
@@ -67,7 +67,9 @@ def cannot_start(model: str, why: str) -> WidereadError:
     return failures.next_model(message, HOW_TO_INSTALL, Cause.CLI_NOT_INSTALLED)
 
 
-def from_report(model: str, report: Report, partial: Reply, size: int, location: str | None) -> WidereadError:
+def from_report(
+    model: str, report: CliReport, partial: Reply, size: int, location: str | None
+) -> WidereadError:
     error = _most_telling_error(report)
     if error.get("type") == "INVALID_STREAM":
         return _from_invalid_stream(model, str(error.get("message")).lower(), partial)
@@ -82,7 +84,7 @@ def from_report(model: str, report: Report, partial: Reply, size: int, location:
     return failures.with_tier(failure, stderr)
 
 
-def _most_telling_error(report: Report) -> dict[str, Any]:
+def _most_telling_error(report: CliReport) -> dict[str, Any]:
     """Google's own JSON, where the CLI quotes it, or else the CLI's last word."""
     texts = [report.stderr, str((report.error or {}).get("message"))]
     found = [quoted.get("error") for text in texts for quoted in objects_in(text, _ERROR_OBJECT)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from wideread.domain.secrets import Secret
-from wideread.redaction.passages import Passage
+from wideread.redaction.passages import PreparedText
 from wideread.redaction.values import could_be_made_up, could_be_password, is_address
 
 
@@ -68,7 +68,7 @@ _ARGUMENT = re.compile(
 _MOST_ARGUMENTS = 5
 
 
-def find_in_calls(passage: Passage) -> Iterator[Secret]:
+def find_in_calls(passage: PreparedText) -> Iterator[Secret]:
     for opening in _OPENING.finditer(passage.lowered):
         name = passage.lowered[max(opening.start() - _LONGEST_NAME, 0) : opening.start()]
         strings = dict(_string_arguments(passage.text, opening.end()))

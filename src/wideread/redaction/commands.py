@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from wideread.domain.secrets import Secret
-from wideread.redaction.passages import Passage, Syntax
+from wideread.redaction.passages import PreparedText, Syntax
 from wideread.redaction.values import could_be_login, could_be_made_up, could_be_token, is_filled_in_later
 
 # Programs, then the words that lead to the secret, "§". "_" is any one word, and "|" parts alternatives.
@@ -107,7 +107,7 @@ def _by_program() -> dict[bytes, list[str]]:
 _USAGES_BY_PROGRAM = _by_program()
 
 
-def find_in_commands(passage: Passage) -> Iterator[Secret]:
+def find_in_commands(passage: PreparedText) -> Iterator[Secret]:
     extension = posixpath.splitext(passage.path)[1]
     is_script = passage.syntax is Syntax.SETTINGS or extension in _FULL_OF_COMMANDS
     if not is_script and not _SHORT_OPTION.search(passage.lowered):

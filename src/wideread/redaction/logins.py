@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from wideread.domain.secrets import Secret
-from wideread.redaction.passages import Passage, Syntax
+from wideread.redaction.passages import PreparedText, Syntax
 from wideread.redaction.values import could_be_login, could_be_token, is_random
 
 
@@ -95,7 +95,7 @@ _ORACLE_LOGIN = re.compile(r"""(?:thin:|(?<![^\s"'`=]))\w++/([^\s"'`/]++)$""")
 _LONGEST_LOGIN = 160
 
 
-def find_logins(passage: Passage) -> Iterator[Secret]:
+def find_logins(passage: PreparedText) -> Iterator[Secret]:
     text, lowered = passage.text, passage.lowered
     for cue, forms in _RULES[:1] if passage.syntax is Syntax.TRANSLATIONS else _RULES:
         places = [place.start() for place in cue.finditer(lowered)]

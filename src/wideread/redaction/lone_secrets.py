@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wideread.domain.secrets import Secret
 from wideread.redaction.names import Holds, snake_case, what_it_holds
-from wideread.redaction.passages import Passage
+from wideread.redaction.passages import PreparedText
 from wideread.redaction.values import could_be_login, could_be_token
 
 _PLAIN_EXTENSIONS = ("", ".txt", ".secret", ".token", ".password", ".pass", ".pw", ".pwd", ".cred", ".creds")
@@ -19,7 +19,7 @@ _LINE = re.compile(r"^(?!#)\S(?:[^\n]*\S)?", re.MULTILINE)
 _LONGEST = 4000
 
 
-def find_lone_secrets(passage: Passage) -> Iterator[Secret]:
+def find_lone_secrets(passage: PreparedText) -> Iterator[Secret]:
     text = passage.text
     stem, extension = posixpath.splitext(posixpath.basename(passage.path))
     if extension not in _PLAIN_EXTENSIONS or len(text) > _LONGEST or text.startswith("#!"):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-class Field(NamedTuple):
+class OutlineField(NamedTuple):
     """A value, without its quotes. An item of a list and the text of an element have no name."""
 
     name: str
@@ -20,12 +20,12 @@ class Field(NamedTuple):
 
 
 @dataclass(slots=True)
-class Block:
+class OutlineBlock:
     """A mapping, a list, a section or an element. A block in a list has the list's title."""
 
     title: str
-    parent: "Block | None"
-    fields: list[Field] = field(default_factory=list)
+    parent: "OutlineBlock | None"
+    fields: list[OutlineField] = field(default_factory=list)
 
 
 _DEEPEST = 100
@@ -41,7 +41,7 @@ _DOCUMENT = re.compile(r"^---(?=\s)", re.MULTILINE)
 _DECORATION = re.compile(r"(?:[&!]\S*+\s++){0,2}(?:[|>][-+0-9]{0,2}[^\n]*+\s*+)?")
 
 
-def read_yaml(text: str, title: str) -> list[Block]:
+def read_yaml(text: str, title: str) -> list[OutlineBlock]:
     """Read YAML or JSON. `title` is given to the outermost blocks."""
     readable = text.encode("ascii", "replace").translate(_PRINTABLE).decode("ascii")
     readable = _TEMPLATE_LINE.sub(lambda line: " " * len(line[0]), readable)
@@ -54,12 +54,12 @@ def read_yaml(text: str, title: str) -> list[Block]:
     ]
 
 
-def _read_document(document: str, offset: int, title: str) -> list[Block]:
+def _read_document(document: str, offset: int, title: str) -> list[OutlineBlock]:
     import yaml
 
     from wideread.formats.yaml import Invalid, events
 
-    blocks = [Block(title, None)]
+    blocks = [OutlineBlock(title, None)]
     # The open blocks, and whether each is a mapping. `key` is None while a mapping waits for one.
     opened = [(blocks[0], False)]
     key: str | None = None
@@ -71,9 +71,9 @@ def _read_document(document: str, offset: int, title: str) -> list[Block]:
                     key = event.value
                     continue
                 start, end = _bare_span(document, event.start_mark.index, event.end_mark.index)
-                block.fields.append(Field(key or "", offset + start, offset + end))
+                block.fields.append(OutlineField(key or "", offset + start, offset + end))
             elif isinstance(event, yaml.CollectionStartEvent):
-                blocks.append(Block(key or block.title, block))
+                blocks.append(OutlineBlock(key or block.title, block))
                 opened.append((blocks[-1], isinstance(event, yaml.MappingStartEvent)))
             elif isinstance(event, yaml.CollectionEndEvent):
                 opened.pop()
@@ -108,24 +108,24 @@ _SECTION_TOKEN = re.compile(
 )
 
 
-def read_sections(text: str, title: str) -> list[Block]:
+def read_sections(text: str, title: str) -> list[OutlineBlock]:
     """Read TOML, INI or HCL. The title of `variable "db_password" {` is `variable db_password`."""
-    block = Block(title, None)
+    block = OutlineBlock(title, None)
     blocks = [block]
     for token in _SECTION_TOKEN.finditer(text):
         match token.lastgroup:
             case "section":
-                blocks.append(block := Block(token["section"], None))
+                blocks.append(block := OutlineBlock(token["section"], None))
             case "labels":
-                blocks.append(block := Block(token["labels"].replace('"', ""), block))
+                blocks.append(block := OutlineBlock(token["labels"].replace('"', ""), block))
             case "open":
-                blocks.append(block := Block(token["name"] or block.title, block))
+                blocks.append(block := OutlineBlock(token["name"] or block.title, block))
             case "close":
                 block = block.parent or block
             case "bare" if block.parent and token["bare"] != "true":
                 pass  # Inside braces, a value without quotes is an expression.
             case "double" | "single" | "bare" as quoting:
-                block.fields.append(Field(token["name"] or "", *token.span(quoting)))
+                block.fields.append(OutlineField(token["name"] or "", *token.span(quoting)))
     return blocks
 
 
@@ -136,24 +136,26 @@ _TAG = re.compile(
 _ATTRIBUTE = re.compile(r"""(?<![\w.-])([\w.-]++)=(["'])(.{0,4000}?)\2""")
 
 
-def read_xml(text: str, title: str) -> list[Block]:
+def read_xml(text: str, title: str) -> list[OutlineBlock]:
     """Attributes are fields. An element's text is a field of its own, and a named one of its parent."""
-    block = Block(title, None)
+    block = OutlineBlock(title, None)
     blocks = [block]
     for tag in _TAG.finditer(text):
         if tag["end"]:
             block = block.parent or block
             continue
         attributes = _ATTRIBUTE.finditer(text, *tag.span("attributes"))
-        element = Block(tag["name"], block, [Field(found[1], *found.span(3)) for found in attributes])
+        element = OutlineBlock(
+            tag["name"], block, [OutlineField(found[1], *found.span(3)) for found in attributes]
+        )
         blocks.append(element)
         if tag["attributes"].endswith("/"):
             continue
         if tag["text"]:
-            block.fields.append(Field(tag["name"], *tag.span("text")))
-            element.fields += [Field("", *tag.span("text"))] if element.fields else []
+            block.fields.append(OutlineField(tag["name"], *tag.span("text")))
+            element.fields += [OutlineField("", *tag.span("text"))] if element.fields else []
         block = element
     return blocks
 
 
-Reader = Callable[[str, str], list[Block]]
+OutlineReader = Callable[[str, str], list[OutlineBlock]]

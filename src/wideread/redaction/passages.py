@@ -76,7 +76,7 @@ def _syntax_of_name(name: str) -> Syntax:
     return Syntax.SETTINGS if _SETTINGS.search(name) else Syntax.UNKNOWN
 
 
-class Passage(NamedTuple):
+class PreparedText(NamedTuple):
     """A text with the copies that the rules search. A character has the same offset in each."""
 
     text: str
@@ -94,17 +94,17 @@ class Passage(NamedTuple):
         return cls(text, narrow, narrow.lower().decode("ascii"), path.lower(), syntax_of(path))
 
 
-def quoted_passages(whole: Passage) -> Iterator[tuple[int, Passage]]:
+def quoted_passages(whole: PreparedText) -> Iterator[tuple[int, PreparedText]]:
     """Kubernetes Secrets inside other text, fenced settings and the hunks of a patch, each with its offset."""
     if whole.syntax is not Syntax.CODE and "kind: Secret" in whole.text:
         for manifest in _MANIFEST.finditer(whole.text):
             if "kind: Secret" in manifest[0]:
-                yield manifest.start(), Passage.of(manifest[0], "a.yaml")
+                yield manifest.start(), PreparedText.of(manifest[0], "a.yaml")
     if whole.syntax is not Syntax.UNKNOWN:
         return
     for fenced in _FENCED.finditer(whole.text):
         if path := _FILE_FOR_LANGUAGE.get(fenced[1].lower()):
-            yield fenced.start(2), Passage.of(fenced[2], path)
+            yield fenced.start(2), PreparedText.of(fenced[2], path)
     for patched in _PATCHED_FILE.finditer(whole.text):
         hunks = _FIRST_COLUMN.sub(lambda column: "\n".ljust(len(column[0])), patched[2])
-        yield patched.start(2), Passage.of(hunks, patched[1])
+        yield patched.start(2), PreparedText.of(hunks, patched[1])

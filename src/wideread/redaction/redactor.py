@@ -13,7 +13,7 @@ from wideread.redaction.calls import find_in_calls
 from wideread.redaction.commands import find_in_commands
 from wideread.redaction.logins import find_logins
 from wideread.redaction.lone_secrets import find_lone_secrets
-from wideread.redaction.passages import Passage, Syntax, quoted_passages
+from wideread.redaction.passages import PreparedText, Syntax, quoted_passages
 from wideread.redaction.private_keys import find_private_keys, narrow_to_key_bodies
 from wideread.redaction.provider_tokens import find_provider_tokens
 from wideread.redaction.structured import find_in_settings
@@ -86,7 +86,7 @@ class Redactor:
         return {path: self._find_without_kingfisher(text, path) for path, text in texts.items()}
 
     def _find_without_kingfisher(self, text: str, path: str) -> list[Secret]:
-        whole = Passage.of(text, path)
+        whole = PreparedText.of(text, path)
         return [
             *self._find_known(text),
             *find_provider_tokens(text, whole.narrow),
@@ -113,7 +113,7 @@ def _is_credible(text: str, secret: Secret) -> bool:
     return not secret.rule.endswith("azure-storage-account-name")
 
 
-def _find_by_place(passage: Passage) -> Iterator[Secret]:
+def _find_by_place(passage: PreparedText) -> Iterator[Secret]:
     """The secrets that only their surroundings give away. Of two rules with one span, the first names it."""
     yield from find_logins(passage)
     yield from find_assignments(passage.text, passage.lowered, passage.syntax)

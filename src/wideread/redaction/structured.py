@@ -10,12 +10,19 @@ from collections.abc import Iterator
 from wideread.domain.secrets import Secret
 from wideread.redaction.bare_values import literal_span
 from wideread.redaction.names import Holds, admits, rule_for, snake_case, what_it_holds
-from wideread.redaction.outlines import Block, Field, Reader, read_sections, read_xml, read_yaml
-from wideread.redaction.passages import Passage, Syntax
+from wideread.redaction.outlines import (
+    OutlineBlock,
+    OutlineField,
+    OutlineReader,
+    read_sections,
+    read_xml,
+    read_yaml,
+)
+from wideread.redaction.passages import PreparedText, Syntax
 from wideread.redaction.values import is_filled_in_later
 
 _TEMPLATE = r"(?:\.(?:example|sample|dist|template|tmpl|tpl|j2|erb|in|local))?$"
-_READERS: tuple[tuple[re.Pattern[str], Reader], ...] = (
+_READERS: tuple[tuple[re.Pattern[str], OutlineReader], ...] = (
     (re.compile(rf"\.(?:ya?ml|json[c5]?|har|template){_TEMPLATE}"), read_yaml),
     (re.compile(rf"\.(?:toml|ini|cfg|conf|tf|hcl|nomad){_TEMPLATE}"), read_sections),
     (re.compile(rf"\.(?:xml|config|\w*proj|props|pubxml|jmx|\w*settings|cscfg){_TEMPLATE}"), read_xml),
@@ -51,7 +58,7 @@ _LONGEST_NAME = 200
 _LONGEST_JUDGED = 4000
 
 
-def find_in_settings(passage: Passage) -> Iterator[Secret]:
+def find_in_settings(passage: PreparedText) -> Iterator[Secret]:
     read = _reader_for(passage)
     stem = posixpath.basename(passage.path).lstrip(".").partition(".")[0]
     if not read or not any(word in passage.lowered or word in stem for word in _WORTH_READING):
@@ -68,14 +75,14 @@ def find_in_settings(passage: Passage) -> Iterator[Secret]:
                 yield from _stored(text, text.find("=", start, end) + 1 or end, end)
 
 
-def _reader_for(passage: Passage) -> Reader | None:
+def _reader_for(passage: PreparedText) -> OutlineReader | None:
     read = next((read for pattern, read in _READERS if pattern.search(passage.path)), None)
     if read is None and passage.syntax is Syntax.UNKNOWN and _KUBERNETES_SECRET.search(passage.text):
         return read_yaml
     return read
 
 
-def _is_kubernetes_secret(block: Block, text: str) -> bool:
+def _is_kubernetes_secret(block: OutlineBlock, text: str) -> bool:
     """Return True for a Secret as a manifest, Terraform or the values of a Helm chart declare it."""
     is_declared = any(name == "kind" and text[start:end] == "Secret" for name, start, end in block.fields)
     return is_declared or block.title == "secret" or block.title.startswith("resource kubernetes_secret")
@@ -88,7 +95,7 @@ def _stored(text: str, start: int, end: int) -> Iterator[Secret]:
             yield Secret(*line.span(), "stored-in-secret")
 
 
-def _named_values(block: Block, text: str) -> Iterator[Secret]:
+def _named_values(block: OutlineBlock, text: str) -> Iterator[Secret]:
     if not block.fields:
         return
     values = {snake_case(name): text[start:end] for name, start, end in block.fields}
@@ -106,7 +113,7 @@ def _named_values(block: Block, text: str) -> Iterator[Secret]:
             yield from (Secret(*line.span(), rule) for line in lines)
 
 
-def _meaning(field: Field, block: Block, values: dict[str, str]) -> tuple[str, Holds | None]:
+def _meaning(field: OutlineField, block: OutlineBlock, values: dict[str, str]) -> tuple[str, Holds | None]:
     """The name that says most about a field's value, and what it says. `values` are those of its block."""
     own, title = snake_case(field.name), snake_case(block.title.rpartition(" ")[2])
     if own in _VALUE_FIELDS or (not own and "name" in values):
@@ -123,7 +130,7 @@ def _meaning(field: Field, block: Block, values: dict[str, str]) -> tuple[str, H
     return "", None
 
 
-def _meaning_of_value(block: Block, values: dict[str, str]) -> tuple[str, Holds | None]:
+def _meaning_of_value(block: OutlineBlock, values: dict[str, str]) -> tuple[str, Holds | None]:
     """A field such as `value` or `default` takes its meaning from a name beside it, or else above it."""
     beside = [values[name] for name in _NAME_FIELDS if name in values]
     names = {

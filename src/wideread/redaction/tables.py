@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from wideread.domain.secrets import Secret
 from wideread.redaction.names import Holds, admits, what_it_holds
-from wideread.redaction.passages import Passage, Syntax
+from wideread.redaction.passages import PreparedText, Syntax
 
 _LINE = re.compile(r"[^\n]++")
 _CSV_CELL = re.compile(r'(?:"(?P<quoted>(?:[^"\n]|"")*+)"|(?P<bare>[^,;\t\n]*+))(?:[,;\t]|$)')
@@ -23,7 +23,7 @@ _LONGEST_NAME = 40
 _Span = tuple[int, int]
 
 
-def find_in_tables(passage: Passage) -> Iterator[Secret]:
+def find_in_tables(passage: PreparedText) -> Iterator[Secret]:
     text = passage.text
     if passage.path.endswith((".csv", ".tsv")):
         rows = (_cells(_CSV_CELL, text, line.span()) for line in _LINE.finditer(text))

@@ -11,7 +11,7 @@ from wideread.toolkit.record import Tool
 from wideread.toolkit.requests import Reading, Request
 
 
-class Entry:
+class CallRow:
     """Saves the state of one call, and at last its result."""
 
     def __init__(self, tool: Tool[Any, Any], request: Request, call: Call) -> None:

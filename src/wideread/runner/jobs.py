@@ -10,7 +10,7 @@ from contextvars import copy_context
 from wideread.domain.errors import Cancelled, Cause, WidereadError
 from wideread.domain.paging import Body
 from wideread.domain.progress import Progress
-from wideread.runner.entry import Entry
+from wideread.runner.entry import CallRow
 from wideread.runner.job_queue import JobQueue, Ticket, out_of_threads
 from wideread.store.results import Status, interrupted
 
@@ -25,7 +25,7 @@ class Job:
     """One slow call, which runs in a thread of its own."""
 
     def __init__(
-        self, entry: Entry, work: Callable[[Progress], Body], queue: JobQueue, ticket: Ticket | None
+        self, entry: CallRow, work: Callable[[Progress], Body], queue: JobQueue, ticket: Ticket | None
     ) -> None:
         """A job with no ticket need not queue."""
         self.entry, self.progress = entry, Progress()

@@ -18,7 +18,7 @@ from wideread.store.replies import ReplyCache
 from wideread.store.results import MADE_ELSEWHERE, UNFINISHED, Filters, Heading, Saved, Status
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Milliseconds, Name, Request
+from wideread.toolkit.requests import Milliseconds, Request, ShortText
 from wideread.toolkit.withholding import require_within_limits, withheld
 from wideread.writes.interrupted import interrupted_write
 from wideread.writes.transaction import writing
@@ -33,11 +33,11 @@ _Action = Literal["get", "cancel", "list", "clear"]
 class ResultsRequest(Request):
     """The arguments of `results`."""
 
-    id: Name | None = Field(None, description="A result's or job's id.")
+    id: ShortText | None = Field(None, description="A result's or job's id.")
     page: int | None = Field(None, ge=1, description="Page number, from 1.")
     action: _Action | None = Field(None, description="Default: get with an id, else list.")
-    tool: Name | None = Field(None, description="Filter by tool.")
-    target: Name | None = Field(None, description="Filter by target.")
+    tool: ShortText | None = Field(None, description="Filter by tool.")
+    target: ShortText | None = Field(None, description="Filter by target.")
     max_age: Milliseconds | None = Field(None, description="Filter: at most this many ms old.")
     older_than: Milliseconds | None = Field(None, description="Filter: at least this many ms old.")
 

@@ -19,7 +19,7 @@ from wideread.domain.results import Receipt, Result
 from wideread.features.ask.pack import PackRequest, pack
 from wideread.redaction.redactor import Redactor
 from wideread.runner.arguments import parse_arguments
-from wideread.runner.entry import Entry
+from wideread.runner.entry import CallRow
 from wideread.runner.job_queue import is_refused_thread, out_of_threads
 from wideread.runner.jobs import Job, Jobs
 from wideread.runner.results import job_state
@@ -72,7 +72,7 @@ class Runner:
                 if isinstance(request, Slow):
                     return self._as_job(tool, request, call, logged)
                 body = self._run(tool, request, call)
-                is_saved = tool.saved and Entry(tool, request, call).save_result(body)
+                is_saved = tool.saved and CallRow(tool, request, call).save_result(body)
                 return _first_page(body, call) if is_saved else body
 
     def pack(self, arguments: Mapping[str, Any], caller: Caller, write: Callable[[str], None]) -> Receipt:
@@ -166,7 +166,7 @@ class Runner:
 
     def _as_job(self, tool: Tool[Any, Any], request: Slow, call: Call, logged: list[WidereadError]) -> Body:
         settings, queue = call.settings, self.jobs.queue
-        entry = Entry(tool, request, call)
+        entry = CallRow(tool, request, call)
         ticket = (
             queue.join(request.priority, settings.max_jobs, settings.max_queued_jobs)
             if request.queues

@@ -10,13 +10,13 @@ from wideread.domain.results import Result
 from wideread.domain.text import to_json
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Name, Request
+from wideread.toolkit.requests import Request, ShortText
 
 
 class UseRequest(Request):
     """The arguments of `use_tool`."""
 
-    name: Name = Field(description="A tool that help describes.")
+    name: ShortText = Field(description="A tool that help describes.")
     arguments: dict[str, Any] = Field({}, description="Its arguments.")
 
 

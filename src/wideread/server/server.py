@@ -27,7 +27,6 @@ from wideread.domain.progress import Progress
 from wideread.domain.text import to_json, valid_unicode
 from wideread.runner.job_queue import out_of_threads
 from wideread.runner.runner import Runner
-
 from wideread.server.incoming import incoming_messages
 from wideread.server.prompts import Prompts
 from wideread.toolkit.call import Caller

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple, get_args
 from wideread.domain.symbols import Symbol
 from wideread.store.database import decoding, transaction
 
-Field = Literal["path", "definitions", "body"]
-FIELDS: tuple[Field, ...] = get_args(Field)
+IndexField = Literal["path", "definitions", "body"]
+FIELDS: tuple[IndexField, ...] = get_args(IndexField)
 TOKENIZER = "porter ascii"
 
 # A table for each field, so that each is measured against its own length. They hold no text, and
@@ -86,7 +86,7 @@ class Documents:
     def paths(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT id, path FROM documents"))
 
-    def frequencies(self, field: Field, phrase: str, total: int) -> list[tuple[int, float]]:
+    def frequencies(self, field: IndexField, phrase: str, total: int) -> list[tuple[int, float]]:
         """For each row that has `phrase`, BM25's frequency part. `total` is the number of rows."""
         return term_frequencies(self._db, f"{field}_terms", phrase, total)
 
@@ -111,6 +111,6 @@ def term_frequencies(db: sqlite3.Connection, table: str, phrase: str, total: int
     return [(row, score / divisor) for row, score in rows]
 
 
-def _unpack(terms: bytes) -> Iterable[tuple[Field, bytes]]:
+def _unpack(terms: bytes) -> Iterable[tuple[IndexField, bytes]]:
     with decoding():
         return list(zip(FIELDS, zlib.decompress(terms).split(b"\n"), strict=True))

@@ -14,7 +14,7 @@ from wideread.domain.text import counted
 from wideread.index.index import Index
 from wideread.toolkit.call import Call
 from wideread.toolkit.modes import BUILT_IN, CUSTOM, mode_prompt, saved_path, without_placeholders
-from wideread.toolkit.requests import Consulting, FreeText, Name
+from wideread.toolkit.requests import Consulting, FreeText, ShortText
 from wideread.workspace.changes import ChangeSet, read_changes
 from wideread.workspace.mentions import find_pins
 from wideread.workspace.snapshot import Snapshot
@@ -23,9 +23,11 @@ from wideread.workspace.snapshot import Snapshot
 class Briefed(Consulting):
     """A request that can name an expert mode, and add changes from git."""
 
-    analysis_mode: Name | None = Field(None, description=f"{', '.join(BUILT_IN)}, or a saved mode.")
+    analysis_mode: ShortText | None = Field(None, description=f"{', '.join(BUILT_IN)}, or a saved mode.")
     custom_expert_prompt: FreeText = Field("", description="How the model should work; wins over the mode.")
-    changes: Name | None = Field(None, description="Add a git diff: . (uncommitted), REV, A..B or last:N.")
+    changes: ShortText | None = Field(
+        None, description="Add a git diff: . (uncommitted), REV, A..B or last:N."
+    )
 
 
 def method_for(request: Briefed, call: Call) -> str:

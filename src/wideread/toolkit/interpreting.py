@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wideread.checks.findings import Form, Opinion, check_replies, read_replies
+from wideread.checks.findings import Opinion, ReplyForm, check_replies, read_replies
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.sweep import NOTHING_FOUND
 from wideread.context.blocks import Block, render
@@ -44,7 +44,7 @@ class Brief:
     """What to look for, in a few sentences."""
     facts: str
     """One to a line, the most important first: they are cut to fit."""
-    form: Form
+    form: ReplyForm
     paths: Sequence[str] = ()
     """The code that matters most, best first."""
 
@@ -54,7 +54,7 @@ class Brief:
         return Task(rules, "Task", self.job, needs_merging=False, preferred=tiers)
 
 
-def _example(form: Form) -> dict[str, Any]:
+def _example(form: ReplyForm) -> dict[str, Any]:
     finding = {
         "path": "the file",
         "quote": "lines copied from it",
@@ -80,7 +80,7 @@ def fitting_facts(facts: str, budget: int) -> tuple[str, int]:
     return "\n".join(kept), len(lines) - len(kept)
 
 
-def interpret(inquiry: Inquiry, consultation: Consultation, form: Form) -> tuple[Opinion, Consultation]:
+def interpret(inquiry: Inquiry, consultation: Consultation, form: ReplyForm) -> tuple[Opinion, Consultation]:
     """Return the findings of a reply that hold, and the consultation with any further shortfall."""
     text = consultation.reply
     replies, broken = read_replies(text)

@@ -14,7 +14,7 @@ from wideread.models.failures import UNPAID_KEY_TERMS
 from wideread.models.interface import Model
 from wideread.settings import values
 from wideread.toolkit.call import Call
-from wideread.toolkit.requests import Name, Slow
+from wideread.toolkit.requests import ShortText, Slow
 
 # Some clients refuse the `password` format that pydantic would declare.
 Key = Annotated[SecretStr, WithJsonSchema({"type": "string"})]
@@ -25,7 +25,7 @@ _SHORTEST_KEY = 8
 class Keyed(Slow):
     """A request that can bring a Gemini key of its own."""
 
-    temporary_ignore: list[Name] = Field([], description="Also leave these out (gitignore syntax).")
+    temporary_ignore: list[ShortText] = Field([], description="Also leave these out (gitignore syntax).")
     gemini_api_key: Key | None = Field(
         None, description=f"For this call alone; never stored. {UNPAID_KEY_TERMS}"
     )

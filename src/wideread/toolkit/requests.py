@@ -9,7 +9,7 @@ from wideread.context.budget import Depth
 from wideread.domain.results import Wire
 
 FreeText = Annotated[str, StringConstraints(max_length=200_000)]
-Name = Annotated[str, StringConstraints(max_length=4096)]
+ShortText = Annotated[str, StringConstraints(max_length=4096)]
 Milliseconds = Annotated[int, Field(ge=0, le=10**13)]
 
 
@@ -48,9 +48,9 @@ class Slow(Request):
 class Reading(Slow):
     """A request that reads the files of a target."""
 
-    target: Name = Field(".", description="File or folder, relative to the project root.")
-    include_patterns: list[Name] = Field([], description="Read only these (gitignore syntax).")
-    exclude_patterns: list[Name] = Field([], description="Leave these out (gitignore syntax).")
+    target: ShortText = Field(".", description="File or folder, relative to the project root.")
+    include_patterns: list[ShortText] = Field([], description="Read only these (gitignore syntax).")
+    exclude_patterns: list[ShortText] = Field([], description="Leave these out (gitignore syntax).")
 
     @property
     def place(self) -> str:
@@ -61,7 +61,7 @@ class Modelled(Reading):
     """A request that can use a model."""
 
     budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
-    model: Name | None = Field(None, description="A model of a configured back end, or none.")
+    model: ShortText | None = Field(None, description="A model of a configured back end, or none.")
     fresh: bool = Field(False, description="Skip the reply cache.")
     dry_run: bool = Field(False, description="Give the receipt only, with no model request.")
 
@@ -93,4 +93,4 @@ class Deep(Modelled):
 class Consulting(Deep):
     """A request that is put to a model, and can follow on from an earlier result."""
 
-    follows: Name | None = Field(None, description="The id of an earlier result to continue from.")
+    follows: ShortText | None = Field(None, description="The id of an earlier result to continue from.")

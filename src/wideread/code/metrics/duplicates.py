@@ -25,7 +25,7 @@ _LEAST_BYTES = 100
 _UNFIT = 0
 
 
-class Duplicate(NamedTuple):
+class DuplicateBlock(NamedTuple):
     """A block of code, and all the places where it occurs."""
 
     places: list[Place]
@@ -86,7 +86,7 @@ class _Run(NamedTuple):
     windows: int
 
 
-def find_duplicates(fingerprints: Mapping[str, Sequence[str]]) -> list[Duplicate]:
+def find_duplicates(fingerprints: Mapping[str, Sequence[str]]) -> list[DuplicateBlock]:
     """Return the duplicates, first those with most lines to spare. No line is counted as a copy twice."""
     hashes = {path: array("Q", b64decode(packed)) for path, (packed, _) in fingerprints.items()}
     copies: dict[_Run, list[_Run]] = {}
@@ -100,7 +100,7 @@ def find_duplicates(fingerprints: Mapping[str, Sequence[str]]) -> list[Duplicate
             run.path, rows[run.path][run.start] + 1, rows[run.path][run.start + _length(run) - 1] + 1
         )
 
-    found = [Duplicate(list(map(place, runs)), _length(original)) for original, runs in copies.items()]
+    found = [DuplicateBlock(list(map(place, runs)), _length(original)) for original, runs in copies.items()]
     return sorted(found, key=lambda duplicate: (-duplicate.spare_lines, duplicate.places[0]))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from wideread.checks.findings import Form
+from wideread.checks.findings import ReplyForm
 from wideread.domain.text import to_json
 from wideread.features.analyze import ReviewFocus
 from wideread.features.analyze.codebase import Codebase
@@ -42,7 +42,7 @@ def brief_for(
         ),
         *(f"{name}: {to_json(value)}" for name, value in metrics.model_dump().items()),
     ]
-    form = Form(foci, SEVERITIES, extras={"effort": _LEVELS, "impact": _LEVELS})
+    form = ReplyForm(foci, SEVERITIES, extras={"effort": _LEVELS, "impact": _LEVELS})
     rankings = (
         [finding.place.path for finding in findings],
         [entry.location for entry in result.profile.entry_points],

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wideread.code.metrics.churn import Churn, read_churn
-from wideread.code.metrics.duplicates import FINGERPRINTS, Duplicate, find_duplicates
+from wideread.code.metrics.duplicates import FINGERPRINTS, DuplicateBlock, find_duplicates
 from wideread.code.metrics.files import LINES_ONLY, METRICS, FileMetrics, Part, part_of
 from wideread.domain.progress import Progress
 from wideread.domain.symbols import Function
@@ -79,7 +79,7 @@ class Codebase:
         return any(language_of(path) and path not in self.extracted.unparsed for path in self.judged)
 
     @cached_property
-    def duplicates(self) -> list[Duplicate]:
+    def duplicates(self) -> list[DuplicateBlock]:
         return find_duplicates(self.extracted[FINGERPRINTS])
 
     @cached_property

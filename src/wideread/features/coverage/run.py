@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
 
-from wideread.checks.findings import Form, ModelFinding, Opinion
+from wideread.checks.findings import ModelFinding, Opinion, ReplyForm
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import some_of
 from wideread.features.coverage.reports.read import read_coverage
@@ -90,7 +90,7 @@ def brief_for(result: CoverageAssessment, snapshot: Snapshot) -> Brief:
             *(flaw.location for flaw in result.quality),
         ]
     )
-    form = Form(
+    form = ReplyForm(
         ("missing-case", "weak-test"), PRIORITIES[:3], comments=_EXAMPLE * bool(wanted), subjects=wanted
     )
     return Brief(

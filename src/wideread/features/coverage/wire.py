@@ -6,7 +6,7 @@ from pydantic import Field
 
 from wideread.domain.results import Wire, absent_when_none
 from wideread.toolkit.analysis import Analysis
-from wideread.toolkit.requests import Deep, Name
+from wideread.toolkit.requests import Deep, ShortText
 
 AnalysisType = Literal["gaps", "quality", "suggestions", "critical_paths"]
 GapPriority = Literal["low", "medium", "high", "critical"]
@@ -16,12 +16,14 @@ PRIORITIES: tuple[GapPriority, ...] = get_args(GapPriority)
 class CoverageRequest(Deep):
     """The arguments of `coverage_assess`."""
 
-    coverage_data_path: Name | None = Field(None, description="A report or a folder. Else they are found.")
+    coverage_data_path: ShortText | None = Field(
+        None, description="A report or a folder. Else they are found."
+    )
     analysis_types: list[AnalysisType] = Field(
         ["gaps", "suggestions"], min_length=1, description="What to report."
     )
     target_coverage: float = Field(80, ge=0, le=100, description="Percent of lines.")
-    focus_areas: list[Name] = Field([], description="Files, folders or globs to assess.")
+    focus_areas: list[ShortText] = Field([], description="Files, folders or globs to assess.")
     limit: int = Field(20, ge=1, le=100_000, description="Most items in each list.")
 
 

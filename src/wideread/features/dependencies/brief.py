@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wideread.checks.findings import Form
+from wideread.checks.findings import ReplyForm
 from wideread.domain.results import Wire
 from wideread.domain.text import to_json
 from wideread.features.dependencies.checks import Outcome
@@ -18,7 +18,7 @@ Look for these types of finding:
 - exposure: code that uses the affected part of a vulnerable package
 - migration: code that a listed breaking update would break
 - misuse: a package that is used unsafely, or does a job that another one here already does"""
-_FORM = Form(("exposure", "migration", "misuse"), SEVERITIES)
+_FORM = ReplyForm(("exposure", "migration", "misuse"), SEVERITIES)
 _MOST_ROWS, _MOST_PATHS, _USERS_OF_EACH = 40, 40, 4
 
 

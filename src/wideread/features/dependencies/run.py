@@ -1,6 +1,6 @@
 """The flow of `dependency_analyze`: list the packages, check them, and then let a model add findings."""
 
-from wideread.checks.findings import Form, ModelFinding
+from wideread.checks.findings import ModelFinding, ReplyForm
 from wideread.consult.receipts import nothing_to_read
 from wideread.domain.text import counted, some_of
 from wideread.features.dependencies import wire
@@ -15,7 +15,7 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.interpreting import Brief
 
 _MOST_BY_A_MODEL = 3
-_NO_BRIEF = Brief("", "", Form((), ()))
+_NO_BRIEF = Brief("", "", ReplyForm((), ()))
 
 
 def analyze(request: wire.DependenciesRequest, call: Call) -> wire.DependencyAnalysis:

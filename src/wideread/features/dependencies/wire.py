@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from wideread.domain.results import Wire, absent_when_none
 from wideread.toolkit.analysis import Analysis
-from wideread.toolkit.requests import Deep, Name
+from wideread.toolkit.requests import Deep, ShortText
 
 Check = Literal["updates", "security", "licenses", "duplicates", "unused", "size"]
 Priority = Literal["low", "medium", "high", "critical"]
@@ -21,8 +21,8 @@ class LicensePolicy(Wire):
 
     model_config = ConfigDict(extra="forbid")
 
-    allowed: list[Name] = Field([], max_length=1000)
-    denied: list[Name] = Field([], max_length=1000)
+    allowed: list[ShortText] = Field([], max_length=1000)
+    denied: list[ShortText] = Field([], max_length=1000)
 
 
 def _from_json(value: object) -> object:

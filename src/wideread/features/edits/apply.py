@@ -13,7 +13,7 @@ from wideread.store.results import Saved
 from wideread.store.write_log import Record
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Name, Request
+from wideread.toolkit.requests import Request, ShortText
 from wideread.writes.interrupted import InterruptedWrite, interrupted_write
 from wideread.writes.transaction import Writer, writing
 
@@ -21,7 +21,7 @@ from wideread.writes.transaction import Writer, writing
 class ApplyRequest(Request):
     """The arguments of `apply_edits`."""
 
-    id: Name = Field(description="The id of a propose_edits result.")
+    id: ShortText = Field(description="The id of a propose_edits result.")
     only: list[int] = Field([], description="Apply just these edits, numbered from 1.")
 
 

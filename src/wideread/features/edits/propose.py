@@ -31,7 +31,7 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.modes import CODEMENTOR_FOLDER
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import FreeText, Name
+from wideread.toolkit.requests import FreeText, ShortText
 from wideread.workers import Worker
 
 _GUARDED = (PROJECT_FILE, ".wideread", CODEMENTOR_FOLDER, *COMMAND_PLACES)
@@ -63,7 +63,7 @@ class EditRequest(Briefed):
     format: EditFormat = Field(
         "edits", description="Also give a unified diff, or str_replace_based_edit_tool calls."
     )
-    allow_guarded: list[Name] = Field(
+    allow_guarded: list[ShortText] = Field(
         [], description="Guarded paths (hooks, client settings) that may change."
     )
 

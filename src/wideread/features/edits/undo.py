@@ -7,7 +7,7 @@ from wideread.domain.results import Result, absent_when_none
 from wideread.features.edits.proposals import undo_applied
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Name, Request
+from wideread.toolkit.requests import Request, ShortText
 from wideread.writes.interrupted import interrupted_write
 from wideread.writes.transaction import writing
 
@@ -15,7 +15,7 @@ from wideread.writes.transaction import writing
 class UndoRequest(Request):
     """The arguments of `undo`."""
 
-    id: Name = Field(description="The id of an apply, or of its proposal.")
+    id: ShortText = Field(description="The id of an apply, or of its proposal.")
 
 
 class Undone(Result):

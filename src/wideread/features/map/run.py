@@ -1,6 +1,6 @@
 """One call of `architecture_map`: compute the components, cycles and diagrams, then ask a model's opinion."""
 
-from wideread.checks.findings import Form, Opinion
+from wideread.checks.findings import Opinion, ReplyForm
 from wideread.features.map import describe
 from wideread.features.map.architecture.components import Components, Structure
 from wideread.features.map.architecture.cycles import SEVERITIES, Cycle, find_cycles
@@ -140,7 +140,7 @@ def _brief(
         ),
         *(f"Cycle: {' -> '.join(edge.path for edge in cycle.imports[:_MOST_IMPORTS])}" for cycle in cycles),
     ]
-    form = Form(
+    form = ReplyForm(
         ("layering", "coupling", "cohesion"),
         SEVERITIES,
         {},

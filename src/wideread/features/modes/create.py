@@ -22,7 +22,7 @@ from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for, requester_for
 from wideread.toolkit.own_key import Keyed, own_key
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Consulting, FreeText, Name
+from wideread.toolkit.requests import Consulting, FreeText, ShortText
 from wideread.writes.transaction import writing
 
 ModeType = Literal["manual", "ai_generated", "ai_project_generated"]
@@ -46,11 +46,13 @@ class CreateModeRequest(Keyed):
 
     expertise_hint: FreeText = Field(description="The prompt itself; with withAi, the expert wanted.")
     with_ai: bool = Field(False, description="Have a model write the prompt.")
-    project_path: Name | None = Field(None, description="With withAi: fit it to the code in this folder.")
-    save_as: Name | None = Field(None, description="Save it in the project, as this analysisMode.")
+    project_path: ShortText | None = Field(
+        None, description="With withAi: fit it to the code in this folder."
+    )
+    save_as: ShortText | None = Field(None, description="Save it in the project, as this analysisMode.")
     return_format: Literal["json", "prompt_only"] = Field("json", description="prompt_only: plain text.")
     budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
-    model: Name | None = Field(None, description="A model of a configured back end.")
+    model: ShortText | None = Field(None, description="A model of a configured back end.")
     fresh: bool = Field(False, description="Retry models that failed lately.")
     dry_run: bool = Field(False, description="Give the receipt only; ask and save nothing.")
 

@@ -13,7 +13,7 @@ from wideread.domain.results import Result, Wire
 from wideread.domain.servers import Server
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Name, Request
+from wideread.toolkit.requests import Request, ShortText
 from wideread.writes.transaction import writing
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class LoadRequest(Request):
     """The arguments of `load_servers`."""
 
-    server_ids: list[Name] = Field(max_length=200, description="Ids from recommend_servers.")
+    server_ids: list[ShortText] = Field(max_length=200, description="Ids from recommend_servers.")
     client: Literal["claude-code", "codex", "gemini-cli", "vscode", "cursor", "kiro"] = Field(
         description="Whose configuration to write."
     )

@@ -19,7 +19,7 @@ from wideread.models.chain import model_chain
 from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for
 from wideread.toolkit.record import Annotations, Tool
-from wideread.toolkit.requests import Modelled, Name, Slow
+from wideread.toolkit.requests import Modelled, ShortText, Slow
 from wideread.workspace.folders import FolderRules
 from wideread.workspace.scanning import scan_file
 from wideread.workspace.scope import drop_secret_names
@@ -45,9 +45,9 @@ _WHY_UNREAD = {
 class RecommendRequest(Slow):
     """The arguments of `recommend_servers`."""
 
-    design_path: Name = Field(min_length=1, description="The design document.")
+    design_path: ShortText = Field(min_length=1, description="The design document.")
     budget: int | None = Field(None, ge=1, description="Input tokens per model request.")
-    model: Name | None = Field(None, description="A configured model, or none.")
+    model: ShortText | None = Field(None, description="A configured model, or none.")
     fresh: bool = Field(False, description="Skip the reply cache.")
     dry_run: bool = Field(False, description="Make no model request.")
 

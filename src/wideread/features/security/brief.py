@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import cast
 
-from wideread.checks.findings import Form, ModelFinding
+from wideread.checks.findings import ModelFinding, ReplyForm
 from wideread.features.security.finding import Finding
 from wideread.features.security.model import SEVERITIES, ScanType, Severity
 from wideread.features.security.weaknesses import WEAKNESSES, cwe_in
@@ -34,7 +34,7 @@ def brief_for(findings: Sequence[Finding], types: Sequence[ScanType], index: Ind
         f"{finding.fingerprint} {finding.severity} {finding.path}:{finding.line} {finding.title}"
         for finding in shown
     ]
-    form = Form(
+    form = ReplyForm(
         types,
         SEVERITIES,
         extras={"cwe": "such as CWE-639"},

@@ -7,7 +7,7 @@ from pydantic import Field
 from wideread.domain.results import Wire, absent_when_none
 from wideread.features.security.model import ScanType, Severity
 from wideread.toolkit.analysis import Analysis
-from wideread.toolkit.requests import Deep, Name
+from wideread.toolkit.requests import Deep, ShortText
 
 
 class ScanRequest(Deep):
@@ -17,8 +17,8 @@ class ScanRequest(Deep):
     severity: Severity = Field("low", description="The least listed.")
     include_remediation: bool = Field(True, description="Give fixes.")
     scan_dependencies: bool = Field(True, description="Look up advisories.")
-    sarif_paths: list[Name] = Field([], description="Other scanners' reports.")
-    baseline: Name | None = Field(
+    sarif_paths: list[ShortText] = Field([], description="Other scanners' reports.")
+    baseline: ShortText | None = Field(
         None, description="Our earlier SARIF or JSON file, to list only what is new."
     )
 

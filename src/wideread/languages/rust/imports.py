@@ -32,7 +32,7 @@ _TEST_MARK = re.compile(
 _ITEM_TOKEN = re.compile(r"[(\[{}\]);,]|\b(?:fn|impl|struct|enum|trait|type|const|static|let)\b")
 
 
-class _Block(NamedTuple):
+class _Braces(NamedTuple):
     """A pair of braces that the scanner is inside."""
 
     scope: str
@@ -76,7 +76,7 @@ class _Scanner:
         self._text = text
         self._lines = LineFinder(text)
         self._lines_of_tests = lines_of_tests(text)
-        self._blocks = [_Block("", False)]
+        self._blocks = [_Braces("", False)]
         self._statements: list[Statement] = []
         self._defines: set[str] = set()
         self._paths_seen: set[tuple[str, str]] = set()
@@ -90,7 +90,7 @@ class _Scanner:
 
     def _on_open(self, token: re.Match[str]) -> None:
         block = self._blocks[-1]
-        self._blocks.append(_Block(block.scope, True) if self._function_follows else block)
+        self._blocks.append(_Braces(block.scope, True) if self._function_follows else block)
         self._function_follows = False
 
     def _on_close(self, token: re.Match[str]) -> None:
@@ -115,7 +115,7 @@ class _Scanner:
         elif block.scope.count("::") > _MAX_NESTING:
             raise RecursionError
         else:
-            self._blocks.append(_Block(f"{block.scope}::{name}".removeprefix("::"), block.in_function))
+            self._blocks.append(_Braces(f"{block.scope}::{name}".removeprefix("::"), block.in_function))
             self._defines.add(self._blocks[-1].scope)
         self._file_attribute = ""
 

@@ -31,7 +31,7 @@ class _Module:
         return module
 
 
-Found = _Module | Resolved | None
+_Destination = _Module | Resolved | None
 """A module of the project, an external crate, or neither: an item, or nothing."""
 
 
@@ -44,7 +44,7 @@ class RustResolver:
         self._sources = project.sources_of(path for path in project.own_files if path.endswith(".rs"))
         self._modules: dict[tuple[str, str], _Module] = {}
         """The modules, by their file and their inline scope."""
-        self._members: dict[tuple[_Module, str], Found] = {}
+        self._members: dict[tuple[_Module, str], _Destination] = {}
         self._hops = 0
         for path in sorted(self._sources, key=self._order_of_claim):
             if (path, "") not in self._modules:
@@ -64,7 +64,9 @@ class RustResolver:
                 taken.setdefault(link, []).append((name if is_item else "::".join(rest), local))
         return [link._replace(names=names) for link, names in taken.items()]
 
-    def _link(self, here: _Module, found: Found, rest: list[str], is_implicit: bool) -> Resolved | None:
+    def _link(
+        self, here: _Module, found: _Destination, rest: list[str], is_implicit: bool
+    ) -> Resolved | None:
         if isinstance(found, Resolved):
             return found
         # What has no capital and has members should have been a module.
@@ -75,7 +77,7 @@ class RustResolver:
             return None if is_implicit else to_file(None)
         return to_file(found.file) if found and found.file != here.file else None
 
-    def _follow(self, here: _Module, parts: Sequence[str]) -> tuple[Found, list[str]]:
+    def _follow(self, here: _Module, parts: Sequence[str]) -> tuple[_Destination, list[str]]:
         """How far a path leads, and the parts that are left."""
         head, *rest = parts
         if not head and rest:
@@ -93,7 +95,7 @@ class RustResolver:
             found, rest = inner, rest[1:]
         return found, rest
 
-    def _start(self, here: _Module, name: str) -> Found:
+    def _start(self, here: _Module, name: str) -> _Destination:
         root = here.crate or here
         if name in ("crate", "self", "super"):
             return {"crate": root, "self": here, "super": here.parent}[name]
@@ -102,7 +104,7 @@ class RustResolver:
         is_from_root = (here.package and here.package.is_2015) or root.aliases.get(name, ["?"])[0] == ""
         return found or (self._member(root, name) if is_from_root else None)
 
-    def _member(self, module: _Module, name: str) -> Found:
+    def _member(self, module: _Module, name: str) -> _Destination:
         if name in module.children or not name.islower() or self._hops > _MAX_HOPS:
             return module.children.get(name)
         if (module, name) not in self._members:
@@ -113,7 +115,7 @@ class RustResolver:
             self._hops -= 1
         return self._members[module, name]
 
-    def _imported(self, module: _Module, name: str) -> Found:
+    def _imported(self, module: _Module, name: str) -> _Destination:
         if name in module.aliases:
             found, rest = self._follow(module, module.aliases[name])
             return found if isinstance(found, Resolved) or not rest else None
@@ -123,7 +125,7 @@ class RustResolver:
                 return found
         return None
 
-    def _crate(self, here: _Module, name: str) -> Found:
+    def _crate(self, here: _Module, name: str) -> _Destination:
         dependency = here.package.dependencies.get(name) if here.package else None
         if dependency is None:
             return to_package(name, standard=True) if name in _STANDARD else None

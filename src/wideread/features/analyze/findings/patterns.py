@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from wideread.code.graphs import shortest_cycle, strongly_connected
-from wideread.code.metrics.files import Function
+from wideread.domain.symbols import Function
 from wideread.domain.text import some_of
 from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.kinds import FindingKind, ReviewFinding, at

@@ -58,7 +58,7 @@ class Location(SarifPart):
     message: Message = Message()
 
 
-class Located(SarifPart):
+class SarifPlace(SarifPart):
     """One step of a flow."""
 
     location: Location = Location()
@@ -67,7 +67,7 @@ class Located(SarifPart):
 class ThreadFlow(SarifPart):
     """The steps of a flow, in order."""
 
-    locations: list[Located] = []
+    locations: list[SarifPlace] = []
 
 
 class CodeFlow(SarifPart):
