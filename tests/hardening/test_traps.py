@@ -50,6 +50,7 @@ CALLS = {
     "fetch-chunk": [{"cacheKey": CHUNKED, "chunkIndex": 1}],
     "brainstorm": [{"prompt": QUESTION}],
     "Help": [{}],
+    "Ping": [{}],
     "insight": [HERE | ASKED | {"includeChanges": {"revision": "."}}],
     "forge": [{"action": "list"}],
     "weigh": [HERE],
