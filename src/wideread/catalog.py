@@ -34,6 +34,7 @@ _LISTED = (
         "locate",
         "Find the files and passages that a question is about, best first.",
     ),
+    Listed("usages", "features.usages.tool", "usages", "List every usage of a symbol."),
     Listed(
         "propose_edits",
         "features.edits.propose",

@@ -82,7 +82,7 @@ class Extracted:
         """A fact about all of the files, kept as JSON until one of them, or `depends_on`, changes."""
         stamps = [(row.path, row.version, row.fault) for extracts in self._rows.values() for row in extracts]
         version = digest_of(json.dumps([stamps, depends_on]))
-        row = self._store.of(name).get("")
+        row = self._store.of(name, [""]).get("")
         if row is None or row.version != version:
             row = Extract(name, "", version, "", json.dumps(compute()))
             self._store.put([row])
@@ -107,7 +107,7 @@ def extract(
     paths: Iterable[str],
 ) -> Extracted:
     digests = {path: snapshot.files[path].digest for path in paths}
-    known = {extractor.name: store.of(extractor.name) for extractor in extractors}
+    known = {extractor.name: store.of(extractor.name, digests) for extractor in extractors}
     stale: dict[str, list[Extractor[Any]]] = {}
     for extractor in extractors:
         for path, digest in digests.items():

@@ -16,6 +16,8 @@ from wideread.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wideread.index.imports.graph import ImportGraph
+    from wideread.index.names.search import WordSearch
+    from wideread.index.names.usages import Names
     from wideread.index.roles import Roles
 
 
@@ -46,6 +48,11 @@ class Index:
         project = self.snapshot.of_its_project()
         return self if project is self.snapshot else Index.settled(project, self._stored, self._progress)
 
+    def of_the_root(self) -> "Index":
+        """Return the index of the whole root, whatever the target. Exclusions still hold."""
+        wider = self.snapshot.widened_to(self.snapshot.target.root)
+        return self if wider is self.snapshot else Index.settled(wider, self._stored, self._progress)
+
     def symbols(self, path: str) -> list[Symbol]:
         return self._documents.symbols(path, version_of(self.snapshot, path))
 
@@ -73,6 +80,19 @@ class Index:
         from wideread.index.roles import Roles
 
         return Roles(self.snapshot, self.extract, lambda: self.of_its_project().imports)
+
+    @cached_property
+    def search(self) -> "WordSearch":
+        from wideread.index.names.search import WordSearch
+
+        return WordSearch(self.snapshot, self._stored, self.extract)
+
+    @cached_property
+    def names(self) -> "Names":
+        from wideread.index.names.resolver import Resolver
+        from wideread.index.names.usages import Names
+
+        return Names(Resolver(self.snapshot.files, self.search.scopes, self.imports), self.search.find)
 
     @cached_property
     def _documents(self) -> Documents:

@@ -4,46 +4,77 @@ import re
 
 from tree_sitter import Node
 
-from wideread.languages.nodes import field_text, text_of
-from wideread.languages.scopes import CALL, ELEMENT, INSTANCE, MANY, SUPER, TABLE, required, then
+from wideread.languages.nodes import child_of_type, field_text, parts, text_of
+from wideread.languages.scopes import (
+    BUILTIN,
+    CALL,
+    ELEMENT,
+    GENERIC,
+    INDEX,
+    INSTANCE,
+    MANY,
+    NOTHING,
+    SUPER,
+    TABLE,
+    UNKNOWN,
+    WRITTEN,
+    required,
+    then,
+)
 
-_MOST_STEPS = 16
+MEMBERS = frozenset(
+    "attribute member_expression selector_expression field_expression field_access scoped_identifier "
+    "qualified_identifier navigation_expression qualified_type nested_type_identifier nested_identifier "
+    "scoped_type_identifier method_reference".split()
+)
+"""The nodes whose last part is a member of their first."""
+CALLS = frozenset({"call", "call_expression"})
+_MOST_STEPS = 40
 _LONGEST_TYPE = 300
 _NAMES = frozenset(
-    "identifier type_identifier namespace_identifier this this_expression self crate "
+    "identifier type_identifier namespace_identifier package_identifier this this_expression self crate "
     "shorthand_property_identifier".split()
 )
-_MEMBERS = frozenset(
-    "attribute member_expression selector_expression field_expression field_access scoped_identifier "
-    "qualified_identifier navigation_expression".split()
-)
+_NOTHING = frozenset({"none", "null", "undefined", "nil", "null_literal"})
 _WRAPPERS = frozenset(
-    "parenthesized_expression await await_expression non_null_expression satisfies_expression generic_function "
-    "template_function".split()
+    "parenthesized_expression await await_expression non_null_expression generic_function slice_expression "
+    "template_function generic_type instantiation_expression".split()
 )
-_NEW = {
-    "new_expression": ("constructor", "type"),
-    "object_creation_expression": ("type",),
-    "composite_literal": ("type",),
-    "struct_expression": ("name",),
-    "type_assertion_expression": ("type",),
+_INDEXING = frozenset({"subscript", "subscript_expression", "index_expression", "array_access"})
+_OF_A_TYPE = frozenset(
+    "object_creation_expression composite_literal type_assertion_expression cast_expression "
+    "type_conversion_expression".split()
+)
+_LITERALS = {
+    node: kind
+    for kind, nodes in {
+        "String": "string concatenated_string template_string string_literal interpreted_string_literal "
+        "raw_string_literal",
+        "int": "integer number int_literal integer_literal decimal_integer_literal hex_integer_literal",
+        "double": "float float_literal decimal_floating_point_literal",
+        "boolean": "true false boolean_literal not_operator comparison_operator",
+        "char": "character_literal char_literal rune_literal",
+        "Class": "class_literal",
+        "RegExp": "regex",
+    }.items()
+    for node in nodes.split()
 }
+_COLLECTIONS = dict.fromkeys(["list", "array", "set", "tuple", "list_comprehension"], MANY) | dict.fromkeys(
+    ["dictionary", "dictionary_comprehension"], TABLE
+)
+_NAMELESS_VALUES = frozenset({"object", "arrow_function", "function_expression", "func_literal", "lambda"})
+_NAMELESS_TYPES = frozenset({"object_type", "struct_type", "interface_type", "function_type"})
+# Each gives what its first argument holds, or is.
+_PASSING = frozenset({"sorted", "reversed", "list", "tuple", "iter", "copy.copy", "copy.deepcopy", "append"})
 _DECORATION = re.compile(
-    r"""^:|&'\w+|["'*&?]|\b(?:mut|dyn|impl|const|struct|enum|readonly|final)\s|@\w+"""
-    r"|\|\s*(?:None|null|undefined)\b|\b(?:None|null|undefined)\s*\|"
+    r"""^:|&'\w+|["'*&?]|\b(?:mut|dyn|impl|const|struct|enum|readonly|final|extends)\s|@\w+"""
+    r"|\|\s*(?:None|null|undefined|void)\b|\b(?:None|null|undefined|void)\s*\|"
 )
-_TYPE = re.compile(r"(?P<name>[\w$.]+)\s*(?:(?P<bracket>[<\[])(?P<arguments>.+)[>\]])?", re.S)
+_TYPE = re.compile(r"(?P<name>[\w$.%]+)\s*(?:(?P<bracket>[<\[])(?P<arguments>.*)[>\]])?", re.S)
+_GO_HOLDER = re.compile(r"\[\w*\]|\.\.\.|(?:<-)?chan(?:<-)?\s")
 _MODULE = re.compile(r"""\(\s*['"]([^'"]+)['"]\s*\)""")
-_SAME = frozenset("Box Rc Arc Promise unique_ptr shared_ptr Final ClassVar Annotated Readonly Mapped".split())
-_MANY = frozenset(
-    "list List set Set frozenset Sequence Iterable Iterator AsyncIterator Generator Collection deque Array "
-    "ReadonlyArray ArrayList MutableList IList IEnumerable ICollection Vec VecDeque HashSet vector Option "
-    "Optional Result".split()
-)
-_TABLES = frozenset(
-    "dict Dict Mapping defaultdict Map HashMap BTreeMap MutableMap Dictionary Record map unordered_map Mutex "
-    "RwLock RefCell".split()
-)
+_ANYTHING = frozenset({"any", "Any", "unknown", "never", "dynamic", "var"})
+_BY_LAST_ARGUMENT = re.compile(r"(?i:dict|map|mapping|dictionary)$|^Record$")
 
 
 def chain_of(node: Node | None) -> str:
@@ -60,78 +91,149 @@ def _head(node: Node) -> str | None:
     kind = node.type
     if kind in _NAMES:
         return text_of(node)
+    if kind in _LITERALS:
+        return BUILTIN + _LITERALS[kind]
+    if kind in _NOTHING:
+        return NOTHING
+    if kind in _COLLECTIONS:
+        return then(UNKNOWN, _COLLECTIONS[kind])
+    if kind in _NAMELESS_VALUES:
+        return f"{WRITTEN}{node.start_byte}"
     if kind in ("super", "super_expression"):
         return SUPER
-    if kind == "call_expression" and (module := _required_module(node)):
-        return required(module)
-    if kind in _NEW:
-        return type_of(next(filter(None, map(node.child_by_field_name, _NEW[kind])), None))
-    if kind == "as_expression":
-        return type_of(node.named_children[-1])
     if kind == "method_invocation" and node.child_by_field_name("object") is None:
         return then(field_text(node, "name"), CALL)
+    return _of_a_special_call(node) if kind in CALLS else _of_a_stated_type(node)
+
+
+def _of_a_stated_type(node: Node) -> str | None:
+    kind = node.type
+    if kind == "object_creation_expression" and (body := child_of_type(node, "class_body")):
+        return then(f"{WRITTEN}{body.start_byte}", INSTANCE)
+    if kind in _OF_A_TYPE:
+        return type_of(node.child_by_field_name("type"))
+    if kind in ("new_expression", "struct_expression"):
+        made = next(filter(None, map(node.child_by_field_name, ("constructor", "type", "name"))), None)
+        return type_of(made, node.child_by_field_name("type_arguments"))
+    if kind in ("as_expression", "satisfies_expression") and node.named_child_count > 1:
+        return type_of(node.named_children[-1])
     return None
 
 
-def _required_module(call: Node) -> str:
+def _of_a_special_call(call: Node) -> str | None:
     function = call.child_by_field_name("function")
-    if function is None or function.type != "identifier" or function.text != b"require":
-        return ""
-    found = _MODULE.fullmatch(field_text(call, "arguments"))
-    return found[1] if found else ""
+    name = text_of(function) if function and function.end_byte - function.start_byte < 12 else ""
+    if name == "require" and (module := _MODULE.fullmatch(field_text(call, "arguments"))):
+        return required(module[1])
+    if name in ("cast", "typing.cast", "t.cast", "make", "new"):
+        return type_of(next(iter(parts(call.child_by_field_name("arguments"))), None))
+    return None
 
 
 def _inwards(node: Node) -> tuple[Node | None, str]:
-    """The expression that this one is made from, and the step between them."""
+    """Return the expression that this one is made from, and the step between them."""
     kind, count = node.type, node.named_child_count
     first = node.named_child(0) if count else None
-    if kind in _MEMBERS and count > 1:
+    if kind in MEMBERS and count > 1:
         return first, text_of(node.named_child(count - 1)).partition("<")[0]
-    if kind in ("call", "call_expression"):
-        return first, CALL
+    if kind in CALLS:
+        is_passing = first and first.end_byte - first.start_byte < 16 and text_of(first) in _PASSING
+        given = parts(node.child_by_field_name("arguments")) if is_passing else []
+        return (given[0], "") if given else (first, CALL)
     if kind == "method_invocation":
         return node.child_by_field_name("object"), then(field_text(node, "name"), CALL)
+    if kind in _INDEXING:
+        return first, "" if child_of_type(node, "slice") else INDEX
     if kind == "try_expression":
         return first, ELEMENT
-    if kind in ("unary_expression", "reference_expression") and node.children[0].type == "&":
+    if kind in ("unary_expression", "reference_expression") and node.children[0].type in ("&", "*"):
         return node.named_child(count - 1), ""
+    if kind in ("as_expression", "boolean_operator", "binary_expression"):
+        # `a or b` and `a ?? b` stand in for `a`, and so mostly have its type.
+        return first if field_text(node, "operator") in ("", "or", "??") else None, ""
     return first if kind in _WRAPPERS else None, ""
 
 
 def name_of(node: Node | None) -> str:
-    """The chain of a type's name, without its arguments."""
+    """Return the chain of a type's name, without its arguments."""
     found = _TYPE.match(_plain(node))
     return found["name"] if found else ""
 
 
-def type_of(node: Node | None) -> str:
-    """The chain of a value that has this type."""
-    return _typed(_plain(node))
+def type_of(node: Node | None, arguments: Node | None = None) -> str:
+    """Return the chain of a value that has this type."""
+    return chain_of_type(_plain(node) + _plain(arguments))
 
 
 def _plain(node: Node | None) -> str:
-    if node is None or node.end_byte - node.start_byte > _LONGEST_TYPE:
+    if node is None:
         return ""
-    return _DECORATION.sub("", text_of(node).replace("::", ".")).strip().lstrip(".")
+    text = text_of(node)
+    if "{" in text or "(" in text:
+        text = _with_nameless_types_numbered(node)
+    if len(text) > _LONGEST_TYPE:
+        # The name still tells much, although its arguments are lost.
+        return found[1] if (found := re.fullmatch(r"[:\s]*([\w$.]+)<[^|&]*>", text)) else ""
+    if re.search(r"\s&\s", text):
+        return ""
+    return _DECORATION.sub("", text.replace("::", ".")).strip().lstrip("|").strip()
 
 
-def _typed(text: str) -> str:
-    if text.startswith("[]") or text.endswith("[]"):
-        return _holding(text.removeprefix("[]").removesuffix("[]"), MANY)
+def _with_nameless_types_numbered(node: Node) -> str:
+    source, pieces, done = node.text or b"", [], 0
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        if part.type in _NAMELESS_TYPES:
+            pieces += [
+                source[done : part.start_byte - node.start_byte],
+                f"{WRITTEN}{part.start_byte}".encode(),
+            ]
+            done = part.end_byte - node.start_byte
+        else:
+            pending += reversed(part.named_children)
+    return b"".join([*pieces, source[done:]]).decode("utf-8", "replace")
+
+
+def chain_of_type(text: str) -> str:
+    """Return the chain of a value whose type is written so."""
+    text = text.strip()
+    if holder := _GO_HOLDER.match(text):
+        return then(chain_of_type(text[holder.end() :]) or UNKNOWN, MANY)
     if text.startswith("map["):
-        return _holding(text.partition("]")[2], TABLE)
-    found = _TYPE.fullmatch(text)
-    if found is None or (found["arguments"] and re.search(r"[>\]]\s*\|", text)):
+        return then(chain_of_type(text.partition("]")[2]) or UNKNOWN, TABLE)
+    if text.startswith("(") and text.endswith(")"):
+        return chain_of_type(text[1:-1])
+    if text.endswith("[]") and len(_split(text, "|")) == 1:
+        return then(chain_of_type(text[:-2]) or UNKNOWN, MANY)
+    if text.startswith("typeof ") and _TYPE.fullmatch(text[7:]):
+        return text[7:].partition("<")[0].partition("[")[0]
+    found = _TYPE.fullmatch(text.lstrip("."))
+    if found is None or len(_split(text, "|")) > 1 or found["name"].rpartition(".")[2] in _ANYTHING:
         return ""
-    last = found["name"].rpartition(".")[2]
-    arguments = [each.strip() for each in re.split(r",(?![^<\[]*[>\]])", found["arguments"] or "")]
-    if found["bracket"] and (last in _SAME or (last, found["bracket"]) == ("Optional", "[")):
-        return _typed(arguments[0])
-    if found["bracket"] and (last in _MANY or last in _TABLES):
-        return _holding(arguments[0], MANY) if last in _MANY else _holding(arguments[-1], TABLE)
-    return then(found["name"], INSTANCE)
+    return (
+        _of_generic(found["name"], found["arguments"])
+        if found["arguments"]
+        else then(found["name"], INSTANCE)
+    )
 
 
-def _holding(text: str, holder: str) -> str:
-    name, _, step = _typed(text).rpartition(".")
-    return then(name, holder if step == INSTANCE else TABLE)
+def _of_generic(name: str, written: str) -> str:
+    last, arguments = name.rpartition(".")[2], _split(written, ",")
+    if last == "Union":
+        return chain_of_type("|".join(argument for argument in arguments if argument.strip() != "None"))
+    is_mixed = last.lower() == "tuple" and arguments[-1].strip() != "..."
+    held = "" if is_mixed else chain_of_type(arguments[-1 if _BY_LAST_ARGUMENT.search(last) else 0])
+    return then(held or UNKNOWN, GENERIC + name.replace(".", "/"))
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split `text` where it is outside all brackets."""
+    pieces, depth = [""], 0
+    for character in text if separator in text else [text]:
+        if character == separator and not depth:
+            pieces.append("")
+        else:
+            depth += (character in ("<", "[", "(")) - (character in (">", "]", ")"))
+            pieces[-1] += character
+    return pieces

@@ -1,42 +1,98 @@
 """What is read from one file: its scopes, with the names that each binds and the calls that it makes.
 
 A value is written as a chain of steps with dots between them, such as `self.store.open.()`. An empty
-chain is a value that cannot be told without running the code.
+chain is a value that cannot be told without running the code. Positions are offsets in bytes.
 """
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
 
+# These start a chain.
+SELF, OWN_CLASS, SUPER, ROOT = "@self", "@class", "@super", "@root"
+UNKNOWN = "@unknown"
+NOTHING = "@nothing"
+"""A null, which says nothing of what else a variable may hold."""
+BUILTIN = "@builtin "
+"""Before the name of a type of the language's own, for a value of that type."""
+WRITTEN = "%"
+"""Before the position at which a nameless type, object or function starts."""
+
+# These are steps.
 CALL = "()"
 CALLEE = "("
 """Ends a chain whose value is wanted for calling it."""
+RESULT = "@result "
+"""Before a number: a call that gives several values, and the one that is taken."""
 INSTANCE = "!"
+TYPE = "@type"
+"""Ends a chain that is written where a type must be."""
 MANY = "[]"
-"""A collection or an option that holds the type before it."""
+"""A collection or an option that holds the value before it."""
 TABLE = "{}"
 """A mapping, or another holder whose elements cannot be reached by a loop."""
+GENERIC = "<"
+"""Before a type's name, with `/` for its dots: that type, given the value before it as its argument."""
 ELEMENT = "*"
+"""What a loop gives."""
+INDEX = "[*]"
 ENTERED = "@with"
-SELF, OWN_CLASS, SUPER, ROOT = "@self", "@class", "@super", "@root"
-"""These start a chain. So does `#3`, which is the file's scope of that number."""
-OUTER = "@outer"
-"""Starts a chain that is meant as in the scope around this one."""
+ARGUMENT = "@argument "
+"""Before a number: what a function expects as that argument."""
+KEYWORDS = "@keywords"
+"""The names by which a function or a class can be given its arguments."""
+
+# These are names in a scope.
 RETURNED = "@return"
+ALIASED = "@aliased"
+"""The type that an alias stands for, or that bounds a type parameter."""
 EXPORT = "@export "
 """Before the name that a JavaScript module exports something by."""
 
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "record", "type", "mixin"})
+ALIAS_KINDS = frozenset({"alias", "type parameter"})
 CALLABLE_KINDS = frozenset({"function", "constructor", "property"})
+ANY_NUMBER = 10_000
 
 
 class CallSite(NamedTuple):
     """A call as it is written."""
 
     callee: str
+    """A chain, or `#3` for the nameless function that is the file's scope of that number."""
     line: int
     arguments: int
     conditional: bool
     """In a branch, a loop, a handler or a callback."""
+    at: int
+
+
+class Mode(IntEnum):
+    """How a binding relates to the others of its name."""
+
+    ASSIGNED = 0
+    """It gives a new value to a variable, which it makes only if there is none."""
+    INFERRED = 1
+    """It makes a variable, whose type is that of its values."""
+    TYPED = 2
+    """It makes a variable of a declared type, whatever is assigned later."""
+    ANNOTATED = 3
+    """It declares the type of a variable that belongs to the whole of its scope."""
+
+
+class Binding(NamedTuple):
+    """One place where a variable or a field is made, or given a value."""
+
+    chain: str
+    mode: int
+    at: int
+    """The position of its name."""
+    line: int
+    written_in: int
+    """The scope in which the chain is written, which for `self.x = ...` is not the one that holds it."""
+    visible_from: int
+    holds_from: int
+    block_end: int
 
 
 @dataclass
@@ -50,13 +106,21 @@ class Scope:
     parent: int
     owner: str = ""
     """The type that it adds to, if it is written outside that type."""
-    parameters: int = -1
-    """How many, where that chooses between overloads."""
+    at: int = -1
+    """The position of its name."""
+    start: int = 0
+    body: int = 0
+    end: int = 0
+    end_line: int = 0
+    takes: list[str] = field(default_factory=list)
+    """The value of each parameter."""
+    least: int = 0
+    most: int = ANY_NUMBER
+    """The least and the most arguments that a call may give."""
     signature: str = ""
     """In Go, where signatures decide what implements an interface."""
     private: bool = False
-    names: dict[str, tuple[str, int]] = field(default_factory=dict)
-    """Each variable's or field's value, and the scope in which that is written."""
+    names: dict[str, list[Binding]] = field(default_factory=dict)
     bases: list[tuple[str, str]] = field(default_factory=list)
     """Each with `extends`, `implements`, or `using` for a namespace that is opened."""
     sites: list[CallSite] = field(default_factory=list)

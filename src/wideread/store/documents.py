@@ -86,6 +86,12 @@ class Documents:
     def paths(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT id, path FROM documents"))
 
+    def paths_with(self, term: str) -> set[str]:
+        query = (
+            "SELECT path FROM documents WHERE id IN (SELECT rowid FROM body_terms WHERE body_terms MATCH ?)"
+        )
+        return {path for (path,) in self._db.execute(query, (f'"{term}"',))}
+
     def frequencies(self, field: IndexField, phrase: str, total: int) -> list[tuple[int, float]]:
         """For each row that has `phrase`, BM25's frequency part. `total` is the number of rows."""
         return term_frequencies(self._db, f"{field}_terms", phrase, total)

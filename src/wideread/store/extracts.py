@@ -1,5 +1,6 @@
 """What each extractor found in each file, so that an unchanged file is not parsed again."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -37,8 +38,9 @@ class Extracts:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def of(self, extractor: str) -> dict[str, Extract]:
-        rows = self._db.execute("SELECT * FROM extracts WHERE extractor = ?", (extractor,))
+    def of(self, extractor: str, paths: Iterable[str]) -> dict[str, Extract]:
+        query = "SELECT * FROM extracts WHERE extractor = ? AND path IN (SELECT value FROM json_each(?))"
+        rows = self._db.execute(query, (extractor, json.dumps(list(paths))))
         return {row[1]: Extract._make(row) for row in rows}
 
     def put(self, extracts: list[Extract]) -> None:

@@ -82,8 +82,12 @@ class Snapshot:
         root, path = self.target.root, self.target.path
         above = (folder for folder in (path, *path.parents) if folder.is_relative_to(root))
         top = next((folder for folder in above if any((folder / name).exists() for name in MANIFESTS)), root)
-        wider = replace(self.scope, target=Target(root, top), include=())
-        return self if top == path and not self.scope.include else self._take(wider)
+        return self.widened_to(top)
+
+    def widened_to(self, folder: Path) -> "Snapshot":
+        """Return the snapshot of a folder that holds the target. Exclusions still hold."""
+        wider = replace(self.scope, target=Target(self.target.root, folder), include=())
+        return self if folder == self.target.path and not self.scope.include else self._take(wider)
 
     def admit(self, path: str) -> bool:
         """Add a file that was left out only for its kind, as it would be read if it were the target."""

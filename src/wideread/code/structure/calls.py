@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wideread.code.structure.definitions import Definition, Value, defined
-from wideread.code.structure.resolver import Resolver
+from wideread.index.names.definitions import Definition, Value, defined
+from wideread.index.names.resolver import Resolver
 from wideread.languages.scopes import CALLABLE_KINDS, CALLEE, CallSite
 
 
@@ -37,7 +37,7 @@ class Calls:
 
     def _resolved(self, caller: Callee) -> Iterator[Call]:
         for scope, site in sites_in(caller.definition):
-            value = self._resolver.value(scope, f"{site.callee}.{CALLEE}", caller.receiver)
+            value = self._resolver.value(scope, f"{site.callee}.{CALLEE}", caller.receiver, site.at)
             if callee := self.callee(value, site.arguments):
                 yield Call(callee, site.line, site.conditional)
 
@@ -50,7 +50,7 @@ class Calls:
             )
         first = value.of[0]
         if value.kind == "instance":
-            method = self._resolver.member(value, "__call__")
+            method = self._resolver.lookup.member(value, "__call__")
             return self.callee(method) if method and method.kind == "definition" else None
         if first.is_type:
             return self._constructor(value, arguments)
@@ -71,7 +71,7 @@ class Calls:
 def _overload(value: Value, arguments: int) -> Callee | None:
     if value.of[0].scoping.redefines:
         return Callee(value.of[-1], value.receiver)
-    fitting = [each for each in value.of if arguments < 0 or each.scope.parameters in (arguments, -1)]
+    fitting = [each for each in value.of if arguments < 0 or each.scope.least <= arguments <= each.scope.most]
     return Callee(fitting[0], value.receiver, is_sure=len(fitting) == 1) if fitting else None
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from wideread.code.structure.definitions import Definition
-from wideread.code.structure.hierarchy import Base
-from wideread.code.structure.resolver import Resolver
+from wideread.index.names.definitions import Definition
+from wideread.index.names.hierarchy import Base
+from wideread.index.names.resolver import Resolver
 from wideread.languages.imports import Reach
 from wideread.languages.scopes import CALLABLE_KINDS
 
@@ -46,7 +46,12 @@ def methods_of(resolver: Resolver, owner: Definition) -> list[Definition]:
 def fields_of(resolver: Resolver, owner: Definition) -> list[str]:
     members = resolver.hierarchy.members(owner)
     parts = resolver.hierarchy.parts(owner) if owner.is_type else []
-    names = [name for part in parts for name in part.scope.names if name not in members and name[0] != "@"]
+    names = [
+        name
+        for part in parts
+        for name in part.scope.names
+        if name not in (*members, "this") and name[0] != "@"
+    ]
     return names + [name for name, named in members.items() if named[0].kind == "property"]
 
 
@@ -81,20 +86,24 @@ def _inherited(resolver: Resolver, owner: Definition) -> Iterator[Link]:
 
 
 def _foreign(resolver: Resolver, owner: Definition, base: Base) -> Foreign | None:
-    if base.value and base.value.kind == "external":
+    if base.value and base.value.kind == "external" and "." in base.value.name:
         return Foreign(base.value.name, "external")
     bindings = (
-        resolver.modules.bound(owner, name) for name in (base.written, base.written.partition(".")[0])
+        imported
+        for name in (base.written, base.written.partition(".")[0])
+        for imported in resolver.modules.bound(owner.in_file[0], name)
     )
-    if any(each and each.statement.reach is Reach.OUTSIDE for each in bindings):
+    if any(each.statement.reach is Reach.OUTSIDE for each in bindings):
         return Foreign(base.written, "outside the target")
     return None
 
 
 def _held(resolver: Resolver, owner: Definition) -> Iterator[Link]:
-    for name, (chain, written_in) in owner.scope.names.items() if owner.is_type else ():
-        value = resolver.value(owner.in_file[written_in], chain)
-        if value and value.kind in ("instance", "many", "table"):
+    for name in owner.scope.names if owner.is_type else ():
+        value = resolver.lookup.held(owner, name) if name != "this" and name[0] != "@" else None
+        while value and value.kind in ("many", "table"):
+            value = value.element
+        if value and value.kind == "instance" and value.of[0].name:
             yield Link(owner, resolver.hierarchy.parts(value.of[0])[0], "has", name)
 
 

@@ -2,12 +2,11 @@
 
 from weakref import WeakKeyDictionary
 
-from wideread.code.structure.definitions import definitions_of
-from wideread.code.structure.extractor import SCOPES
-from wideread.code.structure.resolver import Resolver
 from wideread.index.hints import Role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.index import Index
+from wideread.index.names.extractor import SCOPES
+from wideread.index.names.resolver import Resolver
 from wideread.languages import has_scopes
 
 _RESOLVERS: WeakKeyDictionary[Index, dict[str, Resolver]] = WeakKeyDictionary()
@@ -24,7 +23,8 @@ def resolver_of(index: Index, start: str = "") -> Resolver:
     """One for all the diagrams of a call."""
     known = _RESOLVERS.setdefault(index, {})
     if start not in known:
-        rows = index.extract([SCOPES, IMPORTS], code_paths(index, start))[SCOPES]
-        files = {path: definitions_of(path, scopes)[0] for path, scopes in rows.items() if scopes}
-        known[start] = Resolver(files, index.imports)
+        paths = dict.fromkeys(code_paths(index, start))
+        index.extract([SCOPES, IMPORTS], paths)
+        known[start] = Resolver(paths, index.search.scopes, index.imports)
+        known[start].modules.read(paths)
     return known[start]

@@ -3,77 +3,155 @@
 from tree_sitter import Node
 
 from wideread.languages import scope_reader as shared
-from wideread.languages.chains import type_of
+from wideread.languages.chains import chain_of, name_of, type_of
+from wideread.languages.mentions import Mention, Spot, called
 from wideread.languages.nodes import child_of_type, field_text, parts, text_of
 from wideread.languages.scope_reader import ScopeReader, ScopeRule, Scoping
-from wideread.languages.scopes import OWN_CLASS, RETURNED, SELF, SUPER
+from wideread.languages.scopes import (
+    CALLEE,
+    ELEMENT,
+    INSTANCE,
+    MANY,
+    OWN_CLASS,
+    RETURNED,
+    SELF,
+    SUPER,
+    TYPE,
+    UNKNOWN,
+    Mode,
+    then,
+)
 
-_KINDS = {f"{kind}_declaration": kind for kind in ("class", "interface", "enum", "record")}
+_KINDS = {f"{kind}_declaration": kind for kind in ("class", "interface", "enum", "record")} | {
+    "annotation_type_declaration": "interface"
+}
+_METHODS = ("method_declaration", "annotation_type_element_declaration")
 
 
 def _type(reader: ScopeReader, node: Node, scope: int) -> int:
-    inner = reader.open(node, scope, _KINDS[node.type], field_text(node, "name"))
+    inner = reader.open(node, scope, _KINDS[node.type], node.child_by_field_name("name"))
+    reader.scopes[inner].private = _is_private(node)
+    reader.declare(inner, "this", SELF)
     reader.inherit(inner, parts(node.child_by_field_name("superclass")))
     for clause, relation in (("extends_interfaces", "extends"), ("super_interfaces", "implements")):
         for listed in parts(child_of_type(node, clause)):
             reader.inherit(inner, parts(listed), relation)
+    for component in parts(node.child_by_field_name("parameters")):
+        accessor = reader.open(component, inner, "function", component.child_by_field_name("name"))
+        reader.takes(accessor, [])
+        reader.declare(accessor, RETURNED, type_of(component.child_by_field_name("type")))
     return inner
+
+
+def _is_private(node: Node) -> bool:
+    return "private" in text_of(child_of_type(node, "modifiers")).split()
 
 
 def _construction(reader: ScopeReader, node: Node, scope: int) -> None:
     shared.construction(reader, node, scope)
     if body := child_of_type(node, "class_body"):
-        reader.labels[body.id] = ("", field_text(node, "type").partition("<")[0])
+        reader.labels[body.id] = ("", name_of(node.child_by_field_name("type")))
+
+
+def _constant(reader: ScopeReader, node: Node, scope: int) -> None:
+    shared.constant(reader, node, scope)
+    if body := node.child_by_field_name("body"):
+        reader.labels[body.id] = ("", reader.scopes[scope].name)
 
 
 def _body(reader: ScopeReader, node: Node, scope: int) -> int | None:
     """The methods of an anonymous class are not those of the class around it."""
-    if node.id not in reader.labels and not (node.parent and node.parent.type == "enum_constant"):
+    if node.id not in reader.labels:
         return None
     inner = reader.open(node, scope, "class", "")
-    reader.scopes[inner].bases += [(reader.labels[node.id][1], "extends")] if node.id in reader.labels else []
+    reader.scopes[inner].bases.append((reader.labels[node.id][1], "extends"))
+    reader.declare(inner, "this", SELF)
     return inner
 
 
 def _method(reader: ScopeReader, node: Node, scope: int) -> int:
-    kind = "function" if node.type == "method_declaration" else "constructor"
-    inner = reader.open(node, scope, kind, field_text(node, "name"))
+    kind = "function" if node.type in _METHODS else "constructor"
+    inner = reader.open(node, scope, kind, node.child_by_field_name("name"))
     parameters = parts(node.child_by_field_name("parameters"))
-    is_variadic = any(each.type == "spread_parameter" for each in parameters)
-    reader.scopes[inner].parameters = -1 if is_variadic else len(parameters)
-    reader.scopes[inner].private = "private" in text_of(child_of_type(node, "modifiers")).split()
-    reader.declare(inner, "this", SELF)
+    is_variadic = any(parameter.type == "spread_parameter" for parameter in parameters)
+    reader.takes(inner, [type_of(_declared(parameter)) for parameter in parameters], variadic=is_variadic)
+    reader.scopes[inner].private = _is_private(node)
     reader.declare(inner, RETURNED, type_of(node.child_by_field_name("type")))
     return inner
 
 
+def _declared(node: Node) -> Node | None:
+    return node.child_by_field_name("type") or next((p for p in parts(node) if "type" in p.type), None)
+
+
 def _variables(reader: ScopeReader, node: Node, scope: int) -> None:
-    for each in node.children_by_field_name("declarator") or [node]:
-        value = None if node.type == "enhanced_for_statement" else each.child_by_field_name("value")
-        reader.variable(scope, field_text(each, "name"), node.child_by_field_name("type"), value)
+    declared = _declared(node)
+    for variable in [part for part in parts(node) if part.type == "variable_declarator"] or [node]:
+        name, value = variable.child_by_field_name("name"), variable.child_by_field_name("value")
+        if node.type == "spread_parameter" or variable.child_by_field_name("dimensions"):
+            reader.declare(scope, name, then(type_of(declared) or UNKNOWN, MANY))
+        elif node.type == "enhanced_for_statement" and text_of(declared) == "var":
+            reader.bind(scope, name, then(chain_of(value), ELEMENT), after=value)
+        else:
+            reader.variable(scope, name, declared, value)
+
+
+def _pattern(reader: ScopeReader, node: Node, scope: int) -> None:
+    """A pattern's variable can outlive its statement, as after `if (!(a instanceof B b)) return;`."""
+    name = node.child_by_field_name("name") or child_of_type(node, "identifier")
+    if node.type != "instanceof_expression" or node.child_by_field_name("name"):
+        declared = node.child_by_field_name("right") or _declared(node)
+        reader.bind(scope, name, type_of(declared), Mode.ASSIGNED)
 
 
 def _delegation(reader: ScopeReader, node: Node, scope: int) -> None:
     reader.call(node, scope, SUPER if field_text(node, "constructor") == "super" else OWN_CLASS)
 
 
+def _mention(spot: Spot) -> list[Mention] | None:
+    parent = spot.parent
+    if parent.type == "method_invocation" and spot.is_field("name"):
+        receiver = parent.child_by_field_name("object")
+        return [called(then(chain_of(receiver) or UNKNOWN, spot.word) if receiver else spot.word, parent)]
+    if parent.type == "method_reference" and parent.named_child(0) != spot.node:
+        return [Mention("read", then(chain_of(parent.named_child(0)) or UNKNOWN, spot.word, CALLEE))]
+    if parent.type in ("annotation", "marker_annotation"):
+        return [Mention("type", then(spot.word, TYPE))]
+    if parent.type == "element_value_pair" and spot.is_field("key"):
+        return [Mention("write", then(field_text(spot.around[2], "name"), INSTANCE, spot.word, CALLEE))]
+    if parent.type == "switch_label" and spot.node.type == "identifier":
+        switch = spot.inside("switch_expression")
+        subject = chain_of(switch and switch.child_by_field_name("condition")) or UNKNOWN
+        return [Mention("read", spot.word), Mention("read", then(subject, spot.word))]
+    return None
+
+
 _RULES: dict[str, ScopeRule] = {
     **dict.fromkeys(_KINDS, _type),
-    **dict.fromkeys(["method_declaration", "constructor_declaration"], _method),
+    **dict.fromkeys([*_METHODS, "constructor_declaration", "compact_constructor_declaration"], _method),
     **dict.fromkeys(
         "field_declaration constant_declaration local_variable_declaration formal_parameter resource "
-        "enhanced_for_statement catch_formal_parameter".split(),
+        "enhanced_for_statement catch_formal_parameter spread_parameter".split(),
         _variables,
     ),
+    **dict.fromkeys(["instanceof_expression", "type_pattern", "record_pattern_component"], _pattern),
     "class_body": _body,
-    "instanceof_expression": shared.hiding("name"),
-    "spread_parameter": shared.hiding(),
-    "enum_constant": shared.constant,
+    "type_parameter": shared.type_parameter,
+    "enum_constant": _constant,
     "lambda_expression": shared.closure,
     "method_invocation": shared.call,
     "object_creation_expression": _construction,
     "explicit_constructor_invocation": _delegation,
 }
 SCOPING = Scoping(
-    _RULES, implicit_this=True, two_kinds_of_name=True, calls_only_methods=True, imports_members=True
+    _RULES,
+    family="jvm",
+    mention=_mention,
+    unit="file",
+    private_to="file",
+    overloads=True,
+    implicit_this=True,
+    two_kinds_of_name=True,
+    calls_only_methods=True,
+    imports_members=True,
 )

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from wideread.code.entry_points import EntryPoint, entry_points
 from wideread.code.structure.calls import Call, Callee, Calls
-from wideread.code.structure.definitions import Definition, Value
-from wideread.code.structure.resolver import Resolver
+from wideread.index.names.definitions import Definition, Value
+from wideread.index.names.resolver import Resolver
 from wideread.index.index import Index
 from wideread.languages.scopes import CALLEE, EXPORT
 
@@ -109,7 +109,7 @@ def _exported(resolver: Resolver, calls: Calls, file: Definition) -> Iterator[Ca
     for module in files:
         own = [name.removeprefix(EXPORT) for name in module.scope.names if name.startswith(EXPORT)]
         for name in [*own, *resolver.modules.reexported(module)]:
-            if value := resolver.member(Value("definition", (module,)), name):
+            if value := resolver.lookup.member(Value("definition", (module,)), name):
                 yield from _usable(resolver, calls, value)
     yield Callee(file)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from wideread.code.structure.calls import Callee, Calls
-from wideread.code.structure.definitions import Definition
 from wideread.code.structure.program import resolver_of
 from wideread.domain.text import counted, some_of
 from wideread.features.map.diagrams.model import (
@@ -21,6 +20,7 @@ from wideread.features.map.diagrams.model import (
 from wideread.features.map.views.call_tree import CallStep, CallTree, identity, starts_of
 from wideread.features.map.views.names import left_out, sentences, short_paths
 from wideread.index.index import Index
+from wideread.index.names.definitions import Definition
 from wideread.languages import language_name
 
 _MOST_PARTICIPANTS = 10
@@ -175,7 +175,7 @@ class _View:
         return EmptyDiagram(sentences(why, *self._limits()))
 
     def _limits(self) -> list[str]:
-        beyond = sorted(self._resolver.beyond)
+        beyond = sorted(self._resolver.lookup.beyond)
         files = self._resolver.files
         unread = sorted({language_name(path) or "" for path in files if not files[path].scoping.reads_calls})
         return [

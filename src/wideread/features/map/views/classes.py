@@ -7,9 +7,7 @@ from math import log2
 from posixpath import dirname
 
 from wideread.code.structure.classes import Foreign, Link, fields_of, links_of, methods_of, types_of
-from wideread.code.structure.definitions import Definition
 from wideread.code.structure.program import resolver_of
-from wideread.code.structure.resolver import Resolver
 from wideread.domain.text import counted
 from wideread.features.map.diagrams.model import MOST_NODES, ClassBox, ClassDiagram, EmptyDiagram, Relation
 from wideread.features.map.views.names import left_out, sentences, short_paths

@@ -1,33 +1,33 @@
 """Names that files share without importing each other: in C and C++, C#, PHP and Ruby."""
 
-from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 
-from wideread.code.structure.definitions import Definition, Value, defined
-from wideread.index.imports.graph import ImportGraph
+from wideread.index.names.definitions import Definition, Value, defined
+from wideread.index.names.modules import Modules
 from wideread.languages.imports import Reach
 from wideread.languages.scope_reader import Scoping
 
-_DEEPEST = 32
-
 
 class Namespaces:
-    def __init__(self, files: dict[str, Definition], graph: ImportGraph) -> None:
-        self._files, self._graph = files, graph
+    """Finds names in the namespaces of a language, all of whose files have been read."""
+
+    def __init__(self, modules: Modules) -> None:
+        self._files, self._graph = modules.files, modules.graph
         self._included = cache(self._find_included)
+        self._table = cache(self._find_table)
 
     def visible(self, scope: Definition, name: str) -> Value | None:
         """In the namespaces around a scope, and then in those that it uses."""
-        around = qualified_name(scope).split(".")
+        around = scope.qualified_name.split(".")
         prefixes = [".".join(around[:length]) for length in reversed(range(len(around) + 1))]
         if scope.scoping.flat_namespaces:
-            prefixes = [qualified_name(each) for each in _outwards(scope) if each.kind == "namespace"] or [""]
-        used = [base for each in _outwards(scope) for base, how in each.scope.bases if how == "using"]
+            prefixes = [each.qualified_name for each in scope.outwards() if each.kind == "namespace"] or [""]
+        used = [base for each in scope.outwards() for base, how in each.scope.bases if how == "using"]
         return next(filter(None, (self.member(scope, prefix, name) for prefix in prefixes + used)), None)
 
     def member(self, asker: Definition, namespace: str, name: str) -> Value | None:
         qualified = f"{namespace}.{name}".lstrip(".")
-        found = self._table.get((asker.scoping, qualified))
+        found = self._table(asker.scoping).get(qualified)
         if found is None:
             return None
         definitions = [each for each in found if each.kind != "namespace"]
@@ -41,7 +41,7 @@ class Namespaces:
         """C# and Ruby can write one class in several places."""
         if not definition.scoping.partial_types:
             return [definition]
-        found = self._table.get((definition.scoping, qualified_name(definition)), [])
+        found = self._table(definition.scoping).get(definition.qualified_name, [])
         return [each for each in found if each.is_type] or [definition]
 
     def _linked(self, path: str, found: list[Definition]) -> list[Definition]:
@@ -60,27 +60,17 @@ class Namespaces:
             found |= new
         return found
 
-    @cached_property
-    def _table(self) -> dict[tuple[Scoping, str], list[Definition]]:
-        table: dict[tuple[Scoping, str], list[Definition]] = {}
+    def _find_table(self, scoping: Scoping) -> dict[str, list[Definition]]:
+        table: dict[str, list[Definition]] = {}
         for file in self._files.values():
-            for each in file.in_file if file.scoping.namespaced else ():
-                if each.name and each.parent and each.parent.kind in ("file", "namespace", "mixin", "class"):
-                    name = qualified_name(each)
-                    table.setdefault((file.scoping, name), []).append(each)
+            for scope in file.in_file if file.scoping is scoping else ():
+                if (
+                    scope.name
+                    and scope.parent
+                    and scope.parent.kind in ("file", "namespace", "mixin", "class")
+                ):
+                    name = scope.qualified_name
+                    table.setdefault(name, []).append(scope)
                     while name := name.rpartition(".")[0]:
-                        table.setdefault((file.scoping, name), [])
+                        table.setdefault(name, [])
         return table
-
-
-def _outwards(scope: Definition | None) -> Iterator[Definition]:
-    for _ in range(_DEEPEST):
-        if scope is None:
-            return
-        yield scope
-        scope = scope.parent
-
-
-def qualified_name(scope: Definition) -> str:
-    names = (name for each in _outwards(scope) for name in (each.name, each.scope.owner) if name)
-    return ".".join(reversed(list(names)))

@@ -1,35 +1,38 @@
 """Types: their members, wherever those are written, and what they inherit from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from wideread.code.structure.definitions import Definition, Value
-from wideread.languages.scopes import CALLABLE_KINDS, CALLEE, then
+from wideread.index.names.definitions import Definition, Value
+from wideread.languages.scopes import CALLABLE_KINDS, INSTANCE, TYPE, then
 
+Meaning = Callable[[Definition, str, Definition | None, int | None], Value | None]
+"""Evaluates a chain that is written in a scope, given the class of `self` and the position."""
 _MOST_ANCESTORS = 200
 # Bases from outside that are known to hide no method of a later base.
 _EMPTY_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
 
 
 class Base(NamedTuple):
+    """A type that another is declared to extend or implement."""
+
     written: str
     relation: str
     value: Value | None
 
     @property
     def definition(self) -> Definition | None:
-        is_ours = self.value and self.value.kind == "definition" and self.value.of[0].kind != "file"
+        is_ours = (
+            self.value and self.value.kind in ("definition", "instance") and self.value.of[0].kind != "file"
+        )
         return self.value.of[0] if self.value and is_ours else None
 
 
 class Hierarchy:
-    def __init__(
-        self,
-        files: dict[str, Definition],
-        value: Callable[[Definition, str], Value | None],
-        parts: Callable[[Definition], list[Definition]],
-    ) -> None:
-        self._files, self._value, self.parts = files, value, parts
+    """`parts` gives the places in which one type is written."""
+
+    def __init__(self, meaning: Meaning, parts: Callable[[Definition], list[Definition]]) -> None:
+        self._meaning, self.parts = meaning, parts
         self.owners: dict[Definition, Definition] = {}
         """The type of each method or `impl` block that is written outside it."""
         self._additions: dict[Definition, list[Definition]] = {}
@@ -37,14 +40,17 @@ class Hierarchy:
         self._bases: dict[Definition, list[Base]] = {}
         self._orders: dict[Definition, list[Definition | None]] = {}
 
-    def attach(self) -> None:
-        for each in (each for file in self._files.values() for each in file.in_file):
-            if each.scope.owner and each.parent:
-                owner = self._value(each.parent, each.scope.owner)
-                if owner and owner.kind == "definition":
-                    self.owners[each] = owner.of[0]
-                    self._additions.setdefault(owner.of[0], []).append(each)
-        for known in (self._members, self._bases, self._orders):
+    def attach(self, files: Iterable[Definition]) -> None:
+        """Give each type the methods that these files write outside it."""
+        additions = [scope for file in files for scope in file.in_file if scope.scope.owner]
+        for addition in additions:
+            owner = addition.parent and self._meaning(
+                addition.parent, f"{addition.scope.owner}.{TYPE}", None, None
+            )
+            if owner and owner.kind == "definition":
+                self.owners[addition] = owner.of[0]
+                self._additions.setdefault(owner.of[0], []).append(addition)
+        for known in (self._members, self._bases, self._orders) if additions else ():
             known.clear()
 
     def members(self, owner: Definition) -> dict[str, list[Definition]]:
@@ -88,19 +94,33 @@ class Hierarchy:
         return self._bases[owner]
 
     def _base(self, part: Definition, written: str) -> Value | None:
-        chain = then(written, CALLEE) if part.scoping.default_exports else written
-        found = self._value(part.parent or part, chain)
+        scope, at = part.parent or part, part.scope.start
+        found = self._meaning(scope, written if part.kind == "object" else then(written, TYPE), None, at)
+        if found and found.of and found.of[0].kind in ("alias", "file"):
+            found = self._meaning(scope, then(written, INSTANCE), None, at)
         return None if found and part in found.of else found
 
     def lineage(self, owner: Definition, after_in: Definition | None = None) -> list[Definition]:
-        """The classes in which a member is looked for, as far as they are all known.
+        """Return the classes in which a member is looked for, as far as they are all known."""
+        order = self.order(owner, after_in)
+        return [found for found in order[: order.index(None) if None in order else None] if found]
 
-        With `after_in`, those that come after `owner` in that subclass's order, as for `super`.
+    def order(self, owner: Definition, after_in: Definition | None = None) -> list[Definition | None]:
+        """Return all of those classes, with None for each that is unknown.
+
+        With `after_in`, they are those that come after `owner` in that subclass's order, as for `super`.
         """
         order = self._order(after_in or owner)
-        if after_in:
-            order = order[order.index(owner) + 1 :] if owner in order else []
-        return [each for each in order[: order.index(None) if None in order else None] if each]
+        return order if not after_in else order[order.index(owner) + 1 :] if owner in order else []
+
+    def ancestors(self, owner: Definition) -> set[Definition]:
+        """Return a type with all that it extends or implements."""
+        found, pending = {owner}, [owner]
+        while pending:
+            new = {base.definition for base in self.bases(pending.pop()) if base.definition} - found
+            found |= new
+            pending += new
+        return found
 
     def _order(self, owner: Definition) -> list[Definition | None]:
         """Depth first, with a shared base after all who share it. None stands for an unknown base."""

@@ -1,0 +1,91 @@
+"""The extractors of the index of names: a file's scopes, and the places where one word stands in it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wideread.index.extract import Extractor
+from wideread.languages import language_in
+
+if TYPE_CHECKING:
+    from tree_sitter import Tree
+
+_LONGEST_LINE = 160
+
+
+class Occurrence(NamedTuple):
+    """One place where a word stands."""
+
+    at: int
+    line: int
+    text: str
+    """Its line, or the part of a long line that is around it."""
+    mentions: Sequence[Any] | None
+    """Its readings, each a `Mention`. There are none in a string or a comment, and None if there was no tree."""
+    within: str = ""
+    """In a language whose names are not resolved, the definition around it."""
+    defines: Sequence[Any] | None = None
+    """In such a language, the `Symbol` that it declares."""
+
+
+def _scopes(path: str, text: str, tree: "Tree | None") -> list[list[Any]]:
+    from wideread.languages.scope_reader import ScopeReader
+
+    language = language_in(path)
+    if language is None or language.scopes is None or tree is None:
+        return []
+    return [scope.to_json() for scope in ScopeReader(language.scopes()).run(tree.root_node)]
+
+
+SCOPES = Extractor("scopes", _scopes)
+
+
+def occurrences_of(word: str) -> Extractor[list[Occurrence]]:
+    return Extractor(f"occurrences of {word}", partial(_occurrences, word))
+
+
+def _occurrences(word: str, path: str, text: str, tree: "Tree | None") -> list[Occurrence]:
+    from wideread.languages.mentions import mentions_at, spots_of, whole_word
+
+    language = language_in(path)
+    scoping = language.scopes() if language and language.scopes else None
+    spots = spots_of(word, text, tree) if tree else None
+    found, line, done = [], 1, 0
+    for match in whole_word(word).finditer(text):
+        line, done = line + text.count("\n", done, match.start()), match.start()
+        spot = next(spots) if spots else None
+        mentions = mentions_at(spot, scoping.mention if scoping else None) if spot else None
+        found.append(Occurrence(spot.at if spot else -1, line, _line_around(text, done), mentions))
+    return (
+        _with_symbols(found, word, path, text)
+        if tree and found and not (scoping and scoping.family)
+        else found
+    )
+
+
+def _line_around(text: str, at: int) -> str:
+    start, end = (
+        text.rfind("\n", max(0, at - 1000), at) + 1 or max(0, at - 1000),
+        text.find("\n", at, at + 1000),
+    )
+    line = text[start : end if end >= 0 else at + 1000]
+    if len(line.strip()) <= _LONGEST_LINE:
+        return line.strip()
+    first = max(0, at - start - _LONGEST_LINE // 2)
+    shown, after = line[first : first + _LONGEST_LINE], line[first + _LONGEST_LINE :]
+    return "…" * bool(line[:first].strip()) + shown.strip() + "…" * bool(after.strip())
+
+
+def _with_symbols(found: list[Occurrence], word: str, path: str, text: str) -> list[Occurrence]:
+    from wideread.languages.parse import find_symbols
+
+    symbols = find_symbols(path, text)
+    declared = {symbol.line: symbol for symbol in symbols if symbol.name == word}
+    placed = []
+    for occurrence in found:
+        around = [symbol for symbol in symbols if symbol.line <= occurrence.line <= symbol.end_line]
+        defines = declared.pop(occurrence.line, None) if occurrence.mentions else None
+        placed.append(
+            occurrence._replace(within=around[-1].qualified_name if around else "", defines=defines)
+        )
+    return placed

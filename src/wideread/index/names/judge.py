@@ -1,0 +1,167 @@
+"""Whether one mention of a name refers to one definition: surely, possibly, or not."""
+
+from posixpath import basename, dirname
+from typing import Literal
+
+from wideread.index.names.definitions import Definition, Value
+from wideread.index.names.overloads import fitting
+from wideread.index.names.resolver import Resolver
+from wideread.languages.mentions import IMPORTED, Mention
+from wideread.languages.scopes import CALLEE, KEYWORDS, TYPE
+
+Verdict = Literal["certain", "possible"] | None
+"""None rules the mention out."""
+_STANDS_FOR_ITS_FOLDER = ("__init__", "index", "mod", "lib")
+
+
+class Judge:
+    """Judges mentions against one symbol, which may be declared in several places, as overloads of it are."""
+
+    def __init__(self, resolver: Resolver, declarations: tuple[Definition, ...]) -> None:
+        self._resolver, self._hierarchy = resolver, resolver.hierarchy
+        self.declarations, self.target = declarations, declarations[0]
+        self._owner = self._hierarchy.owner_of(self.target)
+        self._related: dict[Definition, bool] = {}
+
+    def verdict(self, scope: Definition, word: str, mention: Mention, at: int) -> Verdict:
+        value = meaning_of(self._resolver, scope, word, mention, at)
+        if value is None or not (value.means or value.kind in ("missing", *_FROM_OUTSIDE)):
+            return self._unresolved(scope, mention)
+        if value.means:
+            return self._resolved(scope, mention, value, at)
+        if not value.is_sure or self._may_be_mistaken(value):
+            return self._unresolved(scope, mention)
+        return self._unresolved(scope, mention) if value.kind == "missing" and self._may_have(value) else None
+
+    def overrides(self, other: Definition) -> bool:
+        """Return True if a member overrides or implements the symbol, or the other way round."""
+        if other not in self._related:
+            self._related[other] = self._is_related(other)
+        return self._related[other]
+
+    def _resolved(self, scope: Definition, mention: Mention, value: Value, at: int) -> Verdict:
+        means = value.means
+        if len(means) > 1 and scope.scoping.overloads and means[0].is_callable:
+            means = fitting(self._resolver, scope, means, mention.arguments, at)
+        if any(found in self.declarations for found in means):
+            is_only = len(means) == 1 or all(found in self.declarations for found in means)
+            return "certain" if value.is_sure and is_only else "possible"
+        if any(map(self.overrides, means)):
+            return "possible"
+        return None if value.is_sure else self._unresolved(scope, mention)
+
+    def _unresolved(self, scope: Definition, mention: Mention) -> Verdict:
+        """Judge by the form of the mention alone."""
+        target, scoping = self.target, scope.scoping
+        steps = [step for step in mention.chain.split(".") if step not in (CALLEE, TYPE)]
+        if not self._is_visible_from(scope) or not self._suits(mention):
+            return None
+        if KEYWORDS in steps:
+            return "possible" if target.bindings and target.parent and target.parent.kind != "file" else None
+        if mention.kind == "import" or (steps[0].startswith("@") and len(steps) == 1):
+            return "possible"
+        if len(steps) == 1:
+            return "possible" if self._owner is None or scoping.implicit_this else None
+        # A receiver that we do not know may be a module only where modules are values.
+        is_reachable = (
+            self._owner or target.scope.owner or scoping.dynamic or target.is_type or not scoping.private_to
+        )
+        return "possible" if is_reachable and not target.is_local else None
+
+    def _is_visible_from(self, scope: Definition) -> bool:
+        target = self.target
+        if (target.is_local and not target.bindings) or target.name.startswith("#"):
+            return scope.path == target.path
+        is_private = target.scope.private or (
+            target.scoping.private_to == "folder" and target.name[:1].islower()
+        )
+        if not is_private or not target.scoping.private_to:
+            return True
+        same_folder = dirname(scope.path) == dirname(target.path)
+        return same_folder if target.scoping.private_to == "folder" else scope.path == target.path
+
+    def _suits(self, mention: Mention) -> bool:
+        """Return False if a compiler would refuse this use of the symbol."""
+        target, scoping = self.target, self.target.scoping
+        if scoping.dynamic:
+            return not (mention.chain.endswith(TYPE) and self._owner)
+        if mention.chain.endswith(TYPE):
+            return target.names_a_type
+        if scoping.calls_only_methods and mention.kind != "import":
+            if mention.chain.endswith(CALLEE) != target.is_callable:
+                return False
+        if mention.arguments is None or not target.is_callable:
+            return not (mention.kind == "write" and target.kind == "function" and scoping.structural_types)
+        # One call that gives several values can be all the arguments of another.
+        is_spread = (
+            scoping.structural_types and len(mention.arguments) == 1 and mention.arguments[0].endswith(")")
+        )
+        return is_spread or target.scope.least <= len(mention.arguments) <= target.scope.most
+
+    def _may_be_mistaken(self, value: Value) -> bool:
+        """Return True if what seems to be external may be ours, reached by a route that we could not follow."""
+        if value.kind in ("missing", "namespace"):
+            return False
+        *before, _ = value.name.replace("/", ".").split(".")
+        if not before:
+            return value.kind == "external" and self._owner is None and not self.target.is_local
+        if self._owner:
+            return before[-1] == self._owner.name and not value.standard
+        stem = basename(self.target.path).partition(".")[0]
+        module = basename(dirname(self.target.path)) if stem in _STANDS_FOR_ITS_FOLDER else stem
+        return value.kind == "external" and not value.standard and module in before
+
+    def _may_have(self, missing: Value) -> bool:
+        """Return True if a value whose class lacks the member may have it all the same, from the symbol's class."""
+        lacking, owner = missing.of[0], self._owner
+        if owner is None:
+            return lacking.scoping.imports_extensions or bool(self.target.scope.owner)
+        if None not in self._hierarchy.order(lacking):
+            return True
+        # It is likely from the base that is outside the project, unless it is ours by a subclass.
+        unknown_bases = (
+            base for kin in self._hierarchy.ancestors(lacking) for base in self._hierarchy.bases(kin)
+        )
+        is_unresolved = any(base.value is None for base in unknown_bases)
+        return is_unresolved or lacking in self._hierarchy.ancestors(owner)
+
+    def _is_related(self, other: Definition) -> bool:
+        mine, theirs = self._owner, self._hierarchy.owner_of(other)
+        if mine is None or theirs is None or mine is theirs or other.name != self.target.name:
+            return False
+        if other.scoping.family != self.target.scoping.family:
+            return False
+        if other.scoping.overloads and not _has_the_same_parameters(other, self.target):
+            return False
+        if other.scoping.structural_types:
+            return other.is_callable and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
+        if mine in self._hierarchy.ancestors(theirs) or theirs in self._hierarchy.ancestors(mine):
+            return True
+        return other.scoping.dynamic and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
+
+    def _satisfies(self, owner: Definition, interface: Definition) -> bool:
+        """Return True if a type has every method of an interface, although it does not say that it implements it."""
+        if interface.kind != "interface" or (owner.scoping.erases_interfaces):
+            return False
+        return self._methods(interface) <= self._methods(owner)
+
+    def _methods(self, owner: Definition) -> set[tuple[str, int]]:
+        return {
+            (name, len(members[0].scope.takes))
+            for ancestor in self._hierarchy.ancestors(owner)
+            for name, members in self._hierarchy.members(ancestor).items()
+            if members[0].is_callable
+        }
+
+
+_FROM_OUTSIDE = ("external", "foreign", "foreign member", "namespace")
+
+
+def meaning_of(resolver: Resolver, scope: Definition, word: str, mention: Mention, at: int) -> Value | None:
+    if mention.chain.startswith(IMPORTED):
+        return resolver.lookup.in_import(scope, word, mention.chain)
+    return resolver.meaning(scope, mention.chain, None, at)
+
+
+def _has_the_same_parameters(method: Definition, other: Definition) -> bool:
+    return method.is_callable and other.is_callable and len(method.scope.takes) == len(other.scope.takes)

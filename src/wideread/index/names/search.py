@@ -1,0 +1,70 @@
+"""Finding the files that hold a word, and reading them for the resolver."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
+
+from wideread.index.extract import Extracted, Extractor
+from wideread.index.names.definitions import Definition, file_of
+from wideread.index.names.extractor import SCOPES, Occurrence, occurrences_of
+from wideread.index.terms import term_list
+from wideread.index.update import version_of
+from wideread.store.documents import Documents
+from wideread.workspace.reader import read_bytes
+from wideread.workspace.snapshot import Snapshot
+
+Extract = Callable[[Sequence[Extractor[Any]], Iterable[str]], Extracted]
+
+
+class WordSearch:
+    """Searches one snapshot. It uses the search index for the files that are in it, and never waits to build it."""
+
+    def __init__(self, snapshot: Snapshot, documents: Documents, extract: Extract) -> None:
+        self._snapshot, self._documents, self._extract = snapshot, documents, extract
+        self._found: dict[str, dict[str, list[Occurrence]]] = {}
+        self.unparsed: set[str] = set()
+        """The files that may hold a word that was asked for, but could not be searched or parsed."""
+
+    def find(self, word: str, paths: Collection[str] | None) -> dict[str, list[Occurrence]]:
+        if paths is not None and word not in self._found:
+            return self._in(word, paths)
+        if word not in self._found:
+            self._found[word] = self._in(word, self._candidates(word))
+        return {path: found for path, found in self._found[word].items() if paths is None or path in paths}
+
+    def scopes(self, paths: Collection[str]) -> dict[str, Definition]:
+        return {
+            path: file_of(path, rows) for path, rows in self._extract([SCOPES], paths)[SCOPES].items() if rows
+        }
+
+    def _in(self, word: str, paths: Collection[str]) -> dict[str, list[Occurrence]]:
+        extractor = occurrences_of(word)
+        extracted = self._extract([extractor, SCOPES], paths)
+        found = {
+            path: list(map(Occurrence._make, rows)) for path, rows in extracted[extractor].items() if rows
+        }
+        self.unparsed |= {
+            path for path in extracted.unparsed if path in found or path not in extracted[extractor]
+        }
+        return found
+
+    def _candidates(self, word: str) -> list[str]:
+        snapshot, terms = self._snapshot, term_list(word)
+        with self._documents.unchanging():
+            versions = self._documents.versions() if terms else {}
+            holding = self._documents.paths_with(terms[-1]) if versions else set()
+        return [
+            path
+            for path in snapshot.files
+            if (path in holding or versions.get(path) != version_of(snapshot, path))
+            and may_hold(snapshot, path, word)
+        ]
+
+
+def may_hold(snapshot: Snapshot, path: str, word: str, limit: int | None = None) -> bool:
+    """Return False only if the bytes of a file surely lack a word."""
+    data = read_bytes(f"{snapshot.target.root}/{path}", limit or snapshot.reader.byte_limit(path))
+    if not isinstance(data, bytes) or (path.endswith(".ipynb") and not word.isascii()):
+        return True
+    return word.encode() in data or (
+        b"\0" in data[:4096] + data[-4096:] and word.encode("utf-16-le")[:-1] in data
+    )
