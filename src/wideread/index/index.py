@@ -17,7 +17,7 @@ from wideread.workspace.snapshot import Snapshot
 if TYPE_CHECKING:
     from wideread.index.imports.graph import ImportGraph
     from wideread.index.names.search import WordSearch
-    from wideread.index.names.usages import Names
+    from wideread.index.names.symbols import Names
     from wideread.index.roles import Roles
 
 
@@ -90,7 +90,7 @@ class Index:
     @cached_property
     def names(self) -> "Names":
         from wideread.index.names.resolver import Resolver
-        from wideread.index.names.usages import Names
+        from wideread.index.names.symbols import Names
 
         return Names(Resolver(self.snapshot.files, self.search.scopes, self.imports), self.search.find)
 

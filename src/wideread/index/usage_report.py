@@ -9,7 +9,8 @@ from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.index.names.asking import meant_by
 from wideread.index.names.search import may_hold
-from wideread.index.names.usages import CERTAINTIES, Defined, Names, Usage
+from wideread.index.names.symbols import Defined, Names
+from wideread.index.names.usages import CERTAINTIES, Usage, usages_of
 from wideread.workspace.snapshot import Snapshot
 
 _SEARCHED_AS_BYTES = (Omission.GENERATED, Omission.OVERSIZED, Omission.NUL_BYTES, Omission.UNREADABLE)
@@ -45,7 +46,7 @@ def report_on(symbol: str, index: Index, hops: int = 1) -> Report:
     names = whole.names
     name, symbols = meant_by(symbol, names, whole.snapshot)
     symbols = sorted(symbols, key=lambda found: (_rank_of(found.path), found.path, found.line))
-    found = names.usages(name, symbols, index.snapshot.files)
+    found = usages_of(name, symbols, names, index.snapshot.files)
     lines = [Listed(usage) for usage in _by_line(found.usages, symbols)]
     seen, last = set(symbols), lines
     for hop in range(2, hops + 1):
@@ -54,7 +55,9 @@ def report_on(symbol: str, index: Index, hops: int = 1) -> Report:
         last = [
             Listed(usage, hop, caller.symbol)
             for caller in callers[:_MOST_CALLERS]
-            for usage in _by_line(names.usages(caller.name, [caller], index.snapshot.files).usages, [caller])
+            for usage in _by_line(
+                usages_of(caller.name, [caller], names, index.snapshot.files).usages, [caller]
+            )
             if usage.kind in ("call", "read") and usage.certainty != "text"
         ]
         lines += last

@@ -49,6 +49,9 @@ ALIASED = "@aliased"
 EXPORT = "@export "
 """Before the name that a JavaScript module exports something by."""
 
+FIXTURE = "fixture"
+"""The signature of a function whose result a test runner passes to each parameter of its name."""
+
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "record", "type", "mixin"})
 ALIAS_KINDS = frozenset({"alias", "type parameter"})
 CALLABLE_KINDS = frozenset({"function", "constructor", "property"})

@@ -100,7 +100,7 @@ def _foreign(resolver: Resolver, owner: Definition, base: Base) -> Foreign | Non
 
 def _held(resolver: Resolver, owner: Definition) -> Iterator[Link]:
     for name in owner.scope.names if owner.is_type else ():
-        value = resolver.lookup.held(owner, name) if name != "this" and name[0] != "@" else None
+        value = resolver.members.held(owner, name) if name != "this" and name[0] != "@" else None
         while value and value.kind in ("many", "table"):
             value = value.element
         if value and value.kind == "instance" and value.of[0].name:

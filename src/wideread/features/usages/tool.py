@@ -11,8 +11,9 @@ from wideread.domain.markdown import code_span
 from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.text import counted
 from wideread.index.index import Index
+from wideread.index.names.symbols import Defined
+from wideread.index.names.usages import CERTAINTIES, Certainty
 from wideread.index.usage_report import Listed, Report, report_on
-from wideread.index.names.usages import CERTAINTIES, Certainty, Defined
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Tool
 from wideread.toolkit.requests import Reading, ShortText

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import some_of
 from wideread.index.names.definitions import Value
-from wideread.index.names.usages import Defined, Names
+from wideread.index.names.symbols import Defined, Names
 from wideread.workspace.snapshot import Snapshot
 
 NAME = re.compile(r"#?(?:[^\W\d]|\$)[\w$]*[?!]?")

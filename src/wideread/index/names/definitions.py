@@ -68,6 +68,11 @@ class Definition:
         return self.is_type or self.scope.kind in ALIAS_KINDS
 
     @property
+    def is_only_a_type(self) -> bool:
+        """Whether it has no value when the program runs, in a language that erases its types."""
+        return self.scope.kind in ("interface", "type", *ALIAS_KINDS)
+
+    @property
     def is_callable(self) -> bool:
         return self.scope.kind in CALLABLE_KINDS or self.scope.kind == "prototype"
 
@@ -175,6 +180,9 @@ class Value(NamedTuple):
     means: tuple[Definition, ...] = ()
     """What the last name of the chain refers to. For a variable, that is not its value."""
     is_sure: bool = True
+
+
+UNKNOWN_VALUE = Value("unknown")
 
 
 def defined(found: list[Definition], receiver: Definition | None = None) -> Value | None:

@@ -30,6 +30,9 @@ _CALL_BACK = frozenset(
     "forEach map flatMap filter find findIndex findLast some every sort anyMatch allMatch noneMatch removeIf "
     "ifPresent for_each Where Select Any".split()
 )
+_GIVE_TEXT = frozenset(
+    "strip lstrip rstrip lower upper replace format join trim toLowerCase toUpperCase substring toString".split()
+)
 
 
 def holding(name: str, element: Value | None, *, dynamic: bool) -> Value | None:
@@ -47,6 +50,8 @@ def holding(name: str, element: Value | None, *, dynamic: bool) -> Value | None:
 def result_of(method: Value) -> Value | None:
     """Return what a method of a collection gives. Its `element` is the collection."""
     holder, name = method.element, method.name.rpartition(".")[2]
+    if name in _GIVE_TEXT and method.name.partition(".")[0] in ("String", "str", "string"):
+        return Value("foreign", name="String", standard=True)
     if holder is None or name in _GIVE_THE_HOLDER:
         return holder
     if name in _GIVE_THE_ELEMENTS:

@@ -4,10 +4,11 @@ from posixpath import basename, dirname
 from typing import Literal
 
 from wideread.index.names.definitions import Definition, Value
+from wideread.index.names.members import Wanted
 from wideread.index.names.overloads import fitting
 from wideread.index.names.resolver import Resolver
 from wideread.languages.mentions import IMPORTED, Mention
-from wideread.languages.scopes import CALLEE, KEYWORDS, TYPE
+from wideread.languages.scopes import CALLEE, FIXTURE, KEYWORDS, TYPE
 
 Verdict = Literal["certain", "possible"] | None
 """None rules the mention out."""
@@ -39,6 +40,13 @@ class Judge:
             self._related[other] = self._is_related(other)
         return self._related[other]
 
+    def is_given_as(self, parameter: Definition) -> bool:
+        """Return True if a test runner passes the symbol to any parameter that has its name."""
+        is_a_parameter = (
+            parameter.is_local and parameter.parent and parameter.scope.at < parameter.parent.scope.body
+        )
+        return bool(self.target.scope.signature == FIXTURE and is_a_parameter)
+
     def _resolved(self, scope: Definition, mention: Mention, value: Value, at: int) -> Verdict:
         means = value.means
         if len(means) > 1 and scope.scoping.overloads and means[0].is_callable:
@@ -46,7 +54,7 @@ class Judge:
         if any(found in self.declarations for found in means):
             is_only = len(means) == 1 or all(found in self.declarations for found in means)
             return "certain" if value.is_sure and is_only else "possible"
-        if any(map(self.overrides, means)):
+        if any(self.overrides(found) or self.is_given_as(found) for found in means):
             return "possible"
         return None if value.is_sure else self._unresolved(scope, mention)
 
@@ -87,9 +95,9 @@ class Judge:
             return not (mention.chain.endswith(TYPE) and self._owner)
         if mention.chain.endswith(TYPE):
             return target.names_a_type
-        if scoping.calls_only_methods and mention.kind != "import":
-            if mention.chain.endswith(CALLEE) != target.is_callable:
-                return False
+        is_called = mention.chain.endswith(CALLEE)
+        if scoping.calls_only_methods and mention.kind != "import" and is_called != target.is_callable:
+            return False
         if mention.arguments is None or not target.is_callable:
             return not (mention.kind == "write" and target.kind == "function" and scoping.structural_types)
         # One call that gives several values can be all the arguments of another.
@@ -105,6 +113,8 @@ class Judge:
         *before, _ = value.name.replace("/", ".").split(".")
         if not before:
             return value.kind == "external" and self._owner is None and not self.target.is_local
+        if self._owner and self._owner.qualified_name.startswith("JSX."):
+            return before == ["element"]
         if self._owner:
             return before[-1] == self._owner.name and not value.standard
         stem = basename(self.target.path).partition(".")[0]
@@ -137,11 +147,15 @@ class Judge:
             return other.is_callable and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
         if mine in self._hierarchy.ancestors(theirs) or theirs in self._hierarchy.ancestors(mine):
             return True
+        if other.scoping.erases_interfaces:
+            # The compiler takes all that implement one member for one symbol.
+            shared = self._hierarchy.ancestors(mine) & self._hierarchy.ancestors(theirs)
+            return any(self._resolver.members.own(base, other.name, Wanted.VALUE, None) for base in shared)
         return other.scoping.dynamic and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
 
     def _satisfies(self, owner: Definition, interface: Definition) -> bool:
         """Return True if a type has every method of an interface, although it does not say that it implements it."""
-        if interface.kind != "interface" or (owner.scoping.erases_interfaces):
+        if interface.kind != "interface":
             return False
         return self._methods(interface) <= self._methods(owner)
 
@@ -159,7 +173,7 @@ _FROM_OUTSIDE = ("external", "foreign", "foreign member", "namespace")
 
 def meaning_of(resolver: Resolver, scope: Definition, word: str, mention: Mention, at: int) -> Value | None:
     if mention.chain.startswith(IMPORTED):
-        return resolver.lookup.in_import(scope, word, mention.chain)
+        return resolver.exports.in_import(scope, word, mention.chain)
     return resolver.meaning(scope, mention.chain, None, at)
 
 

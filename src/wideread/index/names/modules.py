@@ -56,7 +56,7 @@ class Modules:
         return [self.files[path] for path in self._unit_of(file.path) if path in self.files]
 
     def _unit_of(self, path: str) -> list[str]:
-        scoping = _scoping_of(path)
+        scoping = scoping_of(path)
         return (
             []
             if scoping is None
@@ -69,7 +69,7 @@ class Modules:
     def _units(self) -> dict[tuple[Scoping, str], list[str]]:
         units: dict[tuple[Scoping, str], list[str]] = {}
         for path in self._paths:
-            if (scoping := _scoping_of(path)) and scoping.unit != "file":
+            if (scoping := scoping_of(path)) and scoping.unit != "file":
                 units.setdefault(_unit_key(path, scoping), []).append(path)
         return units
 
@@ -133,7 +133,7 @@ def _steps(name: str) -> tuple[str, ...]:
     return tuple(filter(None, name.split("::")))
 
 
-def _scoping_of(path: str) -> Scoping | None:
+def scoping_of(path: str) -> Scoping | None:
     language = language_in(path)
     return language.scopes() if language and language.scopes else None
 

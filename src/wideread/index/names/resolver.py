@@ -5,8 +5,10 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from wideread.index.imports.graph import ImportGraph
 from wideread.index.names import holders
 from wideread.index.names.definitions import Definition, Value, agreed
+from wideread.index.names.exports import Exports
 from wideread.index.names.hierarchy import Hierarchy
-from wideread.index.names.lookup import Lookup, Wanted
+from wideread.index.names.lookup import Lookup
+from wideread.index.names.members import Members, Wanted
 from wideread.index.names.modules import Load, Modules
 from wideread.index.names.namespaces import Namespaces
 from wideread.languages import scopes
@@ -25,7 +27,9 @@ class Resolver:
         self.modules = Modules(paths, load, graph, self._attach)
         namespaces = Namespaces(self.modules)
         self.hierarchy = Hierarchy(self.meaning, namespaces.parts)
-        self.lookup = Lookup(self.modules, namespaces, self.hierarchy, self.meaning, self.follow)
+        self.members = Members(self.modules, self.hierarchy, self.meaning)
+        self.exports = Exports(self.modules, self.members, self.meaning, self.follow)
+        self.lookup = Lookup(self.modules, namespaces, self.hierarchy, self.members, self.exports)
 
     @property
     def files(self) -> dict[str, Definition]:
@@ -113,7 +117,7 @@ class Resolver:
         """What `require` gives is used as the class or function that the module exports."""
         if value is None or not value.of or value.of[0].kind != "file":
             return value
-        whole = self.lookup.held(value.of[0], scopes.EXPORT + "default")
+        whole = self.members.held(value.of[0], scopes.EXPORT + "default")
         return None if whole is None or (whole.of and whole.of[0].kind == "file") else whole
 
     def _instance(self, of_type: Value | None) -> Value | None:
@@ -124,7 +128,7 @@ class Resolver:
             return None
         first = of_type.of[0]
         if first.kind in scopes.ALIAS_KINDS:
-            return self.lookup.held(first, scopes.ALIASED)
+            return self.members.held(first, scopes.ALIASED)
         is_a_signature = first.kind == "prototype"
         return of_type if is_a_signature else Value("instance", (first,), is_sure=of_type.is_sure)
 
@@ -148,14 +152,14 @@ class Resolver:
         if called.of[0].names_a_type:
             return self._instance(called)
         return agreed(
-            self.lookup.held(function, scopes.RETURNED + number, called.receiver) for function in called.of
+            self.members.held(function, scopes.RETURNED + number, called.receiver) for function in called.of
         )
 
     def _element(self, scope: Definition, holder: Value, step: str) -> Value | None:
         if holder.kind == "definition" and holder.of[0].names_a_type:
             return holder  # It is given its type arguments, as in `Box[int]`.
         if holder.kind == "instance":
-            if underlying := self.lookup.held(holder.of[0], scopes.ALIASED):
+            if underlying := self.members.held(holder.of[0], scopes.ALIASED):
                 return underlying.element
             return self.follow(scope, holder, ["__getitem__", scopes.CALL]) if step == scopes.INDEX else None
         return (

@@ -1,40 +1,20 @@
 """Every place where a symbol's name stands, each listed with how sure we are, or counted as another's."""
 
 import re
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator
 from typing import Literal, NamedTuple
 
-from wideread.domain.symbols import Symbol
-from wideread.index.names.definitions import Definition, Value
+from wideread.index.names.aliases import aliases_of
+from wideread.index.names.definitions import Definition
 from wideread.index.names.extractor import Occurrence
 from wideread.index.names.judge import Judge, meaning_of
-from wideread.index.names.modules import Imported
-from wideread.index.names.resolver import Resolver
-from wideread.languages import language_in, language_of, plain_language_of
+from wideread.index.names.symbols import Defined, Names
+from wideread.languages import language_of, plain_language_of
 from wideread.languages.mentions import Mention
-from wideread.languages.scopes import EXPORT
+from wideread.languages.scopes import UNKNOWN
 
 Certainty = Literal["certain", "possible", "text"]
 CERTAINTIES: tuple[Certainty, ...] = ("certain", "possible", "text")
-Search = Callable[[str, Collection[str] | None], dict[str, list[Occurrence]]]
-"""Finds a word in the given files, or in all."""
-
-
-class Defined(NamedTuple):
-    """A symbol, as a result shows it."""
-
-    path: str
-    line: int
-    end_line: int
-    symbol: str
-    kind: str
-    declarations: tuple[Definition, ...] = ()
-    """It has none if its language's names are not resolved."""
-
-    @property
-    def name(self) -> str:
-        return self.declarations[0].name if self.declarations else self.symbol.rpartition(".")[2]
 
 
 class Usage(NamedTuple):
@@ -42,258 +22,139 @@ class Usage(NamedTuple):
 
     path: str
     line: int
+    at: int
+    word: str
+    """The symbol's name, or an alias."""
     text: str
     within: str
-    kind: str
-    certainty: Certainty
+    kind: str = "read"
+    certainty: Certainty = "text"
     of: Defined | None = None
     """The symbol that a certain usage refers to."""
-    at: int = -1
-    word: str = ""
     scope: Definition | None = None
 
 
-@dataclass
-class Found:
+class Tally(NamedTuple):
     """What became of each occurrence of a name, but for those that define the symbols asked about."""
 
-    usages: list[Usage] = field(default_factory=list)
-    ruled_out: int = 0
+    usages: list[Usage]
+    ruled_out: int
 
 
-class Names:
-    """Answers questions about the names of one snapshot. It resolves only the files that hold a name."""
+def usages_of(name: str, symbols: list[Defined], names: Names, within: Container[str]) -> Tally:
+    """Judge each occurrence of a name, and of its aliases. With no symbols, any in the code may be meant."""
+    sifter = _Sifter(names, symbols)
+    sifted = list(sifter.sift(name, None))
+    usages = [usage for _, usage in sifted if usage]
+    targets = {found for symbol in symbols for found in symbol.declarations if not found.is_local}
+    words = {name}
+    while targets and (
+        aliases := aliases_of(targets, words, {found.path for found in usages if found.of}, names)
+    ):
+        words |= aliases.keys()
+        for word, paths in aliases.items():
+            # Any other use of an alias's word has nothing to do with the symbol's name.
+            usages += [
+                found
+                for _, found in sifter.sift(word, paths if word == "default" else None)
+                if found and found.of
+            ]
+    ruled_out = sum(usage is None and path in within for path, usage in sifted)
+    return Tally([usage for usage in usages if usage.path in within], ruled_out)
 
-    def __init__(self, resolver: Resolver, search: Search) -> None:
-        self.resolver, self.search = resolver, search
 
-    def definitions(self, name: str, paths: Collection[str] | None = None) -> list[Defined]:
-        """Return all that is defined under a name, local variables too, in these files or in any."""
-        found: dict[Defined, None] = {}
-        for path, occurrences in self._read(name, paths).items():
-            declared = file.declared(name) if (file := self.resolved_file(path)) else {}
-            for occurrence in occurrences:
-                if definition := declared.get(occurrence.at):
-                    found[self.defined(definition)] = None
-                elif occurrence.defines:
-                    symbol = Symbol(*occurrence.defines)
-                    found[Defined(path, symbol.line, symbol.end_line, symbol.qualified_name, symbol.kind)] = (
-                        None
-                    )
-        return list(found)
+class _Sifter:
+    """Sorts the occurrences of words by what they have to do with some symbols."""
 
-    def referred_to(self, path: str, line: int, name: str) -> list[Defined]:
-        """Return what the mentions of a name on a line refer to."""
-        file = self.resolved_file(path)
-        values = [
-            meaning_of(self.resolver, file.scope_at(occurrence.at), name, Mention(*mention), occurrence.at)
-            for occurrence in self.search(name, [path]).get(path, ())
-            for mention in occurrence.mentions or ()
-            if file and occurrence.line == line
-        ]
-        return list(dict.fromkeys(self.defined(found) for value in values if value for found in value.means))
-
-    def defined(self, definition: Definition) -> Defined:
-        declarations = self._declarations_of(definition)
-        shown = next((found for found in declarations if found.kind != "prototype"), declarations[0])
-        is_method = shown.kind in ("function", "prototype") and self.resolver.hierarchy.owner_of(shown)
-        kind = "method" if is_method else "function" if shown.kind == "prototype" else shown.kind
-        scope = shown.scope
-        return Defined(shown.path, scope.line, scope.end_line, shown.qualified_name, kind, declarations)
-
-    def usages(self, name: str, symbols: list[Defined], within: Container[str]) -> Found:
-        """Judge each occurrence of a name, and of its aliases. With no symbols, any in the code may be meant."""
-        judges = {
-            symbol: Judge(self.resolver, symbol.declarations) for symbol in symbols if symbol.declarations
+    def __init__(self, names: Names, symbols: list[Defined]) -> None:
+        self._names = names
+        self._places = {(symbol.path, symbol.line) for symbol in symbols}
+        self._judges = {
+            found: Judge(names.resolver, found.declarations) for found in symbols if found.declarations
         }
-        found = Found()
-        for path, occurrences in self._read(name, None).items():
-            for usage in self._judged(path, name, occurrences, symbols, judges):
-                found.ruled_out += usage is None and path in within
-                found.usages += [usage] if usage else []
-        seen = {name}
-        while aliases := {
-            word: paths for word, paths in self._aliases(found, judges).items() if word not in seen
-        }:
-            seen |= aliases.keys()
-            for word, paths in aliases.items():
-                for path, occurrences in self._read(word, paths if word == "default" else None).items():
-                    usages = self._judged(path, word, occurrences, symbols, judges)
-                    found.usages += [usage for usage in usages if usage and usage.certainty == "certain"]
-        return Found([usage for usage in found.usages if usage.path in within], found.ruled_out)
+        self._families = {judge.target.scoping.family for judge in self._judges.values()}
+        self._declarations = {found for symbol in symbols for found in symbol.declarations}
 
-    def resolved_file(self, path: str) -> Definition | None:
-        self.resolver.modules.read([path])
-        file = self.resolver.files.get(path)
-        return file if file and file.scoping.family else None
-
-    def _read(self, word: str, paths: Collection[str] | None) -> dict[str, list[Occurrence]]:
-        found = self.search(word, paths)
-        self.resolver.modules.read(path for path, places in found.items() if any(p.mentions for p in places))
-        return found
-
-    def _declarations_of(self, definition: Definition) -> tuple[Definition, ...]:
-        """Return the declarations that are one symbol with this one, such as a property's getter and setter."""
-        parent, scoping = definition.parent, definition.scoping
-        if parent is None:
-            return (definition,)
-        if scoping.implicit_this and definition.kind == "constructor" and definition.name == parent.name:
-            return self._declarations_of(parent)
-        if definition.is_type and scoping.partial_types:
-            return tuple(self.resolver.hierarchy.parts(definition))
-        if scoping.overloads or (definition.bindings and not scoping.redefines) or parent.kind == "impl":
-            return (definition,)
-        if owner := self.resolver.hierarchy.owners.get(definition):
-            return tuple(self.resolver.hierarchy.members(owner).get(definition.name, [definition]))
-        holders = self.resolver.modules.package_of(parent) if parent.kind == "file" else [parent]
-        same = [child for holder in holders for child in holder.children.get(definition.name, ())]
-        variable = parent.variable_at(definition.name, None)
-        if scoping.erases_interfaces:
-            # A type and a value of one name are two symbols.
-            return (
-                tuple(found for found in same if _is_only_a_type(found) == _is_only_a_type(definition))
-                if not definition.bindings
-                else (definition,)
-            )
-        same += [variable] if variable and scoping.redefines else []
-        return tuple(same) if definition in same else (definition,)
-
-    def _judged(
-        self,
-        path: str,
-        word: str,
-        occurrences: list[Occurrence],
-        symbols: list[Defined],
-        judges: dict[Defined, Judge],
-    ) -> Iterator[Usage | None]:
-        """Yield None for each occurrence that is ruled out."""
-        file = self.resolved_file(path) if any(occurrence.mentions for occurrence in occurrences) else None
-        declared = file.declared(word) if file else {}
-        places = {(symbol.path, symbol.line) for symbol in symbols}
-        for occurrence in occurrences:
-            usage = Usage(
-                path,
-                occurrence.line,
-                occurrence.text,
-                occurrence.within,
-                "read",
-                "text",
-                None,
-                occurrence.at,
-                word,
-            )
-            if file is None and occurrence.defines and (path, occurrence.line) in places:
-                continue
-            if file is None:
-                yield _unresolved(usage, occurrence)
-                continue
-            scope, here = file.scope_at(occurrence.at), declared.get(occurrence.at)
-            usage = usage._replace(within=scope.qualified_name, scope=scope)
-            if (
-                here
-                and (path, occurrence.line) in places
-                and any(here in j.declarations for j in judges.values())
-            ):
-                if occurrence.at == here.scope.at:
+    def sift(self, word: str, paths: set[str] | None) -> Iterator[tuple[str, Usage | None]]:
+        """Yield each occurrence's file and its usage, which is None if it is ruled out."""
+        for path, occurrences in self._names.occurrences(word, paths).items():
+            file = self._names.resolved_file(path) if any(found.mentions for found in occurrences) else None
+            declared = file.declared(word) if file else {}
+            for occurrence in occurrences:
+                here = declared.get(occurrence.at)
+                is_declaration = occurrence.defines or (
+                    here in self._declarations and here and here.scope.at == occurrence.at
+                )
+                if is_declaration and (path, occurrence.line) in self._places:
                     continue
-            yield (
-                self._in_code(usage, scope, here, occurrence, symbols, judges)
-                if occurrence.mentions
-                else usage
-            )
+                usage = Usage(path, occurrence.line, occurrence.at, word, occurrence.text, occurrence.within)
+                if file is None:
+                    yield path, _unresolved(usage, occurrence)
+                    continue
+                scope = file.scope_at(occurrence.at)
+                usage = usage._replace(within=scope.qualified_name, scope=scope)
+                mentions = [Mention(*mention) for mention in occurrence.mentions or ()]
+                yield path, self._in_code(usage, scope, mentions, here) if mentions else usage
 
     def _in_code(
-        self,
-        usage: Usage,
-        scope: Definition,
-        here: Definition | None,
-        occurrence: Occurrence,
-        symbols: list[Defined],
-        judges: dict[Defined, Judge],
+        self, usage: Usage, scope: Definition, mentions: list[Mention], here: Definition | None
     ) -> Usage | None:
-        mentions = [Mention(*mention) for mention in occurrence.mentions or ()]
-        if not symbols:
+        """`here` is what the occurrence declares or assigns, if anything."""
+        if not self._places:
             return usage._replace(kind=mentions[0].kind, certainty="possible")
-        verdicts: list[Usage] = []
-        for symbol, judge in judges.items():
-            if here and (kind := self._declaring(here, judge, mentions[0])):
+        if here and (declaring := self._declaring(usage, here, mentions[0])):
+            return declaring
+        mentions = [mention for mention in mentions if here is None or _names_another(mention, here)]
+        if scope.scoping.family not in self._families:
+            return self._in_another_language(usage, scope, mentions)
+        verdicts = [
+            usage._replace(kind=mention.kind, certainty=verdict, of=symbol if verdict == "certain" else None)
+            for symbol, judge in self._judges.items()
+            for mention in mentions
+            if judge.target.scoping.family == scope.scoping.family
+            and (verdict := judge.verdict(scope, usage.word, mention, usage.at))
+        ]
+        return min(verdicts, key=lambda found: CERTAINTIES.index(found.certainty), default=None)
+
+    def _declaring(self, usage: Usage, here: Definition, mention: Mention) -> Usage | None:
+        """Return the usage that a declaration or an assignment is, as one of a symbol itself or of its family."""
+        declarations = self._names.declarations_of(here)
+        for symbol, judge in self._judges.items():
+            if declarations == judge.declarations:
+                kind = "write" if here.bindings else "type" if judge.target.is_type else "overrides"
                 return usage._replace(kind=kind, certainty="certain", of=symbol)
-        # A declaration is no mention, unless it also takes a value apart, as `const {name} = user` does.
-        mentions = [m for m in mentions if here is None or _reads_another(m, here)]
-        for symbol, judge in judges.items():
-            for mention in mentions if judge.target.scoping.family == scope.scoping.family else ():
-                if verdict := judge.verdict(scope, usage.word, mention, occurrence.at):
-                    of = symbol if verdict == "certain" else None
-                    verdicts.append(usage._replace(kind=mention.kind, certainty=verdict, of=of))
-        if verdicts:
-            return min(verdicts, key=lambda found: CERTAINTIES.index(found.certainty))
-        is_foreign = not any(judge.target.scoping.family == scope.scoping.family for judge in judges.values())
-        if is_foreign and mentions:
-            # Another language can reach a name only through a binding, a template or a protocol.
-            value = meaning_of(self.resolver, scope, usage.word, mentions[0], occurrence.at)
-            if not (value and value.means):
-                return usage._replace(certainty="text" if judges else "possible")
-        return None
+        for symbol, judge in self._judges.items():
+            if judge.overrides(here):
+                kind = "write" if here.bindings and "." in mention.chain else "overrides"
+                return usage._replace(kind=kind, certainty="certain", of=symbol)
+        return (
+            usage._replace(certainty="possible")
+            if any(judge.is_given_as(here) for judge in self._judges.values())
+            else None
+        )
 
-    def _declaring(self, here: Definition, judge: Judge, mention: Mention) -> str:
-        """Return the kind of usage that a declaration or an assignment is of a symbol, if it is one."""
-        if here in judge.declarations or self._declarations_of(here) == judge.declarations:
-            return "write" if here.bindings else "type" if judge.target.is_type else "overrides"
-        if judge.overrides(here):
-            return "write" if here.bindings and "." in mention.chain else "overrides"
-        return ""
-
-    def _aliases(self, found: Found, judges: dict[Defined, Judge]) -> dict[str, set[str]]:
-        """Return the other names that imports and exports give the symbols, each with the files that give it."""
-        targets = {
-            declared for judge in judges.values() for declared in judge.declarations if not declared.is_local
-        }
-        words = {usage.word for usage in found.usages} | {target.name for target in targets}
-        exposing = {target.path for target in targets} | {usage.path for usage in found.usages if usage.of}
-        aliases: dict[str, set[str]] = {}
-        for file, word, value in self._renamed(exposing, words) if targets else ():
-            if value and not targets.isdisjoint(value.means):
-                aliases.setdefault(word, set()).add(file.path)
-        return aliases
-
-    def _renamed(self, exposing: set[str], words: set[str]) -> Iterable[tuple[Definition, str, Value | None]]:
-        lookup = self.resolver.lookup
-        for statement in self.resolver.modules.graph.edges:
-            for name, local in statement.names:
-                is_whole = name in ("", "default") and statement.target in exposing
-                is_renamed = (
-                    (is_whole or name in words)
-                    and local not in words
-                    and "." not in local
-                    and ":" not in local
-                )
-                if (
-                    is_renamed
-                    and (name or runs_as_script(statement.path))
-                    and (file := self.resolved_file(statement.path))
-                ):
-                    yield file, local, lookup.imported(file, Imported(statement, (name,) if name else ()))
-        for file in filter(None, map(self.resolved_file, exposing)):
-            for name in file.scope.names:
-                if name.startswith(EXPORT) and (word := name.removeprefix(EXPORT)) not in words:
-                    if file.scope.names[name][-1][0] in words:
-                        yield file, word, lookup.member(Value("definition", (file,)), word)
+    def _in_another_language(self, usage: Usage, scope: Definition, mentions: list[Mention]) -> Usage | None:
+        """Another language can reach a name only through a binding, a template or a protocol."""
+        if not mentions:
+            return None
+        value = meaning_of(self._names.resolver, scope, usage.word, mentions[0], usage.at)
+        return (
+            None
+            if value and value.means
+            else usage._replace(certainty="text" if self._judges else "possible")
+        )
 
 
-def runs_as_script(path: str) -> bool:
-    language = language_in(path)
-    return bool(language and language.scopes and language.scopes().default_exports)
-
-
-def _is_only_a_type(definition: Definition) -> bool:
-    return definition.kind in ("interface", "type", "alias")
-
-
-def _reads_another(mention: Mention, declared: Definition) -> bool:
-    return declared.scoping.erases_interfaces and (
-        (mention.kind == "read" and ("." in mention.chain) != (declared.kind == "field"))
-        and (declared.kind != "field" or bool(declared.parent and declared.parent.kind == "object"))
-    )
+def _names_another(mention: Mention, declared: Definition) -> bool:
+    """Return True if a declaration is a usage too, as in `const {name} = user`, or as the key of a typed object."""
+    is_a_member = "." in mention.chain
+    if declared.parent and declared.parent.kind == "object":
+        return (
+            not mention.chain.startswith(UNKNOWN)
+            if is_a_member
+            else declared.bindings != [] and mention.kind == "read"
+        )
+    return is_a_member and mention.kind == "read" and declared.kind == "variable"
 
 
 def _unresolved(usage: Usage, occurrence: Occurrence) -> Usage:

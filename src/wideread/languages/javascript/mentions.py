@@ -12,7 +12,7 @@ from wideread.languages.scopes import ARGUMENT, BUILTIN, CALL, CALLEE, ELEMENT, 
 _ELEMENTS = ("jsx_opening_element", "jsx_self_closing_element", "jsx_closing_element")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _TRANSPARENT = ("parenthesized_expression", "ternary_expression", "jsx_expression", "binary_expression")
-_DOC_LINK = re.compile(r"(?:\{@link(?:code|plain)?|@see)\s+((?:[\w$]+[.#])*)$")
+_DOC_LINK = re.compile(r"(?:(?:\{@link(?:code|plain)?|@see)\s+|@\w+ \{[^{}\n]*?)((?:[\w$]+[.#])*)$")
 _MOST_LEVELS = 12
 
 
@@ -121,7 +121,7 @@ def _key(spot: Spot) -> list[Mention] | None:
 
 
 def _quoted(spot: Spot) -> list[Mention] | None:
-    """Read `a["name"]`, `Type["name"]`, a key in quotes, and a link in a documentation comment."""
+    """Read `a["name"]`, `Type["name"]`, a key in quotes, and a link or a type in a documentation comment."""
     if spot.node.type == "comment":
         before = (spot.node.text or b"")[: spot.at - spot.node.start_byte].decode("utf-8", "replace")
         link = _DOC_LINK.search(before[-200:])

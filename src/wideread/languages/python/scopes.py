@@ -13,6 +13,7 @@ from wideread.languages.scopes import (
     CALL,
     ELEMENT,
     ENTERED,
+    FIXTURE,
     INDEX,
     INSTANCE,
     KEYWORDS,
@@ -48,6 +49,7 @@ def _function(reader: ScopeReader, node: Node, scope: int) -> int:
     kind = "constructor" if name == "__init__" else "property" if is_property else "function"
     is_secondary = decorators & {"overload", "setter", "deleter"}
     inner = reader.open(node, scope, "prototype" if is_secondary else kind, node.child_by_field_name("name"))
+    reader.scopes[inner].signature = FIXTURE if "fixture" in decorators else ""
     parameters = parts(node.child_by_field_name("parameters"))
     is_method = reader.scopes[scope].kind in _TYPES and "staticmethod" not in decorators
     if is_method and parameters and (first := _name_in(parameters[0])).type == "identifier":
@@ -80,7 +82,7 @@ def _decorators(node: Node) -> set[str]:
     found = set()
     before = node.prev_named_sibling
     while before is not None and before.type in ("decorator", "comment"):
-        found.add(text_of(before).lstrip("@").rpartition(".")[2].strip())
+        found.add(text_of(before).lstrip("@").partition("(")[0].rpartition(".")[2].strip())
         before = before.prev_named_sibling
     return found
 

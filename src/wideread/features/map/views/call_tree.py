@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from wideread.code.entry_points import EntryPoint, entry_points
 from wideread.code.structure.calls import Call, Callee, Calls
+from wideread.index.index import Index
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.resolver import Resolver
-from wideread.index.index import Index
 from wideread.languages.scopes import CALLEE, EXPORT
 
 _WEIGHTS = {"script": 0.3, "route": 0.8, "subcommand": 0.8, "main": 0.9}

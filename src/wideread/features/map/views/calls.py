@@ -175,7 +175,7 @@ class _View:
         return EmptyDiagram(sentences(why, *self._limits()))
 
     def _limits(self) -> list[str]:
-        beyond = sorted(self._resolver.lookup.beyond)
+        beyond = sorted(self._resolver.exports.beyond)
         files = self._resolver.files
         unread = sorted({language_name(path) or "" for path in files if not files[path].scoping.reads_calls})
         return [

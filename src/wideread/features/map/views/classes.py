@@ -14,6 +14,8 @@ from wideread.features.map.views.names import left_out, sentences, short_paths
 from wideread.index.extract import Extractor
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
+from wideread.index.names.definitions import Definition
+from wideread.index.names.resolver import Resolver
 from wideread.languages import LANGUAGES
 
 _MOST_FIELDS, _MOST_METHODS = 4, 5

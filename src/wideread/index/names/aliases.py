@@ -1,0 +1,50 @@
+"""The other names that imports and exports give to a symbol."""
+
+from collections.abc import Collection, Iterator
+
+from wideread.index.names.definitions import Definition, Value
+from wideread.index.names.modules import Imported, scoping_of
+from wideread.index.names.symbols import Names
+from wideread.languages.scopes import EXPORT
+
+Renaming = tuple[str, str, Value | None]
+"""A file, a name that it gives, and what that name means."""
+
+
+def aliases_of(
+    targets: Collection[Definition], words: Collection[str], users: Collection[str], names: Names
+) -> dict[str, set[str]]:
+    """Return each further name of `targets`, with the files that give it.
+
+    `words` are the names that are known so far, and `users` the files that use the targets by those.
+    """
+    exposing = {*users, *(target.path for target in targets)}
+    aliases: dict[str, set[str]] = {}
+    for path, word, value in (*_imported(exposing, words, names), *_exported(exposing, words, names)):
+        if value and any(found in targets for found in value.means):
+            aliases.setdefault(word, set()).add(path)
+    return aliases
+
+
+def _imported(exposing: Collection[str], words: Collection[str], names: Names) -> Iterator[Renaming]:
+    for statement in names.resolver.modules.graph.edges:
+        for name, local in statement.names:
+            # What a module exports as a whole is imported under any name.
+            is_whole = name in ("", "default") and statement.target in exposing
+            if (name in words or is_whole) and local not in words and local.replace("$", "_").isidentifier():
+                scoping = scoping_of(statement.path)
+                if (
+                    scoping
+                    and (name or scoping.default_exports)
+                    and (file := names.resolved_file(statement.path))
+                ):
+                    imported = Imported(statement, (name,) if name else ())
+                    yield file.path, local, names.resolver.exports.imported(file, imported)
+
+
+def _exported(exposing: Collection[str], words: Collection[str], names: Names) -> Iterator[Renaming]:
+    for file in filter(None, map(names.resolved_file, exposing)):
+        for name, bindings in file.scope.names.items():
+            word = name.removeprefix(EXPORT)
+            if word != name and word not in words and bindings[-1][0] in words:
+                yield file.path, word, names.resolver.lookup.member(Value("definition", (file,)), word)

@@ -1,0 +1,164 @@
+"""What a scope or a type holds under a name, by itself or by inheritance, and the values of its variables."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from wideread.index.names.definitions import UNKNOWN_VALUE, Definition, Value, agreed, defined
+from wideread.index.names.hierarchy import Hierarchy, Meaning
+from wideread.index.names.modules import Modules
+from wideread.languages import scopes
+
+
+class Wanted(Enum):
+    """What the step after a name asks of it. It chooses among a variable, a method and a type of one name."""
+
+    VALUE = auto()
+    CALLEE = auto()
+    TYPE = auto()
+
+    @classmethod
+    def after(cls, steps: Sequence[str], number: int) -> "Wanted":
+        step = steps[number + 1] if number + 1 < len(steps) else ""
+        if step in (scopes.INSTANCE, scopes.TYPE):
+            return cls.TYPE
+        is_called = step in (scopes.CALL, scopes.CALLEE) or step.startswith((scopes.RESULT, scopes.ARGUMENT))
+        return cls.CALLEE if is_called else cls.VALUE
+
+
+class Members:
+    """Looks into one scope or type at a time. A variable's value is a chain, which `meaning` evaluates."""
+
+    def __init__(self, modules: Modules, hierarchy: Hierarchy, meaning: Meaning) -> None:
+        self._modules, self._hierarchy, self._meaning = modules, hierarchy, meaning
+
+    def of(self, value: Value, name: str, wanted: Wanted) -> Value | None:
+        """Return a member of a class, an object or an instance."""
+        owner = value.of[0]
+        if owner.is_callable and value.kind == "definition" and name in ("call", "apply"):
+            return value
+        if owner.kind == "alias":
+            aliased = self.held(owner, scopes.ALIASED)
+            return self.of(aliased, name, wanted) if aliased and aliased.of else None
+        receiver = value.receiver if value.kind == "super" else owner
+        found = self.inherited(owner, name, wanted, receiver, after=value.kind == "super")
+        others = (self.own(part, name, wanted, receiver) for part in value.of[1:] if not part.is_callable)
+        return found or next(filter(None, others), None) or Value("missing", (owner,))
+
+    def held(self, scope: Definition, name: str, receiver: Definition | None = None) -> Value | None:
+        """Return the value of one of a scope's own entries, such as what it returns."""
+        variable = scope.variable_at(name, None)
+        return self._value_of(variable, receiver, None) if variable else None
+
+    def in_package(
+        self, file: Definition, name: str, wanted: Wanted, at: int | None, flows: int | None
+    ) -> Value | None:
+        package = self._modules.package_of(file)
+        children = [child for part in package for child in part.children.get(name, ())]
+        if file.scoping.namespaced and children:
+            return defined([child for child in children if child.kind == "function"])
+        if len(package) > 1 and children:
+            # Files for different platforms each have a definition of their own.
+            found = defined([child for child in children if child.path == file.path] or children)
+            return found and found._replace(means=tuple(children))
+        found = self.here(file, name, wanted, None, at, flows)
+        if found and self._modules.bound(file, name) and found.kind != "definition":
+            return None  # The variable only stands in for an import that failed.
+        others = (self.here(part, name, wanted, None, None, None) for part in package if part is not file)
+        return found or next(filter(None, others), None)
+
+    def here(
+        self,
+        scope: Definition,
+        name: str,
+        wanted: Wanted,
+        receiver: Definition | None,
+        at: int | None,
+        flows: int | None,
+    ) -> Value | None:
+        variable, children = _chosen(scope, scope.variable_at(name, at), scope.children.get(name, []), wanted)
+        if variable and children:
+            return Value("unknown", means=(*children, variable))
+        return self._variable(variable, receiver, flows) if variable else defined(children)
+
+    def inherited(
+        self,
+        owner: Definition,
+        name: str,
+        wanted: Wanted,
+        receiver: Definition | None,
+        *,
+        after: bool = False,
+    ) -> Value | None:
+        is_sure = True
+        overloads: list[Definition] = []
+        for ancestor in self._hierarchy.order(owner, receiver if after else None):
+            is_sure &= ancestor is not None
+            if found := ancestor and self.own(ancestor, name, wanted, receiver):
+                if not (owner.scoping.overloads and found.kind == "definition" and found.of[0].is_callable):
+                    return found._replace(is_sure=is_sure or not owner.scoping.dynamic)
+                overloads += found.means
+        return defined(overloads, receiver)
+
+    def own(self, owner: Definition, name: str, wanted: Wanted, receiver: Definition | None) -> Value | None:
+        members = self._hierarchy.members(owner).get(name, ())
+        fields = (
+            part.variable_at(name, None) for part in self._hierarchy.parts(owner) if not part.is_callable
+        )
+        field, methods = _chosen(
+            owner,
+            next(filter(None, fields), None),
+            [m for m in members if not _is_named_for_class(m)],
+            wanted,
+        )
+        if getters := [method for method in methods if method.kind == "property"]:
+            return (self.held(getters[0], scopes.RETURNED, receiver) or UNKNOWN_VALUE)._replace(
+                means=tuple(methods)
+            )
+        return defined(methods, receiver) or (self._variable(field, receiver) if field else None)
+
+    def keyword(self, callee: Value, name: str) -> Value | None:
+        """A class takes the keywords of its constructor, or if it has none, its fields."""
+        function = callee.of[0]
+        if function.is_type:
+            made = self.inherited(function, "__init__", Wanted.CALLEE, function)
+            if made is None or not made.of:
+                return self.inherited(function, name, Wanted.VALUE, function)
+            function = made.of[-1]
+        parameter = function.variable_at(name, function.scope.body)
+        is_parameter = parameter and parameter.scope.at < function.scope.body
+        return Value("unknown", means=(parameter,)) if parameter and is_parameter else None
+
+    def _value_of(self, variable: Definition, receiver: Definition | None, at: int | None) -> Value | None:
+        values = [
+            self._meaning(variable.in_file[binding.written_in], binding.chain, receiver, binding.at)
+            for binding in variable.reaching(at)
+        ]
+        return values[0] if len(values) == 1 else agreed(values)
+
+    def _variable(self, variable: Definition, receiver: Definition | None, at: int | None = None) -> Value:
+        return (self._value_of(variable, receiver, at) or UNKNOWN_VALUE)._replace(means=(variable,))
+
+
+def _chosen(
+    scope: Definition, variable: Definition | None, children: list[Definition], wanted: Wanted
+) -> tuple[Definition | None, list[Definition]]:
+    """Return those of a variable and some definitions, all of one name, that can be what is wanted."""
+    scoping = scope.scoping
+    if wanted is Wanted.TYPE and scoping.types_apart:
+        types = [child for child in children if child.names_a_type or child.kind == "module"]
+        is_constructed = scoping.dynamic and not types
+        return (variable, children) if is_constructed else (None, types)
+    if wanted is Wanted.CALLEE and scoping.calls_only_methods:
+        return None, children
+    if wanted is Wanted.VALUE and scoping.calls_only_methods:
+        children = [child for child in children if not child.is_callable]
+    if variable and scoping.two_kinds_of_name:
+        return (None, children) if wanted is Wanted.CALLEE and children else (variable, [])
+    values = [child for child in children if not child.is_only_a_type]
+    return variable, values if (variable or values) and scoping.erases_interfaces else children
+
+
+def _is_named_for_class(method: Definition) -> bool:
+    """Such a constructor does not hide its class."""
+    is_constructor = method.kind == "constructor" or bool(method.parent and method.parent.name == method.name)
+    return is_constructor and method.scoping.implicit_this
