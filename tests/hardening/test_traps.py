@@ -31,6 +31,7 @@ CHUNKED = "the id of a change by ask-gemini"
 CALLS = {
     "ask": [ASKED | {"changes": "."}, ASKED | {"changes": "last:1", "analysisMode": "noisy", "budget": 4000}],
     "locate": [ASKED],
+    "usages": [{"symbol": "pay"}],
     "propose_edits": [{"request": QUESTION, "format": "diff"}],
     "apply_edits": [{"id": PROPOSED, "only": [1, 2]}],
     "undo": [{"id": APPLIED}],
@@ -76,6 +77,7 @@ REFUSED = [
 COMMANDS = {
     "ask": [(0, "pay"), (0, "pay", "--model=none", "--changes=last:1"), (2, "pay", "--target", CODES)],
     "locate": [(0, "pay"), (0, "pay", "--json")],
+    "usages": [{"symbol": "pay"}],
     "edit": [(0, "pay")],
     "apply": [(0, PROPOSED, "--only=1", "--only=2")],
     "undo": [(0, APPLIED)],

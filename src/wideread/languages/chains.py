@@ -64,7 +64,7 @@ _COLLECTIONS = dict.fromkeys(["list", "array", "set", "tuple", "list_comprehensi
 )
 _NAMELESS_VALUES = frozenset({"object", "arrow_function", "function_expression", "func_literal", "lambda"})
 _NAMELESS_TYPES = frozenset({"object_type", "struct_type", "interface_type", "function_type"})
-# Each gives what its first argument holds, or is.
+# In Python or Go, each gives what its first argument holds, or is.
 _PASSING = frozenset({"sorted", "reversed", "list", "tuple", "iter", "copy.copy", "copy.deepcopy", "append"})
 _DECORATION = re.compile(
     r"""^:|&'\w+|["'*&?]|\b(?:mut|dyn|impl|const|struct|enum|readonly|final|extends)\s|@\w+"""
@@ -125,8 +125,12 @@ def _of_a_special_call(call: Node) -> str | None:
     name = text_of(function) if function and function.end_byte - function.start_byte < 12 else ""
     if name == "require" and (module := _MODULE.fullmatch(field_text(call, "arguments"))):
         return required(module[1])
-    if name in ("cast", "typing.cast", "t.cast", "make", "new"):
-        return type_of(next(iter(parts(call.child_by_field_name("arguments"))), None))
+    listed = call.child_by_field_name("arguments")
+    is_go = listed and (call.type, listed.type) == ("call_expression", "argument_list")
+    if name in (
+        ("make", "new") if is_go else ("cast", "typing.cast", "t.cast") if call.type == "call" else ()
+    ):
+        return type_of(next(iter(parts(listed)), None))
     return None
 
 
@@ -138,7 +142,8 @@ def _inwards(node: Node) -> tuple[Node | None, str]:
         return first, text_of(node.named_child(count - 1)).partition("<")[0]
     if kind in CALLS:
         is_passing = first and first.end_byte - first.start_byte < 16 and text_of(first) in _PASSING
-        given = parts(node.child_by_field_name("arguments")) if is_passing else []
+        listed = node.child_by_field_name("arguments") if is_passing else None
+        given = parts(listed) if listed and listed.type == "argument_list" else []
         return (given[0], "") if given else (first, CALL)
     if kind == "method_invocation":
         return node.child_by_field_name("object"), then(field_text(node, "name"), CALL)

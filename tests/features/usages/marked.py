@@ -15,6 +15,8 @@ def check(project, symbol, files, **arguments):
         if (found := _MARK.search(line))
     }
     result = project.call("usages", symbol=symbol, **arguments)
-    listed = {f"{usage['path']}:{usage['line']}": [usage["certainty"], usage["kind"]] for usage in result["usages"]}
+    listed = {
+        f"{usage['path']}:{usage['line']}": [usage["certainty"], usage["kind"]] for usage in result["usages"]
+    }
     assert {place: seen[: len(expected.get(place, seen))] for place, seen in listed.items()} == expected
     return result

@@ -85,7 +85,8 @@ class Page {
 
 def test_a_java_type(project):
     files = {
-        "a/Item.java": "package a;\npublic class Item {\n  Item() {} @@ certain type\n  public static class Part {}\n}\n",
+        "a/Item.java": "package a;\npublic class Item {\n  Item() {} @@ certain type\n"
+        "  public static class Part {}\n}\n",
         "a/Same.java": "package a;\nclass Same extends Item {} @@ certain extends\n",
         "b/Use.java": """\
 package b;

@@ -30,7 +30,10 @@ def test_commonjs(project):
         "c.js": "require('./lib').parse() @@ certain call\n",
     }
     check(project, "lib.js:1", files)
-    files = {"one.js": "module.exports = function only() {}\n", "d.js": "const x = require('./one') @@ certain\nx() @@ certain call\n"}
+    files = {
+        "one.js": "module.exports = function only() {}\n",
+        "d.js": "const x = require('./one') @@ certain\nx() @@ certain call\n",
+    }
     check(project, "only", files)
 
 

@@ -46,7 +46,9 @@ def run(typed: Optional[Store], many: list[Store], named: dict[str, Store], anyt
     print(save, f"{typed.save}") @@ certain read
     """Call save.""" @@ text
 '''
-    result = check(project, "Store.save", {"store.py": STORE, "use.py": use, "README.md": "Use save. @@ text"})
+    result = check(
+        project, "Store.save", {"store.py": STORE, "use.py": use, "README.md": "Use save. @@ text"}
+    )
     assert result["definitions"] == [
         {"path": "store.py", "line": 2, "endLine": 2, "symbol": "Store.save", "kind": "method"}
     ]
@@ -61,7 +63,8 @@ def test_a_function_through_aliases_and_reexports(project):
         "b.py": "from pkg.core import * \nfetch() @@ certain call\n",
         "c.py": "from pkg import (\n    get as grab, @@ certain import\n)\ngrab() @@ certain call\n",
         "d.py": "from requests import fetch\nfetch()\n",
-        "e.py": "def one():\n    from pkg.core import fetch @@ certain\n    fetch() @@ certain\ndef two(fetch):\n    fetch()\n",
+        "e.py": "def one():\n    from pkg.core import fetch @@ certain\n    fetch() @@ certain\n"
+        "def two(fetch):\n    fetch()\n",
     }
     check(project, "pkg/core.py::fetch", files)
 
@@ -139,5 +142,8 @@ def start(runs: Runs):
     runs.run() @@ possible
 """
     check(project, "Job.run", {"a.py": text})
-    files = {"conftest.py": "@pytest.fixture(scope='a.b')\ndef shop(): ...\n", "test_a.py": "def test(shop): ... @@ possible\n"}
+    files = {
+        "conftest.py": "@pytest.fixture(scope='a.b')\ndef shop(): ...\n",
+        "test_a.py": "def test(shop): ... @@ possible\n",
+    }
     check(project, "shop", files)

@@ -31,7 +31,7 @@ def test_each_way_to_name_a_symbol(project, symbol):
     result = project.write(SHOP).call("usages", symbol=symbol)
     assert [found["symbol"] for found in result["definitions"]] == ["Card.pay"]
     assert places(result) == ["shop/till.py:3", "a_test.py:2", "shop/till.py:5", "docs/pay.md:1"]
-    assert (result["complete"], result["ruledOut"], result["usages"][0]["in"]) == (True, 2, "ring")
+    assert (result["complete"], result["ruledOut"], result["usages"][0]["in"]) == (True, 4, "ring")
 
 
 def test_several_definitions_are_told_apart(project):
@@ -104,14 +104,21 @@ def test_each_change_shows_in_the_next_call(project):
 
 def test_hidden_files_and_secrets_stay_out(project):
     token = made_up("github")
-    project.write({"a.py": f"def f(): ...\nf('{token}')\n", "b.py": "from a import f\n", ".widereadignore": "b.py"})
+    project.write(
+        {"a.py": f"def f(): ...\nf('{token}')\n", "b.py": "from a import f\n", ".widereadignore": "b.py"}
+    )
     result = project.call("usages", symbol="f")
     assert (places(result), token in str(result), "b.py" in str(result)) == (["a.py:2"], False, False)
 
 
 @pytest.mark.parametrize(
     ("symbol", "cause"),
-    [("two words", "not a name"), ("gone.py:1", "no file"), ("pay.py:99", "no line 99"), ("pay.py::x", "does not define")],
+    [
+        ("two words", "not a name"),
+        ("gone.py:1", "no file"),
+        ("pay.py:99", "no line 99"),
+        ("pay.py::x", "does not define"),
+    ],
 )
 def test_a_bad_symbol_is_refused_with_its_cause(project, symbol, cause):
     assert cause in project.write(SHOP).error("usages", symbol=symbol)["message"]

@@ -94,4 +94,4 @@ _RULES: dict[str, ScopeRule] = {
     "call_expression": shared.call,
     "new_expression": shared.construction,
 }
-SCOPING = Scoping(_RULES, implicit_this=True, namespaced=True, links_by_include=True)
+SCOPING = Scoping(_RULES, types_apart=False, implicit_this=True, namespaced=True, links_by_include=True)

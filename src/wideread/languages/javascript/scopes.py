@@ -107,7 +107,9 @@ def _function(reader: ScopeReader, node: Node, scope: int) -> int:
     function = reader.scopes[inner]
     function.private = text_of(child_of_type(node, "accessibility_modifier")) == "private"
     if node.type != "arrow_function":
-        reader.declare(inner, "this", SELF if function.name and (owner or around.kind != "file") else "")
+        reader.declare(
+            inner, "this", SELF if function.name and around.kind in (*_HAS_MEMBERS, "file") else ""
+        )
     single = node.child_by_field_name("parameter")
     listed = [single] if single else parts(node.child_by_field_name("parameters"))
     function.takes = [

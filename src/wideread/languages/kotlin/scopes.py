@@ -39,6 +39,8 @@ def _function(reader: ScopeReader, node: Node, scope: int) -> int:
 
 def _variable(reader: ScopeReader, node: Node, scope: int) -> None:
     declared = child_of_type(node, "variable_declaration") or node
+    if node.parent and node.parent.type == "property_declaration":
+        return
     equals = child_of_type(node, "=")
     name = text_of(child_of_type(declared, "identifier"))
     reader.variable(scope, name, child_of_type(declared, *_TYPES), equals and equals.next_named_sibling)

@@ -69,4 +69,4 @@ _RULES: dict[str, ScopeRule] = {
     "enum_case": shared.constant,
     **dict.fromkeys(["function_definition", "anonymous_class"], shared.skip),
 }
-SCOPING = Scoping(_RULES, reads_calls=False, namespaced=True, flat_namespaces=True)
+SCOPING = Scoping(_RULES, reads_calls=False, types_apart=False, namespaced=True, flat_namespaces=True)

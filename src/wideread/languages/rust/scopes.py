@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from wideread.languages import scope_reader as shared
-from wideread.languages.chains import chain_of, name_of, type_of
+from wideread.languages.chains import name_of, type_of
 from wideread.languages.nodes import child_of_type, descendants, field_text, parts, text_of
 from wideread.languages.scope_reader import SKIP, ScopeReader, ScopeRule, Scoping
 from wideread.languages.scopes import OWN_CLASS, RETURNED, SELF
@@ -50,8 +50,7 @@ def _variable(reader: ScopeReader, node: Node, scope: int) -> None:
     pattern = node.child_by_field_name("pattern") or node.child_by_field_name("name")
     if pattern and pattern.type in ("identifier", "field_identifier"):
         declared, value = map(node.child_by_field_name, ("type", "value"))
-        # Each `let` makes a new variable, so two of one name must agree.
-        reader.declare(scope, text_of(pattern), type_of(declared) if declared else chain_of(value))
+        reader.variable(scope, pattern, declared, value)
     else:
         _pattern(reader, node, scope)
 
@@ -79,4 +78,4 @@ _RULES: dict[str, ScopeRule] = {
     "call_expression": shared.call,
     **dict.fromkeys(["token_tree", "macro_definition", "use_declaration"], shared.skip),
 }
-SCOPING = Scoping(_RULES, two_kinds_of_name=True, has_constructors=False)
+SCOPING = Scoping(_RULES, types_apart=False, two_kinds_of_name=True, has_constructors=False)
