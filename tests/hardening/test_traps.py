@@ -77,7 +77,7 @@ REFUSED = [
 COMMANDS = {
     "ask": [(0, "pay"), (0, "pay", "--model=none", "--changes=last:1"), (2, "pay", "--target", CODES)],
     "locate": [(0, "pay"), (0, "pay", "--json")],
-    "usages": [{"symbol": "pay"}],
+    "usages": [(0, "pay"), (0, "pay", "--json")],
     "edit": [(0, "pay")],
     "apply": [(0, PROPOSED, "--only=1", "--only=2")],
     "undo": [(0, APPLIED)],

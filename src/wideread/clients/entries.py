@@ -17,14 +17,16 @@ class Inexpressible(Exception):
 
 
 @dataclass(frozen=True)
-class Binding:
+class VariableBinding:
     """The variables of a server that are written out, and those referred to. The others are left out."""
 
     values: Mapping[str, str] = field(default_factory=dict)
     referenced: tuple[str, ...] = ()
 
 
-def bind(client: Client, server: Server, given: Mapping[str, str], available: Collection[str]) -> Binding:
+def bind(
+    client: Client, server: Server, given: Mapping[str, str], available: Collection[str]
+) -> VariableBinding:
     """`given` holds values that may be written out. `available` names variables that the user has."""
     values, referenced = {}, []
     in_command = set(_REFERENCE.findall(" ".join([*server.args, server.url])))
@@ -37,10 +39,10 @@ def bind(client: Client, server: Server, given: Mapping[str, str], available: Co
             values[name] = value
         elif variable.is_required or name in available or name in in_command:
             referenced.append(name)
-    return Binding(values, tuple(referenced))
+    return VariableBinding(values, tuple(referenced))
 
 
-def entry_for(client: Client, server: Server, binding: Binding) -> dict[str, Any]:
+def entry_for(client: Client, server: Server, binding: VariableBinding) -> dict[str, Any]:
     transport = "http" if server.url else "stdio"
     entry: dict[str, Any] = {"type": transport} if transport in client.types else {}
     if server.url:
@@ -56,14 +58,14 @@ def command_of(entry: Mapping[str, Any]) -> str:
     return entry.get("url") or shlex.join([entry["command"], *entry.get("args", [])])
 
 
-def _environment(client: Client, binding: Binding) -> dict[str, Any]:
+def _environment(client: Client, binding: VariableBinding) -> dict[str, Any]:
     if not client.reference:
         return {"env_vars": list(binding.referenced), "env": dict(binding.values)}
     references = {name: client.reference.replace("NAME", name) for name in binding.referenced}
     return {"env": {**binding.values, **references}}
 
 
-def _headers(client: Client, server: Server, binding: Binding) -> dict[str, Any]:
+def _headers(client: Client, server: Server, binding: VariableBinding) -> dict[str, Any]:
     left_out = {variable.name for variable in server.variables} - {*binding.values, *binding.referenced}
     headers = {
         name: text for name, text in server.headers.items() if left_out.isdisjoint(_REFERENCE.findall(text))
@@ -83,7 +85,7 @@ def _headers(client: Client, server: Server, binding: Binding) -> dict[str, Any]
     return fields
 
 
-def _spelled(text: str, client: Client, binding: Binding) -> str:
+def _spelled(text: str, client: Client, binding: VariableBinding) -> str:
     def spelling(found: re.Match[str]) -> str:
         if found[1] not in binding.referenced:
             return binding.values.get(found[1], found[0])

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wideread.clients.entries import Binding, entry_for
+from wideread.clients.entries import VariableBinding, entry_for
 from wideread.clients.files import OUR_NAME
 from wideread.clients.records import Client, ProjectFrom
 from wideread.domain.errors import Cause, WidereadError
@@ -59,12 +59,12 @@ def own_entry(
     if can_refer(client):
         # With no key yet, one that is set later still gets through.
         key = [] if {"GEMINI_API_KEY", "GOOGLE_API_KEY"} & set(names) else ["GEMINI_API_KEY"]
-        binding = Binding(referenced=(*key, *names, *registries, *network))
+        binding = VariableBinding(referenced=(*key, *names, *registries, *network))
     else:
         private = private_settings(settings, environ)
         hidden = {*map(variable_for, private), *unwritable_proxies(client, environ)}
         values = {name: _value(name, environ) for name in (*names, *network) if name not in hidden}
-        binding = Binding(values | {name: _only_hosts(environ[name]) for name in registries})
+        binding = VariableBinding(values | {name: _only_hosts(environ[name]) for name in registries})
     return entry_for(client, Server(OUR_NAME, command=program, args=tuple(arguments)), binding)
 
 

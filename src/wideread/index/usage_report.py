@@ -104,7 +104,11 @@ def _gaps(name: str, snapshot: Snapshot, unparsed: set[str]) -> Iterator[str]:
     unread = [
         f"{path} ({why})"
         for path, why in omitted.items()
-        if (why in _SEARCHED_AS_BYTES and may_hold(snapshot, path, name, _LARGEST_SEARCHED))
+        if (
+            why in _SEARCHED_AS_BYTES
+            and not path.endswith(".map")
+            and may_hold(snapshot, path, name, _LARGEST_SEARCHED)
+        )
         or (why in _NOT_ON_DISK and (why is Omission.SUBMODULE or hinted_role(path) in _ROLES))
     ]
     if unread:

@@ -36,6 +36,8 @@ class Mention(NamedTuple):
     chain: str
     arguments: list[str] | None = None
     """The chain of each, if it is called and they can be counted."""
+    in_comment: bool = False
+    """Whether it is a link in a comment, which is only text unless it is certain."""
 
 
 class Spot(NamedTuple):

@@ -124,6 +124,7 @@ class ScopeReader:
 
     def run(self, root: Node) -> list[Scope]:
         self.scopes[0].end, self.scopes[0].end_line = root.end_byte + 1, root.end_point.row + 1
+        self.scopes[0].has_errors = root.has_error
         rules, pending = self._scoping.rules, [(root, 0, False, (0, root.end_byte + 1))]
         while pending:
             node, scope, conditional, block = pending.pop()

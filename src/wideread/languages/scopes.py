@@ -123,6 +123,8 @@ class Scope:
     signature: str = ""
     """In Go, where signatures decide what implements an interface."""
     private: bool = False
+    has_errors: bool = False
+    """Of a file, whether the grammar could read only parts of it."""
     names: dict[str, list[Binding]] = field(default_factory=dict)
     bases: list[tuple[str, str]] = field(default_factory=list)
     """Each with `extends`, `implements`, or `using` for a namespace that is opened."""

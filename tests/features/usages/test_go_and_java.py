@@ -101,3 +101,25 @@ class Use {
         "c/Other.java": "package c;\nimport lib.Item;\nclass Other { Item item; }\n",
     }
     check(project, "a/Item.java::Item", files)
+
+
+def test_a_call_through_a_library_s_interface_is_possible(project):
+    text = """\
+class Job implements Runnable {
+  public void run() {}
+  void go(Runnable task, Thread thread) {
+    task.run(); @@ possible call
+    thread.run();
+  }
+}
+"""
+    check(project, "Job.run", {"Job.java": text})
+
+
+def test_a_go_package_whose_name_is_not_its_folder_s(project):
+    files = {
+        "go.mod": "module shop\n",
+        "payments/a.go": "package pay\nfunc Charge() {}\n",
+        "main.go": 'package main\nimport "shop/payments"\nfunc main() { pay.Charge() } @@ possible\n',
+    }
+    check(project, "Charge", files)

@@ -8,6 +8,7 @@ def test_a_function_through_every_kind_of_export(project):
         "a.ts": "import { load } from './index' @@ certain import\nload() @@ certain call\n",
         "b.ts": "import * as all from './index'\nall.read() @@ certain call\n",
         "c.ts": "import any from './core' @@ certain import\nany() @@ certain call\n",
+        "f.ts": "export {}\n/** {@link load} */ @@ text\n",
         "d.ts": "import { load } from 'yaml'\nload()\n",
         "e.ts": """\
 import { load } from './core' @@ certain
@@ -75,4 +76,12 @@ unknown({ title: 'e' }) @@ possible write
 
 
 def test_scripts_share_their_globals(project):
-    check(project, "start", {"a.js": "function start() {}\n", "b.js": "start() @@ possible call\n"})
+    check(
+        project,
+        "start",
+        {
+            "a.js": "function start() {}\n",
+            "b.js": "start() @@ possible call\n",
+            "c.js": "export const a = window.start @@ possible\n",
+        },
+    )

@@ -123,6 +123,7 @@ def test_what_we_cannot_see_is_possible_and_never_ruled_out(project):
     files = {
         "settings.py": "RATE = 1\n",
         "a.py": "from django.conf import settings\nsettings.RATE @@ possible\n",
+        "d.py": "class Config:\n    def __getattr__(self, name): ...\nConfig().RATE @@ possible\n",
         "b.py": "from .gone import *\nRATE @@ possible\n",
         "c.py": "try:\n    from settings import RATE @@ certain\nexcept ImportError:\n    pass\nRATE @@ certain\n",
     }

@@ -9,6 +9,8 @@ from wideread.languages.scopes import CALLABLE_KINDS, CALLEE, CallSite
 
 
 class Callee(NamedTuple):
+    """What a call runs."""
+
     definition: Definition | None
     """A function, a file's own statements, or a class that has no constructor. None if external."""
     receiver: Definition | None = None
@@ -17,29 +19,33 @@ class Callee(NamedTuple):
     """False where overloads leave open which body runs."""
 
 
-class Call(NamedTuple):
+class ResolvedCall(NamedTuple):
+    """A call whose callee is known."""
+
     callee: Callee
     line: int
     conditional: bool
 
 
 class Calls:
+    """Resolves the calls of each function that it is asked about, once."""
+
     def __init__(self, resolver: Resolver, include_external: bool) -> None:
         self._resolver, self._include_external = resolver, include_external
-        self._made: dict[Callee, list[Call]] = {}
+        self._made: dict[Callee, list[ResolvedCall]] = {}
 
-    def made_by(self, caller: Callee) -> list[Call]:
+    def made_by(self, caller: Callee) -> list[ResolvedCall]:
         """In the order of the source."""
         if caller not in self._made:
             is_open = caller.definition and caller.is_sure and not caller.definition.is_type
             self._made[caller] = list(self._resolved(caller)) if is_open else []
         return self._made[caller]
 
-    def _resolved(self, caller: Callee) -> Iterator[Call]:
+    def _resolved(self, caller: Callee) -> Iterator[ResolvedCall]:
         for scope, site in sites_in(caller.definition):
             value = self._resolver.value(scope, f"{site.callee}.{CALLEE}", caller.receiver, site.at)
             if callee := self.callee(value, site.arguments):
-                yield Call(callee, site.line, site.conditional)
+                yield ResolvedCall(callee, site.line, site.conditional)
 
     def callee(self, value: Value | None, arguments: int = -1) -> Callee | None:
         if value is None or value.kind in ("many", "table", "namespace"):

@@ -18,6 +18,8 @@ class Foreign(NamedTuple):
 
 
 class Link(NamedTuple):
+    """One relation between two types."""
+
     source: Definition
     target: Definition | Foreign
     kind: Literal["extends", "implements", "has"]

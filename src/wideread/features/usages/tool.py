@@ -22,12 +22,16 @@ _MOST_DEFINITIONS = 50
 
 
 class UsagesRequest(Reading):
+    """The arguments of `usages`."""
+
     symbol: ShortText = Field(description="name, Class.name, path::name, path:line or path:line:name.")
     limit: int = Field(100, ge=1, le=10_000, description="Most lines to list.")
     hops: int = Field(1, ge=1, le=3, description="2 or 3 adds the callers of callers.")
 
 
 class DefinedSymbol(Wire):
+    """A definition that fits the symbol which was asked about."""
+
     path: str
     line: int
     end_line: int
@@ -36,6 +40,8 @@ class DefinedSymbol(Wire):
 
 
 class UsageLine(Wire):
+    """A line that uses the symbol, or may."""
+
     path: str
     line: int
     text: str
@@ -50,6 +56,8 @@ class UsageLine(Wire):
 
 
 class Usages(Result):
+    """The result of `usages`."""
+
     summary: str
     complete: bool = Field(
         description="False if some usages may be missing from the list. `summary` says why."

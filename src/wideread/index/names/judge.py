@@ -1,5 +1,6 @@
 """Whether one mention of a name refers to one definition: surely, possibly, or not."""
 
+from functools import cached_property
 from posixpath import basename, dirname
 from typing import Literal
 
@@ -31,7 +32,7 @@ class Judge:
         if value.means:
             return self._resolved(scope, mention, value, at)
         if not value.is_sure or self._may_be_mistaken(value):
-            return self._unresolved(scope, mention)
+            return self._unresolved(scope, mention, may_be_a_module=value.kind == "external")
         return self._unresolved(scope, mention) if value.kind == "missing" and self._may_have(value) else None
 
     def overrides(self, other: Definition) -> bool:
@@ -58,7 +59,7 @@ class Judge:
             return "possible"
         return None if value.is_sure else self._unresolved(scope, mention)
 
-    def _unresolved(self, scope: Definition, mention: Mention) -> Verdict:
+    def _unresolved(self, scope: Definition, mention: Mention, *, may_be_a_module: bool = False) -> Verdict:
         """Judge by the form of the mention alone."""
         target, scoping = self.target, scope.scoping
         steps = [step for step in mention.chain.split(".") if step not in (CALLEE, TYPE)]
@@ -74,7 +75,7 @@ class Judge:
         is_reachable = (
             self._owner or target.scope.owner or scoping.dynamic or target.is_type or not scoping.private_to
         )
-        return "possible" if is_reachable and not target.is_local else None
+        return "possible" if (is_reachable or may_be_a_module) and not target.is_local else None
 
     def _is_visible_from(self, scope: Definition) -> bool:
         target = self.target
@@ -116,14 +117,25 @@ class Judge:
         if self._owner and self._owner.qualified_name.startswith("JSX."):
             return before == ["element"]
         if self._owner:
-            return before[-1] == self._owner.name and not value.standard
+            return (before[-1] == self._owner.name and not value.standard) or before[
+                -1
+            ] in self._foreign_bases
         stem = basename(self.target.path).partition(".")[0]
         module = basename(dirname(self.target.path)) if stem in _STANDS_FOR_ITS_FOLDER else stem
         return value.kind == "external" and not value.standard and module in before
 
+    @cached_property
+    def _foreign_bases(self) -> set[str]:
+        """The types from outside the project through which a call can reach the symbol."""
+        kin = self._hierarchy.ancestors(self._owner) if self._owner and self.target.is_callable else ()
+        bases = (base for owner in kin for base in self._hierarchy.bases(owner) if not base.definition)
+        return {base.written.rpartition(".")[2] for base in bases}
+
     def _may_have(self, missing: Value) -> bool:
         """Return True if a value whose class lacks the member may have it all the same, from the symbol's class."""
         lacking, owner = missing.of[0], self._owner
+        if self._resolver.members.inherited(lacking, "__getattr__", Wanted.CALLEE, None):
+            return True
         if owner is None:
             return lacking.scoping.imports_extensions or bool(self.target.scope.owner)
         if None not in self._hierarchy.order(lacking):

@@ -1,6 +1,6 @@
 """What a name refers to, alone or as a member, by each language's rules of scope."""
 
-from wideread.index.names.definitions import Definition, Value, defined
+from wideread.index.names.definitions import UNKNOWN_VALUE, Definition, Value, defined
 from wideread.index.names.exports import Exports
 from wideread.index.names.hierarchy import Hierarchy
 from wideread.index.names.members import Members, Wanted
@@ -9,6 +9,7 @@ from wideread.index.names.namespaces import Namespaces
 from wideread.languages import scopes
 
 _OPAQUE = ("external", "foreign", "foreign member", "many", "table")
+_PLAIN_GLOBALS = frozenset("console process document str bytes int dict list set object type".split())
 
 
 class Lookup:
@@ -128,7 +129,11 @@ class Lookup:
 
     def _built_in(self, file: Definition, name: str) -> Value | None:
         """A name that nothing binds is the language's own, unless it may come from where we cannot see."""
-        return None if self._modules.has_unseen_names(file) else Value("external", name=name, standard=True)
+        if self._modules.has_unseen_names(file):
+            return None
+        # Under a small letter it may be `window`, an inherited field, or a package that its path does not name.
+        is_any_object = not name[:1].isupper() and name not in _PLAIN_GLOBALS
+        return Value("external", name=name, standard=True, element=UNKNOWN_VALUE if is_any_object else None)
 
 
 def _member_from_outside(value: Value, name: str) -> Value | None:

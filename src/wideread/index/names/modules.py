@@ -101,12 +101,14 @@ class Modules:
                 yield target
 
     def has_unseen_names(self, file: Definition) -> bool:
-        """Return True if it opens a file that we cannot read, or is a script that shares the globals of others."""
+        """Return True if it is damaged, opens a file that we cannot read, or is a script that shares its globals."""
         opened = self._bindings(file.path).get("*", ())
         is_script = file.scoping.default_exports and not self.graph.imports.get(file.path)
         is_script = is_script and not any(name.startswith(EXPORT) for name in file.scope.names)
-        return is_script or any(
-            entry.statement.reach in (Reach.UNRESOLVED, Reach.OUTSIDE) for entry in opened
+        return (
+            is_script
+            or file.scope.has_errors
+            or any(entry.statement.reach in (Reach.UNRESOLVED, Reach.OUTSIDE) for entry in opened)
         )
 
     def reexported(self, file: Definition) -> list[str]:

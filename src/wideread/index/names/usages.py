@@ -114,6 +114,8 @@ class _Sifter:
             if judge.target.scoping.family == scope.scoping.family
             and (verdict := judge.verdict(scope, usage.word, mention, usage.at))
         ]
+        if mentions and mentions[0].in_comment:
+            return next((found for found in verdicts if found.of), usage)
         return min(verdicts, key=lambda found: CERTAINTIES.index(found.certainty), default=None)
 
     def _declaring(self, usage: Usage, here: Definition, mention: Mention) -> Usage | None:

@@ -125,7 +125,7 @@ def _quoted(spot: Spot) -> list[Mention] | None:
     if spot.node.type == "comment":
         before = (spot.node.text or b"")[: spot.at - spot.node.start_byte].decode("utf-8", "replace")
         link = _DOC_LINK.search(before[-200:])
-        return [Mention("read", link[1].replace("#", ".") + spot.word)] if link else None
+        return [Mention("read", link[1].replace("#", ".") + spot.word, in_comment=True)] if link else None
     if spot.node.type != "string_fragment" or text_of(spot.node) != spot.word or len(spot.around) < 4:
         return None
     string, holder, outer = spot.around[:3]

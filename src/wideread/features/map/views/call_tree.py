@@ -10,7 +10,7 @@ from math import log2, sqrt
 from typing import NamedTuple
 
 from wideread.code.entry_points import EntryPoint, entry_points
-from wideread.code.structure.calls import Call, Callee, Calls
+from wideread.code.structure.calls import Callee, Calls, ResolvedCall
 from wideread.index.index import Index
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.resolver import Resolver
@@ -150,7 +150,7 @@ def _uncalled(resolver: Resolver, calls: Calls, file: Definition) -> list[Start]
 class CallStep:
     """A call in the tree, with the calls chosen below it."""
 
-    call: Call
+    call: ResolvedCall
     level: int
     caller: "CallStep | None" = None
     title: str = ""
@@ -187,7 +187,7 @@ class CallTree:
         heap: list[tuple[float, int, CallStep]] = []
         ties, opened = count(), set()
         for rank, start in enumerate(self.starts[:_MOST_STARTS]):
-            root = CallStep(Call(start.callee, 0, False), 0, title=start.title)
+            root = CallStep(ResolvedCall(start.callee, 0, False), 0, title=start.title)
             heap.append((-start.weight * _NEXT_START**rank * 100, next(ties), root))
         heapq.heapify(heap)
         shares = {step: -worth / 100 for worth, _, step in heap}
