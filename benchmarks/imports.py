@@ -1,11 +1,13 @@
 """How far the import graph agrees with tools that we did not write, and what it costs.
 
-python benchmarks/imports.py grimp PYTHON              Django; PYTHON has grimp
-python benchmarks/imports.py depcruise COMMAND         rxjs; TypeScript is installed beside COMMAND
-    python benchmarks/imports.py go MODULE                 packages, against `go list`
-    python benchmarks/imports.py rustc CRATE [FLAG...]     the files that `mod` reaches from src/lib.rs
-    python benchmarks/imports.py javac SOURCES MODULE      a module of the JDK, against the compiler's names
-    python benchmarks/imports.py gcc PROJECT [FLAG...]     includes, against the preprocessor
+usage: .venv/bin/python -m benchmarks.imports, followed by one of these:
+
+    grimp PYTHON              Django; PYTHON has grimp
+    depcruise COMMAND         rxjs; TypeScript is installed beside COMMAND
+    go MODULE                 packages, against `go list`
+    rustc CRATE [FLAG...]     the files that `mod` reaches from src/lib.rs
+    javac SOURCES MODULE      a module of the JDK, against the compiler's names
+    gcc PROJECT [FLAG...]     includes, against the preprocessor
 
 The last four run a compiler on the folder, so give them only code that you trust.
 """
@@ -20,8 +22,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from corpus import release
-
+from benchmarks.corpus import release
 from wideread.domain.progress import Progress
 from wideread.index.imports.graph import ImportGraph
 from wideread.index.index import Index
