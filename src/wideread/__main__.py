@@ -1,3 +1,5 @@
+"""Runs the command line for `python -m wideread`."""
+
 import os
 import sys
 

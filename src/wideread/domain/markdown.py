@@ -15,6 +15,15 @@ def code_span(text: str) -> str:
     return f"{ticks}{padding}{one_line}{padding}{ticks}"
 
 
+def place_span(path: str, line: int) -> str:
+    return code_span(f"{path}:{line}")
+
+
+def section(title: str, *bodies: str) -> list[str]:
+    """Return a heading and its paragraphs, or nothing if they are all empty."""
+    return [f"## {title}", *bodies] if any(bodies) else []
+
+
 def code_block(text: str, language: str = "") -> str:
     fence = "`" * max(3, _longest_backtick_run(text) + 1)
     return f"{fence}{language if language.isalnum() else ''}\n{text}\n{fence}"

@@ -2,32 +2,24 @@
 
 from collections.abc import Iterator
 
-from wideread.domain.markdown import code_span, escaped, table
+from wideread.domain.markdown import code_span, escaped, place_span, section, table
 from wideread.features.analyze.wire import CodebaseAnalysis, Coupling, Finding, Functions, Metrics, Profile
 
 
 def render(result: CodebaseAnalysis) -> str:
     parts = ["# Codebase analysis", escaped(result.summary), _entry_points(result.profile)]
     parts += [f"**Not checked:** {escaped(sentence)}" for sentence in result.unchecked]
-    parts += _section("The model's view", result.explanation or "")
-    parts += _section("Recommendations", _recommendations(result))
-    parts += _section("Findings", "\n\n".join(_findings(result)))
+    parts += section("The model's view", result.explanation or "")
+    parts += section("Recommendations", _recommendations(result))
+    parts += section("Findings", "\n\n".join(_findings(result)))
     if result.metrics:
         parts += _metrics(result.metrics)
     return "\n\n".join(filter(None, parts))
 
 
-def _section(title: str, *bodies: str) -> list[str]:
-    return [f"## {title}", *bodies] if any(bodies) else []
-
-
-def _place(path: str, line: int) -> str:
-    return code_span(f"{path}:{line}")
-
-
 def _entry_points(profile: Profile) -> str:
     shown = [
-        f"{_place(entry.location, entry.line)} ({escaped(f'{entry.kind} {entry.name}')})"
+        f"{place_span(entry.location, entry.line)} ({escaped(f'{entry.kind} {entry.name}')})"
         for entry in profile.entry_points
     ]
     more = profile.entry_point_count - len(shown)
@@ -54,7 +46,7 @@ def _findings(result: CodebaseAnalysis) -> Iterator[str]:
         else:
             yield "**By the model.** Each place was checked; the claim was not."
         yield "\n".join(
-            f"- {finding.severity} {_place(finding.location, finding.line)} "
+            f"- {finding.severity} {place_span(finding.location, finding.line)} "
             + escaped(finding.message if rule else f"{finding.message} {finding.suggestion}")
             for finding in findings
         )
@@ -68,7 +60,7 @@ def _metrics(metrics: Metrics) -> Iterator[str]:
     apart = list(metrics.parts.items())[1:]
     sizes = [*metrics.languages.items(), *((f"({name})", size) for name, size in apart)]
     others = ", ".join(f"{count:,} {kind}" for kind, count in metrics.not_measured.items())
-    yield from _section(
+    yield from section(
         "Size",
         table(
             ["Language", "Files", "Code", "Comment", "Blank"],
@@ -78,7 +70,7 @@ def _metrics(metrics: Metrics) -> Iterator[str]:
     )
     if metrics.functions and metrics.functions.count:
         yield from _functions(metrics.functions)
-    yield from _section(
+    yield from section(
         "Hot spots",
         table(
             ["File", "Commits", "Complexity", "Score"],
@@ -94,7 +86,7 @@ def _metrics(metrics: Metrics) -> Iterator[str]:
 
 def _functions(functions: Functions) -> list[str]:
     spreads = {"Complexity": functions.complexity, "Lines of code": functions.length}
-    return _section(
+    return section(
         "Functions",
         " ".join(
             f"{name}: median {spread.median}, 90th percentile {spread.p90}, most {spread.max:,}."
@@ -104,7 +96,7 @@ def _functions(functions: Functions) -> list[str]:
             ["Most complex", "Complexity", "Lines"],
             (
                 [
-                    f"{code_span(function.name)} {_place(function.location, function.line)}",
+                    f"{code_span(function.name)} {place_span(function.location, function.line)}",
                     function.complexity,
                     function.length,
                 ]
@@ -118,7 +110,7 @@ def _coupling(coupling: Coupling) -> list[str]:
     files = {file.location: file for file in coupling.most_imported + coupling.most_importing}
     packages = ", ".join(f"{code_span(name)} ({count:,})" for name, count in coupling.packages.items())
     more = coupling.package_count - len(coupling.packages)
-    return _section(
+    return section(
         "Coupling",
         table(
             ["File", "Imported by", "Imports"],

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from wideread.domain.markdown import code_block, code_span, escaped, table
+from wideread.domain.markdown import code_block, code_span, escaped, place_span, table
 from wideread.features.coverage.wire import CoverageAssessment, CriticalPath, Flaw, Gap, Suggestion
 
 _MOST_NAMES, _MOST_RANGES = 4, 6
@@ -73,14 +73,14 @@ def _critical_path(path: CriticalPath) -> str:
 
 def _flaw(flaw: Flaw) -> str:
     subject = code_span(flaw.test) if flaw.test else "by the model"
-    place = code_span(f"{flaw.location}:{flaw.line}")
+    place = place_span(flaw.location, flaw.line)
     return f"{place} {subject} ({flaw.severity}). {escaped(flaw.message)}"
 
 
 def _suggestion(suggestion: Suggestion) -> str:
     pieces = _QUOTED_CODE.split(suggestion.description)
     text = "".join(code_span(piece) if at % 2 else escaped(piece) for at, piece in enumerate(pieces))
-    place = code_span(f"{suggestion.file}:{suggestion.line}")
+    place = place_span(suggestion.file, suggestion.line)
     example = (
         f" The model's example, not run:\n\n{code_block(suggestion.example)}" if suggestion.example else ""
     )

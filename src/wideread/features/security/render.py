@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wideread.domain.markdown import code_span, escaped
+from wideread.domain.markdown import code_span, escaped, place_span, section
 from wideread.domain.text import counted, some_of
 from wideread.features.security.model import SEVERITIES, CheckedShare
 from wideread.features.security.wire import Language, SecurityScan, Summary, Vulnerability
@@ -19,21 +19,22 @@ def full_report(result: SecurityScan) -> str:
 def render(result: SecurityScan, most: int | None = _MOST_IN_A_TERMINAL) -> str:
     parts = ["# Security scan", _headline(result)]
     parts += [f"**Could not check:** {escaped(sentence)}" for sentence in result.unchecked]
-    parts += _section("The model's view", [result.explanation or ""])
+    parts += section("The model's view", result.explanation or "")
     for severity in reversed(SEVERITIES):
         groups: dict[tuple[str, str], list[Vulnerability]] = {}
         for finding in result.vulnerabilities:
             if finding.severity == severity:
                 groups.setdefault((finding.rule, finding.title), []).append(finding)
-        parts += _section(severity.title(), [_group(group, most) for group in groups.values()])
+        parts += section(severity.title(), *[_group(group, most) for group in groups.values()])
     suppressed = [
-        f"{_place(finding.location, finding.line)} {code_span(finding.rule)}" for finding in result.suppressed
+        f"{place_span(finding.location, finding.line)} {code_span(finding.rule)}"
+        for finding in result.suppressed
     ]
-    parts += _section("Suppressed", [_bullets(suppressed, most)])
+    parts += section("Suppressed", _bullets(suppressed, most))
     gaps = [*map(escaped, result.not_checked), *filter(None, map(_language_gap, result.languages))]
-    bounds = [f"{_place(bound.location, bound.line)} {escaped(bound.what)}" for bound in result.bounds]
-    parts += _section("Not checked", [_bullets(gaps, None)])
-    parts += _section("Where the analysis stopped short", [_bullets(bounds, most)])
+    bounds = [f"{place_span(bound.location, bound.line)} {escaped(bound.what)}" for bound in result.bounds]
+    parts += section("Not checked", _bullets(gaps, None))
+    parts += section("Where the analysis stopped short", _bullets(bounds, most))
     return "\n\n".join(parts)
 
 
@@ -88,14 +89,6 @@ def _has_gaps(result: SecurityScan) -> bool:
     return bool(result.unchecked or result.summary.packages_not_checked)
 
 
-def _section(title: str, bodies: list[str]) -> list[str]:
-    return [f"## {title}", *bodies] if any(bodies) else []
-
-
-def _place(path: str, line: int) -> str:
-    return code_span(f"{path}:{line}")
-
-
 def _bullets(items: list[str], most: int | None) -> str:
     shown = items[:most]
     more = [f"and {len(items) - len(shown):,} more: `--format markdown` lists all."] * (
@@ -124,7 +117,7 @@ def _spaced(text: str) -> str:
 
 
 def _details(finding: Vulnerability) -> Iterator[str]:
-    yield _place(finding.location, finding.line)
+    yield place_span(finding.location, finding.line)
     rest = finding.description.removeprefix(finding.title)
     if rest.startswith(" (") and rest.endswith(")."):
         yield code_span(rest[2:-2])
@@ -135,7 +128,7 @@ def _details(finding: Vulnerability) -> Iterator[str]:
     if finding.also_found_by:
         yield f"Also found by {escaped(some_of(finding.also_found_by))}."
     for step in finding.trace or ():
-        yield f"\n  - {_place(step.location, step.line)} {escaped(step.what)}"
+        yield f"\n  - {place_span(step.location, step.line)} {escaped(step.what)}"
     if finding.model_comment:
         yield f"\n  - The model says: {escaped(finding.model_comment)}"
 
