@@ -50,7 +50,7 @@ export function f(one: Shape | undefined, many: Shape[], later: Promise<Shape>, 
   many.map(shape => shape.area()) @@ certain call
   byName.get('a')!.area() @@ certain call
   for (const shape of many) shape.area() @@ certain call
-  new Box().area() @@ possible call
+  new Box().area() @@ certain call
   new Land().area()
   x.area() @@ possible call
 }

@@ -102,7 +102,8 @@ def g(total): ...
 
 def test_a_global_and_the_variables_that_hide_it(project):
     text = """\
-limit = 1
+from settings import values
+limit = values.first
 def raise_it():
     global limit @@ certain
     limit = 2 @@ certain write
@@ -116,7 +117,7 @@ class Box:
     def get(self):
         return limit @@ certain read
 """
-    check(project, "a.py:1:limit", {"a.py": text})
+    check(project, "a.py:2:limit", {"a.py": text})
 
 
 def test_what_we_cannot_see_is_possible_and_never_ruled_out(project):

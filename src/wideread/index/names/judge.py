@@ -55,6 +55,8 @@ class Judge:
         if any(found in self.declarations for found in means):
             is_only = len(means) == 1 or all(found in self.declarations for found in means)
             return "certain" if value.is_sure and is_only else "possible"
+        if scope.scoping.erases_interfaces and value.is_sure and any(map(self._is_in_line, means)):
+            return "certain"
         if any(self.overrides(found) or self.is_given_as(found) for found in means):
             return "possible"
         return None if value.is_sure else self._unresolved(scope, mention)
@@ -147,6 +149,13 @@ class Judge:
         is_unresolved = any(base.value is None for base in unknown_bases)
         return is_unresolved or lacking in self._hierarchy.ancestors(owner)
 
+    def _is_in_line(self, other: Definition) -> bool:
+        """Return True for a member that the symbol overrides, or the reverse. TypeScript takes the two for one."""
+        mine, theirs = self._owner, self._hierarchy.owner_of(other)
+        if mine is None or theirs is None or mine is theirs or other.name != self.target.name:
+            return False
+        return mine in self._hierarchy.ancestors(theirs) or theirs in self._hierarchy.ancestors(mine)
+
     def _is_related(self, other: Definition) -> bool:
         mine, theirs = self._owner, self._hierarchy.owner_of(other)
         if mine is None or theirs is None or mine is theirs or other.name != self.target.name:
@@ -157,7 +166,7 @@ class Judge:
             return False
         if other.scoping.structural_types:
             return other.is_callable and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
-        if mine in self._hierarchy.ancestors(theirs) or theirs in self._hierarchy.ancestors(mine):
+        if self._is_in_line(other):
             return True
         if other.scoping.erases_interfaces:
             # The compiler takes all that implement one member for one symbol.

@@ -111,9 +111,7 @@ class Members:
             wanted,
         )
         if getters := [method for method in methods if method.kind == "property"]:
-            return (self.held(getters[0], scopes.RETURNED, receiver) or UNKNOWN_VALUE)._replace(
-                means=tuple(methods)
-            )
+            return _named(self.held(getters[0], scopes.RETURNED, receiver), *methods)
         return defined(methods, receiver) or (self._variable(field, receiver) if field else None)
 
     def keyword(self, callee: Value, name: str) -> Value | None:
@@ -136,7 +134,12 @@ class Members:
         return values[0] if len(values) == 1 else agreed(values)
 
     def _variable(self, variable: Definition, receiver: Definition | None, at: int | None = None) -> Value:
-        return (self._value_of(variable, receiver, at) or UNKNOWN_VALUE)._replace(means=(variable,))
+        return _named(self._value_of(variable, receiver, at), variable)
+
+
+def _named(value: Value | None, *means: Definition) -> Value:
+    """Return the value of a variable or a property. Doubt about the value is no doubt about the name."""
+    return (value if value and value.is_sure else UNKNOWN_VALUE)._replace(means=means)
 
 
 def _chosen(
