@@ -132,4 +132,4 @@ def test_a_deleted_file_leaves_the_cache(project):
     extracted(project.write({"a.py": "", "b.py": ""}), TOP)
     (project.root / "a.py").unlink()
     with indexed(project), stored(project) as tables:
-        assert list(tables.extracts.of(TOP.name)) == ["b.py"]
+        assert list(tables.extracts.of(TOP.name, ["a.py", "b.py"])) == ["b.py"]
