@@ -9,6 +9,7 @@ from wideread.domain.symbols import Symbol
 from wideread.index.extract import Extracted, Extractor, extract
 from wideread.index.query import parse_query
 from wideread.index.ranking import Ranking, rank, second_look
+from wideread.index.terms import term_list
 from wideread.index.update import update_index, version_of
 from wideread.store.documents import Documents
 from wideread.store.project_cache import IndexTables
@@ -55,6 +56,14 @@ class Index:
 
     def symbols(self, path: str) -> list[Symbol]:
         return self._documents.symbols(path, version_of(self.snapshot, path))
+
+    def definitions(self, name: str) -> list[tuple[str, Symbol]]:
+        """Return the symbols of exactly this name, each with its file. It needs no parsing, unlike `names`."""
+        paths = [path for term in term_list(name)[-1:] for path in self._documents.paths_defining(term)]
+        found = (
+            (path, symbol) for path in paths if path in self.snapshot.files for symbol in self.symbols(path)
+        )
+        return [(path, symbol) for path, symbol in found if symbol.name == name]
 
     def rank(self, question: str) -> Ranking:
         if question not in self._rankings:

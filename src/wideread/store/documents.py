@@ -92,6 +92,11 @@ class Documents:
         )
         return {path for (path,) in self._db.execute(query, (f'"{term}"',))}
 
+    def paths_defining(self, term: str) -> list[str]:
+        rows = "SELECT rowid FROM definitions_terms WHERE definitions_terms MATCH ?"
+        query = f"SELECT path FROM documents WHERE id IN ({rows}) ORDER BY path"
+        return [path for (path,) in self._db.execute(query, (f'"{term}"',))]
+
     def frequencies(self, field: IndexField, phrase: str, total: int) -> list[tuple[int, float]]:
         """For each row that has `phrase`, BM25's frequency part. `total` is the number of rows."""
         return term_frequencies(self._db, f"{field}_terms", phrase, total)
