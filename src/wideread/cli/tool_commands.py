@@ -42,7 +42,7 @@ def command_for(tool: Tool[Any, Any]) -> click.Command:
             runner = make_runner(roots)
             body = call_with_progress(runner, tool.name, arguments_from(values, tool.main_argument), as_json)
             if as_json:
-                print(to_json(body, indent=2))
+                _print_json(body)
             else:
                 # `results` hands back another tool's result, which is shown as that tool would.
                 is_anothers = body.get("status") == "completed"
@@ -54,6 +54,11 @@ def command_for(tool: Tool[Any, Any]) -> click.Command:
 def call_with_progress(runner: Runner, name: str, arguments: dict[str, Any], as_json: bool) -> dict[str, Any]:
     with showing_progress() as progress:
         return runner.call(name, arguments, Caller("cli", progress, is_a_person=not as_json))
+
+
+def _print_json(body: dict[str, Any]) -> None:
+    """Indentation helps a person at a terminal, but costs an agent a fifth more."""
+    print(to_json(body, indent=2 if sys.stdout.isatty() else None))
 
 
 def show(tool: Tool[Any, Any], body: dict[str, Any]) -> None:
@@ -77,7 +82,7 @@ def call(tool: str, arguments: str, roots: tuple[str, ...]) -> None:
     """Call any tool by its MCP name, and print JSON. With - the arguments come from standard input."""
     with exit_on_failure(as_json=True):
         parsed = _json_object(standard_input() if arguments == "-" else arguments)
-        print(to_json(call_with_progress(make_runner(roots), tool, parsed, as_json=True), indent=2))
+        _print_json(call_with_progress(make_runner(roots), tool, parsed, as_json=True))
 
 
 def _json_object(text: str) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import json
 import logging
 import os
 import sys
@@ -226,3 +227,17 @@ def test_the_code_may_use_another_word(project, question, code):
 def test_a_name_is_split_in_any_alphabet(project, question, name):
     project.write({"a.py": f"def {name}(): ...\n", "b.py": "def other(): ...\n"})
     assert project.located(question) == ["a.py"]
+
+
+def test_the_best_files_get_passages_and_the_others_a_line(project):
+    steps = "".join(f'    step("{number}", "of a long and quoted procedure")\n' for number in range(14))
+    code = f"def settle(order):\n{steps}    refund(order)\n"
+    project.write({f"shop/payments/provider_{number:02}.py": code for number in range(30)})
+    printed = project.cli("locate", "refund", "--json").stdout
+    assert len(printed) <= 4_500
+    assert len(project.cli("locate", "refund").stdout) <= 4_500
+    files = json.loads(printed)["files"]
+    assert len(files) == 10
+    assert files[0]["passages"][0]["text"] == files[1]["passages"][0]["text"] == code.strip()
+    assert files[-1]["passages"] == [{"line": 16, "endLine": 16, "symbol": "settle", "text": "refund(order)"}]
+    assert project.call("locate", question="refund", limit=30)["files"][:10] == files

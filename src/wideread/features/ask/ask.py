@@ -13,7 +13,6 @@ from wideread.context.prompt import Task
 from wideread.domain.markdown import code_span
 from wideread.domain.results import Citation, Result
 from wideread.domain.text import some_of
-from wideread.features.ask.locate import show_excerpt
 from wideread.index.index import Index
 from wideread.index.search import search
 from wideread.models.chain import how_to_add_a_model, model_chain
@@ -113,7 +112,7 @@ def _best_passages(index: Index, task: Task, advice: str) -> Answer:
     if changed := list(map(code_span, task.changed_paths)):
         opening += f"\n\nChanged: {some_of(changed, 50)}."
     return Answer(
-        answer="\n\n".join([opening, *map(show_excerpt, excerpts)]),
+        answer="\n\n".join([opening, *(excerpt.markdown for excerpt in excerpts)]),
         citations=[citation_at(excerpt.place, excerpt.text, "verified") for excerpt in excerpts],
         receipt=receipt_for(index.snapshot, notes=["No model was used."]),
     )

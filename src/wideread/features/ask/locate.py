@@ -5,20 +5,27 @@ from itertools import islice
 from pydantic import Field
 
 from wideread.consult.receipts import nothing_to_read, receipt_for
-from wideread.domain.markdown import code_block, code_span
+from wideread.domain.markdown import code_span
 from wideread.domain.results import Result, Wire, absent_when_none
 from wideread.domain.source import Place
-from wideread.index.search import Excerpt, search
+from wideread.domain.text import to_json
+from wideread.index.search import Excerpt, Hit, search
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Tool
 from wideread.toolkit.requests import FreeText, Reading
+
+_DEFAULT_LIMIT = 10
+# Of the whole result, as the JSON that an agent receives.
+_MOST_CHARACTERS = 4_500
+# The id, the time taken and the page's number.
+_ADDED_BY_THE_RUNNER = 60
 
 
 class LocateRequest(Reading):
     """The arguments of `locate`."""
 
     question: FreeText = Field(description="A question, symbol, error message or bug report.")
-    limit: int = Field(10, ge=1, le=1000, description="Most files to return.")
+    limit: int = Field(_DEFAULT_LIMIT, ge=1, le=1000, description="Most files to return.")
 
 
 class Passage(Wire):
@@ -32,7 +39,7 @@ class Passage(Wire):
 
 
 class LocatedFile(Wire):
-    """A file that matches the question, with its best passages."""
+    """A file that matches the question, with its best passages, or only its best line."""
 
     path: str
     score: float = Field(description="Relative to the best file's, which is 1.")
@@ -47,14 +54,35 @@ class Located(Result):
 
 def locate(request: LocateRequest, call: Call) -> Located:
     with call.read(request) as index:
-        hits = islice(search(index, call.redact(request.question)), request.limit)
-        files = [
-            LocatedFile(path=hit.path, score=round(hit.score, 3), passages=list(map(_passage, hit.excerpts)))
-            for hit in hits
-        ]
+        hits = list(islice(search(index, call.redact(request.question)), request.limit))
         snapshot = index.snapshot
-        notes = [] if snapshot.files else [nothing_to_read(snapshot)]
-        return Located(files=files, receipt=receipt_for(snapshot, notes=notes))
+        receipt = receipt_for(snapshot, notes=[] if snapshot.files else [nothing_to_read(snapshot)])
+        files = [_file(hit, [hit.best_line] if hit.best_line else []) for hit in hits]
+        # A higher limit adds lines, and takes no passage away.
+        lines_alone = Located(files=files[:_DEFAULT_LIMIT], receipt=receipt)
+        room = _MOST_CHARACTERS - _ADDED_BY_THE_RUNNER - _size(lines_alone) - len(to_json(call.notes))
+        return Located(files=_with_passages(files, hits, room), receipt=receipt)
+
+
+def _with_passages(files: list[LocatedFile], hits: list[Hit], room: int) -> list[LocatedFile]:
+    """Give the best files a passage in place of their line, and then a second one, while there is room."""
+    files = list(files)
+    for count in (1, 2):
+        for position, hit in enumerate(hits):
+            fuller = _file(hit, hit.excerpts[:count])
+            room -= _size(fuller) - _size(files[position])
+            if room < 0 and (position, count) != (0, 1):
+                return files
+            files[position] = fuller
+    return files
+
+
+def _size(part: Wire) -> int:
+    return len(to_json(part.model_dump(mode="json")))
+
+
+def _file(hit: Hit, excerpts: list[Excerpt]) -> LocatedFile:
+    return LocatedFile(path=hit.path, score=round(hit.score, 3), passages=list(map(_passage, excerpts)))
 
 
 def _passage(excerpt: Excerpt) -> Passage:
@@ -62,21 +90,33 @@ def _passage(excerpt: Excerpt) -> Passage:
     return Passage(line=line, end_line=end_line, cell=cell, symbol=excerpt.symbol, text=excerpt.text)
 
 
-def show_excerpt(excerpt: Excerpt) -> str:
-    place = excerpt.place
-    cell = f" (cell {place.cell})" if place.cell else ""
-    symbol = f" in {code_span(excerpt.symbol)}" if excerpt.symbol else ""
-    return f"{code_span(str(place))}{cell}{symbol}\n{code_block(excerpt.text, place.path.rpartition('.')[2])}"
-
-
 def render(result: Located) -> str:
-    sections = []
+    """The files with passages have a section each, and the rest a line each."""
+    sections, lines = [], []
+    last_with_passages = max(
+        (
+            n
+            for n, file in enumerate(result.files, 1)
+            if any("\n" in passage.text for passage in file.passages)
+        ),
+        default=0,
+    )
     for number, file in enumerate(result.files, 1):
-        sections.append(f"## {number}. {code_span(file.path)} ({file.score:.2f})")
-        for passage in file.passages:
-            place = Place(file.path, passage.line, passage.end_line, passage.cell)
-            sections.append(show_excerpt(Excerpt(place, passage.symbol, passage.text)))
-    return "\n\n".join(sections) or "No file matches."
+        excerpts = [
+            Excerpt(
+                Place(file.path, passage.line, passage.end_line, passage.cell), passage.symbol, passage.text
+            )
+            for passage in file.passages
+        ]
+        if number <= last_with_passages:
+            sections.append(f"## {number}. {code_span(file.path)} ({file.score:.2f})")
+            sections += [excerpt.markdown for excerpt in excerpts]
+        else:
+            shown = "; ".join(f"{excerpt.caption}: {code_span(excerpt.text)}" for excerpt in excerpts)
+            lines.append(f"{number}. ({file.score:.2f}) {shown or code_span(file.path)}")
+    if sections and lines:
+        sections.append("## Other files")
+    return "\n\n".join([*sections, "\n".join(lines)]).strip() or "No file matches."
 
 
 TOOL = Tool(

@@ -1,0 +1,30 @@
+"""How much of a question a short text touches. Unlike the index, it needs no database, so it suits single lines."""
+
+import re
+from collections.abc import Mapping
+
+from wideread.index.terms import terms_of
+
+_ENDING = re.compile(
+    r"(?<=\w{4})(?:ations?|ions?|ings?|ated?s?|ating|ors?|ers?|ie[sd]|ed|es|[sey])$|(?<=\w{3})s$"
+)
+# A shorter stem starts too many other words, so it takes only an ending.
+_SHORTEST_PREFIX = 4
+
+
+class Topic:
+    """The terms of a question, each matched by its stem, so that "redacted" finds `Redactor`."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._weights: dict[tuple[bytes, ...], float] = {}
+        for term, weight in weights.items():
+            stem = re.sub(r"(?<=\w{3})(\w)\1$", r"\1", _ENDING.sub("", term))
+            forms = [stem] if len(stem) >= _SHORTEST_PREFIX else [f"{stem} ", f"{stem}s "]
+            self._weights[tuple(f" {form}".encode() for form in forms)] = weight
+        self._total = sum(self._weights.values()) or 1.0
+
+    def share_in(self, text: str) -> float:
+        """Return the share of the question's weight whose terms occur in `text`, from 0 to 1."""
+        terms = b" %b " % terms_of(text)
+        found = (weight for forms, weight in self._weights.items() if forms[0] in terms or forms[-1] in terms)
+        return sum(found) / self._total
