@@ -49,13 +49,13 @@ def test_importers_of_the_most_files_come_first(project):
 def test_it_accounts_for_what_it_could_not_do(project):
     files = {
         "a.py": "import os, yaml\nfrom . import gone",
-        "b.rb": "",
+        "b.sql": "",
         "c.swift": "",
         "d.swift": "",
         "e.md": "",
     }
     graph = graph_of(project, files)
-    assert graph.unsupported == {"swift": 2, "ruby": 1}
+    assert graph.unsupported == {"Swift": 2, "SQL": 1}
     assert [(each.line, each.text) for each in graph.unresolved] == [(2, "from . import gone")]
     assert (list(graph.packages()), list(graph.packages("standard"))) == (["yaml"], ["os"])
 

@@ -87,6 +87,51 @@ import 'react';             @@ ext:react
     check(project, files | {f"packages/{path}": "" for path in targets.split()})
 
 
+def test_siblings_are_joined_by_name_with_no_workspace(project):
+    wanted = {
+        "@acme/core": "^1.0.0",
+        "ui": "^2.1.0",
+        "lodash": "^4.17.0",
+        "react": "*",
+        "alias": "npm:other@1",
+    }
+    manifests = {
+        "app": {"name": "app", "dependencies": wanted},
+        "libs/core": {"name": "@acme/core", "main": "dist/acme-core.cjs.js"},
+        "libs/ui": {"name": "ui", "version": "2.3.0", "exports": {"./knob": "./dist/Knob.svelte"}},
+        "libs/undeclared": {"name": "undeclared", "main": "build/index.js"},
+        "libs/lodash": {"name": "lodash", "version": "0.1.0"},
+        "libs/alias": {"name": "alias"},
+        "libs/core/inner": {"name": "inner"},
+        "test/react": {"name": "react"},
+    }
+    files = {f"{home}/package.json": json.dumps(manifest) for home, manifest in manifests.items()}
+    files["app/main.ts"] = """
+import '@acme/core';            @@ libs/core/src/index.ts
+import '@acme/core/dist/util';  @@ libs/core/src/util.ts
+import 'ui/knob';               @@ libs/ui/src/lib/Knob.svelte
+import 'undeclared';            @@ libs/undeclared/lib/index.ts
+import 'lodash';                @@ ext:lodash
+import 'alias';                 @@ ext:alias
+import 'inner';                 @@ ext:inner
+import 'react';                 @@ ext:react
+"""
+    sources = "core/src/index.ts core/src/util.ts ui/src/lib/Knob.svelte undeclared/lib/index.ts"
+    decoys = "libs/lodash/index.js libs/alias/index.js libs/core/inner/index.js test/react/index.js"
+    check(project, files | {f"libs/{path}": "" for path in sources.split()} | empty(decoys))
+
+
+def test_a_fixture_in_a_workspace_captures_no_published_package(project):
+    wanted = {"vue": "^3.4.0", "helper": "workspace:*"}
+    files = {
+        "package.json": json.dumps({"workspaces": ["packages/**"], "dependencies": wanted}),
+        "packages/a/fixtures/vue/package.json": json.dumps({"name": "vue", "version": "1.0.0"}),
+        "packages/a/fixtures/helper/package.json": json.dumps({"name": "helper"}),
+        "main.js": "import 'vue' @@ ext:vue\nimport 'helper' @@ packages/a/fixtures/helper/index.js",
+    }
+    check(project, files | empty("packages/a/fixtures/vue/index.js packages/a/fixtures/helper/index.js"))
+
+
 def test_script_blocks_flow_and_platforms(project):
     files = {
         "src/App.vue": """<template>import './a'</template>
@@ -94,7 +139,8 @@ def test_script_blocks_flow_and_platforms(project):
 <script setup lang="ts" generic="T extends A<B>">
 import Knob from '@/Knob.svelte'  @@ src/Knob.svelte
 </script>""",
-        "src/Knob.svelte": "<script>\nimport './a' @@ src/a.js\n</script>",
+        "src/Page.astro": "---\nimport App from './App.vue' @@ src/App.vue\n---\n<script src='./a.js'/> @@ src/a.js",
+        "src/Knob.svelte": "<script>\nimport './a' @@ src/a.js\nimport '$app/state' @@ ext:@sveltejs/kit\n</script>",
         "src/a.js": "import type {B} from './b'; @@ src/b.ios.js src/b.android.js",
     }
     check(project, files | empty("src/b.ios.js src/b.android.js"))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from wideread.domain.fingerprint import fingerprint
 from wideread.domain.progress import Progress
 from wideread.domain.text import counted, digest_of, some_of
-from wideread.languages import language_of
+from wideread.languages import language_of, scripts_of
 from wideread.store.database import decoding
 from wideread.store.extracts import Extract, Extracts
 from wideread.workers import CORES, Pool, Worker, batches
@@ -51,6 +51,13 @@ class Extractor(Generic[Data]):
     """
     text_only: frozenset[str] = frozenset()
     """Languages for which it needs no tree."""
+    reads_scripts: bool = False
+    """Whether it is given the tree of the scripts that a file embeds, as one of Vue's does."""
+
+    def needs_tree(self, path: str) -> bool:
+        if language := language_of(path):
+            return language.name not in self.text_only
+        return self.reads_scripts and scripts_of(path) is not None
 
 
 def stamp_of(digest: str) -> str:
@@ -160,8 +167,7 @@ def _run(task: _Task) -> Iterator[Extract]:
     path, text, extractors = task
     # This is the digest of the text that was read, which is not the snapshot's if the file has changed since.
     digest = digest_of(text)
-    language = language_of(path)
-    parsing = [extractor for extractor in extractors if language and language.name not in extractor.text_only]
+    parsing = [extractor for extractor in extractors if extractor.needs_tree(path)]
     tree = parse(path, text) if parsing else None
     tree_fault = Fault.TOO_LARGE if tree is None else Fault.SYNTAX if tree.root_node.has_error else ""
     for extractor in extractors:

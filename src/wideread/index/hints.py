@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from wideread.languages import language_of, plain_language_of
+from wideread.languages import is_code, language_of
 from wideread.workspace.kinds import JVM_SOURCE
 
 
@@ -49,10 +49,9 @@ def hinted_role(path: str) -> Role:
         return Role.TEST
     if _BUILT.search(path):
         return Role.OTHER
-    is_source = language_of(path) or ((plain := plain_language_of(path)) and plain.is_source)
     if _DOCS.search(path):
         return Role.DOCS
-    return Role.SOURCE if is_source else Role.OTHER
+    return Role.SOURCE if is_code(path) else Role.OTHER
 
 
 def is_of_the_product(path: str) -> bool:

@@ -7,7 +7,7 @@ machinery that the aspects are written against.
 from typing import TYPE_CHECKING
 
 from wideread.languages import c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, swift
-from wideread.languages.record import HASH, SLASHES, Comments, Imports, Language, PlainLanguage, lazy
+from wideread.languages.record import HASH, SLASHES, Comments, Imports, Language, PlainLanguage, Scripts, lazy
 
 if TYPE_CHECKING:
     from wideread.languages.testing import Customs
@@ -29,7 +29,9 @@ LANGUAGES: tuple[Language, ...] = (
 _MARKUP = Comments(("//",), (("<!--", "-->"), ("/*", "*/")))
 _NO_CUSTOMS = lazy("testing:NO_CUSTOMS")
 _BY_FILE = {file: language for language in LANGUAGES for file in language.files}
+_SCRIPTS = Scripts(_BY_FILE[".js"], lazy("javascript.embedded:scripts_in"))
 _PLAIN = (
+    PlainLanguage("Astro", "astro", _MARKUP, scripts=_SCRIPTS),
     PlainLanguage("Clojure", "clj", Comments((";",))),
     PlainLanguage("CSS", "css scss less", SLASHES, is_source=False),
     PlainLanguage("CUDA", "cu", SLASHES),
@@ -57,9 +59,9 @@ _PLAIN = (
     PlainLanguage("Shell", "zsh", HASH, is_source=False),
     PlainLanguage("Solidity", "sol", SLASHES),
     PlainLanguage("SQL", "sql", Comments(("--",), (("/*", "*/"),))),
-    PlainLanguage("Svelte", "svelte", _MARKUP, scripts=_BY_FILE[".js"]),
+    PlainLanguage("Svelte", "svelte", _MARKUP, scripts=_SCRIPTS),
     PlainLanguage("Terraform", "tf", HASH),
-    PlainLanguage("Vue", "vue", _MARKUP, scripts=_BY_FILE[".js"]),
+    PlainLanguage("Vue", "vue", _MARKUP, scripts=_SCRIPTS),
     PlainLanguage("Zig", "zig", SLASHES),
 )
 _BY_EXTENSION = {extension: plain for plain in _PLAIN for extension in plain.extensions.split()}
@@ -77,9 +79,18 @@ def plain_language_of(path: str) -> PlainLanguage | None:
     return _BY_EXTENSION.get(extension.lower()) if dot else None
 
 
+def scripts_of(path: str) -> Scripts | None:
+    return plain.scripts if (plain := plain_language_of(path)) else None
+
+
 def language_in(path: str) -> Language | None:
     """Return the file's language, or that of the scripts which it embeds."""
-    return language_of(path) or (plain.scripts if (plain := plain_language_of(path)) else None)
+    return language_of(path) or (scripts.language if (scripts := scripts_of(path)) else None)
+
+
+def is_code(path: str) -> bool:
+    """Return True for a file in a programming language, whether or not that has a grammar here."""
+    return bool(language_of(path) or ((plain := plain_language_of(path)) and plain.is_source))
 
 
 def language_name(path: str) -> str | None:

@@ -86,6 +86,8 @@ def mentions_at(spot: Spot, special: Callable[[Spot], list[Mention] | None] | No
         return found
     if spot.is_quoted or (spot.node.child_count and not spot.node.is_error and spot.node.is_named):
         return []
+    if spot.parent == spot.node and not spot.node.is_error:
+        return []  # The tree is empty, as that of a template with no script is.
     if spot.node.is_error or spot.parent.is_error:
         return [Mention("read", UNKNOWN)]
     if not spot.node.is_named or text_of(spot.node) != spot.word:

@@ -7,7 +7,7 @@ import tree_sitter
 from tree_sitter import Node, Query, QueryCursor, Tree
 
 from wideread.domain.symbols import Symbol
-from wideread.languages import language_of
+from wideread.languages import language_in, language_of, scripts_of
 from wideread.languages.record import Language
 from wideread.languages.symbols import SymbolWalk
 
@@ -21,19 +21,21 @@ _query = cache(Query)
 
 
 def parse(path: str, text: str) -> Tree | None:
-    """Return None for an unknown language or a text over the size limit."""
+    """Return None for an unknown language or a text over the size limit. Of a Vue file it parses the scripts."""
     found = _source_of(path, text)
     return parse_source(*found) if found else None
 
 
 def _source_of(path: str, text: str) -> tuple[Language, bytes] | None:
     """The language to parse a file in and the bytes to parse, if it can be parsed."""
-    language = language_of(path)
+    language = language_in(path)
     if language is None or len(text) > MAX_SOURCE_BYTES:
         return None
     source = text.encode("utf-8", "replace")
     if len(source) > MAX_SOURCE_BYTES:
         return None
+    if scripts := scripts_of(path):
+        return scripts.finder()(path, source)
     variant = language.variant(path, text) if language.variant else None
     return variant or language, source
 
@@ -65,7 +67,7 @@ def syntax_errors(path: str, text: str) -> list[int] | None:
 
     The grammars reject some valid code, C macros above all, so compare with the file before a change.
     """
-    tree = parse(path, text)
+    tree = parse(path, text) if language_of(path) else None
     if tree is None:
         return None
     lines = set()

@@ -77,6 +77,14 @@ class Language(NamedTuple):
     """Given a path and its text, it returns the language that the file is really in, if that is another."""
 
 
+class Scripts(NamedTuple):
+    """The scripts that the files of another language embed."""
+
+    language: Language
+    finder: Callable[[], Callable[[str, bytes], tuple[Language, bytes]]]
+    """Given a path and its source, it returns the dialect of the scripts, and the source with all else blanked."""
+
+
 class PlainLanguage(NamedTuple):
     """A language that has no grammar here. Its files are counted, and searched as text."""
 
@@ -84,5 +92,4 @@ class PlainLanguage(NamedTuple):
     extensions: str
     comments: Comments
     is_source: bool = True
-    scripts: Language | None = None
-    """The language of the scripts that its files embed."""
+    scripts: Scripts | None = None

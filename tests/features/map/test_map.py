@@ -178,7 +178,7 @@ def test_a_huge_cycle_and_deep_folders_give_a_short_result(project):
 
 
 def test_a_language_without_a_resolver_is_named_and_cannot_pass_a_pipeline(project):
-    assert "ruby (1 file)" in mapped(project, {"a.rb": "require 'b'\n"})["summary"]
+    assert "Swift (1 file)" in mapped(project, {"a.swift": "import B\n"})["summary"]
     assert project.command("map", "--fail-on", "high").returncode == 3
 
 

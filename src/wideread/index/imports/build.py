@@ -9,7 +9,7 @@ from wideread.index.extract import extract
 from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.graph import Import, ImportGraph, Name
-from wideread.languages import imports_of, language_of
+from wideread.languages import imports_of, is_code, language_name
 from wideread.languages.imports import FileImports, ImportResolver, Reach, Resolved, Statement
 from wideread.languages.project import Project
 from wideread.languages.record import Imports
@@ -63,17 +63,6 @@ def _import(path: str, statement: Statement, link: Resolved, snapshot: Snapshot)
 
 
 def _languages(paths: Iterable[str]) -> dict[str, int]:
-    """Count the source files of each language. A language that has no grammar here goes by its extension."""
-    counts: Counter[str] = Counter()
-    for path in paths:
-        extension = path.rpartition("/")[2].rpartition(".")[2]
-        if language := language_of(path):
-            counts[language.name] += 1
-        elif _is_source(extension):
-            counts[extension.lower()] += 1
-    return dict(counts.most_common())
-
-
-@cache
-def _is_source(extension: str) -> bool:
-    return hinted_role(f"file.{extension}") is Role.SOURCE
+    """Count the source files of each language, by its title."""
+    titles = (language_name(path) for path in paths if is_code(path))
+    return dict(Counter(filter(None, titles)).most_common())

@@ -17,5 +17,5 @@ def _read(path: str, text: str, tree: "Tree | None") -> FileImports:
     return imports.reader()(path, text, tree) if imports else FileImports([])
 
 
-IMPORTS = Extractor("imports", _read, frozenset(_TEXT_ONLY))
+IMPORTS = Extractor("imports", _read, frozenset(_TEXT_ONLY), reads_scripts=True)
 """Add it to another `Index.extract` call, and `Index.imports` will have nothing left to parse."""

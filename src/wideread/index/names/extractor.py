@@ -37,11 +37,11 @@ def _scopes(path: str, text: str, tree: "Tree | None") -> list[list[Any]]:
     return [scope.to_json() for scope in ScopeReader(language.scopes()).run(tree.root_node)]
 
 
-SCOPES = Extractor("scopes", _scopes)
+SCOPES = Extractor("scopes", _scopes, reads_scripts=True)
 
 
 def occurrences_of(word: str) -> Extractor[list[Occurrence]]:
-    return Extractor(f"occurrences of {word}", partial(_occurrences, word))
+    return Extractor(f"occurrences of {word}", partial(_occurrences, word), reads_scripts=True)
 
 
 def _occurrences(word: str, path: str, text: str, tree: "Tree | None") -> list[Occurrence]:

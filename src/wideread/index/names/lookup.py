@@ -10,6 +10,9 @@ from wideread.languages import scopes
 
 _OPAQUE = ("external", "foreign", "foreign member", "many", "table")
 _PLAIN_GLOBALS = frozenset("console process document str bytes int dict list set object type".split())
+_NEVER_IMPORTED = frozenset(
+    "console process document Array Date Error JSON Map Math Number Object Promise Record RegExp Set String URL".split()
+)
 
 
 class Lookup:
@@ -130,6 +133,8 @@ class Lookup:
     def _built_in(self, file: Definition, name: str) -> Value | None:
         """A name that nothing binds is the language's own, unless it may come from where we cannot see."""
         if self._modules.has_unseen_names(file):
+            return None
+        if name not in _NEVER_IMPORTED and self._modules.imports_automatically(file):
             return None
         # Under a small letter it may be `window`, an inherited field, or a package that its path does not name.
         is_any_object = not name[:1].isupper() and name not in _PLAIN_GLOBALS

@@ -1,5 +1,6 @@
 """The files that a resolver has read, what their imports bind, and which of them share their names."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, cached_property
 from posixpath import dirname
@@ -7,10 +8,12 @@ from typing import NamedTuple
 
 from wideread.index.imports.graph import Import, ImportGraph
 from wideread.index.names.definitions import Definition
-from wideread.languages import language_in
+from wideread.languages import language_in, scripts_of
 from wideread.languages.imports import Reach
 from wideread.languages.scope_reader import Scoping
 from wideread.languages.scopes import EXPORT, required
+
+_AUTO_IMPORTS = re.compile(r"((?:[^/]++/)*?)(?:nuxt\.config\.\w+|(?:types/)?auto-imports\.d\.ts)")
 
 Load = Callable[[Collection[str]], dict[str, Definition]]
 """Reads the scopes of these files. One that cannot be parsed is left out."""
@@ -110,6 +113,15 @@ class Modules:
             or file.scope.has_errors
             or any(entry.statement.reach in (Reach.UNRESOLVED, Reach.OUTSIDE) for entry in opened)
         )
+
+    def imports_automatically(self, file: Definition) -> bool:
+        """Return True if a bundler may add imports to it, as Nuxt does. Any component may be built so."""
+        is_configured = file.scoping.default_exports and file.path.startswith(self._auto_importing)
+        return bool(is_configured or scripts_of(file.path))
+
+    @cached_property
+    def _auto_importing(self) -> tuple[str, ...]:
+        return tuple(found[1] for found in map(_AUTO_IMPORTS.fullmatch, self._paths) if found)
 
     def reexported(self, file: Definition) -> list[str]:
         bindings = self._bindings(file.path)

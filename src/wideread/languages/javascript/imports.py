@@ -1,23 +1,20 @@
-"""The imports of JavaScript and TypeScript, also in the script blocks of Vue and Svelte."""
+"""The imports of JavaScript and TypeScript, also in the scripts of Vue, Svelte and Astro."""
 
 import re
 from collections.abc import Iterator
 
 from tree_sitter import Node, Tree
 
+from wideread.languages import language_of
 from wideread.languages.imports import FileImports, Form, Statement, one_line
+from wideread.languages.javascript.embedded import linked_scripts
 from wideread.languages.nodes import ancestors, child_of_type, field_text, line_of, nodes_at, text_of
-from wideread.languages.parse import parse
 
 _WORDS = re.compile(rb"import\b|require\b|from(?=\s*['\"/])|///[ \t]*<reference")
 _NAMES = (b"require", b"from")
 _REMNANT = re.compile(rb"""(?<![.\w])(?:require\(|from)\s*['"]([^'"\n]+)['"]\)?""")
 _TYPE_IMPORT = re.compile(rb"\s*(?:import|export) type(?:of)?\b")
 _REFERENCE = re.compile(r"""///\s*<reference\s+(path|types)\s*=\s*["']([^"']+)""")
-_SCRIPT = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<script\b((?:"[^"]*+"|'[^']*+'|[^>"'])*+)(?:(?<=/)>|>(.*?)(?:</script|\Z))""", re.S
-)
-_SCRIPT_SOURCE = re.compile(r"""\ssrc=["']([^"']+)""")
 _FUNCTIONS = frozenset(
     "function_declaration function_expression arrow_function method_definition generator_function "
     "generator_function_declaration".split()
@@ -35,28 +32,14 @@ _WITHIN_TYPES = frozenset({"type_query", "nested_type_identifier", "type_annotat
 
 
 def read(path: str, text: str, tree: Tree | None) -> FileImports:
-    if path.endswith((".vue", ".svelte")):
-        return FileImports(list(_in_script_blocks(text)))
     statements = list(_statements(text, tree)) if tree else []
-    if path.endswith((".d.ts", ".d.mts", ".d.cts")):
+    if language_of(path) is None:
+        statements += linked_scripts(text)
+    elif path.endswith((".d.ts", ".d.mts", ".d.cts")):
         statements = [statement._replace(type_only=True) for statement in statements]
     elif tree and path.endswith((".ts", ".tsx", ".mts", ".cts")):
         return FileImports(_with_type_uses(statements, text, tree), types=_declared_types(tree))
     return FileImports(statements)
-
-
-def _in_script_blocks(text: str) -> Iterator[Statement]:
-    for block in _SCRIPT.finditer(text):
-        attributes, code = block[1] or "", block[2] or ""
-        if source := _SCRIPT_SOURCE.search(attributes):
-            yield Statement(
-                source[1], text.count("\n", 0, block.start()) + 1, one_line(f"<script{attributes}>")
-            )
-        if code and (tree := parse("block.tsx" if re.search("[jt]sx", attributes) else "block.ts", code)):
-            above = text.count("\n", 0, block.start(2))
-            yield from (
-                statement._replace(line=statement.line + above) for statement in _statements(code, tree)
-            )
 
 
 def _statements(text: str, tree: Tree) -> Iterator[Statement]:

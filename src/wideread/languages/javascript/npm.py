@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 
 from wideread.formats.tables import Table, strings, table
 from wideread.languages.javascript.tsconfig import best_match
@@ -11,7 +11,12 @@ from wideread.languages.project import Project, folder_of, join, nearest, upward
 
 _PACKAGE_NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*(?=/|$)")
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
+_ENTRY_FIELDS = ("source", "svelte", "module", "main", "types", "typings")
+_SOURCE_FOLDERS = ("", "src", "src/lib", "source", "lib")
+_STAND_IN = re.compile(
+    r"(?:^|/)_*(?:tests?|(?:[\w-]*[-_]|test)?fixtures?|mocks?|stubs?|templates?)_*/|(?:^|/)fixtures?$"
+)
+_MAJOR = re.compile(r"(?<![\w.-])v?(\d+)")
 _LAST_CONDITIONS = ("types", "browser", "react-native", "deno", "worker")
 
 
@@ -51,7 +56,7 @@ class NpmPackages:
         if not any(key.startswith(".") for key in table(exports)):
             exports = {".": exports}
         written = _mapped(table(exports), subpath) + (self.entries(home) if subpath == "." else [])
-        return [join(home, place) for place in (*written, subpath, f"src/{subpath}")]
+        return [join(home, place) for place in (*written, *(join(top, subpath) for top in _SOURCE_FOLDERS))]
 
     def entries(self, folder: str) -> list[str]:
         manifest = self.manifest(folder) if folder in self._folders else {}
@@ -69,25 +74,44 @@ class NpmPackages:
                     protocol, _, place = version.partition(":")
                     if protocol in ("file", "link", "portal") and join(home, place) in self._folders:
                         return join(home, place)
-        if members := [home for above in upwards(folder) for home in self._members(above).get(name, ())]:
-            return nearest(folder + "/", members)[0]
-        if self.version_wanted(folder, name) is None:
-            return next((home for home in around if self.manifest(home).get("name") == name), None)
-        return None
+        wanted = self.version_wanted(folder, name)
+        homes = [home for home in self._by_name.get(name, ()) if self._is_meant(home, folder, name, wanted)]
+        return nearest(folder + "/", homes)[0] if homes else None
 
-    def _find_members(self, top: str) -> dict[str, list[str]]:
-        """By name, the packages of the workspace that is declared in this folder."""
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for home in self._folders:
+            for name in strings(self.manifest(home).get("name")):
+                found.setdefault(name, []).append(home)
+        return found
+
+    def _is_meant(self, home: str, folder: str, name: str, wanted: str | None) -> bool:
+        """Return True if code in `folder` means the package in `home` by its name, and not a published one."""
+        if wanted and ":" in wanted and not wanted.startswith("catalog:"):
+            return wanted.startswith("workspace:")
+        is_member = any(home in self._members(above) for above in upwards(folder))
+        if home in upwards(folder):
+            return is_member or wanted is None
+        if not self._project.is_source(join(home, "index.js")) or _STAND_IN.search(home):
+            return is_member and self._has_version(home, wanted)
+        # A package inside another is that one's own affair.
+        is_sibling = set(self.around(home)[1:]) <= set(upwards(folder))
+        return is_member or (is_sibling and (name.startswith("@") or self._has_version(home, wanted)))
+
+    def _has_version(self, home: str, wanted: str | None) -> bool:
+        """Compare major versions. Many monorepos keep one such as `0.0.0-development` between releases."""
+        majors = _MAJOR.findall(wanted or "")
+        own = "".join(strings(self.manifest(home).get("version")))
+        return not majors or own.partition(".")[0] in majors or own.startswith("0.0.0-")
+
+    def _find_members(self, top: str) -> set[str]:
+        """The packages of the workspace that is declared in this folder."""
         patterns = self._workspace_patterns(top)
         wanted = [join(top, pattern) for pattern in patterns if not pattern.startswith("!")]
         unwanted = [join(top, pattern[1:]) for pattern in patterns if pattern.startswith("!")]
-        members: dict[str, list[str]] = {}
-        for home in self._folders if wanted else ():
-            if any(_fits(home, pattern) for pattern in wanted) and not any(
-                _fits(home, pattern) for pattern in unwanted
-            ):
-                for name in strings(self.manifest(home).get("name")):
-                    members.setdefault(name, []).append(home)
-        return members
+        homes = self._folders if wanted else ()
+        return {home for home in homes if _fits_any(home, wanted) and not _fits_any(home, unwanted)}
 
     def _workspace_patterns(self, top: str) -> list[str]:
         declared = self.manifest(top).get("workspaces")
@@ -103,6 +127,10 @@ def _yaml(text: str) -> object:
     from wideread.formats.yaml import load
 
     return load(text)
+
+
+def _fits_any(folder: str, patterns: list[str]) -> bool:
+    return any(_fits(folder, pattern) for pattern in patterns)
 
 
 def _fits(folder: str, pattern: str) -> bool:

@@ -19,7 +19,7 @@ _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 # With these, a class that is used only as a type may still be imported at run time.
 _KEEPING = ("verbatimModuleSyntax", "preserveValueImports", "emitDecoratorMetadata")
 _JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
-_OTHER = (".d.ts", ".json", ".vue", ".svelte")
+_OTHER = (".d.ts", ".json", ".vue", ".svelte", ".astro")
 _SOURCES_OF = {
     "js": (".ts", ".tsx", ".jsx", ".d.ts"),
     "jsx": (".tsx",),
@@ -88,6 +88,8 @@ class ScriptResolver:
     def _by_name(self, folder: str, specifier: str, typed: bool, *, is_alias: bool = False) -> Resolved:
         if scheme := _SCHEME.match(specifier):
             return _by_scheme(specifier, scheme)
+        if specifier.startswith(("$app/", "$env/")):
+            return to_package("@sveltejs/kit", standard=False)
         name = package_name(specifier)
         if name is None:
             return to_file(self._file(self._usual_aliases(folder, specifier), typed))
@@ -136,7 +138,7 @@ class ScriptResolver:
                     yield from (join(root, stem.removeprefix(built + "/")) for root in roots)
         inside = stem.removeprefix(home and home + "/")
         if usual := _BUILT.match(inside):
-            yield join(home, "src", inside[usual.end() :])
+            yield from (join(home, top, inside[usual.end() :]) for top in ("src", "src/lib", "source"))
         yield place
 
     def _file(self, places: Iterable[str], typed: bool) -> str | None:

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Collection, Iterator
 from posixpath import basename
 
-from wideread.languages import family_of
+from wideread.languages import family_of, scripts_of
 
 _PROSE = re.compile(
     r"\.(?:md|rst|adoc|txt|po)$|^(?:readme|change|history|news|licen[sc]e|notice)[^.]*$", re.I
@@ -45,7 +45,7 @@ def working_text(path: str, text: str, *, is_manifest: bool) -> str:
     if family == "rust":
         # A crate needs no `use`: a path through it is enough, in a documentation test too.
         return " ".join(re.findall(r"\b\w++(?=::|!)|(?<=extern crate )\w+", text))
-    if family in _STRINGS and not path.endswith((".vue", ".svelte")):
+    if family in _STRINGS and not scripts_of(path):
         # Only how a string starts, or any sentence with "moment" or "requests" in it would count.
         strings = ("".join(groups) for groups in _STRINGS[family].findall(text))
         return " ".join(found[0] for string in strings if (found := _FIRST_WORD.match(string)))
