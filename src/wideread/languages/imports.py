@@ -1,9 +1,9 @@
 """What a language's reader finds in one file, and what its resolver makes of that."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 _MAX_TEXT = 160
 
@@ -75,6 +75,13 @@ class ImportResolver(Protocol):
     """Finds what a statement names, by the rules of its language."""
 
     def resolve(self, path: str, statement: Statement) -> list[Resolved]: ...
+
+
+@runtime_checkable
+class TreeResolver(Protocol):
+    """The resolver of a language in which a path can start outside its file, with no import."""
+
+    def roots(self, path: str) -> Mapping[str, Resolved]: ...
 
 
 def to_file(path: str | None, names: Names | None = None) -> Resolved:

@@ -100,6 +100,16 @@ class Scoping:
     partial_types: bool = False
     """One class can be written in several places."""
     links_by_include: bool = False
+    module_tree: bool = False
+    """Names are reached by paths through nested modules, and members are added to types by `impl` blocks."""
+    shadows: bool = False
+    """Each binding makes a new variable, even in a block that has one of its name."""
+    prelude: frozenset[str] = frozenset()
+    """In such a tree, the standard names that need no import."""
+    holder_types: Mapping[str, str] | None = None
+    """For each standard generic type, the steps that lead from its argument to a value of it."""
+    holder_methods: Mapping[str, str] | None = None
+    """For each method of those types, the steps that lead from the holder to the result."""
     routes_decorate: bool = False
     """A route's handler is the function below it, even if another has the same name."""
 
@@ -115,6 +125,8 @@ class ScopeReader:
         """The one that a statement has opened for the rest of the file."""
         self.outer_names: dict[tuple[int, str], int] = {}
         """For a name that a scope says is not its own, the scope that holds it."""
+        self.embedded: dict[int, list[Node]] = {}
+        """By node, the nodes of another tree that are read in place of its children."""
         self._scoping = scoping
         self._sites: list[tuple[int, int, CallSite]] = []
         self._passed: dict[int, tuple[int, str]] = {}
@@ -138,7 +150,8 @@ class ScopeReader:
                     continue
                 if inner is not None:
                     scope, conditional, block = inner, False, node.byte_range
-            children = [child for child in reversed(node.named_children) if child.child_count]
+            inside = self.embedded.get(node.id) or node.named_children
+            children = [child for child in reversed(inside) if child.child_count]
             if kind in _BRANCHES and not conditional:
                 always = list(map(node.child_by_field_name, _ALWAYS_RUN))
                 pending += [(child, scope, child not in always, block) for child in children]
@@ -197,9 +210,10 @@ class ScopeReader:
         mode: Mode = Mode.INFERRED,
         *,
         after: Node | None = None,
+        until: Node | None = None,
         written_in: int | None = None,
     ) -> None:
-        """Bind `name` from the end of `after`, or from its own, to the end of the block."""
+        """Bind `name` from the end of `after`, or from its own, to the end of `until`, or of the block."""
         if not (text := _text(name)):
             return
         written_in = scope if written_in is None else written_in
@@ -213,7 +227,7 @@ class ScopeReader:
             visible_from = max(visible_from, holder.body)
         line = line_of(node) if node else holder.line
         is_of_the_scope = mode != Mode.ASSIGNED and (written_in != scope or text.startswith("@"))
-        block_end = holder.end if is_of_the_scope else self._block[1]
+        block_end = holder.end if is_of_the_scope else until.end_byte if until else self._block[1]
         binding = Binding(chain, mode, at, line, written_in, visible_from, holds_from, block_end)
         holder.names.setdefault(text, []).append(binding)
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 # These start a chain.
 SELF, OWN_CLASS, SUPER, ROOT = "@self", "@class", "@super", "@root"
+OWN_MODULE = "@module"
 UNKNOWN = "@unknown"
 NOTHING = "@nothing"
 """A null, which says nothing of what else a variable may hold."""
@@ -27,6 +28,12 @@ RESULT = "@result "
 INSTANCE = "!"
 TYPE = "@type"
 """Ends a chain that is written where a type must be."""
+PATH = "@path"
+"""After a name that a path goes on from, which is so a module or a type, and never a value."""
+MACRO = "@macro"
+"""Ends a chain that names a macro."""
+WHATEVER = "@whatever"
+"""Ends a chain that an import takes, whichever kinds of thing have that name."""
 MANY = "[]"
 """A collection or an option that holds the value before it."""
 TABLE = "{}"
@@ -48,6 +55,8 @@ ALIASED = "@aliased"
 """The type that an alias stands for, or that bounds a type parameter."""
 EXPORT = "@export "
 """Before the name that a JavaScript module exports something by."""
+USED = "@use "
+"""Before a name that an import binds in a tree of modules, or before `*`."""
 
 FIXTURE = "fixture"
 """The signature of a function whose result a test runner passes to each parameter of its name."""
@@ -120,9 +129,13 @@ class Scope:
     least: int = 0
     most: int = ANY_NUMBER
     """The least and the most arguments that a call may give."""
+    takes_self: bool = False
+    """Whether it has a receiver, which `takes` leaves out, and a call by its path gives as one more argument."""
     signature: str = ""
     """In Go, where signatures decide what implements an interface."""
     private: bool = False
+    for_tests: bool = False
+    """Of a module, whether it is compiled only for tests."""
     has_errors: bool = False
     """Of a file, whether the grammar could read only parts of it."""
     names: dict[str, list[Binding]] = field(default_factory=dict)

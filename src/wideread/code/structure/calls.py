@@ -44,7 +44,12 @@ class Calls:
     def _resolved(self, caller: Callee) -> Iterator[ResolvedCall]:
         for scope, site in sites_in(caller.definition):
             value = self._resolver.value(scope, f"{site.callee}.{CALLEE}", caller.receiver, site.at)
-            if callee := self.callee(value, site.arguments):
+            count = (
+                value.of[0].arguments_in(site.callee, site.arguments)
+                if value and value.of
+                else site.arguments
+            )
+            if callee := self.callee(value, count):
                 yield ResolvedCall(callee, site.line, site.conditional)
 
     def callee(self, value: Value | None, arguments: int = -1) -> Callee | None:

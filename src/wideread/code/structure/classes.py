@@ -54,7 +54,7 @@ def fields_of(resolver: Resolver, owner: Definition) -> list[str]:
         for name in part.scope.names
         if name not in (*members, "this") and name[0] != "@"
     ]
-    return names + [name for name, named in members.items() if named[0].kind == "property"]
+    return names + [name for name, named in members.items() if named[0].kind in ("property", "variant")]
 
 
 def links_of(resolver: Resolver, types: list[Definition]) -> list[Link]:

@@ -1,5 +1,6 @@
 """A snapshot's code as a whole: which files count, and what their names resolve to."""
 
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from wideread.index.hints import Role
@@ -25,6 +26,6 @@ def resolver_of(index: Index, start: str = "") -> Resolver:
     if start not in known:
         paths = dict.fromkeys(code_paths(index, start))
         index.extract([SCOPES, IMPORTS], paths)
-        known[start] = Resolver(paths, index.search.scopes, index.imports)
+        known[start] = Resolver(paths, partial(index.search.scopes, with_tests=False), index.imports)
         known[start].modules.read(paths)
     return known[start]

@@ -1,7 +1,7 @@
 """Building the graph: read each file's statements, then resolve them as its language does."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from wideread.domain.progress import Progress
@@ -10,7 +10,7 @@ from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.graph import Import, ImportGraph, Name
 from wideread.languages import imports_of, is_code, language_name
-from wideread.languages.imports import FileImports, ImportResolver, Reach, Resolved, Statement
+from wideread.languages.imports import FileImports, ImportResolver, Reach, Resolved, Statement, TreeResolver
 from wideread.languages.project import Project
 from wideread.languages.record import Imports
 from wideread.store.extracts import Extracts
@@ -34,6 +34,7 @@ def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> Impo
         snapshot, sources, lambda beyond: read(beyond)[0], lambda path: hinted_role(path) is Role.SOURCE
     )
     imports: dict[str, list[Import]] = {path: [] for path in unparsed}
+    roots: dict[str, Mapping[str, Resolved]] = {}
     for path, source in sources.items():
         progress.check()
         resolver = resolver_for(imports_of(path))
@@ -42,7 +43,10 @@ def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> Impo
             for statement in sorted(source.statements, key=lambda statement: statement.line)
             for link in resolver.resolve(path, statement)
         ]
-    return ImportGraph(imports, _languages(path for path in snapshot.files if path not in imports), unparsed)
+        if isinstance(resolver, TreeResolver):
+            roots[path] = resolver.roots(path)
+    unsupported = _languages(path for path in snapshot.files if path not in imports)
+    return ImportGraph(imports, unsupported, unparsed, roots)
 
 
 def _import(path: str, statement: Statement, link: Resolved, snapshot: Snapshot) -> Import:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import dirname, join, normpath, splitext
 from typing import NamedTuple
 
 from wideread.languages import loads_with_its_folder
-from wideread.languages.imports import Form, Reach
+from wideread.languages.imports import Form, Reach, Resolved
 
 
 class Name(NamedTuple):
@@ -55,6 +55,8 @@ class ImportGraph:
     """How many source files there are in each language that has none."""
     unparsed: dict[str, str]
     """Files whose imports are unknown, with the reason."""
+    roots: dict[str, Mapping[str, Resolved]] = field(default_factory=dict)
+    """For each file in a tree of modules, where the names lead that a path can start with and nothing imports."""
 
     def reaching(self, *reaches: Reach) -> list[Import]:
         return [link for imports in self.imports.values() for link in imports if link.reach in reaches]

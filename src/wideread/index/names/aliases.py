@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.modules import Imported, scoping_of
 from wideread.index.names.symbols import Names
-from wideread.languages.scopes import EXPORT
+from wideread.languages.scopes import EXPORT, USED, WHATEVER
 
 Renaming = tuple[str, str, Value | None]
 """A file, a name that it gives, and what that name means."""
@@ -20,7 +20,8 @@ def aliases_of(
     """
     exposing = {*users, *(target.path for target in targets)}
     aliases: dict[str, set[str]] = {}
-    for path, word, value in (*_imported(exposing, words, names), *_exported(exposing, words, names)):
+    renamings = (found for find in (_imported, _exported, _used) for found in find(exposing, words, names))
+    for path, word, value in renamings:
         if value and any(found in targets for found in value.means):
             aliases.setdefault(word, set()).add(path)
     return aliases
@@ -40,6 +41,16 @@ def _imported(exposing: Collection[str], words: Collection[str], names: Names) -
                 ):
                     imported = Imported(statement, (name,) if name else ())
                     yield file.path, local, names.resolver.exports.imported(file, imported)
+
+
+def _used(exposing: Collection[str], words: Collection[str], names: Names) -> Iterator[Renaming]:
+    files = (file for file in map(names.resolved_file, exposing) if file and file.scoping.module_tree)
+    for scope in (scope for file in files for scope in file.in_file):
+        for name, bindings in scope.scope.names.items():
+            word = name.removeprefix(USED)
+            for chain, *_ in bindings if word not in (name, "*", *words) else ():
+                if chain.rpartition(".")[2] in words:
+                    yield scope.path, word, names.resolver.meaning(scope, f"{chain}.{WHATEVER}")
 
 
 def _exported(exposing: Collection[str], words: Collection[str], names: Names) -> Iterator[Renaming]:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from wideread.languages import language_in
@@ -12,6 +13,7 @@ from wideread.languages.scopes import (
     ALIAS_KINDS,
     CALLABLE_KINDS,
     NOTHING,
+    PATH,
     TYPE_KINDS,
     Binding,
     CallSite,
@@ -89,6 +91,10 @@ class Definition:
         names = (name for around in self.outwards() for name in (around.name, around.scope.owner) if name)
         return ".".join(reversed(list(names)))
 
+    def arguments_in(self, callee: str, count: int) -> int:
+        """Return how many of a call's arguments are for the parameters, and not the receiver, as in `Type::f(it)`."""
+        return count - (self.scope.takes_self and PATH in callee.removesuffix(".(").split(".")[-2:])
+
     def outwards(self) -> "Iterator[Definition]":
         around: Definition | None = self
         while around:
@@ -99,6 +105,13 @@ class Definition:
         """Return this scope's variables of that name: one for each block that makes one, and one for the rest."""
         if name not in self._variables:
             bindings = list(map(Binding._make, self.scope.names.get(name, ())))
+            if self.scoping.shadows:
+                # The alternatives of one pattern bind one variable.
+                together = (list(made) for _, made in groupby(bindings, lambda binding: binding.holds_from))
+                self._variables[name] = [
+                    self._variable(name, made, min(made[0].block_end, self.scope.end)) for made in together
+                ]
+                return self._variables[name]
             blocks: dict[int, list[Binding]] = {}
             for binding in bindings:
                 if binding.mode in _BLOCK_SCOPED:
@@ -115,7 +128,7 @@ class Definition:
         start = first.visible_from if first.mode in _BLOCK_SCOPED else self.scope.body
         if end == self.scope.end and not self.is_callable:
             start = 0
-        kind = "field" if self.is_type or self.kind == "object" else "variable"
+        kind = "field" if self.is_type or self.kind in ("object", "variant") else "variable"
         scope = Scope(name, kind, first.line, -1, at=first.at, start=start, end=end, end_line=first.line)
         return Definition(self.path, self.scoping, scope, self, self.in_file, bindings=bindings)
 
@@ -126,7 +139,7 @@ class Definition:
         if at is None:
             return next((found for found in self.variables(name) if found.scope.end == self.scope.end), None)
         visible = (found for found in self.variables(name) if found.scope.start <= at < found.scope.end)
-        return min(visible, key=lambda found: found.scope.end, default=None)
+        return min(visible, key=lambda found: (found.scope.end, -found.scope.start), default=None)
 
     def reaching(self, at: int | None) -> list[Binding]:
         """Return the bindings of a variable that may have given it its value at a position in its own scope."""
@@ -193,7 +206,7 @@ def defined(found: list[Definition], receiver: Definition | None = None) -> Valu
     )
 
 
-def file_of(path: str, rows: list[list[Any]]) -> Definition:
+def file_of(path: str, rows: list[list[Any]], *, with_tests: bool = True) -> Definition:
     language = language_in(path)
     assert language is not None
     assert language.scopes is not None
@@ -202,6 +215,9 @@ def file_of(path: str, rows: list[list[Any]]) -> Definition:
     for row in rows:
         scope = Scope(*row)
         parent = found[scope.parent] if found else None
+        if not with_tests and (scope.for_tests or (parent and parent.scope.for_tests)):
+            # An empty scope keeps the numbers of those after it.
+            scope = Scope("", "module", scope.line, scope.parent, start=scope.start, for_tests=True)
         found.append(Definition(path, scoping, scope, parent, found))
         if parent and scope.name and (not scope.owner or scoping.imports_extensions):
             parent.children.setdefault(scope.name, []).append(found[-1])

@@ -47,7 +47,15 @@ class Hierarchy:
             owner = addition.parent and self._meaning(
                 addition.parent, f"{addition.scope.owner}.{TYPE}", None, None
             )
-            if owner and owner.kind == "definition":
+            if (
+                owner
+                and addition.parent
+                and addition.kind == "impl"
+                and owner.of
+                and owner.of[0].kind == "alias"
+            ):
+                owner = self._meaning(addition.parent, f"{addition.scope.owner}.{INSTANCE}", None, None)
+            if owner and owner.kind in ("definition", "instance"):
                 self.owners[addition] = owner.of[0]
                 self._additions.setdefault(owner.of[0], []).append(addition)
         for known in (self._members, self._bases, self._orders) if additions else ():
@@ -63,11 +71,15 @@ class Hierarchy:
                     found.setdefault(name, []).extend(members)
         return self._members[owner]
 
+    def additions(self, owner: Definition) -> list[Definition]:
+        """Return the methods and `impl` blocks that are written outside a type."""
+        return self._additions.get(owner, [])
+
     def owner_of(self, method: Definition) -> Definition | None:
         parent = method.parent
         if method in self.owners or parent is None:
             return self.owners.get(method)
-        return parent if parent.is_type or parent.kind == "object" else self._block_owner(parent)
+        return parent if parent.is_type or parent.kind in ("object", "variant") else self._block_owner(parent)
 
     def _block_owner(self, block: Definition) -> Definition | None:
         return self.owners.get(block) if block.kind == "impl" else None

@@ -6,6 +6,7 @@ from wideread.index.names.hierarchy import Hierarchy
 from wideread.index.names.members import Members, Wanted
 from wideread.index.names.modules import Modules
 from wideread.index.names.namespaces import Namespaces
+from wideread.index.names.tree import ModuleTree
 from wideread.languages import scopes
 
 _OPAQUE = ("external", "foreign", "foreign member", "many", "table")
@@ -25,15 +26,18 @@ class Lookup:
         hierarchy: Hierarchy,
         members: Members,
         exports: Exports,
+        tree: ModuleTree,
     ) -> None:
         self._modules, self._namespaces, self._hierarchy = modules, namespaces, hierarchy
-        self._members, self._exports = members, exports
+        self._members, self._exports, self._tree = members, exports, tree
 
     def start(
         self, scope: Definition, steps: list[str], receiver: Definition | None, at: int | None
     ) -> tuple[Value | None, int]:
         """Return the value of the first steps of a chain, and how many of them it took."""
         head, wanted = steps[0], Wanted.after(steps, 0)
+        if scope.scoping.module_tree and (head == scopes.OWN_MODULE or head[0] not in ("@", scopes.WRITTEN)):
+            return self._tree.visible(scope, head, wanted, receiver, at), 1
         if head.startswith(("@", scopes.WRITTEN)):
             return self._special(scope, head, receiver), 1
         for around in scope.outwards():
@@ -59,6 +63,8 @@ class Lookup:
             )
         if not value.of:
             return None
+        if value.of[0].scoping.module_tree:
+            return self._tree.member(value, name, wanted)
         if value.kind == "keywords":
             return self._members.keyword(value, name)
         is_a_module = value.of[0].kind == "file"

@@ -15,12 +15,16 @@ class Wanted(Enum):
     VALUE = auto()
     CALLEE = auto()
     TYPE = auto()
+    MACRO = auto()
+    WHATEVER = auto()
 
     @classmethod
     def after(cls, steps: Sequence[str], number: int) -> "Wanted":
         step = steps[number + 1] if number + 1 < len(steps) else ""
-        if step in (scopes.INSTANCE, scopes.TYPE):
+        if step in (scopes.INSTANCE, scopes.TYPE, scopes.PATH):
             return cls.TYPE
+        if step in (scopes.MACRO, scopes.WHATEVER):
+            return cls.MACRO if step == scopes.MACRO else cls.WHATEVER
         is_called = step in (scopes.CALL, scopes.CALLEE) or step.startswith((scopes.RESULT, scopes.ARGUMENT))
         return cls.CALLEE if is_called else cls.VALUE
 
@@ -78,7 +82,7 @@ class Members:
         variable, children = _chosen(scope, scope.variable_at(name, at), scope.children.get(name, []), wanted)
         if variable and children:
             return Value("unknown", means=(*children, variable))
-        return self._variable(variable, receiver, flows) if variable else defined(children)
+        return self.variable(variable, receiver, flows) if variable else defined(children)
 
     def inherited(
         self,
@@ -112,7 +116,7 @@ class Members:
         )
         if getters := [method for method in methods if method.kind == "property"]:
             return _named(self.held(getters[0], scopes.RETURNED, receiver), *methods)
-        return defined(methods, receiver) or (self._variable(field, receiver) if field else None)
+        return defined(methods, receiver) or (self.variable(field, receiver) if field else None)
 
     def keyword(self, callee: Value, name: str) -> Value | None:
         """A class takes the keywords of its constructor, or if it has none, its fields."""
@@ -133,7 +137,7 @@ class Members:
         ]
         return values[0] if len(values) == 1 else agreed(values)
 
-    def _variable(self, variable: Definition, receiver: Definition | None, at: int | None = None) -> Value:
+    def variable(self, variable: Definition, receiver: Definition | None, at: int | None = None) -> Value:
         return _named(self._value_of(variable, receiver, at), variable)
 
 

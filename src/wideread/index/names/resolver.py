@@ -11,6 +11,7 @@ from wideread.index.names.lookup import Lookup
 from wideread.index.names.members import Members, Wanted
 from wideread.index.names.modules import Load, Modules
 from wideread.index.names.namespaces import Namespaces
+from wideread.index.names.tree import ModuleTree
 from wideread.languages import scopes
 
 _MOST_HOPS = 40
@@ -29,7 +30,8 @@ class Resolver:
         self.hierarchy = Hierarchy(self.meaning, namespaces.parts)
         self.members = Members(self.modules, self.hierarchy, self.meaning)
         self.exports = Exports(self.modules, self.members, self.meaning, self.follow)
-        self.lookup = Lookup(self.modules, namespaces, self.hierarchy, self.members, self.exports)
+        tree = ModuleTree(self.modules, self.hierarchy, self.members, self.meaning, self.exports.beyond)
+        self.lookup = Lookup(self.modules, namespaces, self.hierarchy, self.members, self.exports, tree)
 
     @property
     def files(self) -> dict[str, Definition]:
@@ -80,6 +82,8 @@ class Resolver:
         for number, step in enumerate(steps):
             if step in (scopes.CALLEE, scopes.TYPE):
                 return self._exported_whole(value) if step == scopes.CALLEE else value
+            if step in (scopes.PATH, scopes.MACRO, scopes.WHATEVER):
+                continue
             before = value if value and value.kind not in ("unknown", "missing") else None
             before = before and before._replace(means=())
             if step in (scopes.MANY, scopes.TABLE):
@@ -134,6 +138,11 @@ class Resolver:
 
     def _generic(self, scope: Definition, name: str, argument: Value | None) -> Value | None:
         found = self.meaning(scope, f"{name}.{scopes.TYPE}")
+        if found and found.kind == "external" and (known := scope.scoping.holder_types):
+            if (steps := known.get(name.rpartition(".")[2])) is not None:
+                return self.follow(scope, argument, steps.split())
+            # Another library's type may pass the members of its argument off as its own.
+            return self._instance(found) if found.standard else None
         if found and found.kind == "external":
             return holders.holding(name, argument, dynamic=scope.scoping.dynamic)
         instance = self._instance(found)
@@ -142,6 +151,13 @@ class Resolver:
     def _result(self, scope: Definition, called: Value | None, number: str) -> Value | None:
         if called is None:
             return None
+        if called.kind == "foreign member" and (known := scope.scoping.holder_methods):
+            steps = known.get(called.name.rpartition(".")[2])
+            return (
+                None
+                if steps is None or not called.element
+                else self.follow(scope, called.element, steps.split())
+            )
         if called.kind == "foreign member":
             return holders.result_of(called)
         if called.kind == "external":

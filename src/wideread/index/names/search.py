@@ -31,9 +31,11 @@ class WordSearch:
             self._found[word] = self._in(word, self._candidates(word))
         return {path: found for path, found in self._found[word].items() if paths is None or path in paths}
 
-    def scopes(self, paths: Collection[str]) -> dict[str, Definition]:
+    def scopes(self, paths: Collection[str], *, with_tests: bool = True) -> dict[str, Definition]:
         return {
-            path: file_of(path, rows) for path, rows in self._extract([SCOPES], paths)[SCOPES].items() if rows
+            path: file_of(path, rows, with_tests=with_tests)
+            for path, rows in self._extract([SCOPES], paths)[SCOPES].items()
+            if rows
         }
 
     def _in(self, word: str, paths: Collection[str]) -> dict[str, list[Occurrence]]:

@@ -98,6 +98,8 @@ class Names:
         if scoping.erases_interfaces:
             # A type and a value of one name are two symbols.
             same = [found for found in same if found.is_only_a_type == definition.is_only_a_type]
+        elif scoping.module_tree:
+            same = [found for found in same if found.kind == definition.kind]
         elif scoping.redefines and (variable := parent.variable_at(definition.name, None)):
             same.append(variable)
         return tuple(same) if definition in same else (definition,)

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from wideread.index.names.aliases import aliases_of
 from wideread.index.names.definitions import Definition
 from wideread.index.names.extractor import Occurrence
-from wideread.index.names.judge import Judge, meaning_of
+from wideread.index.names.judge import meaning_of
 from wideread.index.names.symbols import Defined, Names
+from wideread.index.names.trait_judge import judge_of
 from wideread.languages import language_of, plain_language_of
 from wideread.languages.mentions import Mention
 from wideread.languages.scopes import UNKNOWN
@@ -70,7 +71,7 @@ class _Sifter:
         self._names = names
         self._places = {(symbol.path, symbol.line) for symbol in symbols}
         self._judges = {
-            found: Judge(names.resolver, found.declarations) for found in symbols if found.declarations
+            found: judge_of(names.resolver, found.declarations) for found in symbols if found.declarations
         }
         self._families = {judge.target.scoping.family for judge in self._judges.values()}
         self._declarations = {found for symbol in symbols for found in symbol.declarations}

@@ -1,6 +1,7 @@
 """Resolves Rust's paths. Modules form a tree from each crate's root, and a path leads to the last that it names."""
 
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wideread.languages.imports import FileImports, Resolved, Statement, to_file, to_package
@@ -46,6 +47,7 @@ class RustResolver:
         """The modules, by their file and their inline scope."""
         self._members: dict[tuple[_Module, str], _Destination] = {}
         self._hops = 0
+        self._crates: dict[_Module, dict[str, Resolved]] = {}
         for path in sorted(self._sources, key=self._order_of_claim):
             if (path, "") not in self._modules:
                 self._grow(self._root_at(path))
@@ -63,6 +65,20 @@ class RustResolver:
                 is_item = isinstance(found, Resolved) or (not rest and _lends_its_name(found, name))
                 taken.setdefault(link, []).append((name if is_item else "::".join(rest), local))
         return [link._replace(names=names) for link, names in taken.items()]
+
+    def roots(self, path: str) -> Mapping[str, Resolved]:
+        """Return where `crate`, `super` and the name of each crate lead from a file."""
+        here = self._modules[path, ""]
+        root = here.crate or here
+        if root not in self._crates:
+            names = [*_STANDARD, *(root.package.dependencies if root.package else ())]
+            crates = {name: self._crate(root, name) for name in names} | {"crate": root}
+            self._crates[root] = {
+                name: to_file(found.file) if isinstance(found, _Module) else found
+                for name, found in crates.items()
+                if found
+            }
+        return ChainMap({"super": to_file(here.parent.file)} if here.parent else {}, self._crates[root])
 
     def _link(
         self, here: _Module, found: _Destination, rest: list[str], is_implicit: bool
