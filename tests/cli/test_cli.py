@@ -31,7 +31,7 @@ def test_ask_in_a_pipe_is_plain_text_with_a_receipt(shop, gemini):
 def test_without_a_model_the_answer_is_passages(shop):
     result = json.loads(shop.cli("ask", "-", "--json", input="checkout").stdout)
     assert f"`{ROUTE}:1-2`" in result["answer"]
-    assert [(each["path"], each["status"]) for each in result["citations"]] == [(ROUTE, "verified")]
+    assert [(each["path"], each["status"]) for each in result["citations"]] == [(ROUTE, "excerpt")]
 
 
 def test_a_terminal_gets_progress_and_the_text_unchanged(shop, gemini):

@@ -69,7 +69,7 @@ class Result(Wire):
         return body | shared
 
 
-CitationStatus = Literal["verified", "moved", "ambiguous", "unverified"]
+CitationStatus = Literal["verified", "moved", "ambiguous", "unverified", "excerpt"]
 
 
 class Citation(Wire):

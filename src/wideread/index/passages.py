@@ -51,6 +51,14 @@ def named_first(passages: list[ScoredPassage], lines: Collection[int]) -> list[S
     )
 
 
+def first_line_of(symbol: Symbol, lines: list[str]) -> int:
+    """Return the line at which a definition starts, with the comments and decorators above it."""
+    line = symbol.line
+    while line > 1 and lines[line - 2].lstrip().startswith(_LEAD_INS):
+        line -= 1
+    return line
+
+
 def _substance(passage: ScoredPassage, has_definitions: bool) -> float:
     """Return a weight that holds back imports and lone lines, which are dense in names but explain little."""
     is_between_definitions = has_definitions and passage.symbol is None

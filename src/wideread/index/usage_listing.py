@@ -117,7 +117,7 @@ def _summary(report: Report, shown: int, for_more: str) -> str:
     return " ".join([*sentences, *report.gaps])
 
 
-def render_usages(result: Usages) -> str:
+def render_usages(result: Usages, level: int = 2) -> str:
     definitions = [
         f"{found.kind} {code_span(found.symbol)} at {code_span(f'{found.path}:{found.line}')}"
         for found in result.definitions
@@ -132,7 +132,7 @@ def render_usages(result: Usages) -> str:
         return "In text" if usage.certainty == "text" else usage.certainty.title()
 
     for title, lines in groupby(result.usages, heading):
-        sections += [f"## {title}", "\n".join(map(_rendered, lines))]
+        sections += [f"{'#' * level} {title}", "\n".join(map(_rendered, lines))]
     return "\n\n".join(filter(None, sections))
 
 

@@ -1,21 +1,17 @@
 """`ask`: an answer about the repository, with checked citations."""
 
 from collections import Counter
-from itertools import islice
 
 from pydantic import Field
 
-from wideread.checks.citations import check_citations, citation_at
+from wideread.checks.citations import check_citations
 from wideread.consult.consultation import consult, dry_run, incomplete, receipt_of
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for
 from wideread.context.prompt import Task
-from wideread.domain.markdown import code_span
 from wideread.domain.results import Citation, Result
-from wideread.domain.text import some_of
-from wideread.index.index import Index
-from wideread.index.search import search
-from wideread.models.chain import how_to_add_a_model, model_chain
+from wideread.features.ask.without_model import answer_without_model
+from wideread.models.chain import model_chain
 from wideread.toolkit.briefing import Briefed, briefed, method_for
 from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for
@@ -33,7 +29,6 @@ _NO_CHANGES = (
     "There are no changes to review in the files that may be read, so no model was asked. For committed "
     "work, set changes to `last:1` or `main...HEAD`."
 )
-_PASSAGES_WITHOUT_A_MODEL = 5
 
 
 class AskRequest(Briefed):
@@ -66,7 +61,8 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
         if request.dry_run:
             return Answer(answer="Dry run: no model was asked.", receipt=dry_run(inquiry))
         if not chain:
-            return _qualified(_best_passages(index, inquiry.task, how_to_add_a_model(call.settings)), task)
+            text, citations = answer_without_model(index, inquiry.task, call)
+            return _qualified(Answer(answer=text, citations=citations, receipt=receipt_for(index.snapshot)), task)
         return _qualified(_checked_answer(inquiry, should_cite=not for_ideas), task)
 
 
@@ -101,25 +97,8 @@ def _checked_answer(inquiry: Inquiry, *, should_cite: bool) -> Answer:
     )
 
 
-def _best_passages(index: Index, task: Task, advice: str) -> Answer:
-    pinned = {path for tier in task.pinned for path in tier}
-    hits = list(islice(search(index, task.search_text, first=pinned), _PASSAGES_WITHOUT_A_MODEL))
-    # The best passage of each file, then second ones if there are few files.
-    excerpts = [excerpt for rank in (0, 1) for hit in hits for excerpt in hit.excerpts[rank : rank + 1]]
-    excerpts = excerpts[:_PASSAGES_WITHOUT_A_MODEL]
-    found = "these are the passages that best match" if excerpts else "no passage matches"
-    opening = f"No model was used, and {found} the question. {advice}"
-    if changed := list(map(code_span, task.changed_paths)):
-        opening += f"\n\nChanged: {some_of(changed, 50)}."
-    return Answer(
-        answer="\n\n".join([opening, *(excerpt.markdown for excerpt in excerpts)]),
-        citations=[citation_at(excerpt.place, excerpt.text, "verified") for excerpt in excerpts],
-        receipt=receipt_for(index.snapshot, notes=["No model was used."]),
-    )
-
-
 def render(result: Answer) -> str:
-    statuses = Counter(citation.status for citation in result.citations)
+    statuses = Counter(citation.status for citation in result.citations if citation.status != "excerpt")
     tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     return f"{result.answer}\n\nCitations: {tally}." if tally else result.answer
 
