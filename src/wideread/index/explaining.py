@@ -32,7 +32,7 @@ _BETWEEN_DEFINITIONS = 0.8
 _WITHOUT_DEFINITIONS = 3.0
 _CALLED_BONUS = 1.3
 # As a share of the best definition's score.
-_WORTH_SHOWING = 0.5
+_WORTH_SHOWING = 0.42
 _DOCUMENTED = re.compile(r"\A\s*(?://|/\*|#(?!\[)|--)|:\n\s*r?(?:\"\"\"|''')")
 _CALLED = re.compile(r"\b(\w+)\(")
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -64,12 +64,14 @@ class _Judge:
         # `Timeout` is about timeouts, and `ReadTimeoutException` only partly.
         words = _NAME_PART.findall(symbol.name) or [symbol.name]
         focus = sum(share_in(word) > 0 for word in words) / len(words)
-        own_name = math.sqrt(share_in(symbol.name)) * (1 + focus) / 2
+        own_name = share_in(symbol.name) * (1 + focus / 2)
         return own_name + (share_in(name) + opening) / 2 + share_in(f"{name} {text}") ** 2
 
     def _ties(self, symbol: Symbol, text: str) -> float:
         """What many of those files use is their way in, and what calls into many of them does the work."""
-        users = min(self._mentions[part] for part in symbol.qualified_name.split("."))
+        name = symbol.qualified_name
+        # A name that is off the topic, such as `get`, is used everywhere for other reasons.
+        users = min(self._mentions[part] for part in name.split(".")) if self.topic.share_in(name) else 1
         calls = self._defined.intersection(_CALLED.findall(text)) - {symbol.name}
         return 1 + (math.log(max(users, 1)) + math.log(1 + len(calls))) / 4
 
@@ -77,8 +79,8 @@ class _Judge:
 def _substance(symbol: Symbol, text: str) -> float:
     """Hold back what is undocumented, private, mere data, or a line or two."""
     return (
-        (1 if _DOCUMENTED.search(text) else 0.8)
-        * (0.85 if symbol.qualified_name.startswith("_") else 1)
+        (1 if _DOCUMENTED.search(text) else 0.85)
+        * (0.75 if symbol.qualified_name.startswith("_") else 1)
         * (0.7 if symbol.kind in DATA_KINDS else 1)
         * min(1, 0.6 + text.count("\n") / 8)
     )

@@ -10,6 +10,8 @@ _ENDING = re.compile(
 )
 # A shorter stem starts too many other words, so it takes only an ending.
 _SHORTEST_PREFIX = 4
+# These make a sentence of a question, as in "how do timeouts work?".
+_FILLERS = frozenset("work works happen happens explain describe show tell makes".split())
 
 
 class Topic:
@@ -17,10 +19,10 @@ class Topic:
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._weights: dict[tuple[bytes, ...], float] = {}
-        for term, weight in weights.items():
+        for term in [term for term in weights if term not in _FILLERS] or weights:
             stem = re.sub(r"(?<=\w{3})(\w)\1$", r"\1", _ENDING.sub("", term))
             forms = [stem] if len(stem) >= _SHORTEST_PREFIX else [f"{stem} ", f"{stem}s "]
-            self._weights[tuple(f" {form}".encode() for form in forms)] = weight
+            self._weights[tuple(f" {form}".encode() for form in forms)] = weights[term]
         self._total = sum(self._weights.values()) or 1.0
 
     def share_in(self, text: str) -> float:
