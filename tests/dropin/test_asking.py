@@ -146,7 +146,7 @@ def test_the_program_does_not_outlive_its_call(old, cli, ending):
 
 def test_with_no_model(old):
     text = old.text("ask-gemini", prompt="area", model="gemini-2.5-pro")
-    assert text.startswith("No model was used")
+    assert text.count("No model was used") == 1
     assert "return w + h" in text
     assert old.error("ask-gemini", prompt="Fix it.", changeMode=True)["code"] == "UNAUTHORIZED"
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wideread.domain.source import SourceFile
 from wideread.domain.symbols import Symbol
+from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.index.passages import first_line_of
 from wideread.index.ranking import Ranking
@@ -28,9 +29,11 @@ _OPENING_CHARACTERS = 500
 # A file's rank counts for less than in `locate`, as here each definition speaks for itself.
 _FILE_EXPONENT = 0.7
 # What a passage with all the question's terms is worth. A good definition scores about 4.
-_BETWEEN_DEFINITIONS = 0.8
+_BETWEEN_DEFINITIONS = 0.5
 _WITHOUT_DEFINITIONS = 3.0
 _CALLED_BONUS = 1.3
+# Tests, changelogs and the like are shown only if they rank this well, as they do when they were asked for.
+_LEAST_FOR_SUPPORT = 0.5
 # As a share of the best definition's score.
 _WORTH_SHOWING = 0.42
 _DOCUMENTED = re.compile(r"\A\s*(?://|/\*|#(?!\[)|--)|:\n\s*r?(?:\"\"\"|''')")
@@ -52,7 +55,9 @@ class _Judge:
     def __init__(self, index: Index, ranking: Ranking) -> None:
         self.topic = Topic(ranking.weights)
         paths = list(islice(ranking.scores, _FILES_FOR_TIES))
-        self._mentions = Counter(word for path in paths for word in set(_WORD.findall(index.snapshot.load(path).text)))
+        self._mentions = Counter(
+            word for path in paths for word in set(_WORD.findall(index.snapshot.load(path).text))
+        )
         self._defined = {symbol.name for path in paths for symbol in index.symbols(path)}
 
     def worth(self, symbol: Symbol, text: str) -> float:
@@ -95,15 +100,20 @@ def explaining(
     required, candidates = list(named), []
     for hit in islice(search(index, question, first), _FILES_READ):
         found = list(_candidates(hit, index, judge))
-        candidates += found
+        if hit.score >= _LEAST_FOR_SUPPORT or hinted_role(hit.path) is Role.SOURCE:
+            candidates += found
         if lines := ranking.lines.get(hit.path):
             at_the_line = [excerpt for excerpt, _ in found if _holds(excerpt, min(lines))]
             required += [*reversed(at_the_line), *hit.excerpts][:1]
         elif found and hit.path in first:
             required.append(max(found, key=lambda candidate: candidate.score).excerpt)
     shown = _fitting([*required, *_best(candidates)])
-    paths = [excerpt.place.path for excerpt in shown]
-    return sorted(shown, key=lambda excerpt: (excerpt not in named, paths.index(excerpt.place.path), excerpt.place.line))
+    # The file with most to show is the heart of the matter.
+    paths = [path for path, _ in Counter(excerpt.place.path for excerpt in shown).most_common()]
+    return sorted(
+        shown,
+        key=lambda excerpt: (excerpt not in required, paths.index(excerpt.place.path), excerpt.place.line),
+    )
 
 
 def _candidates(hit: Hit, index: Index, judge: _Judge) -> Iterator[_Candidate]:
@@ -119,7 +129,9 @@ def _candidates(hit: Hit, index: Index, judge: _Judge) -> Iterator[_Candidate]:
     for excerpt in hit.excerpts:
         if not excerpt.symbol:
             share = judge.topic.share_in(f"{hit.path} {excerpt.text}")
-            yield _Candidate(excerpt, weight * share * (_BETWEEN_DEFINITIONS if symbols else _WITHOUT_DEFINITIONS))
+            yield _Candidate(
+                excerpt, weight * share * (_BETWEEN_DEFINITIONS if symbols else _WITHOUT_DEFINITIONS)
+            )
 
 
 def _best(candidates: list[_Candidate]) -> list[Excerpt]:
@@ -128,9 +140,14 @@ def _best(candidates: list[_Candidate]) -> list[Excerpt]:
     called = {
         name for excerpt, _ in leading for name in _CALLED.findall(excerpt.text) if name != _own_name(excerpt)
     }
-    scores = {excerpt: score * (_CALLED_BONUS if _own_name(excerpt) in called else 1) for excerpt, score in candidates}
+    scores = {
+        excerpt: score * (_CALLED_BONUS if _own_name(excerpt) in called else 1)
+        for excerpt, score in candidates
+    }
     least = _WORTH_SHOWING * leading[0].score if leading else 0
-    return sorted((excerpt for excerpt in scores if scores[excerpt] >= least), key=lambda excerpt: -scores[excerpt])
+    return sorted(
+        (excerpt for excerpt in scores if scores[excerpt] > least), key=lambda excerpt: -scores[excerpt]
+    )
 
 
 def _own_name(excerpt: Excerpt) -> str:
@@ -138,7 +155,7 @@ def _own_name(excerpt: Excerpt) -> str:
 
 
 def definition_of(file: SourceFile, symbol: Symbol, symbols: list[Symbol], topic: Topic) -> Excerpt:
-    """Return a definition with its comments. Of a long class it is the opening, and of a huge function the best part."""
+    """Return a definition with its comments: the opening of a long class, or the best part of a huge function."""
     line, end_line = first_line_of(symbol, file.lines), min(symbol.end_line, len(file.lines))
     if symbol.kind not in CALLABLE_KINDS and len(file.excerpt(line, end_line)) > _LONGEST_WHOLE_CLASS:
         members = (
@@ -172,13 +189,19 @@ def _holds(excerpt: Excerpt, line: int) -> bool:
     return excerpt.place.line <= line <= excerpt.place.end_line
 
 
+def _repeats(one: Excerpt, other: Excerpt) -> bool:
+    """Return True if two excerpts of a file overlap, or are twins such as a method and its async version."""
+    are_twins = bool(one.symbol) and _own_name(one) == _own_name(other)
+    return are_twins or _holds(one, other.place.line) or _holds(other, one.place.line)
+
+
 def _fitting(excerpts: list[Excerpt]) -> list[Excerpt]:
     shown: list[Excerpt] = []
     room = _CHARACTERS
     for excerpt in excerpts:
         neighbours = [other for other in shown if other.place.path == excerpt.place.path]
-        overlaps = any(_holds(other, excerpt.place.line) or _holds(excerpt, other.place.line) for other in neighbours)
-        if len(excerpt.text) <= room and len(neighbours) < _MOST_OF_A_FILE and not overlaps:
+        is_new = not any(_repeats(excerpt, other) for other in neighbours)
+        if is_new and len(excerpt.text) <= room and len(neighbours) < _MOST_OF_A_FILE:
             shown.append(excerpt)
             room -= len(excerpt.text)
     return shown[:_MOST_SHOWN]

@@ -15,8 +15,8 @@ class Redactor:
         return text
 '''
 SECTIONS = {
-    "guide.md": "# Guide\n\nWelcome.\n\n## Redacting secrets\n\n```sh\n# not a heading\n```\n\n{}\n\n## Billing\n\nMonthly.\n",
-    "guide.rst": "Guide\n=====\n\nWelcome.\n\nRedacting secrets\n-----------------\n\n{}\n\nBilling\n-------\n\nMonthly.\n",
+    "guide.md": "Welcome.\n## Redacting secrets\n```sh\n# not a heading\n```\n\n{}\n\n## Billing\n\nMonthly.\n",
+    "guide.rst": "Welcome.\n\nRedacting secrets\n-----------------\n\n{}\n\nBilling\n-------\n\nMonthly.\n",
 }
 PROSE = "Each secret is redacted before it is logged, by rules that you can extend. Nothing is ever sent anywhere else."
 
@@ -26,7 +26,7 @@ def vault(project):
     return project.write(
         {
             "vault/redactor.py": MASKER,
-            "vault/log.py": "from vault.redactor import Redactor\n\n\ndef emit(line):\n    print(Redactor().apply(line))\n",
+            "vault/log.py": "from vault.redactor import Redactor\ndef emit(line):\n    Redactor().apply(line)\n",
             "vault/offer.py": "class Coupon:\n    def apply(self):\n        pass\n\n\nCoupon().apply()\n",
             "CHANGELOG.md": f"# Secrets are redacted\n\n{PROSE} Secrets are now redacted.\n",
         }
@@ -50,10 +50,12 @@ def test_it_says_once_that_no_model_was_used_and_claims_no_check(vault):
     assert "verified" not in printed
 
 
-@pytest.mark.parametrize("question", ["Who calls Redactor.apply?", "Redactor.apply", "What does `Redactor.apply` do?"])
+@pytest.mark.parametrize(
+    "question", ["Who calls Redactor.apply?", "Redactor.apply", "What does `Redactor.apply` do?"]
+)
 def test_a_named_symbol_is_answered_with_its_definition_and_usages(vault, question):
     answer = vault.ask(question)["answer"]
-    assert "- `vault/log.py:5` call in `emit`: `print(Redactor().apply(line))`" in answer
+    assert "- `vault/log.py:3` call in `emit`: `Redactor().apply(line)`" in answer
     assert 'text = rule.sub("***", text)' in answer
     assert "`vault/offer.py:6` call" not in answer
 

@@ -62,7 +62,9 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
             return Answer(answer="Dry run: no model was asked.", receipt=dry_run(inquiry))
         if not chain:
             text, citations = answer_without_model(index, inquiry.task, call)
-            return _qualified(Answer(answer=text, citations=citations, receipt=receipt_for(index.snapshot)), task)
+            return _qualified(
+                Answer(answer=text, citations=citations, receipt=receipt_for(index.snapshot)), task
+            )
         return _qualified(_checked_answer(inquiry, should_cite=not for_ideas), task)
 
 

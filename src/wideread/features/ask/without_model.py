@@ -50,7 +50,11 @@ def answer_without_model(index: Index, task: Task, call: Call) -> Findings:
         docs = best_section(index, task.search_text)
         code = explaining(index, task.search_text, pinned, excerpts)
         if docs:
-            code = [excerpt for excerpt in code if excerpt.place.path in pinned or not is_a_page(excerpt.place.path)]
+            code = [
+                excerpt
+                for excerpt in code
+                if excerpt.place.path in pinned or not is_a_page(excerpt.place.path)
+            ]
         excerpts = [docs, *code] if docs else code
         parts = _shown("The docs", [docs] if docs else []) + _shown("The code", code)
         parts += _usages(symbols, _USAGES_BESIDE_AN_EXPLANATION, index, call)
@@ -84,7 +88,9 @@ def _usages(symbols: list[NamedSymbol], limit: int, index: Index, call: Call) ->
         report = report_on(symbol.written, index)
         listing = listing_of(report, index, limit, for_more="`usages` gives them all")
         call.ledger.drawing.add_snapshot(report.searched)
-        call.ledger.drawing.add_sent([found.path for found in listing.definitions] + [line.path for line in listing.usages])
+        call.ledger.drawing.add_sent(
+            [found.path for found in listing.definitions] + [line.path for line in listing.usages]
+        )
         parts += section(f"Usages of {code_span(symbol.written)}", render_usages(listing, level=3))
     return parts
 
