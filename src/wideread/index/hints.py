@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from wideread.languages import is_code, language_of
 from wideread.workspace.kinds import JVM_SOURCE
@@ -41,6 +42,7 @@ _TOOLING = re.compile(
 _BUILT = re.compile(r"(?:^|/)dist/")
 
 
+@lru_cache(maxsize=2**14)
 def hinted_role(path: str) -> Role:
     """Return the role that the path alone suggests. It suits rough orderings, and files that were not read."""
     if JVM_SOURCE.search(path) and language_of(path):

@@ -1,5 +1,7 @@
 """Files that exist to hold credentials, and so are never sent, not even masked."""
 
+from functools import lru_cache
+
 _NAMES = frozenset(
     """
     .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .mylogin.cnf .git-credentials .gitcookies
@@ -44,6 +46,7 @@ def is_private(path: str) -> bool:
     return _is_private_name(name)
 
 
+@lru_cache(maxsize=2**14)
 def _is_private_name(name: str) -> bool:
     return (
         name in _NAMES

@@ -54,6 +54,11 @@ class Scan(NamedTuple):
     """Whether some of its bytes could not be decoded."""
     secrets: tuple[Secret, ...] = ()
 
+    @property
+    def inode(self) -> int:
+        """The inode that the stamp holds, or 0 if there is no stamp."""
+        return int(self.stamp.split(":")[3]) if self.stamp else 0
+
 
 class Scans:
     """The table of scans."""
@@ -96,7 +101,8 @@ class IndexTables(documents.Documents):
 
     def delete(self, paths: Iterable[str]) -> None:
         """Delete these files and leave no byte of them, since a file that has gone may have been hidden."""
-        if gone := self.held_paths().intersection(paths):
+        named = set(paths)
+        if gone := named and named & self.held_paths():
             super().delete(gone)
             self.extracts.delete(gone)
             erase_deleted(self._db)

@@ -125,7 +125,7 @@ class Call:
             )
             index = Index.settled(snapshot, cache.documents, self.progress)
             snapshot = index.snapshot
-            self.ledger.restrictions += files_below(self.target.root, snapshot.in_use)
+            self.ledger.restrictions += files_below(self.target.root, snapshot.in_use, snapshot.unrestricted)
             self.ledger.drawing.add_snapshot(snapshot)
             unread = cache.documents.held_paths() - snapshot.files.keys()
             cache.documents.delete(out_of_reach(unread, self.target.root, self.settings))

@@ -29,7 +29,9 @@ class Drawing:
         self._has_read = True
         # The analyses read lockfiles, though no snapshot has them.
         locks = [path for path, reason in snapshot.omitted.items() if reason is Omission.LOCK]
-        self._read |= {path: inode_of(snapshot.target.root, path) for path in [*snapshot.files, *locks]}
+        root = snapshot.target.root
+        self._read |= {path: scan.inode or inode_of(root, path) for path, scan in snapshot.files.items()}
+        self._read |= {path: inode_of(root, path) for path in locks}
 
     def add_plan(self, plan: Plan) -> None:
         self.add_sent([*plan.sent, *plan.outlined])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from wideread.domain.omission import Omission
 
@@ -40,6 +41,7 @@ _BINARY_SUFFIXES = frozenset(
 )
 
 
+@lru_cache(maxsize=2**14)
 def omission_by_name(name: str) -> Omission | None:
     name = name.lower()
     if name in _LOCK_NAMES or name.endswith(_LOCK_ENDINGS):
@@ -72,8 +74,8 @@ def omission_of_folder(name: str, entries: Collection[str], below_a_copy_folder:
 
 def is_copy_folder(path: str, entries: Collection[str]) -> bool:
     """Return True for a folder that is named as if it held copies, unless it is a project or a JVM package."""
-    is_own = not MANIFESTS.isdisjoint(entries) or JVM_SOURCE.search(path)
-    return path.rstrip("/").rpartition("/")[2] in _COPY_FOLDERS and not is_own
+    is_named_so = path.rstrip("/").rpartition("/")[2] in _COPY_FOLDERS
+    return is_named_so and MANIFESTS.isdisjoint(entries) and not JVM_SOURCE.search(path)
 
 
 def is_named_as_foreign(folder_name: str) -> bool:

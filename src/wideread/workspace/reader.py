@@ -64,7 +64,7 @@ class Reader:
     def stamp(self, path: str) -> str:
         """Return a text that differs whenever the file's scan might, or nothing if that cannot be promised."""
         try:
-            status = os.lstat(f"{self.root}/{path}")
+            status = os.lstat(self._folder + path)
         except OSError:
             return ""
         # On Windows, `st_ctime` is when the file was made.
@@ -141,6 +141,10 @@ class Reader:
         joined = text.replace("\0", "")
         masked = {text[start:end].replace("\0", "") for start, end, _ in self.finder.find(text, path)}
         return any(joined[start:end] not in masked for start, end, _ in self.finder.find(joined, path))
+
+    @cached_property
+    def _folder(self) -> str:
+        return f"{self.root}/"
 
     @cached_property
     def _rules(self) -> str:

@@ -1,7 +1,7 @@
 """Applying each `.wideread.toml` to the files beneath it, whether it lies above the root or below."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +12,15 @@ from wideread.workspace.patterns import select
 from wideread.workspace.roots import Target
 
 
-def restricted(root: Path, paths: Collection[str], *, for_a_model: bool = False) -> dict[str, Omission]:
-    """Return those of `paths` that a project's file keeps back, and why. Paths are relative to the root."""
+def restricted(
+    root: Path, paths: Collection[str], unrestricted: Container[str] = (), *, for_a_model: bool = False
+) -> dict[str, Omission]:
+    """Return those of `paths` that a project's file keeps back, and why. Paths are relative to the root.
+
+    `unrestricted` are folders that a walk has just seen to hold no such file.
+    """
     kept_back: dict[str, Omission] = {}
-    for folder, beneath in _folders_over(root, paths):
+    for folder, beneath in _folders_over(root, paths, unrestricted):
         left = {name: path for name, path in beneath.items() if path not in kept_back}
         if not left:
             continue
@@ -31,9 +36,9 @@ def restricted(root: Path, paths: Collection[str], *, for_a_model: bool = False)
     return kept_back
 
 
-def files_below(root: Path, paths: Collection[str]) -> list[ProjectFile]:
+def files_below(root: Path, paths: Collection[str], unrestricted: Container[str] = ()) -> list[ProjectFile]:
     """Return the project files over `paths`, but for those of the root and above, which the settings have."""
-    folders = (folder for folder, _ in _folders_over(root, paths) if not root.is_relative_to(folder))
+    folders = (folder for folder, _ in _folders_over(root, paths, unrestricted) if not root.is_relative_to(folder))
     return [ProjectFile.read(folder, root) for folder in folders]
 
 
@@ -48,7 +53,7 @@ def narrowed_by(files: Iterable[ProjectFile], settings: Settings, root: Path) ->
     return settings
 
 
-def _folders_over(root: Path, paths: Collection[str]) -> Iterator[tuple[Path, dict[str, str]]]:
+def _folders_over(root: Path, paths: Collection[str], unrestricted: Container[str]) -> Iterator[tuple[Path, dict[str, str]]]:
     """Yield each folder that has the file, outermost first, with the paths beneath it by their names from there."""
     for folder in (*reversed(root.parents), root):
         if os.path.lexists(folder / PROJECT_FILE):
@@ -59,7 +64,7 @@ def _folders_over(root: Path, paths: Collection[str]) -> Iterator[tuple[Path, di
         parent = path
         while (parent := parent.rpartition("/")[0]) and parent not in below:
             below.add(parent)
-    for parent in sorted(below):
+    for parent in sorted(folder for folder in below if folder not in unrestricted):
         if os.path.lexists(f"{root}/{parent}/{PROJECT_FILE}"):
             prefix = f"{parent}/"
             yield (

@@ -50,7 +50,7 @@ def narrow(listing: Listing, scope: Scope, settings: Settings) -> list[str]:
     kept -= excluded
     root = scope.target.root
     kept -= select(settings.exclude_patterns, kept, Target(root, root))[0]
-    kept_back = restricted(root, kept, for_a_model=scope.for_a_model)
+    kept_back = restricted(root, kept, listing.unrestricted, for_a_model=scope.for_a_model)
     listing.omitted |= {path: Omission.EXCLUDED for path in listing.files if path not in kept} | kept_back
     return [path for path in listing.files if path in kept and path not in kept_back]
 

@@ -52,6 +52,8 @@ class Snapshot:
     """The files that `.gitattributes` says are not generated, or not vendored."""
     note: Callable[[str], None] = _unheard
     """Tells the call of a file that could not be read or parsed as it should."""
+    unrestricted: Collection[str] = ()
+    """The folders that hold no `.wideread.toml`."""
     _held: dict[str, SourceFile] = field(default_factory=dict)
 
     @property
@@ -199,7 +201,7 @@ def take_snapshot(
     take = partial(take_snapshot, settings=settings, finder=finder, cache=cache, progress=progress)
     narrowed = partial(narrow, settings=settings)
     snapshot = Snapshot(
-        scope, files, omitted, reader, settings.own_paths, narrowed, take, doubted, listing.cleared, note
+        scope, files, omitted, reader, settings.own_paths, narrowed, take, doubted, listing.cleared, note, listing.unrestricted
     )
     for remark in listing.notes:
         note(remark)

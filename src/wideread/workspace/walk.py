@@ -9,10 +9,11 @@ from typing import NamedTuple
 from wideread.domain.omission import Omission
 from wideread.domain.text import some_of, valid_unicode
 from wideread.redaction.private_files import is_private
+from wideread.settings.files import PROJECT_FILE
 from wideread.workspace import kinds
 from wideread.workspace.folders import RULE_FILES, FolderRules, Repository
 from wideread.workspace.git import absences
-from wideread.workspace.paths import is_link, is_real_folder, with_slash
+from wideread.workspace.paths import folded, is_link, is_real_folder, with_slash
 from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
 
@@ -28,6 +29,8 @@ class Listing:
     """The files that only the name of a folder, such as `vendor`, calls a third party's."""
     cleared: set[tuple[str, Omission]] = field(default_factory=set)
     """The files that `.gitattributes` says are not generated, or not vendored."""
+    unrestricted: set[str] = field(default_factory=set)
+    """The folders that were seen to hold no `.wideread.toml`, however it is spelled. These end in no `/`."""
 
 
 class Folder(NamedTuple):
@@ -135,23 +138,27 @@ class Walk:
             self._record(folder.path, folder.omission or Omission.UNREADABLE)
             return []
         rules = self._enter(folder, entries)
-        folder = self._judged(folder._replace(rules=rules), entries)
+        folder = self._judged(folder if rules is folder.rules else folder._replace(rules=rules), entries)
         self._listed[folder.path] = rules, folder.omission
-        self._seen.update([folder.path.removesuffix("/")] if entries else [])
+        if entries:
+            self._seen.add(folder.path[:-1])
+        if PROJECT_FILE not in folded("/".join(entries)):
+            self._listing.unrestricted.add(folder.path[len(self._root) : -1])
         subfolders = []
         for name in entries.keys() - kinds.VERSION_CONTROL_FOLDERS:
             entry, path = entries[name], folder.path + name
-            is_folder = is_real_folder(entry)
-            omission = self._ruled_out(path, rules, is_folder, entry.is_file(follow_symlinks=False))
+            is_file = entry.is_file(follow_symlinks=False)
+            is_folder = not is_file and is_real_folder(entry)
+            omission = self._ruled_out(path, rules, is_folder, is_file)
             if not is_folder:
-                if irregular := _not_a_file(entry):
-                    omission = omission or folder.omission or irregular
+                if not is_file:
+                    omission = omission or folder.omission or _why_not_a_file(entry)
                 self._record(path, omission or self._for_its_kind(path, folder))
                 self._seen.add(path)
             elif omission in (Omission.GITIGNORED, Omission.PRIVATE):
                 self._record(path + "/", omission)
             else:
-                subfolders.append(folder._replace(path=path + "/", omission=omission or folder.omission))
+                subfolders.append(Folder(path + "/", rules, omission or folder.omission, folder.below_a_copy_folder))
         return subfolders
 
     def _judged(self, folder: Folder, entries: Collection[str]) -> Folder:
@@ -159,19 +166,20 @@ class Walk:
         if folder.omission or (self._asked_for + "/").startswith(folder.path):
             return folder
         is_below = folder.below_a_copy_folder
-        return folder._replace(
-            omission=kinds.omission_of_folder(folder.path.split("/")[-2], entries, is_below),
-            below_a_copy_folder=is_below or kinds.is_copy_folder(folder.path, entries),
-        )
+        omission = kinds.omission_of_folder(folder.path.rsplit("/", 2)[-2], entries, is_below)
+        return Folder(folder.path, folder.rules, omission, is_below or kinds.is_copy_folder(folder.path, entries))
 
     def _for_its_kind(self, path: str, folder: Folder) -> Omission | None:
         """Return what a file's folder, name and attributes say of it. The attributes have the last word."""
+        by_name = kinds.omission_by_name(path[len(folder.path) :])
+        if not (folder.rules.attributes or folder.below_a_copy_folder):
+            return folder.omission or by_name
         relative, declared = path[len(self._root) :], folder.rules.declared(path)
         if declared.get(Omission.VENDORED) and self._is_a_declared_copy_asked_for(folder.rules):
             del declared[Omission.VENDORED]
         self._listing.cleared |= {(relative, kind) for kind, is_so in declared.items() if not is_so}
         is_doubted = folder.below_a_copy_folder and Omission.VENDORED not in declared
-        reasons = (folder.omission, kinds.omission_by_name(path[len(folder.path) :]), *declared)
+        reasons = (folder.omission, by_name, *declared)
         omission = next((reason for reason in reasons if reason and declared.get(reason, True)), None)
         if is_doubted and not omission:
             self._listing.doubted.add(relative)
@@ -224,7 +232,7 @@ class Walk:
 
     def _record(self, path: str, omission: Omission | None) -> None:
         relative = path[len(self._root) :] or "./"
-        if valid_unicode(relative) != relative:
+        if not relative.isascii() and valid_unicode(relative) != relative:
             relative = os.fsencode(relative).decode("utf-8", "backslashreplace")
             omission = omission or Omission.BAD_NAME
         if omission:
@@ -233,7 +241,7 @@ class Walk:
             self._listing.files.append(relative)
 
 
-def _not_a_file(entry: os.DirEntry[str]) -> Omission | None:
+def _why_not_a_file(entry: os.DirEntry[str]) -> Omission:
     if is_link(entry):
         return Omission.SYMLINK if os.path.exists(entry.path) else Omission.BROKEN_LINK
-    return None if entry.is_file() else Omission.SPECIAL_FILE
+    return Omission.SPECIAL_FILE
