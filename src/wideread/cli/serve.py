@@ -10,7 +10,8 @@ import click
 
 from wideread.catalog import SUITES, TOOLS
 from wideread.cli.invocation import exit_on_failure, make_runner, root_option
-from wideread.settings import load_settings
+from wideread.redaction import kingfisher
+from wideread.settings import default_settings, load_settings
 from wideread.workspace.survey import Survey
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,9 @@ def serve(
     roots: tuple[str, ...],
 ) -> None:
     """Serve MCP on standard input and output."""
+    # With no home folder, say, the first call reports what is wrong.
+    with suppress(OSError, RuntimeError):
+        kingfisher.compile_in_background(default_settings(os.environ).rules_dir)
     from wideread.server.server import serve_on, standard_streams
 
     if not over_http and (host is not None or port is not None):

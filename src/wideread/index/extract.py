@@ -85,6 +85,10 @@ class Extracted:
                 self._decoded[extractor.name] = dict(zip(texts, values, strict=True))
         return self._decoded[extractor.name]
 
+    def versions(self, extractor: Extractor[Any]) -> dict[str, str]:
+        """Return the version of the text that the extractor was given, for each file that it could parse."""
+        return {row.path: row.version for row in self._rows[extractor.name] if row.path not in self.unparsed}
+
     def derived(self, name: str, depends_on: str, compute: Callable[[], Data]) -> Data:
         """A fact about all of the files, kept as JSON until one of them, or `depends_on`, changes."""
         stamps = [(row.path, row.version, row.fault) for extracts in self._rows.values() for row in extracts]

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from wideread.domain.omission import Omission
 from wideread.formats.json import plain_json
@@ -32,6 +33,18 @@ _NAMEABLE = frozenset(
 )
 
 
+class Findings(NamedTuple):
+    """All that resolvers have learned from a project. Given the same again, they come to the same results."""
+
+    name: str
+    files: set[str]
+    own_files: list[str]
+    sources: dict[str, FileImports]
+    texts: dict[str, str]
+    beyond: dict[str, FileImports | None]
+    notes: list[str]
+
+
 class Project:
     """A project's files and manifests. Paths are relative to the root, which as a folder is the empty string."""
 
@@ -44,6 +57,8 @@ class Project:
     ) -> None:
         self._snapshot, self._read_sources = snapshot, read_sources
         self._texts: dict[str, str] = {}
+        self._beyond: dict[str, FileImports | None] = {}
+        self._notes: list[str] = []
         self.name = snapshot.target.root.name
         self.is_source = is_source
         """Whether a path suggests the project's own source, and not a test or an example."""
@@ -53,6 +68,21 @@ class Project:
         self.files = listed | {path for path, why in omitted.items() if why in _NAMEABLE}
         self.own_files = sorted(
             path for path in self.files if path in listed or omitted[path] is not Omission.VENDORED
+        )
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(
+            self.name, self.files, self.own_files, self.sources, self._texts, self._beyond, self._notes
+        )
+
+    def confirms(self, earlier: Findings) -> bool:
+        """Look again at all that was looked at earlier, and return True if nothing differs."""
+        return (
+            (self.name, self.files, self.own_files, self.sources) == earlier[:4]
+            and all(self.text(path) == text for path, text in earlier.texts.items())
+            and self.sources_of(earlier.beyond)
+            == {path: held for path, held in earlier.beyond.items() if held}
         )
 
     @cached_property
@@ -75,6 +105,7 @@ class Project:
         scans = {path: scan_file(path, self._snapshot.reader, keep_generated=False) for path in unread}
         files = {path: scan for path, scan in scans.items() if not scan.omission}
         beyond = self._read_sources(replace(self._snapshot.quiet(), files=files)) if files else {}
+        self._beyond |= {path: beyond.get(path) for path in unread}
         return {path: source for path in wanted if (source := self.sources.get(path) or beyond.get(path))}
 
     def text(self, path: str) -> str:
@@ -96,6 +127,7 @@ class Project:
             return table(parse(text)) if text.strip() else {}
         except (ValueError, RecursionError):
             note = f"{path} is not valid, so imports were resolved without it."
+            self._notes.append(note)
             self._snapshot.note(note)
             return {}
 

@@ -39,6 +39,12 @@ def load_in_background(cache_dir: Path) -> None:
         threading.Thread(target=_try_to_load, args=(cache_dir,), name="load-kingfisher", daemon=True).start()
 
 
+def compile_in_background(cache_dir: Path) -> None:
+    """Start the compiling that a new machine needs, which takes seconds. Rules that are compiled stay unloaded."""
+    if not any(cache_dir.glob("*")):
+        load_in_background(cache_dir)
+
+
 def find_secrets(text: str, cache_dir: Path) -> list[Secret]:
     """Every finding, with the invisible ones: AWS secret keys are among those."""
     # The first line break hides a byte order mark and the spaces hide NULs. Either would make Kingfisher

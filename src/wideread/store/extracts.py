@@ -47,6 +47,13 @@ class Extracts:
         with transaction(self._db):
             self._db.executemany("INSERT OR REPLACE INTO extracts VALUES (?,?,?,?,?)", extracts)
 
+    def trim(self, prefix: str, most: int) -> None:
+        """Of the extractors whose names start with `prefix`, keep only the rows that were written last."""
+        rows = "SELECT rowid FROM extracts WHERE extractor GLOB ? ORDER BY rowid DESC LIMIT -1 OFFSET ?"
+        if oldest := self._db.execute(rows, (f"{prefix}*", most)).fetchall():
+            with transaction(self._db):
+                self._db.executemany("DELETE FROM extracts WHERE rowid = ?", oldest)
+
     def delete(self, paths: Iterable[str]) -> None:
         with transaction(self._db):
             self._db.executemany("DELETE FROM extracts WHERE path = ?", [(path,) for path in paths])

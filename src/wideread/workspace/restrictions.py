@@ -38,7 +38,9 @@ def restricted(
 
 def files_below(root: Path, paths: Collection[str], unrestricted: Container[str] = ()) -> list[ProjectFile]:
     """Return the project files over `paths`, but for those of the root and above, which the settings have."""
-    folders = (folder for folder, _ in _folders_over(root, paths, unrestricted) if not root.is_relative_to(folder))
+    folders = (
+        folder for folder, _ in _folders_over(root, paths, unrestricted) if not root.is_relative_to(folder)
+    )
     return [ProjectFile.read(folder, root) for folder in folders]
 
 
@@ -53,7 +55,9 @@ def narrowed_by(files: Iterable[ProjectFile], settings: Settings, root: Path) ->
     return settings
 
 
-def _folders_over(root: Path, paths: Collection[str], unrestricted: Container[str]) -> Iterator[tuple[Path, dict[str, str]]]:
+def _folders_over(
+    root: Path, paths: Collection[str], unrestricted: Container[str]
+) -> Iterator[tuple[Path, dict[str, str]]]:
     """Yield each folder that has the file, outermost first, with the paths beneath it by their names from there."""
     for folder in (*reversed(root.parents), root):
         if os.path.lexists(folder / PROJECT_FILE):

@@ -201,7 +201,17 @@ def take_snapshot(
     take = partial(take_snapshot, settings=settings, finder=finder, cache=cache, progress=progress)
     narrowed = partial(narrow, settings=settings)
     snapshot = Snapshot(
-        scope, files, omitted, reader, settings.own_paths, narrowed, take, doubted, listing.cleared, note, listing.unrestricted
+        scope,
+        files,
+        omitted,
+        reader,
+        settings.own_paths,
+        narrowed,
+        take,
+        doubted,
+        listing.cleared,
+        note,
+        listing.unrestricted,
     )
     for remark in listing.notes:
         note(remark)

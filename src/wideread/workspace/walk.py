@@ -158,7 +158,9 @@ class Walk:
             elif omission in (Omission.GITIGNORED, Omission.PRIVATE):
                 self._record(path + "/", omission)
             else:
-                subfolders.append(Folder(path + "/", rules, omission or folder.omission, folder.below_a_copy_folder))
+                subfolders.append(
+                    Folder(path + "/", rules, omission or folder.omission, folder.below_a_copy_folder)
+                )
         return subfolders
 
     def _judged(self, folder: Folder, entries: Collection[str]) -> Folder:
@@ -167,7 +169,9 @@ class Walk:
             return folder
         is_below = folder.below_a_copy_folder
         omission = kinds.omission_of_folder(folder.path.rsplit("/", 2)[-2], entries, is_below)
-        return Folder(folder.path, folder.rules, omission, is_below or kinds.is_copy_folder(folder.path, entries))
+        return Folder(
+            folder.path, folder.rules, omission, is_below or kinds.is_copy_folder(folder.path, entries)
+        )
 
     def _for_its_kind(self, path: str, folder: Folder) -> Omission | None:
         """Return what a file's folder, name and attributes say of it. The attributes have the last word."""

@@ -3,39 +3,94 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 from wideread.domain.progress import Progress
-from wideread.index.extract import extract
+from wideread.index.extract import extract, stamp_of
 from wideread.index.hints import Role, hinted_role
 from wideread.index.imports.extractor import IMPORTS
 from wideread.index.imports.graph import Import, ImportGraph, Name
 from wideread.languages import imports_of, is_code, language_name
 from wideread.languages.imports import FileImports, ImportResolver, Reach, Resolved, Statement, TreeResolver
-from wideread.languages.project import Project
+from wideread.languages.project import Findings, Project
 from wideread.languages.record import Imports
 from wideread.store.extracts import Extracts
 from wideread.workspace.snapshot import Snapshot
 
 
-def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> ImportGraph:
-    def read(files: Snapshot) -> tuple[dict[str, FileImports], dict[str, str]]:
-        extracted = extract(files, store, progress, [IMPORTS], filter(imports_of, files.files))
-        return {
-            path: FileImports.from_json(data) for path, data in extracted[IMPORTS].items()
-        }, extracted.unparsed
+class _Sources(NamedTuple):
+    """The statements of a snapshot's files."""
 
+    imports: dict[str, FileImports]
+    versions: dict[str, str]
+    """For each file that was parsed, the version of the text that its statements come from."""
+    unparsed: dict[str, str]
+
+
+class _Built(NamedTuple):
+    """A graph, with all that it was made from."""
+
+    graph: ImportGraph
+    sources: _Sources
+    paths: list[str]
+    findings: Findings
+
+
+# The last graph, by its root. A server is asked about the same files again and again, and few of them change.
+_last: dict[Path, _Built] = {}
+
+
+def build_graph(snapshot: Snapshot, store: Extracts, progress: Progress) -> ImportGraph:
+    """Return the graph of a snapshot. Later calls may be given the same one, so it must not be changed."""
+    root, paths = snapshot.target.root, list(snapshot.files)
+    last = _last.get(root)
+    sources = _read(snapshot, store, progress, last.sources if last else None)
+    progress.report("Resolving imports", 35)
+    project = Project(
+        snapshot,
+        sources.imports,
+        lambda beyond: _read(beyond, store, progress, None).imports,
+        lambda path: hinted_role(path) is Role.SOURCE,
+    )
+    is_of_the_same_files = last and (last.paths, last.sources.unparsed) == (paths, sources.unparsed)
+    if last and is_of_the_same_files and project.confirms(last.findings):
+        for note in last.findings.notes:
+            snapshot.note(note)
+        _last[root] = last._replace(sources=sources)
+        return last.graph
+    # The old graph's memory is freed for the new one.
+    del last
+    _last.clear()
+    graph = _resolve(snapshot, project, sources.unparsed, progress)
+    _last[root] = _Built(graph, sources, paths, project.findings)
+    return graph
+
+
+def _read(snapshot: Snapshot, store: Extracts, progress: Progress, earlier: _Sources | None) -> _Sources:
+    known, versions = (earlier.imports, earlier.versions) if earlier else ({}, {})
+    wanted = {path: stamp_of(scan.digest) for path, scan in snapshot.files.items() if imports_of(path)}
+    kept = {path: version for path, version in wanted.items() if versions.get(path) == version}
+    extracted = extract(snapshot, store, progress, [IMPORTS], (path for path in wanted if path not in kept))
+    fresh = extracted[IMPORTS]
+    imports = {
+        path: known[path] if path in kept else FileImports.from_json(fresh[path])
+        for path in wanted
+        if path in kept or path in fresh
+    }
+    return _Sources(imports, kept | extracted.versions(IMPORTS), extracted.unparsed)
+
+
+def _resolve(
+    snapshot: Snapshot, project: Project, unparsed: dict[str, str], progress: Progress
+) -> ImportGraph:
     @cache
     def resolver_for(family: Imports) -> ImportResolver:
         return family.resolver()(project)
 
-    sources, unparsed = read(snapshot)
-    progress.report("Resolving imports", 35)
-    project = Project(
-        snapshot, sources, lambda beyond: read(beyond)[0], lambda path: hinted_role(path) is Role.SOURCE
-    )
     imports: dict[str, list[Import]] = {path: [] for path in unparsed}
     roots: dict[str, Mapping[str, Resolved]] = {}
-    for path, source in sources.items():
+    for path, source in project.sources.items():
         progress.check()
         resolver = resolver_for(imports_of(path))
         imports[path] = [

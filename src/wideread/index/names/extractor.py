@@ -10,6 +10,7 @@ from wideread.languages import language_in
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
+OCCURRENCES_OF = "occurrences of "
 _LONGEST_LINE = 160
 
 
@@ -41,7 +42,7 @@ SCOPES = Extractor("scopes", _scopes, reads_scripts=True)
 
 
 def occurrences_of(word: str) -> Extractor[list[Occurrence]]:
-    return Extractor(f"occurrences of {word}", partial(_occurrences, word), reads_scripts=True)
+    return Extractor(OCCURRENCES_OF + word, partial(_occurrences, word), reads_scripts=True)
 
 
 def _occurrences(word: str, path: str, text: str, tree: "Tree | None") -> list[Occurrence]:

@@ -5,21 +5,25 @@ from typing import Any
 
 from wideread.index.extract import Extracted, Extractor
 from wideread.index.names.definitions import Definition, file_of
-from wideread.index.names.extractor import SCOPES, Occurrence, occurrences_of
+from wideread.index.names.extractor import OCCURRENCES_OF, SCOPES, Occurrence, occurrences_of
 from wideread.index.terms import term_list
 from wideread.index.update import version_of
-from wideread.store.documents import Documents
+from wideread.store.project_cache import IndexTables
 from wideread.workspace.reader import read_bytes
 from wideread.workspace.snapshot import Snapshot
 
 Extract = Callable[[Sequence[Extractor[Any]], Iterable[str]], Extracted]
 
+# There is a row for each word that was asked for and each file that holds it, and no end of words.
+_MOST_STORED_ROWS = 10_000
+
 
 class WordSearch:
     """Searches one snapshot. It uses the search index for the files that are in it, and never waits to build it."""
 
-    def __init__(self, snapshot: Snapshot, documents: Documents, extract: Extract) -> None:
+    def __init__(self, snapshot: Snapshot, documents: IndexTables, extract: Extract) -> None:
         self._snapshot, self._documents, self._extract = snapshot, documents, extract
+        documents.extracts.trim(OCCURRENCES_OF, _MOST_STORED_ROWS)
         self._found: dict[str, dict[str, list[Occurrence]]] = {}
         self.unparsed: set[str] = set()
         """The files that may hold a word that was asked for, but could not be searched or parsed."""

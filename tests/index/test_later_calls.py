@@ -1,0 +1,57 @@
+"""What one call keeps for the next must never hide a change, nor grow without end."""
+
+import pytest
+
+from tests.index.test_extract import indexed, stored
+from wideread.index.names import search
+
+
+def graph(project, **arguments):
+    with indexed(project, **arguments) as index:
+        return index.imports
+
+
+def targets(project, path, **arguments):
+    return [link.target for link in graph(project, **arguments).edges if link.path == path]
+
+
+def aliasing(folder):
+    return f'{{"compilerOptions": {{"paths": {{"@/*": ["./{folder}/*"]}}}}}}'
+
+
+def test_the_graph_is_kept_while_no_import_changes(project):
+    first = graph(project.write({"a.py": "import b\n", "b.py": "", "c.py": ""}))
+    assert graph(project.write({"a.py": "import b\nprint(b)\n"})) is first
+    assert targets(project.write({"a.py": "import c\nprint(c)\n"}), "a.py") == ["c.py"]
+
+
+def test_a_file_that_comes_or_goes_changes_the_graph(project):
+    assert targets(project.write({"a.js": "import './b.css'\n"}), "a.js") == []
+    assert targets(project.write({"b.css": "p {}\n"}), "a.js") == ["b.css"]
+    assert targets(project.write({".widereadignore": "b.css\n"}), "a.js") == []
+
+
+@pytest.mark.parametrize("excluded", [[], ["tsconfig.json"]])
+def test_a_changed_manifest_changes_the_graph(project, excluded):
+    project.write({"a.ts": "import '@/x'\n", "old/x.ts": "", "new/x.ts": ""})
+    for folder in ("old", "new"):
+        project.write({"tsconfig.json": aliasing(folder)})
+        assert targets(project, "a.ts", exclude_patterns=excluded) == [f"{folder}/x.ts"]
+
+
+def test_a_graph_that_is_kept_repeats_its_notes(project):
+    project.write({"a.ts": "import '@/x'\n", "tsconfig.json": "{"})
+    for _ in range(2):
+        assert "tsconfig.json is not valid" in str(project.call("usages", symbol="x")["receipt"]["notes"])
+
+
+def test_only_the_latest_occurrences_stay_stored(project, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_STORED_ROWS", 1)
+    words = ["apple", "pear", "plum"]
+    project.write({"a.txt": " ".join(words)})
+    for word in words:
+        assert len(project.call("usages", symbol=word)["usages"]) == 1
+    with stored(project) as tables:
+        assert [word for word in words if tables.extracts.of(f"occurrences of {word}", ["a.txt"])] == words[
+            1:
+        ]
