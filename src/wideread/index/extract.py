@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 Data = TypeVar("Data")
 
 _BATCH_BYTES = 256 * 1024
+# Less is parsed in the time that a further process takes to start.
+_BYTES_WORTH_A_WORKER = 3 * _BATCH_BYTES
 _MAX_WORKERS = 4
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -141,7 +143,8 @@ def _refreshed(
 ) -> Iterator[list[Extract]]:
     tasks = (_Task(path, snapshot.load(path).text, extractors) for path, extractors in stale.items())
     done = 0
-    with Pool(min(_MAX_WORKERS, CORES)) as pool:
+    size = sum(snapshot.files[path].size for path in stale)
+    with Pool(min(_MAX_WORKERS, CORES, 1 + size // _BYTES_WORTH_A_WORKER)) as pool:
         for rows in pool.map(_contained, batches(tasks, lambda task: len(task.text), _BATCH_BYTES), ahead=8):
             yield rows
             done += len({row.path for row in rows})

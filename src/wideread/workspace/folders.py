@@ -73,7 +73,7 @@ class FolderRules:
         return rules._ignoring(folder, folder + ".git/info/exclude")
 
     def hides(self, path: str, is_folder: bool) -> bool:
-        return bool(self.hidden) and any(stack.matches(path, is_folder) for stack in self.hidden.values())
+        return any(stack.matches(path, is_folder) for stack in self.hidden.values())
 
     def declared(self, path: str) -> dict[Omission, bool]:
         """Return whether the attributes call a file generated, and whether vendored, where they say."""

@@ -7,7 +7,7 @@ with the repository. Text is loaded when needed and compared with that digest.
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from wideread.domain.decode import undecoded_note
@@ -171,24 +171,19 @@ def take_snapshot(
 ) -> Snapshot:
     progress.report("Listing files", 2)
     target = scope.target
-    listing = walk(target, settings.own_paths)
+    reader = Reader(target.root, finder, settings.max_file_bytes)
+    recall = lru_cache(partial(_recall, cache, reader, target))
+    listing = walk(target, settings.own_paths, meanwhile=recall)
     drop_secret_names(listing)
-    known = cache.scans.all()
+    known, unchanged = recall()
     listed = set(listing.files)
-    gone = [path for path in known if path not in listed and target.covers(path)]
+    gone = [path for path in known if path not in listed]
     if gone:
         cache.documents.delete(gone)
 
-    reader = Reader(target.root, finder, settings.max_file_bytes)
     paths = narrow(listing, scope, settings)
     kept = _kept_if_generated(target, listing.cleared)
-    stale = [
-        path
-        for path in paths
-        if path not in known
-        or (path in kept and known[path].omission)
-        or known[path].stamp != (reader.stamp(path) or None)
-    ]
+    stale = [path for path in paths if path not in unchanged or (path in kept and known[path].omission)]
     scanned = scan_files(stale, reader, kept, progress)
     if scanned or gone:
         cache.scans.update(scanned, gone)
@@ -217,6 +212,14 @@ def take_snapshot(
         note(remark)
     snapshot._note_undecoded(files)
     return snapshot
+
+
+def _recall(cache: ProjectCache, reader: Reader, target: Target) -> tuple[dict[str, Scan], set[str]]:
+    """Return the stored scans of the target's files, and the paths of those that still hold."""
+    known = cache.scans.all()
+    if target.path != target.root:
+        known = {path: scan for path, scan in known.items() if target.covers(path)}
+    return known, {path for path, scan in known.items() if scan.stamp and scan.stamp == reader.stamp(path)}
 
 
 def _kept_if_generated(target: Target, cleared: Collection[tuple[str, Omission]]) -> set[str]:

@@ -1,7 +1,8 @@
 """Listing a target: each path is either a file to read or left out with a reason."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from wideread.workspace.git import absences
 from wideread.workspace.paths import folded, is_link, is_real_folder, with_slash
 from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
+
+Chore = Callable[[], object]
 
 
 @dataclass
@@ -44,9 +47,12 @@ class Folder(NamedTuple):
     below_a_copy_folder: bool = False
 
 
-def walk(target: Target, own_paths: Collection[Path] = ()) -> Listing:
-    """List `target`. `own_paths` are wideread's, and are never entered."""
-    return Walk(target, own_paths).run()
+def walk(target: Target, own_paths: Collection[Path] = (), meanwhile: Chore | None = None) -> Listing:
+    """List `target`. `own_paths` are wideread's, and are never entered.
+
+    `meanwhile` is work to do while git lists its files, if git is asked at all.
+    """
+    return Walk(target, own_paths, meanwhile).run()
 
 
 def barred(target: Target, own_paths: Collection[Path]) -> Omission | None:
@@ -72,7 +78,8 @@ def unwritable(target: Target, own_paths: Collection[Path]) -> Omission | None:
 class Walk:
     """One walk of a target, which applies the ignore rules as it enters each folder."""
 
-    def __init__(self, target: Target, own_paths: Collection[Path]) -> None:
+    def __init__(self, target: Target, own_paths: Collection[Path], meanwhile: Chore | None = None) -> None:
+        self._meanwhile = meanwhile
         self._target = self._asked_for = target.path.as_posix()
         self._root = with_slash(target.root)
         self._own_paths = {folder.resolve().as_posix() for folder in own_paths}
@@ -127,6 +134,11 @@ class Walk:
         rules = rules.entering(folder.path, names, self._target, self._listing.notes)
         if rules.repository:
             self._repositories[rules.repository.top] = rules.repository
+            if chore := self._meanwhile:
+                self._meanwhile = None
+                with ThreadPoolExecutor(1) as thread:
+                    thread.submit(rules.repository.listing)
+                    chore()
         return rules
 
     def _list(self, folder: Folder) -> list[Folder]:
@@ -228,7 +240,7 @@ class Walk:
             return Omission.PRIVATE
         if rules.git_ignores(path, is_folder=is_folder, git_would_list=is_file):
             return Omission.GITIGNORED
-        if rules.hides(path, is_folder):
+        if rules.hidden and rules.hides(path, is_folder):
             return Omission.HIDDEN
         if not is_folder and is_private(path):
             return Omission.PRIVATE
