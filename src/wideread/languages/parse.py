@@ -82,6 +82,14 @@ def syntax_errors(path: str, text: str) -> list[int] | None:
     return sorted(lines)
 
 
+def captured(tree: Tree, patterns: str) -> list[tuple[str, Node]]:
+    """Return what a tree-sitter query captures, each node after its capture's name, in the order of the file."""
+    found = QueryCursor(_query(tree.language, patterns)).captures(tree.root_node)
+    return sorted(
+        ((name, node) for name in found for node in found[name]), key=lambda pair: _outer_first(pair[1])
+    )
+
+
 @cache
 def _grammar(place: str) -> tree_sitter.Language:
     return tree_sitter.Language(resolve_name(place)())

@@ -8,8 +8,8 @@ from functools import cached_property
 from posixpath import dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from wideread.languages import loads_with_its_folder
 from wideread.languages.imports import Form, Reach, Resolved
+from wideread.languages import loads_with_its_folder, runs_on_load
 
 
 class Name(NamedTuple):
@@ -43,6 +43,11 @@ class Import(NamedTuple):
     def is_firm(self) -> bool:
         """True if the import binds two files when they are loaded. The other kinds are how a cycle is avoided."""
         return not (self.type_only or self.in_function or self.form in ("dynamic", "submodule"))
+
+    @property
+    def runs_at_once(self) -> bool:
+        """True if loading the importer runs the target. What an autoloader finds waits until it is used."""
+        return self.is_firm and self.form != "implicit" and runs_on_load(self.path)
 
 
 @dataclass

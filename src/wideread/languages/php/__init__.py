@@ -1,6 +1,6 @@
 """The record of PHP."""
 
-from wideread.languages.record import Language, lazy
+from wideread.languages.record import Imports, Language, lazy
 
 PHP = Language(
     "php",
@@ -14,5 +14,6 @@ PHP = Language(
     security=lazy("php.tables:SECURITY"),
     test_cases=lazy("php.tables:CASES"),
     test_customs=lazy("php.tables:CUSTOMS"),
+    imports=Imports("php", lazy("php.imports:read"), lazy("php.resolver:PhpResolver"), needs_tree=True),
 )
 LANGUAGES = (PHP,)

@@ -1,6 +1,6 @@
 """The record of Ruby."""
 
-from wideread.languages.record import HASH, Language, lazy
+from wideread.languages.record import HASH, Imports, Language, lazy
 
 RUBY = Language(
     "ruby",
@@ -16,5 +16,12 @@ RUBY = Language(
     test_cases=lazy("ruby.tables:CASES"),
     test_customs=lazy("ruby.tables:CUSTOMS"),
     comments=HASH,
+    imports=Imports(
+        "ruby",
+        lazy("ruby.imports:read"),
+        lazy("ruby.resolver:RubyResolver"),
+        needs_tree=True,
+        run_on_load=True,
+    ),
 )
 LANGUAGES = (RUBY,)

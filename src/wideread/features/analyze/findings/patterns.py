@@ -11,7 +11,7 @@ from wideread.features.analyze.codebase import Codebase
 from wideread.features.analyze.findings.kinds import FindingKind, ReviewFinding, at
 from wideread.index.hints import PLAINLY_FOR_TESTS, is_of_the_product
 from wideread.index.imports.graph import Import
-from wideread.languages import has_inline_tests, runs_on_load
+from wideread.languages import has_inline_tests
 
 HUB = FindingKind(
     "hub",
@@ -127,7 +127,7 @@ def _cycles(codebase: Codebase) -> Iterator[ReviewFinding]:
 
 def _is_run_at_once(edge: Import) -> bool:
     is_run = not edge.path.endswith((".pyi", ".d.ts"))
-    return edge.is_firm and is_run and runs_on_load(edge.path)
+    return is_run and edge.runs_at_once
 
 
 def _tangles(graph: _Graph) -> list[list[str]]:

@@ -185,7 +185,8 @@ class _Usage:
 
 def _may_use(path: str, suspect: Suspect) -> bool:
     """Configuration further up, such as a CI workflow, can be for any project below."""
-    family = family_of(path)
+    # Code in a language whose packages are not checked, such as a PHP template, can name another's.
+    family = family_of(path) if family_of(path) in _FAMILIES.values() else None
     if path.startswith(suspect.scope):
         return family in (None, _FAMILIES[suspect.package.ecosystem])
     folder = dirname(path)

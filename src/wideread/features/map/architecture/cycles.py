@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wideread.code.graphs import shortest_cycle, strongly_connected
-from wideread.features.map.architecture.components import Components
+from wideread.features.map.architecture.components import Components, one_for_each_pair
 from wideread.features.map.architecture.ordering import NodePair, successors
 from wideread.index.imports.graph import Import
-from wideread.languages import runs_on_load
 
 SEVERITIES = ("low", "medium", "high")
 
@@ -27,9 +26,13 @@ class Cycle:
 def find_cycles(components: Components) -> list[Cycle]:
     """Return the cycles among files and among components, the worst first."""
     structure = components.structure
-    cycles = [
-        Cycle("file", "high" if runs_on_load(members[0]) else "low", members, imports)
+    at_once = one_for_each_pair(edge for edge in structure.source_imports if edge.runs_at_once)
+    cycles = [Cycle("file", "high", members, imports) for members, imports in _tangles(at_once, {})]
+    on_load = [cycle.members for cycle in cycles]
+    cycles += [
+        Cycle("file", "low", members, imports)
         for members, imports in _tangles(structure.firm_imports, {})
+        if members not in on_load
     ]
     # A group is no unit of the design, so its files stand for themselves.
     packages = {
