@@ -59,7 +59,9 @@ params.require('shop/cart'); load(record) # require 'shop/cart'
 """,
         "spec/shop_spec.rb": "require 'spec_helper' @@ spec/spec_helper.rb\nrequire 'shop' @@ lib/shop.rb",
     }
-    others = "lib/shop/cart.rb shop-pay/lib/shop/pay.rb spec/spec_helper.rb spec/fixtures/gem/lib/rack/utils.rb"
+    others = (
+        "lib/shop/cart.rb shop-pay/lib/shop/pay.rb spec/spec_helper.rb spec/fixtures/gem/lib/rack/utils.rb"
+    )
     check(project, files | dict.fromkeys(others.split(), ""))
 
 
@@ -119,7 +121,7 @@ def test_only_files_that_require_each_other_are_a_fault_of_load_order(project):
             "src/F.php": "<?php class F { public E $e; }",
         }
     )
-    cycles = project.call("map", granularity="file")["cycles"]
+    cycles = project.call("architecture_map", granularity="file")["cycles"]
     assert [(cycle["severity"], cycle["members"][0]) for cycle in cycles] == [
         ("high", "lib/c.rb"),
         ("low", "app/models/a.rb"),
@@ -136,4 +138,4 @@ def test_coverage_tells_namesakes_apart_by_the_imports(project):
             "tests/PostTest.php": "<?php use App\\Models\\Post; class PostTest { function testIt() { new Post(); } }",
         }
     )
-    assert [gap["path"] for gap in project.call("coverage")["gaps"]] == ["src/Http/Post.php"]
+    assert [gap["path"] for gap in project.call("coverage_assess")["gaps"]] == ["src/Http/Post.php"]
