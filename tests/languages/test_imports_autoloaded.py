@@ -138,4 +138,13 @@ def test_coverage_tells_namesakes_apart_by_the_imports(project):
             "tests/PostTest.php": "<?php use App\\Models\\Post; class PostTest { function testIt() { new Post(); } }",
         }
     )
-    assert [gap["path"] for gap in project.call("coverage_assess")["gaps"]] == ["src/Http/Post.php"]
+    assert [gap["file"] for gap in project.call("coverage_assess")["gaps"]] == ["src/Http/Post.php"]
+
+
+def test_migrations_do_not_keep_an_application_in_one_component(project):
+    paths = [f"app/{part}/a{n}.rb" for part in ("models", "jobs") for n in range(12)]
+    paths += [f"db/migrate/{n}_add.rb" for n in range(20)] + [
+        f"part{n}/{name}.rb" for n in range(10) for name in "ab"
+    ]
+    components = project.write(dict.fromkeys(paths, "")).call("architecture_map")["components"]
+    assert {"app/models", "app/jobs"} <= {component["name"] for component in components}

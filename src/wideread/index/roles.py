@@ -9,7 +9,7 @@ from wideread.index.borrowed import MAY_BE_BORROWED, ORIGIN, holder_of, is_licen
 from wideread.index.extract import Extracted
 from wideread.index.hints import PLAINLY_FOR_TESTS, SAMPLE_FOLDER, Role, hinted_role, is_of_the_product
 from wideread.index.imports.graph import Import, ImportGraph
-from wideread.languages import has_inline_tests, language_of, loads_with_its_folder
+from wideread.languages import autoloads, has_inline_tests, language_of, loads_with_its_folder
 from wideread.languages.imports import Reach
 from wideread.workspace.snapshot import Snapshot
 
@@ -88,8 +88,8 @@ def own_among_doubted(snapshot: Snapshot, imports_of: Callable[[Snapshot], Impor
 
 
 def _may_be_loaded_unseen(path: str, graph: ImportGraph) -> bool:
-    """Return True for a route that a framework finds by its path, or a file whose imports we cannot read."""
-    return bool(language_of(path) and (path not in graph.imports or _ROUTED.search(path)))
+    """Return True for a file that a framework finds by its path or its class, or one whose imports we cannot read."""
+    return bool(language_of(path) and (path not in graph.imports or autoloads(path) or _ROUTED.search(path)))
 
 
 def _owner_test(snapshot: Snapshot, product: list[str]) -> Callable[[str], bool]:

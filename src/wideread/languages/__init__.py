@@ -118,6 +118,10 @@ def runs_on_load(path: str) -> bool:
     return bool((imports := imports_of(path)) and imports.run_on_load)
 
 
+def autoloads(path: str) -> bool:
+    return bool((imports := imports_of(path)) and imports.autoloads)
+
+
 def loads_with_its_folder(path: str) -> bool:
     return bool((imports := imports_of(path)) and imports.whole_folders)
 

@@ -46,6 +46,8 @@ class Imports(NamedTuple):
     """Importing a file runs it, so a cycle can leave a name undefined."""
     whole_folders: bool = False
     """An import names a folder, and so loads every file in it."""
+    autoloads: bool = False
+    """A framework can load a file by its class's name, so one that nothing imports may be in use."""
 
 
 class Language(NamedTuple):

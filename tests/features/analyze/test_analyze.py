@@ -113,7 +113,7 @@ def test_a_bom_and_crlf_and_utf_16_change_nothing(project):
 
 
 def test_languages_that_are_not_covered_are_named(project):
-    result = project.write({"a.swift": "// a\nlet a = 1", "b.rb": "a = 1"}).call(
+    result = project.write({"a.swift": "// a\nlet a = 1", "b.lua": "a = 1"}).call(
         "codebase_analyze", focus=["dependencies"]
     )
     assert "do not cover Swift" in " ".join(result["receipt"]["notes"])

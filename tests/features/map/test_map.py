@@ -291,7 +291,7 @@ def test_code_whose_imports_are_not_read_has_no_layers_and_no_all_clear(project,
 
 
 def test_an_all_clear_says_how_much_it_covers(project):
-    result = mapped(project, APP | {"deploy.rb": "require 'x'\n"})
+    result = mapped(project, APP | {"deploy.lua": "require 'x'\n"})
     assert "No import cycle was found in the 4 of 5 source files" in result["summary"]
     assert result["unchecked"] == []
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from posixpath import dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from wideread.languages.imports import Form, Reach, Resolved
 from wideread.languages import loads_with_its_folder, runs_on_load
+from wideread.languages.imports import Form, Reach, Resolved
 
 
 class Name(NamedTuple):

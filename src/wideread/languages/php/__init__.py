@@ -14,6 +14,8 @@ PHP = Language(
     security=lazy("php.tables:SECURITY"),
     test_cases=lazy("php.tables:CASES"),
     test_customs=lazy("php.tables:CUSTOMS"),
-    imports=Imports("php", lazy("php.imports:read"), lazy("php.resolver:PhpResolver"), needs_tree=True),
+    imports=Imports(
+        "php", lazy("php.imports:read"), lazy("php.resolver:PhpResolver"), needs_tree=True, autoloads=True
+    ),
 )
 LANGUAGES = (PHP,)

@@ -22,6 +22,7 @@ RUBY = Language(
         lazy("ruby.resolver:RubyResolver"),
         needs_tree=True,
         run_on_load=True,
+        autoloads=True,
     ),
 )
 LANGUAGES = (RUBY,)

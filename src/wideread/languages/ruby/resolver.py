@@ -45,18 +45,30 @@ class RubyResolver:
             for name in source.defines:
                 self._definers.setdefault(name, []).append(path)
         self._known = {outer for name in self._definers for outer in _outwards(name)}
+        defining = {path for paths in self._definers.values() for path in paths}
+        self._without_constants = {
+            _plain(feature): [path for path in paths if path not in defining and project.is_source(path)]
+            for feature, paths in self._features.items()
+        }
         self._homes = cache(self._find_homes)
 
     def resolve(self, path: str, statement: Statement) -> list[Resolved]:
         if statement.form != "implicit":
             return [self._required(path, statement.module)]
         name = self._in_full(statement.module, statement.scope.split())
+        if name not in self._known and (file := self._named_for(path, name)):
+            return [to_file(file)]
         known = next(filter(self._known.__contains__, _outwards(name)), "")
         is_source = self._project.is_source
         homes = [home for home in self._homes(known) if is_source(home) or not is_source(path)]
         if not homes or path in self._definers[known]:
             return []
         return [to_file(nearest(path, homes)[0])]
+
+    def _named_for(self, path: str, name: str) -> str | None:
+        """An autoloader goes by the path alone, which finds a constant that is generated or made at run time."""
+        files = [] if name in _CORE else self._without_constants.get(_plain(name), [])
+        return next(iter(nearest(path, files)), None)
 
     def _in_full(self, name: str, nesting: list[str]) -> str:
         first = name.partition("::")[0]

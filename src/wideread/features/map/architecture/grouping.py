@@ -12,6 +12,7 @@ from wideread.workspace.snapshot import Snapshot
 _ENOUGH_PARTS = 10
 _DOMINANT_SHARE = 0.5
 _WRAPPER_SHARE = 0.85
+_MIGRATION = re.compile(r"migrat(?:e|ions)/\d")
 _FRONT_FILES = ("__init__.py", "doc.go", "mod.rs", "lib.rs")
 _OPENINGS = {
     ".py": re.compile(r"""\A(?:\s|#[^\n]*)*+r?(\"\"\"|''')\s*(?P<text>.*?)(?:\1|\Z)""", re.S),
@@ -49,13 +50,14 @@ def by_size(paths: list[str], links: Mapping[str, int]) -> list[FileSet]:
     if len(paths) <= MOST_NODES:
         return by_file(paths)
     closed, loose = _opened("", paths)
+    whole = _weight(paths)
     settled: list[FileSet] = []
     while closed:
-        largest = max(closed, key=lambda part: len(part.files))
+        largest = max(closed, key=lambda part: _weight(part.files))
         closed.remove(largest)
         folders, files = _opened(f"{largest.path}/", largest.files)
         others = len(closed) + len(settled) + len(loose)
-        dominates = len(largest.files) > _DOMINANT_SHARE * len(paths)
+        dominates = _weight(largest.files) > _DOMINANT_SHARE * whole
         fits = others + len(folders) + (bool(files) if folders else len(files)) <= MOST_NODES
         if dominates or (others < _ENOUGH_PARTS and fits):
             closed += folders
@@ -63,6 +65,11 @@ def by_size(paths: list[str], links: Mapping[str, int]) -> list[FileSet]:
         else:
             settled.append(largest)
     return settled + _loose_parts(loose, MOST_NODES - len(settled), links)
+
+
+def _weight(paths: list[str]) -> int:
+    """Migrations can outnumber the rest of an application, and say nothing of its design."""
+    return sum(not _MIGRATION.search(path) for path in paths)
 
 
 def beside(paths: Iterable[str], source: Collection[str], leftover: str) -> list[FileSet]:
