@@ -29,6 +29,7 @@ ORACLES = {
     "TypeScript": (["node", "service.cjs"], "*.ts *.tsx *.mts *package.json"),
     "Go": (["go", "run", "main.go"], "*.go"),
     "Java": (["java", "Javac.java"], "*.java"),
+    "Rust": ([sys.executable, "rustc.py"], "*.rs"),
 }
 
 
@@ -56,6 +57,9 @@ CLONES = {
         Clone("Java", "google/gson", "9835b6f90192"),
         Clone("Java", "apache/commons-pool", "3c9d931482a6"),
         Clone("Java", "jhy/jsoup", "46b620860af9", held_out=True),
+        Clone("Rust", "harfbuzz/ttf-parser", "8417ce35b407"),
+        Clone("Rust", "dtolnay/semver", "8591f2344b52"),
+        Clone("Rust", "rust-lang/regex", "2b527599eb9e", held_out=True),
     )
 }
 

@@ -53,6 +53,16 @@ fn more(file: File, wrapped: Wrapped, json: web::Json<Store>) {
     wrapped.0.close(); @@ certain call
     json.close(); @@ possible call
 }
+type Doors<Key> = HashMap<Key, Door>;
+#[derive(Deref)]
+struct Derived(Store);
+fn both(doors: Doors<Store>, derived: Derived) -> (Door, Option<Store>) {
+    let (door, store) = both();
+    door.close();
+    store.and_then(|it| it.close()); @@ certain call
+    doors.get(key)?.close();
+    derived.close(); @@ possible call
+}
 impl Store { fn end(self) { self.close(); } } @@ certain call
 """
     check(project, "Store.close", crate(main))

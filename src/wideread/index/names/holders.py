@@ -28,6 +28,7 @@ _GIVE_THE_ELEMENTS = frozenset(
 _GIVE_THE_HOLDER = frozenset({"copy", "clone"})
 _CALL_BACK = frozenset(
     "forEach map flatMap filter find findIndex findLast some every sort anyMatch allMatch noneMatch removeIf "
+    "and_then filter_map flat_map find_map is_some_and position retain sort_by_key "
     "ifPresent for_each Where Select Any".split()
 )
 _GIVE_TEXT = frozenset(

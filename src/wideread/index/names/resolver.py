@@ -146,6 +146,9 @@ class Resolver:
         if found and found.kind == "external":
             return holders.holding(name, argument, dynamic=scope.scoping.dynamic)
         instance = self._instance(found)
+        if instance and scope.scoping.holder_types and (instance.element or instance.kind != "many"):
+            # Only in an alias such as `Result<T>` is the argument known to be what is held.
+            return instance._replace(means=())
         return instance and instance._replace(element=argument or instance.element, means=())
 
     def _result(self, scope: Definition, called: Value | None, number: str) -> Value | None:

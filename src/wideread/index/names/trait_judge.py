@@ -48,8 +48,9 @@ class TraitJudge(Judge):
         return any(_last_name(trait) in through for trait in self._traits_of(self.target))
 
     def _may_have(self, missing: Value) -> bool:
-        """A macro may have written the member, but then it is not the one in another type's `impl`."""
-        return self._is_for_any_type or missing.of[0].kind == "trait" or missing.of[0] is self._owner
+        """A macro may have derived a trait, or a `Deref` that leads to the symbol's type."""
+        is_derivable = bool(self._traits_of(self.target)) and missing.of[0] is not self._owner
+        return self._is_for_any_type or missing.of[0].kind == "trait" or not is_derivable
 
     def _is_related(self, other: Definition) -> bool:
         if other.name != self.target.name or other.scoping is not self.target.scoping:

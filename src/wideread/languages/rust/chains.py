@@ -15,12 +15,13 @@ from wideread.languages.scopes import (
     OWN_MODULE,
     PATH,
     UNKNOWN,
+    WRITTEN,
     then,
 )
 
 SCOPED = ("scoped_identifier", "scoped_type_identifier")
 POSITION = "@field "
-"""Before a number: that field of a tuple struct, or of such a variant."""
+"""Before a number: that field of a tuple, or of such a struct or variant."""
 _MOST_STEPS = 40
 _NAMES = ("identifier", "type_identifier", "primitive_type", "crate", "super")
 _WITH_ARGUMENTS = {
@@ -106,8 +107,12 @@ def type_of(node: Node | None) -> str:
             node = given[-1 if name.endswith("Map") else 0] if given else None
         else:
             break
-    held = then(path_of(node), INSTANCE)
+    held = _of_a_tuple(node) if node and node.type == "tuple_type" else then(path_of(node), INSTANCE)
     return then(held or UNKNOWN, *reversed(steps)) if steps else held
+
+
+def _of_a_tuple(node: Node) -> str:
+    return then(f"{WRITTEN}{node.start_byte}", INSTANCE)
 
 
 def chain_of(node: Node | None) -> str:
@@ -115,6 +120,7 @@ def chain_of(node: Node | None) -> str:
     while node is not None and len(steps) < _MOST_STEPS:
         if (head := _head(node)) is not None:
             chain = then(head, *filter(None, reversed(steps)))
+            # Some libraries' locks give no `Result`, so only this pair of calls is known to give what is held.
             return chain.replace(".lock.().unwrap.()", ".borrow.()")
         node, step = _inwards(node)
         steps.append(step)
@@ -127,6 +133,8 @@ def _head(node: Node) -> str | None:
         return text_of(node)
     if kind in SCOPED:
         return path_of(node)
+    if kind == "tuple_expression":
+        return _of_a_tuple(node)
     if kind == "struct_expression":
         return type_of(node.child_by_field_name("name"))
     if kind == "type_cast_expression":
@@ -169,8 +177,11 @@ def _inwards(node: Node) -> tuple[Node | None, str]:
 
 def _of_a_call(function: Node, arguments: list[Node]) -> tuple[Node | None, str]:
     if function.type == "field_expression":
-        if field_text(function, "field") == "clone" and not arguments:
+        name, given = field_text(function, "field"), [argument.type for argument in arguments]
+        if name == "clone" and not given:
             return function.child_by_field_name("value"), ""
+        if name in ("get", "get_mut") and given == ["range_expression"]:
+            return function.child_by_field_name("value"), MANY
     elif len(arguments) == 1 and function.type != "call_expression" and text_of(function) in _WRAPPING:
         return arguments[0], _WRAPPING[text_of(function)]
     return function, CALL

@@ -38,7 +38,7 @@ def _taken_apart(pattern: Node, value: str) -> list[tuple[Node, str]]:
     ]
     if kind in _OF_THE_SAME_VALUE:
         return [(part, value) for part in inside]
-    whole = then(path_of(written), INSTANCE)
+    whole = then(path_of(written), INSTANCE) if written else value
     if kind == "struct_pattern":
         fields = [
             (part.child_by_field_name("pattern") or part.child_by_field_name("name"), part) for part in inside
@@ -46,15 +46,17 @@ def _taken_apart(pattern: Node, value: str) -> list[tuple[Node, str]]:
         return [(bound, then(whole, field_text(field, "name"))) for bound, field in fields if bound]
     if kind == "tuple_struct_pattern" and text_of(written) in ("Some", "Ok"):
         return [(part, then(value, ELEMENT)) for part in inside]
-    if kind == "tuple_struct_pattern" and not any(part.type == "remaining_field_pattern" for part in inside):
+    is_numbered = kind in ("tuple_pattern", "tuple_struct_pattern")
+    if is_numbered and not any(part.type == "remaining_field_pattern" for part in inside):
         # The grammar gives `_` no name, but it takes a place.
         commas = [child.start_byte for child in pattern.children if child.type == ","]
+        if not commas and not written:
+            return [(part, value) for part in inside]
         return [
             (part, then(whole, f"{POSITION}{sum(comma < part.start_byte for comma in commas)}"))
             for part in inside
         ]
-    is_a_list = kind in ("tuple_pattern", "slice_pattern", "tuple_struct_pattern")
-    return [(part, "") for part in inside] if is_a_list else []
+    return [(part, "") for part in inside] if is_numbered or kind == "slice_pattern" else []
 
 
 def used_by(declaration: Node) -> Iterator[tuple[str, str]]:

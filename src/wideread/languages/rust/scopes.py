@@ -52,6 +52,15 @@ def _tuple_fields(reader: ScopeReader, node: Node, scope: int) -> None:
         reader.declare(scope, f"{POSITION}{number}", chain)
 
 
+def _tuple(reader: ScopeReader, node: Node, scope: int) -> None:
+    """A tuple is a nameless struct. It spans nothing, as what is written in it belongs to the scope around it."""
+    inner = reader.alias(node, scope, "", "", "tuple")
+    reader.scopes[inner].end = node.start_byte
+    read = type_of if node.type == "tuple_type" else chain_of
+    for number, part in enumerate(parts(node)):
+        reader.bind(inner, f"{POSITION}{number}", read(part), after=part)
+
+
 def _implementation(reader: ScopeReader, node: Node, scope: int) -> int:
     # `impl Trait for Box<T>` adds nothing to `T`, and `impl<T> Trait for T` adds to no one type.
     implemented = node.child_by_field_name("type")
@@ -96,7 +105,7 @@ def _alias(reader: ScopeReader, node: Node, scope: int) -> int:
     inner = reader.open(node, scope, "alias", node.child_by_field_name("name"))
     reader.declare(inner, ALIASED, type_of(node.child_by_field_name("type")))
     _parameters(reader, node, inner)
-    return SKIP
+    return inner
 
 
 def _module(reader: ScopeReader, node: Node, scope: int) -> int:
@@ -221,6 +230,7 @@ _RULES: dict[str, ScopeRule] = {
     **dict.fromkeys(["function_item", "function_signature_item"], _function),
     **dict.fromkeys(["field_declaration", "const_item", "static_item"], _declared),
     **dict.fromkeys(["if_expression", "while_expression"], _conditional),
+    **dict.fromkeys(["tuple_type", "tuple_expression"], _tuple),
     "enum_variant": _variant,
     "ordered_field_declaration_list": _tuple_fields,
     "impl_item": _implementation,
