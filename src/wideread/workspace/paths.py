@@ -4,8 +4,13 @@ import os
 import stat
 import sys
 from pathlib import Path, PurePath
+from typing import Literal
 
+from wideread.domain.omission import Omission
 from wideread.domain.text import composed
+
+Entries = dict[str, Literal["file", "folder"] | Omission]
+"""What each name in a folder is, or why it is neither."""
 
 
 def with_slash(folder: PurePath) -> str:
@@ -22,6 +27,24 @@ def is_link(entry: os.DirEntry[str]) -> bool:
 
 def is_real_folder(entry: os.DirEntry[str]) -> bool:
     return entry.is_dir(follow_symlinks=False) and not is_link(entry)
+
+
+def entries_of(folder: str) -> Entries | None:
+    """Return None if the folder cannot be listed."""
+    try:
+        with os.scandir(folder) as found:
+            return {
+                entry.name: "file" if entry.is_file(follow_symlinks=False) else _kind_of(entry)
+                for entry in found
+            }
+    except OSError:
+        return None
+
+
+def _kind_of(no_file: os.DirEntry[str]) -> Literal["folder"] | Omission:
+    if is_link(no_file):
+        return Omission.SYMLINK if os.path.exists(no_file.path) else Omission.BROKEN_LINK
+    return "folder" if no_file.is_dir(follow_symlinks=False) else Omission.SPECIAL_FILE
 
 
 def resolved(base: Path, name: str) -> Path:

@@ -21,10 +21,11 @@ from wideread.store.project_cache import ProjectCache, Scan
 from wideread.workspace.kinds import MANIFESTS
 from wideread.workspace.original import Original
 from wideread.workspace.reader import Reader
+from wideread.workspace.rewalk import rewalk
 from wideread.workspace.roots import Target
 from wideread.workspace.scanning import scan_files
 from wideread.workspace.scope import Scope, drop_secret_names, narrow
-from wideread.workspace.walk import Listing, walk
+from wideread.workspace.walk import Listing
 
 _CHANGED_NOTE = "Some files changed during the call, and were used as they were when last read."
 
@@ -173,7 +174,7 @@ def take_snapshot(
     target = scope.target
     reader = Reader(target.root, finder, settings.max_file_bytes)
     recall = lru_cache(partial(_recall, cache, reader, target))
-    listing = walk(target, settings.own_paths, meanwhile=recall)
+    listing = rewalk(target, settings.own_paths, meanwhile=recall)
     drop_secret_names(listing)
     known, unchanged = recall()
     listed = set(listing.files)

@@ -14,7 +14,7 @@ from wideread.settings.files import PROJECT_FILE
 from wideread.workspace import kinds
 from wideread.workspace.folders import RULE_FILES, FolderRules, Repository
 from wideread.workspace.git import absences
-from wideread.workspace.paths import folded, is_link, is_real_folder, with_slash
+from wideread.workspace.paths import Entries, entries_of, folded, with_slash
 from wideread.workspace.restrictions import restricted
 from wideread.workspace.roots import Target
 
@@ -35,6 +35,9 @@ class Listing:
     unrestricted: set[str] = field(default_factory=set)
     """The folders that were seen to hold no `.wideread.toml`, however it is spelled. These end in no `/`."""
 
+    def copy(self) -> "Listing":
+        return Listing(*(part.copy() for part in vars(self).values()))
+
 
 class Folder(NamedTuple):
     """A folder that the walk has reached."""
@@ -47,12 +50,9 @@ class Folder(NamedTuple):
     below_a_copy_folder: bool = False
 
 
-def walk(target: Target, own_paths: Collection[Path] = (), meanwhile: Chore | None = None) -> Listing:
-    """List `target`. `own_paths` are wideread's, and are never entered.
-
-    `meanwhile` is work to do while git lists its files, if git is asked at all.
-    """
-    return Walk(target, own_paths, meanwhile).run()
+def walk(target: Target, own_paths: Collection[Path] = ()) -> Listing:
+    """List `target`. `own_paths` are wideread's, and are never entered."""
+    return Walk(target, own_paths).run()
 
 
 def barred(target: Target, own_paths: Collection[Path]) -> Omission | None:
@@ -76,7 +76,10 @@ def unwritable(target: Target, own_paths: Collection[Path]) -> Omission | None:
 
 
 class Walk:
-    """One walk of a target, which applies the ignore rules as it enters each folder."""
+    """One walk of a target, which applies the ignore rules as it enters each folder.
+
+    `meanwhile` is work to do while git lists its files, if git is asked at all.
+    """
 
     def __init__(self, target: Target, own_paths: Collection[Path], meanwhile: Chore | None = None) -> None:
         self._meanwhile = meanwhile
@@ -143,10 +146,8 @@ class Walk:
 
     def _list(self, folder: Folder) -> list[Folder]:
         """Record the files in a folder, and return the folders in it that must be listed too."""
-        try:
-            with os.scandir(folder.path) as found:
-                entries = {entry.name: entry for entry in found}
-        except OSError:
+        entries = self._entries(folder.path)
+        if entries is None:
             self._record(folder.path, folder.omission or Omission.UNREADABLE)
             return []
         rules = self._enter(folder, entries)
@@ -158,13 +159,11 @@ class Walk:
             self._listing.unrestricted.add(folder.path[len(self._root) : -1])
         subfolders = []
         for name in entries.keys() - kinds.VERSION_CONTROL_FOLDERS:
-            entry, path = entries[name], folder.path + name
-            is_file = entry.is_file(follow_symlinks=False)
-            is_folder = not is_file and is_real_folder(entry)
-            omission = self._ruled_out(path, rules, is_folder, is_file)
-            if not is_folder:
-                if not is_file:
-                    omission = omission or folder.omission or _why_not_a_file(entry)
+            kind, path = entries[name], folder.path + name
+            omission = self._ruled_out(path, rules, kind == "folder", kind == "file")
+            if kind != "folder":
+                if isinstance(kind, Omission):
+                    omission = omission or folder.omission or kind
                 self._record(path, omission or self._for_its_kind(path, folder))
                 self._seen.add(path)
             elif omission in (Omission.GITIGNORED, Omission.PRIVATE):
@@ -174,6 +173,9 @@ class Walk:
                     Folder(path + "/", rules, omission or folder.omission, folder.below_a_copy_folder)
                 )
         return subfolders
+
+    def _entries(self, folder: str) -> Entries | None:
+        return entries_of(folder)
 
     def _judged(self, folder: Folder, entries: Collection[str]) -> Folder:
         """Add what a folder's name and entries say about whose work it holds. The target is always read."""
@@ -212,7 +214,7 @@ class Walk:
             unseen = {
                 path for path in (repository.listing() or set()) - self._seen if f"{path}/".startswith(inside)
             }
-            for path, reason in absences(repository.top, repository.within, unseen).items() if unseen else ():
+            for path, reason in self._absences(repository, unseen).items() if unseen else ():
                 is_folder = reason is Omission.SUBMODULE
                 self._record(path + "/" * is_folder, self._barred_in_absence(path, is_folder) or reason)
         if empty := sorted(path for path, why in self._listing.omitted.items() if why is Omission.SUBMODULE):
@@ -220,6 +222,9 @@ class Walk:
                 f"Submodules that are not initialised were not read: {some_of(empty)}. "
                 "Run git submodule update --init."
             )
+
+    def _absences(self, repository: Repository, unseen: set[str]) -> dict[str, Omission]:
+        return absences(repository.top, repository.within, unseen)
 
     def _barred_in_absence(self, path: str, is_folder: bool) -> Omission | None:
         """A rule that would bar the path comes first, so that no result names it as merely missing."""
@@ -255,9 +260,3 @@ class Walk:
             self._listing.omitted[relative] = omission
         else:
             self._listing.files.append(relative)
-
-
-def _why_not_a_file(entry: os.DirEntry[str]) -> Omission:
-    if is_link(entry):
-        return Omission.SYMLINK if os.path.exists(entry.path) else Omission.BROKEN_LINK
-    return Omission.SPECIAL_FILE
