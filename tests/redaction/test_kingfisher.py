@@ -72,6 +72,13 @@ def test_the_installed_version_is_read():
     assert kingfisher.installed_version() == importlib.metadata.version("kingfisher-secret-scanner")
 
 
+def test_compiling_ahead_loads_the_rules_only_on_a_new_machine(rules_cache, tmp_path):
+    scan("compiled by now", rules_cache)
+    code = "from wideread.redaction import kingfisher\nkingfisher.compile_in_background(pathlib.Path(sys.argv[1]))\n"
+    assert run_python(code + "assert 'kingfisher_sdk' not in sys.modules", rules_cache) == (0, "")
+    assert run_python(code + "assert 'kingfisher_sdk' in sys.modules", tmp_path / "new") == (0, "")
+
+
 def test_version_and_scrub_do_not_import_it(rules_cache):
     code = (
         "redactor.version, redactor.degraded, redactor.scrub('x')\nassert 'kingfisher_sdk' not in sys.modules"
