@@ -1,6 +1,5 @@
 """The section of a project's documentation that best explains a question."""
 
-import math
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
@@ -17,6 +16,8 @@ _CHARACTERS = 1_400
 _SHORTEST_SECTION = 120
 # A section must have this share of the question's terms, and some of them in its heading or its page's name.
 _LEAST_SHARE = 0.6
+# A long page of reference ranks well for any question, so a page's rank counts for little.
+_PAGE_EXPONENT = 0.3
 _PROSE = re.compile(r"\.(?:md|mdx|rst|adoc|txt)$|(?:^|/)readme$", re.I)
 _HISTORY = re.compile(r"(?:^|/)(?:change|history|news|release|authors|licen[sc]e)", re.I)
 # As Markdown and AsciiDoc write it, or underlined, as reStructuredText does.
@@ -26,7 +27,7 @@ _HEADING = re.compile(r"^(?:#{1,6}|={1,6}) +(\S.*)$|^(?:[=\-~^*#]{3,}\n)?(\S.*)\
 def best_section(index: Index, question: str) -> Excerpt | None:
     """Return the section, with its heading as the symbol, or None if the docs do not cover the question."""
     ranking = index.rank(question)
-    topic = Topic(ranking.weights)
+    topic = Topic(question, ranking.weights)
     pages = list(islice(filter(is_a_page, ranking.scores), _PAGES_READ))
     scored = []
     for path in pages:
@@ -36,8 +37,8 @@ def best_section(index: Index, question: str) -> Excerpt | None:
             headings = topic.share_in(f"{title} {section.symbol}")
             whole = topic.share_in(f"{title} {section.text}")
             if headings and whole >= _LEAST_SHARE and len(section.text) >= _SHORTEST_SECTION:
-                fit = headings + topic.share_in(section.symbol or "") + topic.share_in(section.text) + whole
-                scored.append((fit * math.sqrt(ranking.scores[path]), section))
+                fit = headings + whole + sum(map(topic.share_in, (title, section.symbol or "", section.text)))
+                scored.append((fit * ranking.scores[path] ** _PAGE_EXPONENT, section))
     return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
 
@@ -52,7 +53,7 @@ def _sections(page: SourceFile) -> Iterator[Excerpt]:
     # A comment in a block of code looks like a heading.
     fenced = [block.span() for block in FENCED_BLOCK.finditer(text) if block[1].startswith("`")]
     headings = {
-        found.start(): found[1] or found[2]
+        found.start(): (found[1] or found[2]).replace("`", "")
         for found in _HEADING.finditer(text)
         if not any(start <= found.start() < end for start, end in fenced)
     }

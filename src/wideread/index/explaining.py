@@ -12,7 +12,6 @@ from wideread.domain.symbols import Symbol
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.index.passages import first_line_of
-from wideread.index.ranking import Ranking
 from wideread.index.search import Excerpt, Hit, search
 from wideread.index.topic import Topic
 from wideread.languages.symbols import CALLABLE_KINDS, DATA_KINDS
@@ -37,6 +36,7 @@ _LEAST_FOR_SUPPORT = 0.5
 # As a share of the best definition's score.
 _WORTH_SHOWING = 0.42
 _DOCUMENTED = re.compile(r"\A\s*(?://|/\*|#(?!\[)|--)|:\n\s*r?(?:\"\"\"|''')")
+_ACCESSOR = re.compile(r"(?:[gsGS]et|[iI]s)[A-Z_]")
 _CALLED = re.compile(r"\b(\w+)\(")
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _WORD = re.compile(r"\w+")
@@ -52,8 +52,9 @@ class _Candidate(NamedTuple):
 class _Judge:
     """Weighs a definition by its words, and by its ties to the other files that match the question."""
 
-    def __init__(self, index: Index, ranking: Ranking) -> None:
-        self.topic = Topic(ranking.weights)
+    def __init__(self, index: Index, question: str) -> None:
+        ranking = index.rank(question)
+        self.topic = Topic(question, ranking.weights)
         paths = list(islice(ranking.scores, _FILES_FOR_TIES))
         self._mentions = Counter(
             word for path in paths for word in set(_WORD.findall(index.snapshot.load(path).text))
@@ -82,11 +83,13 @@ class _Judge:
 
 
 def _substance(symbol: Symbol, text: str) -> float:
-    """Hold back what is undocumented, private, mere data, or a line or two."""
+    """Hold back what is undocumented, private, mere data, an accessor, or a line or two."""
+    is_accessor = _ACCESSOR.match(symbol.name) and symbol.end_line - symbol.line < 4
     return (
         (1 if _DOCUMENTED.search(text) else 0.85)
         * (0.75 if symbol.qualified_name.startswith("_") else 1)
         * (0.7 if symbol.kind in DATA_KINDS else 1)
+        * (0.4 if is_accessor else 1)
         * min(1, 0.6 + text.count("\n") / 8)
     )
 
@@ -96,7 +99,7 @@ def explaining(
 ) -> list[Excerpt]:
     """Return what to read, grouped by file. It starts with the `named` excerpts, and the best of each `first` file."""
     ranking = index.rank(question)
-    judge = _Judge(index, ranking)
+    judge = _Judge(index, question)
     required, candidates = list(named), []
     for hit in islice(search(index, question, first), _FILES_READ):
         found = list(_candidates(hit, index, judge))

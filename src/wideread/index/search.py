@@ -50,7 +50,7 @@ class Hit:
 def search(index: Index, question: str, first: Collection[str] = ()) -> Iterator[Hit]:
     """Yield the matching files, best first, after those named as `first`. Each is read only when it is reached."""
     ranking = index.rank(question)
-    topic = Topic(ranking.weights)
+    topic = Topic(question, ranking.weights)
     top = max(ranking.scores.values(), default=1.0)
     scores = ranking.scores | {path: 0.0 for path in sorted(first) if path not in ranking.scores}
     for path, score in sorted(scores.items(), key=lambda item: item[0] not in first):

@@ -1,9 +1,10 @@
 """How much of a question a short text touches. Unlike the index, it needs no database, so it suits single lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
-from wideread.index.terms import terms_of
+from wideread.index.terms import term_list, terms_of
 
 _ENDING = re.compile(
     r"(?<=\w{4})(?:ations?|ions?|ings?|ated?s?|ating|ors?|ers?|ie[sd]|ed|es|[sey])$|(?<=\w{3})s$"
@@ -17,16 +18,20 @@ _FILLERS = frozenset("work works happen happens explain describe show tell makes
 class Topic:
     """The terms of a question, each matched by its stem, so that "redacted" finds `Redactor`."""
 
-    def __init__(self, weights: Mapping[str, float]) -> None:
-        self._weights: dict[tuple[bytes, ...], float] = {}
-        for term in [term for term in weights if term not in _FILLERS] or weights:
+    def __init__(self, question: str, weights: Mapping[str, float]) -> None:
+        """`weights` may hold synonyms too. They can make up for a missing term, but no text needs them."""
+        terms = [term for term in weights if term not in _FILLERS] or list(weights)
+        written = set(term_list(question)).intersection(terms) or set(terms)
+        self._total = sum(weights[term] for term in written) or 1.0
+        self._weights: defaultdict[tuple[bytes, ...], float] = defaultdict(float)
+        for term in terms:
             stem = re.sub(r"(?<=\w{3})(\w)\1$", r"\1", _ENDING.sub("", term))
             forms = [stem] if len(stem) >= _SHORTEST_PREFIX else [f"{stem} ", f"{stem}s "]
-            self._weights[tuple(f" {form}".encode() for form in forms)] = weights[term]
-        self._total = sum(self._weights.values()) or 1.0
+            weight = weights[term] if term in written else self._total / len(written) / 2
+            self._weights[tuple(f" {form}".encode() for form in forms)] += weight
 
     def share_in(self, text: str) -> float:
         """Return the share of the question's weight whose terms occur in `text`, from 0 to 1."""
         terms = b" %b " % terms_of(text)
         found = (weight for forms, weight in self._weights.items() if forms[0] in terms or forms[-1] in terms)
-        return sum(found) / self._total
+        return min(1.0, sum(found) / self._total)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 from wideread.checks.citations import citation_at
@@ -42,9 +43,12 @@ class Findings(NamedTuple):
 def answer_without_model(index: Index, task: Task, call: Call) -> Findings:
     symbols = named_symbols(task.request, index)[:_MOST_SYMBOLS]
     pinned = {path for tier in task.pinned for path in tier}
-    excerpts = [excerpt for symbol in symbols for excerpt in _definitions(symbol, index, task)]
-    if symbols and _ASKS_FOR_USAGES.search(task.request):
-        excerpts = excerpts[:_MOST_DEFINITIONS]
+    # Each symbol's best definition goes before any second one.
+    rounds = zip_longest(*(_definitions(symbol, index, task) for symbol in symbols))
+    excerpts = [excerpt for definitions in rounds for excerpt in definitions if excerpt]
+    # A report of several lines has such words by chance.
+    if symbols and "\n" not in task.request.strip() and _ASKS_FOR_USAGES.search(task.request.strip()):
+        excerpts = excerpts[: max(_MOST_DEFINITIONS, len(symbols))]
         parts = _usages(symbols, _USAGES_ASKED_FOR, index, call) + _shown("The definition", excerpts)
     else:
         docs = best_section(index, task.search_text)
@@ -69,6 +73,7 @@ def answer_without_model(index: Index, task: Task, call: Call) -> Findings:
 def _definitions(named: NamedSymbol, index: Index, task: Task) -> list[Excerpt]:
     """Return the definitions of a name in the files that fit the question best, and in the source if it has any."""
     ranking = index.rank(task.search_text)
+    topic = Topic(task.search_text, ranking.weights)
     in_source = [(path, symbol) for path, symbol in named.definitions if hinted_role(path) is Role.SOURCE]
     # Of a function's overloads, the longest has the body.
     ranked = sorted(
@@ -77,7 +82,7 @@ def _definitions(named: NamedSymbol, index: Index, task: Task) -> list[Excerpt]:
     )
     by_name = {(path, symbol.qualified_name): symbol for path, symbol in ranked}
     return [
-        definition_of(index.snapshot.load(path), symbol, index.symbols(path), Topic(ranking.weights))
+        definition_of(index.snapshot.load(path), symbol, index.symbols(path), topic)
         for (path, _), symbol in list(by_name.items())[: -_MOST_DEFINITIONS - 1 : -1]
     ]
 
@@ -86,7 +91,7 @@ def _usages(symbols: list[NamedSymbol], limit: int, index: Index, call: Call) ->
     parts = []
     for symbol in symbols:
         report = report_on(symbol.written, index)
-        listing = listing_of(report, index, limit, for_more="`usages` gives them all")
+        listing = listing_of(report, index, limit // len(symbols), for_more="`usages` gives them all")
         call.ledger.drawing.add_snapshot(report.searched)
         call.ledger.drawing.add_sent(
             [found.path for found in listing.definitions] + [line.path for line in listing.usages]
