@@ -141,7 +141,7 @@ class App(val repo: Repo) {
     }
 }
 fun main() {
-    val app = App(Repo())               @@ Repo.Repo App:App
+    val app = App(Repo())               @@ Repo.Repo App.App
     app.go()                            @@ App.go
 }
 """,

@@ -38,7 +38,7 @@ class Statement(NamedTuple):
     type_only: bool = False
     in_function: bool = False
     scope: str = ""
-    """Rust's inline modules around it."""
+    """Rust's inline modules around it, or C#'s namespace."""
     used_as_types: bool = False
     """In TypeScript, whether the file uses its names as types and never as values."""
     in_test: bool = False

@@ -38,6 +38,8 @@ class Mention(NamedTuple):
     """The chain of each, if it is called and they can be counted."""
     in_comment: bool = False
     """Whether it is a link in a comment, which is only text unless it is certain."""
+    qualifies: str = ""
+    """The member that is taken from it, where a property that is named for its type may mean either."""
 
 
 class Spot(NamedTuple):

@@ -37,7 +37,7 @@ _BRANCHES = frozenset(
     "if_statement if_expression for_statement for_in_statement for_expression enhanced_for_statement "
     "for_range_loop while_statement while_expression except_clause catch_clause catch_block switch_statement "
     "switch_expression expression_switch_statement type_switch_statement select_statement match_statement "
-    "match_expression when_expression conditional_expression ternary_expression".split()
+    "match_expression when_expression foreach_statement conditional_expression ternary_expression".split()
 )
 _BLOCKS = _BRANCHES - {"conditional_expression", "ternary_expression"} | frozenset(
     "block statement_block compound_statement expression_case type_case default_case communication_case "
@@ -57,9 +57,13 @@ class Scoping:
     """Languages of one family can use each other's names. It is empty if usages are not resolved."""
     mention: Callable[[Spot], list[Mention] | None] | None = None
     """Reads a name in a place that is particular to the language. It returns None for any other place."""
+    other_names: Callable[[str], list[str]] | None = None
+    """Gives the other words by which code can refer to a definition of this name, with no import to say so."""
     unit: Literal["file", "folder", "language"] = "language"
     """The files that must be read together, as they share names or add to each other's types."""
     reads_calls: bool = True
+    loses_its_place: bool = False
+    """After an error, the grammar can take members out of their class, so such a file rules nothing out."""
     hoists: bool = False
     """A variable's name means it in the whole of its block, even above the line that makes it."""
     dynamic: bool = False
@@ -69,6 +73,8 @@ class Scoping:
     private_to: Literal["file", "folder", ""] = ""
     implicit_this: bool = False
     """A method can name the members of its class without `this`."""
+    implicit_receivers: bool = False
+    """So can a lambda or an extension name those of its receiver."""
     class_body_sees_members: bool = False
     super_is_called: bool = False
     two_kinds_of_name: bool = False
@@ -79,6 +85,8 @@ class Scoping:
     """An instance is made by calling its class, with no `new`."""
     overloads: bool = False
     """Methods of one name, inherited ones too, are told apart by their arguments."""
+    converts_implicitly: bool = False
+    """An argument can become a value of a type that it does not extend."""
     redefines: bool = False
     """A later definition replaces an earlier one, where other languages overload it."""
     has_constructors: bool = True
@@ -91,9 +99,11 @@ class Scoping:
     imports_members: bool = False
     """An import gives the full name of a class or of its member, and not that of a module."""
     imports_extensions: bool = False
-    """A function that extends a type is imported by its own name, like any other."""
+    """A function can extend a type that is declared elsewhere, for the files that can see that function."""
     namespaced: bool = False
     """Files share names without importing each other."""
+    has_usings: bool = False
+    """A name is found through the namespaces that are opened around it, and never through the import graph."""
     flat_namespaces: bool = False
     """A name is not looked for in the namespaces above the one that it is written in."""
     types_are_namespaces: bool = False
@@ -127,6 +137,8 @@ class ScopeReader:
         """For a name that a scope says is not its own, the scope that holds it."""
         self.embedded: dict[int, list[Node]] = {}
         """By node, the nodes of another tree that are read in place of its children."""
+        self.constructors: dict[int, int] = {}
+        """For a class, the constructor that its initialisers are a part of."""
         self._scoping = scoping
         self._sites: list[tuple[int, int, CallSite]] = []
         self._passed: dict[int, tuple[int, str]] = {}

@@ -40,12 +40,14 @@ TABLE = "{}"
 """A mapping, or another holder whose elements cannot be reached by a loop."""
 GENERIC = "<"
 """Before a type's name, with `/` for its dots: that type, given the value before it as its argument."""
+ARITY = "^"
+"""Between a name and the number of type arguments that it is given, where that tells two types apart."""
 ELEMENT = "*"
 """What a loop gives."""
 INDEX = "[*]"
 ENTERED = "@with"
 ARGUMENT = "@argument "
-"""Before a number: what a function expects as that argument."""
+"""Before a number: what a function expects as that argument. The last is -1."""
 KEYWORDS = "@keywords"
 """The names by which a function or a class can be given its arguments."""
 
@@ -53,11 +55,19 @@ KEYWORDS = "@keywords"
 RETURNED = "@return"
 ALIASED = "@aliased"
 """The type that an alias stands for, or that bounds a type parameter."""
+RENAMED = "@renamed "
+"""Before the name that a using gives to a type or a namespace."""
+COMPANION = "@companion"
+"""The object whose members can be reached through a class."""
+CONVERTS = "@converts"
+"""A type has this name if it declares a conversion to another type, or from one."""
 EXPORT = "@export "
 """Before the name that a JavaScript module exports something by."""
 USED = "@use "
 """Before a name that an import binds in a tree of modules, or before `*`."""
 
+WHOLE = "whole"
+"""The signature of a type that is not partial, in a language where others can be."""
 FIXTURE = "fixture"
 """The signature of a function whose result a test runner passes to each parameter of its name."""
 
@@ -89,7 +99,7 @@ class Mode(IntEnum):
     TYPED = 2
     """It makes a variable of a declared type, whatever is assigned later."""
     ANNOTATED = 3
-    """It declares the type of a variable that belongs to the whole of its scope."""
+    """It declares a variable that belongs to the whole of its scope, or a property that can be overridden."""
 
 
 class Binding(NamedTuple):
@@ -136,6 +146,10 @@ class Scope:
     private: bool = False
     for_tests: bool = False
     """Of a module, whether it is compiled only for tests."""
+    receiver: str = ""
+    """The value that an extension extends, which `takes` leaves out. Of a lambda, its receiver or its function type."""
+    package: str = ""
+    """Of a file, the package that shares its top-level names."""
     has_errors: bool = False
     """Of a file, whether the grammar could read only parts of it."""
     names: dict[str, list[Binding]] = field(default_factory=dict)

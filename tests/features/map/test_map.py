@@ -275,7 +275,9 @@ def test_a_models_explanation_stays_markdown(project, gemini):
     assert "See `app/web.py:2`." in project.write(APP).command("map").stdout
 
 
-UNREAD = {f"{folder}/{name}.cs": f"class {name} {{}}\n" for folder in ("Api", "Core") for name in ("A", "B")}
+UNREAD = {
+    f"{folder}/{name}.swift": f"class {name} {{}}\n" for folder in ("Api", "Core") for name in ("A", "B")
+}
 
 
 @pytest.mark.parametrize("stray", [{}, {"site.js": "let a;\n"}, {"tests/test_api.py": "import os\n"}])
@@ -287,7 +289,7 @@ def test_code_whose_imports_are_not_read_has_no_layers_and_no_all_clear(project,
     nodes = [node for node in json.loads(diagram["content"])["nodes"] if node["id"] in UNREAD]
     assert [(node.get("layer"), "not read" in node["detail"]) for node in nodes] == [(None, True)] * 4
     assert ("in layers" in diagram["description"]) == ("site.js" in stray)
-    assert "| - | `Api/A.cs` | - |" in project.command("map").stdout
+    assert "| - | `Api/A.swift` | - |" in project.command("map").stdout
 
 
 def test_an_all_clear_says_how_much_it_covers(project):

@@ -87,6 +87,15 @@ class Definition:
         return self.parent is not None and self.parent.is_callable
 
     @property
+    def is_overridable_property(self) -> bool:
+        return self.kind == "field" and self.bindings[0].mode == Mode.ANNOTATED
+
+    @property
+    def arity(self) -> int:
+        """The number of its type parameters."""
+        return sum(named[0].kind == "type parameter" for named in self.children.values())
+
+    @property
     def qualified_name(self) -> str:
         names = (name for around in self.outwards() for name in (around.name, around.scope.owner) if name)
         return ".".join(reversed(list(names)))
@@ -193,6 +202,8 @@ class Value(NamedTuple):
     means: tuple[Definition, ...] = ()
     """What the last name of the chain refers to. For a variable, that is not its value."""
     is_sure: bool = True
+    as_extension: bool = False
+    """Whether an extension among them is given its receiver before the dot, and not as its first argument."""
 
 
 UNKNOWN_VALUE = Value("unknown")

@@ -95,6 +95,8 @@ class Exports:
             # `module.exports = { run }` passes `run` on, as `export { run }` does.
             is_passed_on = [binding.chain for binding in found.means[0].bindings] == [name]
             return self._meaning(file, name, None, None) if is_passed_on else found
+        if file.scoping.has_usings:
+            return defined([scope for scope in file.in_file if scope.is_type and scope.name == name])
         own = self._members.in_package(file, name, wanted, None, None)
         if file.scoping.imports_members:
             # A static import, or one of a nested class.
@@ -104,7 +106,10 @@ class Exports:
                 for owner in types
                 for want in (wanted, Wanted.CALLEE)
             )
-            return own or next(filter(None, members), None)
+            found = own or next(filter(None, members), None)
+            # Java knows a Kotlin file's top-level names as the members of a class that is named for the file.
+            is_a_facade = file.scoping.implicit_receivers and name.endswith("Kt")
+            return found or (Value("definition", (file,)) if is_a_facade else None)
         imports = self._modules.bound(file, name)
         if own and not (file.scoping.default_exports and imports):
             return own

@@ -42,7 +42,12 @@ class Hierarchy:
 
     def attach(self, files: Iterable[Definition]) -> None:
         """Give each type the methods that these files write outside it."""
-        additions = [scope for file in files for scope in file.in_file if scope.scope.owner]
+        additions = [
+            scope
+            for file in files
+            for scope in file.in_file
+            if scope.scope.owner and not scope.scope.receiver
+        ]
         for addition in additions:
             owner = addition.parent and self._meaning(
                 addition.parent, f"{addition.scope.owner}.{TYPE}", None, None
@@ -132,7 +137,7 @@ class Hierarchy:
             new = {base.definition for base in self.bases(pending.pop()) if base.definition} - found
             found |= new
             pending += new
-        return found
+        return {part for ancestor in found for part in self.parts(ancestor)}
 
     def _order(self, owner: Definition) -> list[Definition | None]:
         """Depth first, with a shared base after all who share it. None stands for an unknown base."""

@@ -7,29 +7,37 @@ _SAME = frozenset(
     "Partial Required NonNullable Awaited Omit Pick InitVar".split()
 )
 _MANY = frozenset(
-    "list List set Set frozenset FrozenSet Sequence MutableSequence Iterable Iterator AsyncIterator AsyncIterable "
-    "Generator AsyncGenerator Collection deque Deque tuple Tuple Array ReadonlyArray ReadonlySet IterableIterator "
-    "ArrayList LinkedList ArrayDeque Queue BlockingQueue Stream ListIterator LinkedHashSet TreeSet MutableList "
-    "IList IEnumerable ICollection IReadOnlyList Vec VecDeque HashSet vector Option Optional Result".split()
+    "list List set Set frozenset FrozenSet Sequence MutableSequence Iterable Iterator AsyncIterator "
+    "AsyncIterable Generator AsyncGenerator Collection deque Deque tuple Tuple Array ReadonlyArray "
+    "ReadonlySet IterableIterator ArrayList LinkedList ArrayDeque Queue BlockingQueue Stream ListIterator "
+    "LinkedHashSet TreeSet MutableList IList IEnumerable ICollection IReadOnlyList IReadOnlyCollection "
+    "IQueryable IAsyncEnumerable ISet ImmutableArray ImmutableList MutableSet Vec VecDeque HashSet vector "
+    "Option Optional Result".split()
 )
 _TABLES = frozenset(
-    "dict Dict Mapping defaultdict DefaultDict OrderedDict Map ReadonlyMap WeakMap HashMap LinkedHashMap TreeMap "
-    "ConcurrentMap ConcurrentHashMap BTreeMap MutableMap Dictionary IDictionary Record map unordered_map Mutex "
-    "RwLock RefCell AtomicReference WeakReference SoftReference ThreadLocal Supplier Future".split()
+    "dict Dict Mapping defaultdict DefaultDict OrderedDict Map ReadonlyMap WeakMap HashMap LinkedHashMap "
+    "TreeMap ConcurrentMap ConcurrentHashMap BTreeMap MutableMap Dictionary IDictionary Record map "
+    "unordered_map Mutex RwLock RefCell AtomicReference WeakReference SoftReference ThreadLocal Supplier "
+    "Future Task ValueTask IReadOnlyDictionary ConcurrentDictionary".split()
 )
 _GIVE_AN_ELEMENT = frozenset(
-    "get pop popleft shift at find findLast first last next peek poll take remove unwrap expect orElse orElseThrow "
-    "orElseGet getFirst getLast getOrDefault computeIfAbsent setdefault First FirstOrDefault Single".split()
+    "get pop popleft shift at find findLast first last next peek poll take remove unwrap expect orElse "
+    "orElseThrow orElseGet getFirst getLast getOrDefault computeIfAbsent setdefault First FirstOrDefault "
+    "Single SingleOrDefault Last LastOrDefault ElementAt firstOrNull lastOrNull single singleOrNull "
+    "getValue".split()
 )
 _GIVE_THE_ELEMENTS = frozenset(
-    "values iter iter_mut into_iter iterator listIterator stream filter sorted sort slice reverse concat subList "
-    "findFirst findAny toList as_ref as_mut Where ToList OrderBy".split()
+    "values iter iter_mut into_iter iterator listIterator stream filter sorted sort slice reverse concat "
+    "subList findFirst findAny toList as_ref as_mut Where ToList ToArray OrderBy OrderByDescending Skip "
+    "Take Distinct sortedBy filterNot asSequence toMutableList".split()
 )
-_GIVE_THE_HOLDER = frozenset({"copy", "clone"})
+_GIVE_THE_HOLDER = frozenset({"copy", "clone", "ConfigureAwait"})
 _CALL_BACK = frozenset(
-    "forEach map flatMap filter find findIndex findLast some every sort anyMatch allMatch noneMatch removeIf "
+    "forEach map flatMap filter find findIndex findLast some every sort anyMatch allMatch noneMatch "
+    "removeIf ifPresent for_each Where Select Any All Count First FirstOrDefault Single SingleOrDefault "
+    "OrderBy OrderByDescending GroupBy SelectMany Sum ForEach any all none count first firstOrNull "
     "and_then filter_map flat_map find_map is_some_and position retain sort_by_key "
-    "ifPresent for_each Where Select Any".split()
+    "filterNot mapNotNull onEach sortedBy groupBy associateBy sumOf".split()
 )
 _GIVE_TEXT = frozenset(
     "strip lstrip rstrip lower upper replace format join trim toLowerCase toUpperCase substring toString".split()
@@ -43,6 +51,8 @@ def holding(name: str, element: Value | None, *, dynamic: bool) -> Value | None:
         return element
     if last in ("type", "Type") and dynamic:
         return element._replace(kind="definition") if element and element.kind == "instance" else None
+    if last in ("Action", "Func", "Predicate"):
+        return Value("callback", element=element)
     if last in _MANY or last in _TABLES:
         return Value("many" if last in _MANY else "table", name=name, element=element)
     return Value("foreign", name=name)

@@ -6,10 +6,10 @@ from typing import Literal
 
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.members import Wanted
-from wideread.index.names.overloads import fitting
+from wideread.index.names.overloads import fitting, may_override
 from wideread.index.names.resolver import Resolver
 from wideread.languages.mentions import IMPORTED, Mention
-from wideread.languages.scopes import CALLEE, FIXTURE, KEYWORDS, TYPE
+from wideread.languages.scopes import ARITY, CALLEE, FIXTURE, KEYWORDS, TYPE
 
 Verdict = Literal["certain", "possible"] | None
 """None rules the mention out."""
@@ -31,7 +31,7 @@ class Judge:
             return self._unresolved(scope, mention)
         if value.means:
             return self._resolved(scope, mention, value, at)
-        if not value.is_sure or self._may_be_mistaken(value):
+        if not value.is_sure or self._may_be_mistaken(value) or self._may_be_reached(scope, value):
             return self._unresolved(scope, mention, may_be_a_module=value.kind == "external")
         return self._unresolved(scope, mention) if value.kind == "missing" and self._may_have(value) else None
 
@@ -50,16 +50,48 @@ class Judge:
 
     def _resolved(self, scope: Definition, mention: Mention, value: Value, at: int) -> Verdict:
         means = value.means
-        if len(means) > 1 and scope.scoping.overloads and means[0].is_callable:
-            means = fitting(self._resolver, scope, means, mention.arguments, at)
+        if value.kind != "definition" and len(means) > 1 and scope.scoping is not means[0].scoping:
+            means = _accessors_for(mention, means)
+        elif scope.scoping.overloads and value.kind == "definition" and means[0].is_callable:
+            as_extension = value.as_extension or scope.scoping.implicit_receivers
+            means = fitting(self._resolver, scope, means, mention.arguments, at, as_extension=as_extension)
+            if not means:
+                return "possible" if self.target in value.means else self._unresolved(scope, mention)
+        if mention.qualifies and value.kind == "instance" and value.of[0].name == mention.chain:
+            means = self._property_or_type(value, mention.qualifies)
         if any(found in self.declarations for found in means):
             is_only = len(means) == 1 or all(found in self.declarations for found in means)
             return "certain" if value.is_sure and is_only else "possible"
         if scope.scoping.erases_interfaces and value.is_sure and any(map(self._is_in_line, means)):
             return "certain"
-        if any(self.overrides(found) or self.is_given_as(found) for found in means):
+        if any(self.overrides(found) or self.is_given_as(found) or self._is_a_twin(found) for found in means):
             return "possible"
         return None if value.is_sure else self._unresolved(scope, mention)
+
+    def _property_or_type(self, value: Value, member: str) -> tuple[Definition, ...]:
+        """In `Color.Red`, where a property is named for its type, it depends on whether the member is static."""
+        found = self._resolver.members.inherited(value.of[0], member, Wanted.VALUE, None)
+        if found is None:
+            return value.means
+        return value.of if value.of[0].kind == "enum" else (*value.means, *value.of)
+
+    def _is_a_twin(self, other: Definition) -> bool:
+        """Return True for what another platform declares under the symbol's full name, as with Kotlin's `actual`."""
+        target = self.target
+        is_shared = target.scoping.implicit_receivers and not (target.scope.private or target.is_local)
+        is_named_alike = other.qualified_name == target.qualified_name and other.kind == target.kind
+        is_in_its_package = other.in_file[0].scope.package == target.in_file[0].scope.package
+        return (
+            is_shared and is_named_alike and is_in_its_package and dirname(other.path) != dirname(target.path)
+        )
+
+    def _may_be_reached(self, scope: Definition, value: Value) -> bool:
+        """Return True if a value from outside may have the symbol: as an extension, or once it is cast by a test."""
+        if self.target.scope.receiver or (self.target.scoping is not scope.scoping and self._owner is None):
+            return value.kind != "namespace"
+        return (
+            scope.scoping.implicit_receivers and value.kind == "foreign member" and bool(self._foreign_bases)
+        )
 
     def _unresolved(self, scope: Definition, mention: Mention, *, may_be_a_module: bool = False) -> Verdict:
         """Judge by the form of the mention alone."""
@@ -76,8 +108,12 @@ class Judge:
         # A receiver that we do not know may be a module only where modules are values.
         is_reachable = (
             self._owner or target.scope.owner or scoping.dynamic or target.is_type or not scoping.private_to
+        ) or (target.scoping.implicit_receivers and (target.scope.receiver or scoping is not target.scoping))
+        return (
+            "possible"
+            if (is_reachable or may_be_a_module) and (target.scope.receiver or not target.is_local)
+            else None
         )
-        return "possible" if (is_reachable or may_be_a_module) and not target.is_local else None
 
     def _is_visible_from(self, scope: Definition) -> bool:
         target = self.target
@@ -89,7 +125,13 @@ class Judge:
         if not is_private or not target.scoping.private_to:
             return True
         same_folder = dirname(scope.path) == dirname(target.path)
-        return same_folder if target.scoping.private_to == "folder" else scope.path == target.path
+        return same_folder if target.scoping.private_to == "folder" else scope.path in self._own_files
+
+    @cached_property
+    def _own_files(self) -> set[str]:
+        """A private member of a partial class can be used in each of its parts."""
+        types = (around for around in self.target.outwards() if around.is_type)
+        return {self.target.path, *(part.path for owner in types for part in self._hierarchy.parts(owner))}
 
     def _suits(self, mention: Mention) -> bool:
         """Return False if a compiler would refuse this use of the symbol."""
@@ -99,7 +141,8 @@ class Judge:
         if mention.chain.endswith(TYPE):
             return target.names_a_type
         is_called = mention.chain.endswith(CALLEE)
-        if scoping.calls_only_methods and mention.kind != "import" and is_called != target.is_callable:
+        is_either = mention.kind == "import" or target.is_type or target.name not in mention.chain.split(".")
+        if scoping.calls_only_methods and not is_either and is_called != target.is_callable:
             return False
         if mention.arguments is None or not target.is_callable:
             return not (mention.kind == "write" and target.kind == "function" and scoping.structural_types)
@@ -107,7 +150,9 @@ class Judge:
         is_spread = (
             scoping.structural_types and len(mention.arguments) == 1 and mention.arguments[0].endswith(")")
         )
-        return is_spread or target.scope.least <= len(mention.arguments) <= target.scope.most
+        return is_spread or target.scope.least <= len(mention.arguments) <= target.scope.most + bool(
+            target.scope.receiver
+        )
 
     def _may_be_mistaken(self, value: Value) -> bool:
         """Return True if what seems to be external may be ours, reached by a route that we could not follow."""
@@ -129,9 +174,10 @@ class Judge:
     @cached_property
     def _foreign_bases(self) -> set[str]:
         """The types from outside the project through which a call can reach the symbol."""
-        kin = self._hierarchy.ancestors(self._owner) if self._owner and self.target.is_callable else ()
+        is_virtual = self.target.is_callable or self.target.is_overridable_property
+        kin = self._hierarchy.ancestors(self._owner) if self._owner and is_virtual else ()
         bases = (base for owner in kin for base in self._hierarchy.bases(owner) if not base.definition)
-        return {base.written.rpartition(".")[2] for base in bases}
+        return {base.written.rpartition(".")[2].partition(ARITY)[0] for base in bases}
 
     def _may_have(self, missing: Value) -> bool:
         """Return True if a value whose class lacks the member may have it all the same, from the symbol's class."""
@@ -162,7 +208,7 @@ class Judge:
             return False
         if other.scoping.family != self.target.scoping.family:
             return False
-        if other.scoping.overloads and not _has_the_same_parameters(other, self.target):
+        if other.scoping.overloads and not may_override(self._resolver, other, self.target):
             return False
         if other.scoping.structural_types:
             return other.is_callable and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
@@ -198,5 +244,9 @@ def meaning_of(resolver: Resolver, scope: Definition, word: str, mention: Mentio
     return resolver.meaning(scope, mention.chain, None, at)
 
 
-def _has_the_same_parameters(method: Definition, other: Definition) -> bool:
-    return method.is_callable and other.is_callable and len(method.scope.takes) == len(other.scope.takes)
+def _accessors_for(mention: Mention, accessors: tuple[Definition, ...]) -> tuple[Definition, ...]:
+    """Return the setters for a property that is written to, and else the getters."""
+    return (
+        tuple(found for found in accessors if bool(found.scope.takes) == (mention.kind == "write"))
+        or accessors
+    )

@@ -2,11 +2,14 @@
 
 from wideread.index.names.definitions import UNKNOWN_VALUE, Definition, Value, defined
 from wideread.index.names.exports import Exports
-from wideread.index.names.hierarchy import Hierarchy
+from wideread.index.names.extensions import Extensions
+from wideread.index.names.hierarchy import Hierarchy, Meaning
 from wideread.index.names.members import Members, Wanted
 from wideread.index.names.modules import Modules
 from wideread.index.names.namespaces import Namespaces
+from wideread.index.names.receivers import Receivers
 from wideread.index.names.tree import ModuleTree
+from wideread.index.names.usings import Usings, with_arity
 from wideread.languages import scopes
 
 _OPAQUE = ("external", "foreign", "foreign member", "many", "table")
@@ -27,7 +30,11 @@ class Lookup:
         members: Members,
         exports: Exports,
         tree: ModuleTree,
+        meaning: Meaning,
     ) -> None:
+        self._usings = Usings(modules.files, hierarchy, members, meaning)
+        self._extensions = Extensions(modules, self._usings, hierarchy, members, meaning)
+        self._receivers = Receivers(self._extensions, members, meaning, self.member)
         self._modules, self._namespaces, self._hierarchy = modules, namespaces, hierarchy
         self._members, self._exports, self._tree = members, exports, tree
 
@@ -40,6 +47,20 @@ class Lookup:
             return self._tree.visible(scope, head, wanted, receiver, at), 1
         if head.startswith(("@", scopes.WRITTEN)):
             return self._special(scope, head, receiver), 1
+        if scope.scoping.has_usings:
+            word = head.partition(scopes.ARITY)[0]
+            inner = (self._in_scope(around, word, wanted, receiver, at, scope) for around in scope.outwards())
+            nearest = with_arity(next(filter(None, inner), None), head)
+            return nearest or self._usings.visible(scope, head, wanted), 1
+        value, used = self._by_scopes_and_imports(scope, steps, receiver, at)
+        if scope.scoping.implicit_receivers and used == 1:
+            return self._receivers.revised(scope, head, wanted, value), 1
+        return value, used
+
+    def _by_scopes_and_imports(
+        self, scope: Definition, steps: list[str], receiver: Definition | None, at: int | None
+    ) -> tuple[Value | None, int]:
+        head, wanted = steps[0], Wanted.after(steps, 0)
         for around in scope.outwards():
             if found := self._in_scope(around, head, wanted, receiver, at, scope):
                 return found, 1
@@ -55,6 +76,17 @@ class Lookup:
     def member(
         self, value: Value, name: str, wanted: Wanted = Wanted.VALUE, asker: Definition | None = None
     ) -> Value | None:
+        if asker and asker.scoping.has_usings and value.kind == "namespace":
+            return self._usings.member(asker, value.name, name)
+        word = name.partition(scopes.ARITY)[0]
+        found = self._own_member(value, word, wanted, asker)
+        if asker and found and found.kind == "missing":
+            found = self._members.across_languages(value, word, asker) or found
+        if asker and asker.scoping.imports_extensions:
+            found = self._extensions.added_to(asker, value, word, wanted, found)
+        return with_arity(found, name) if asker and asker.scoping.has_usings else found
+
+    def _own_member(self, value: Value, name: str, wanted: Wanted, asker: Definition | None) -> Value | None:
         if value.kind in _OPAQUE:
             return _member_from_outside(value, name)
         if asker and (value.kind == "namespace" or (value.of and asker.scoping.types_are_namespaces)):
@@ -105,6 +137,8 @@ class Lookup:
         if scope.kind == "object" or (scope.kind == "namespace" and name not in scope.scope.names):
             return None
         if not scope.is_type and scope.kind != "impl":
+            # An initialiser sees the parameters of a constructor that ends before it.
+            at = None if at is not None and at >= scope.scope.end and scope.kind == "constructor" else at
             found = self._members.here(scope, name, wanted, receiver, at, flows)
         elif name == "this" or any(child.kind == "type parameter" for child in scope.children.get(name, ())):
             return self._members.here(scope, name, wanted, receiver, None, None)

@@ -48,6 +48,21 @@ class Members:
         others = (self.own(part, name, wanted, receiver) for part in value.of[1:] if not part.is_callable)
         return found or next(filter(None, others), None) or Value("missing", (owner,))
 
+    def across_languages(self, value: Value, name: str, asker: Definition) -> Value | None:
+        """Return a member that `name` is not the name of, as a Kotlin property is not called `getName`."""
+        owner = value.of[0]
+        if name in ("Companion", "INSTANCE") and owner.scoping.implicit_receivers:
+            return value
+        words = asker.scoping.other_names(name) if asker.scoping.other_names else []
+        wanted = Wanted.CALLEE if asker.scoping.implicit_receivers else Wanted.VALUE
+        values = filter(None, (self.inherited(owner, word, wanted, owner) for word in words))
+        means = [found for member in values for found in member.means if found.scoping is not asker.scoping]
+        if not means:
+            return None
+        # A getter comes before a setter. Which of them is meant depends on whether the name is written to.
+        held = self.held(means[0], scopes.RETURNED) if means[0].is_callable else None
+        return _named(held, *means)
+
     def held(self, scope: Definition, name: str, receiver: Definition | None = None) -> Value | None:
         """Return the value of one of a scope's own entries, such as what it returns."""
         variable = scope.variable_at(name, None)
@@ -101,6 +116,9 @@ class Members:
                 if not (owner.scoping.overloads and found.kind == "definition" and found.of[0].is_callable):
                     return found._replace(is_sure=is_sure or not owner.scoping.dynamic)
                 overloads += found.means
+        companion = self.held(owner, scopes.COMPANION)
+        if companion and companion.of and not overloads:
+            return self.inherited(companion.of[0], name, wanted, companion.of[0])
         return defined(overloads, receiver)
 
     def own(self, owner: Definition, name: str, wanted: Wanted, receiver: Definition | None) -> Value | None:
@@ -121,6 +139,8 @@ class Members:
     def keyword(self, callee: Value, name: str) -> Value | None:
         """A class takes the keywords of its constructor, or if it has none, its fields."""
         function = callee.of[0]
+        if function.scoping.overloads:
+            return self._keyword_of_any(callee, name)
         if function.is_type:
             made = self.inherited(function, "__init__", Wanted.CALLEE, function)
             if made is None or not made.of:
@@ -129,6 +149,23 @@ class Members:
         parameter = function.variable_at(name, function.scope.body)
         is_parameter = parameter and parameter.scope.at < function.scope.body
         return Value("unknown", means=(parameter,)) if parameter and is_parameter else None
+
+    def _keyword_of_any(self, callee: Value, name: str) -> Value | None:
+        """Any overload may be meant. A constructor's parameter can be a property too, and then lies in the class."""
+        owners = [self._hierarchy.class_around(found) or found for found in callee.of if found.names_a_type]
+        members = (
+            member for owner in owners for member in self._hierarchy.members(owner).get(owner.name, ())
+        )
+        means = [
+            parameter
+            for function in (*callee.of, *members)
+            for holder in filter(None, (function, function.parent))
+            if function.is_callable and name in holder.scope.names
+            for parameter in holder.variables(name)
+            if function.scope.start <= parameter.scope.at < function.scope.end
+            if parameter.scope.at < function.scope.body or holder.is_type
+        ]
+        return Value("unknown", means=tuple(means)) if means else None
 
     def _value_of(self, variable: Definition, receiver: Definition | None, at: int | None) -> Value | None:
         values = [

@@ -1,4 +1,4 @@
-"""Names that files share without importing each other: in C and C++, C#, PHP and Ruby."""
+"""Names that files share without importing each other: in C and C++, PHP and Ruby."""
 
 from functools import cache
 
@@ -6,6 +6,7 @@ from wideread.index.names.definitions import Definition, Value, defined
 from wideread.index.names.modules import Modules
 from wideread.languages.imports import Reach
 from wideread.languages.scope_reader import Scoping
+from wideread.languages.scopes import WHOLE
 
 
 class Namespaces:
@@ -39,10 +40,11 @@ class Namespaces:
 
     def parts(self, definition: Definition) -> list[Definition]:
         """C# and Ruby can write one class in several places."""
-        if not definition.scoping.partial_types:
+        if not definition.scoping.partial_types or definition.scope.signature == WHOLE:
             return [definition]
         found = self._table(definition.scoping).get(definition.qualified_name, [])
-        return [each for each in found if each.is_type] or [definition]
+        parts = (part for part in found if part.is_type and part.scope.signature != WHOLE)
+        return [part for part in parts if part.arity == definition.arity] or [definition]
 
     def _linked(self, path: str, found: list[Definition]) -> list[Definition]:
         """What a file includes, and the body of a function that is declared there."""
@@ -67,7 +69,7 @@ class Namespaces:
                 if (
                     scope.name
                     and scope.parent
-                    and scope.parent.kind in ("file", "namespace", "mixin", "class")
+                    and (scope.parent.is_type or scope.parent.kind in ("file", "namespace"))
                 ):
                     name = scope.qualified_name
                     table.setdefault(name, []).append(scope)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.resolver import Resolver
-from wideread.languages.scopes import ANY_NUMBER
+from wideread.languages.scopes import ANY_NUMBER, CONVERTS
 
 _WIDENING = ("byte", "short", "char", "int", "long", "float", "double")
 _BOXES = {"Integer": "int", "Character": "char", "string": "String", "bool": "boolean"} | {
@@ -20,21 +20,49 @@ def fitting(
     methods: Sequence[Definition],
     arguments: Sequence[str] | None,
     at: int,
+    *,
+    as_extension: bool,
 ) -> tuple[Definition, ...]:
-    """Return the methods that a call may mean. They come nearest first, so an override hides what it overrides."""
-    by_parameters: dict[object, Definition] = {}
-    for method in methods:
-        by_parameters.setdefault(parameters_of(resolver, method), method)
-    candidates = list(by_parameters.values())
+    """Return the methods that a call may mean, which are none if it fits none.
+
+    They come nearest first, so an override hides what it overrides.
+    """
+    nearest: dict[object, Definition] = {}
+    candidates = [
+        method
+        for method in methods
+        if len(methods) == 1
+        or method.scope.receiver
+        or not (method.parent and method.parent.is_type and method.is_callable)
+        or not _is_hidden(resolver, method, nearest.setdefault(parameters_of(resolver, method), method))
+    ]
     if arguments is None:
         return tuple(candidates)
-    candidates = [m for m in candidates if m.scope.least <= len(arguments) <= m.scope.most] or candidates
-    if len(candidates) == 1:
-        return tuple(candidates)
     given = [resolver.meaning(scope, argument, None, at) for argument in arguments]
-    fits = {method: _fit_of_all(resolver, method, given) for method in candidates}
+    fits = {
+        method: _fit_of_all(resolver, method, given[bool(method.scope.receiver and not as_extension) :])
+        for method in candidates
+    }
     best = [method for method in candidates if fits[method] == _EXACTLY]
-    return tuple(best or [method for method in candidates if fits[method] != _NO] or candidates)
+    return tuple(best or [method for method in candidates if fits[method] != _NO])
+
+
+def _is_hidden(resolver: Resolver, method: Definition, nearest: Definition) -> bool:
+    """Two methods of one type are overloads, although their parameters may look alike to us."""
+    return bool(nearest.parent and method.parent not in resolver.hierarchy.parts(nearest.parent))
+
+
+def may_override(resolver: Resolver, method: Definition, other: Definition) -> bool:
+    """Return False if their parameters surely differ. One may have a type where the other has a type parameter."""
+    if not (method.is_callable and other.is_callable):
+        return method.is_overridable_property and other.is_overridable_property
+    if method.scoping.has_usings and method.arity != other.arity:
+        return False
+    mine, theirs = _taken(resolver, method), _taken(resolver, other)
+    return len(mine) == len(theirs) and all(
+        _fit(resolver, first, second) or _fit(resolver, second, first)
+        for first, second in zip(mine, theirs, strict=True)
+    )
 
 
 def parameters_of(resolver: Resolver, method: Definition) -> tuple[object, ...]:
@@ -55,10 +83,25 @@ def _type_of(value: Value | None) -> object:
 
 
 def _fit_of_all(resolver: Resolver, method: Definition, given: list[Value | None]) -> int:
-    taken = _taken(resolver, method)
-    if method.scope.most == ANY_NUMBER:
-        return min([_MAYBE, *map(_fit, [resolver] * len(given), taken[:-1], given)])
-    return min(map(_fit, [resolver] * len(given), taken, given), default=_EXACTLY)
+    if not method.scope.least <= len(given) <= method.scope.most:
+        return _NO
+    is_variadic, taken = method.scope.most == ANY_NUMBER, _taken(resolver, method)
+    fits = [
+        _fit(resolver, parameter, argument) or _converts(method, parameter, argument)
+        for parameter, argument in zip(taken[:-1] if is_variadic else taken, given, strict=False)
+    ]
+    # A parameter that is left to its default makes the fit less close.
+    return min([_MAYBE if is_variadic else _EXACTLY if len(given) == len(taken) else _YES, *fits])
+
+
+def _converts(method: Definition, parameter: Value | None, argument: Value | None) -> int:
+    """A type of ours says if it converts. One from outside may, unless we know better."""
+    wanted, given = _type_of(parameter), _type_of(argument)
+    is_declared = any(
+        isinstance(type_, Definition) and CONVERTS in type_.scope.names for type_ in (wanted, given)
+    )
+    is_open = isinstance(wanted, str) and wanted not in _FINAL and not wanted.endswith(("Exception", "Type"))
+    return _MAYBE if method.scoping.converts_implicitly and (is_declared or is_open) else _NO
 
 
 def _fit(resolver: Resolver, parameter: Value | None, argument: Value | None) -> int:

@@ -31,7 +31,9 @@ class Resolver:
         self.members = Members(self.modules, self.hierarchy, self.meaning)
         self.exports = Exports(self.modules, self.members, self.meaning, self.follow)
         tree = ModuleTree(self.modules, self.hierarchy, self.members, self.meaning, self.exports.beyond)
-        self.lookup = Lookup(self.modules, namespaces, self.hierarchy, self.members, self.exports, tree)
+        self.lookup = Lookup(
+            self.modules, namespaces, self.hierarchy, self.members, self.exports, tree, self.meaning
+        )
 
     @property
     def files(self) -> dict[str, Definition]:
@@ -144,7 +146,7 @@ class Resolver:
             # Another library's type may pass the members of its argument off as its own.
             return self._instance(found) if found.standard else None
         if found and found.kind == "external":
-            return holders.holding(name, argument, dynamic=scope.scoping.dynamic)
+            return holders.holding(name.partition(scopes.ARITY)[0], argument, dynamic=scope.scoping.dynamic)
         instance = self._instance(found)
         if instance and scope.scoping.holder_types and (instance.element or instance.kind != "many"):
             # Only in an alias such as `Result<T>` is the argument known to be what is held.
@@ -195,7 +197,7 @@ class Resolver:
         if callee.kind == "callback":
             return None if number else callee.element
         if callee.kind == "foreign member":
-            return None if number else holders.expected_by(callee)
+            return None if number > 0 else holders.expected_by(callee)
         functions = callee.of if callee.kind in ("definition", "instance") else ()
         if functions and functions[0].is_type:
             members = [member for named in self.hierarchy.members(functions[0]).values() for member in named]
@@ -207,8 +209,12 @@ class Resolver:
                 if member.is_callable and (member.kind == "constructor") == is_made
             ]
             functions = tuple(found) if is_made or len(found) == 1 else ()
+        if not callee.as_extension and any(
+            function.name and function.scope.receiver for function in functions
+        ):
+            return None
         return agreed(
             self.meaning(function, function.scope.takes[number], callee.receiver, function.scope.start)
             for function in functions
-            if number < len(function.scope.takes)
+            if -len(function.scope.takes) <= number < len(function.scope.takes)
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import Literal, NamedTuple
 
-from wideread.index.names.aliases import aliases_of
+from wideread.index.names.aliases import aliases_of, other_names_of
 from wideread.index.names.definitions import Definition
 from wideread.index.names.extractor import Occurrence
 from wideread.index.names.judge import meaning_of
@@ -60,8 +60,18 @@ def usages_of(name: str, symbols: list[Defined], names: Names, within: Container
                 for _, found in sifter.sift(word, paths if word == "default" else None)
                 if found and found.of
             ]
+    for word in other_names_of(targets, names) - words:
+        usages += [
+            found for _, found in sifter.sift(word, None) if found and _is_by_another_name(found, targets)
+        ]
     ruled_out = sum(usage is None and path in within for path, usage in sifted)
     return Tally([usage for usage in usages if usage.path in within], ruled_out)
+
+
+def _is_by_another_name(usage: Usage, targets: set[Definition]) -> bool:
+    """Only another language can take a getter for a property, so no other usage that is in doubt counts."""
+    is_foreign = usage.scope and all(usage.scope.scoping is not target.scoping for target in targets)
+    return bool(usage.of or (is_foreign and usage.certainty == "possible"))
 
 
 class _Sifter:
@@ -117,6 +127,8 @@ class _Sifter:
         ]
         if mentions and mentions[0].in_comment:
             return next((found for found in verdicts if found.of), usage)
+        if not verdicts and any(map(_is_misread, (scope, *self._declarations))):
+            return usage._replace(kind=mentions[0].kind if mentions else "read", certainty="possible")
         return min(verdicts, key=lambda found: CERTAINTIES.index(found.certainty), default=None)
 
     def _declaring(self, usage: Usage, here: Definition, mention: Mention) -> Usage | None:
@@ -146,6 +158,10 @@ class _Sifter:
             if value and value.means
             else usage._replace(certainty="text" if self._judges else "possible")
         )
+
+
+def _is_misread(definition: Definition) -> bool:
+    return definition.scoping.loses_its_place and definition.in_file[0].scope.has_errors
 
 
 def _names_another(mention: Mention, declared: Definition) -> bool:

@@ -1,6 +1,6 @@
 """The record of C#."""
 
-from wideread.languages.record import Language, lazy
+from wideread.languages.record import Imports, Language, lazy
 
 CSHARP = Language(
     "csharp",
@@ -15,5 +15,8 @@ CSHARP = Language(
     security=lazy("csharp.tables:SECURITY"),
     test_cases=lazy("csharp.tables:CASES"),
     test_customs=lazy("csharp.tables:CUSTOMS"),
+    imports=Imports(
+        "csharp", lazy("csharp.imports:read"), lazy("csharp.resolver:CSharpResolver"), needs_tree=True
+    ),
 )
 LANGUAGES = (CSHARP,)

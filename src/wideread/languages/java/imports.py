@@ -17,6 +17,7 @@ _HEADER = re.compile(
     r"(?P<name>[\w$`]++(?:\s*+\.\s*+[\w$`*]++)*+)(?:[ \t]++as[ \t]++(?P<alias>[\w`]++))?)",
     re.M,
 )
+_FACADE = re.compile(r'@file:\s*JvmName\(\s*"(\w+)"')
 _TYPE = r"\b(?<![.:])(?:class|interface|enum|record|object|typealias)\s++(?!class\b)(?P<type>\w++)"
 _GENERICS = r"<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]*+>)*+>)*+>"
 _MEMBER = rf"\b(?:fun|val|var)\b\s*+(?!interface\b)(?:{_GENERICS}\s*+)?(?:\w++(?:{_GENERICS})?\??\.)*+(?P<member>\w++)"
@@ -46,7 +47,8 @@ def read(path: str, text: str, tree: object) -> FileImports:
         if use[0] not in known:
             known.add(use[0])
             statements.append(Statement(use[0], lines.at(use.start()), use[0], form="implicit"))
-    return FileImports(statements, package, sorted({name for name, is_shared in declared if is_shared}))
+    shared = {name for name, is_shared in declared if is_shared} | set(_FACADE.findall(text, 0, body))
+    return FileImports(statements, package, sorted(shared))
 
 
 def _declarations(code: str, structure: re.Pattern[str]) -> Iterator[tuple[str, bool]]:

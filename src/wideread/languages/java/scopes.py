@@ -1,5 +1,7 @@
 """The scopes of Java: types, methods and variables."""
 
+import re
+
 from tree_sitter import Node
 
 from wideread.languages import scope_reader as shared
@@ -126,6 +128,15 @@ def _mention(spot: Spot) -> list[Mention] | None:
     return None
 
 
+def accessor_names(name: str) -> list[str]:
+    """Java sees a Kotlin property as a getter and a setter, and Kotlin sees those of Java as a property."""
+    if accessor := re.fullmatch(r"[gs]et([A-Z]\w*)", name):
+        return [accessor[1][0].lower() + accessor[1][1:]]
+    if flag := re.fullmatch(r"is([A-Z]\w*)", name):
+        return [f"set{flag[1]}"]
+    return [verb + name[:1].upper() + name[1:] for verb in ("get", "set")]
+
+
 _RULES: dict[str, ScopeRule] = {
     **dict.fromkeys(_KINDS, _type),
     **dict.fromkeys([*_METHODS, "constructor_declaration", "compact_constructor_declaration"], _method),
@@ -147,6 +158,7 @@ SCOPING = Scoping(
     _RULES,
     family="jvm",
     mention=_mention,
+    other_names=accessor_names,
     unit="file",
     private_to="file",
     overloads=True,
