@@ -6,8 +6,8 @@ FOLDER holds a clone of each project that truth.py names. With no PROJECT, it sc
 or with --held-out the others. --misses lists the faults, and never those of a project that is held out.
 
 The compilers' answers are kept in FOLDER/PROJECT.truth.json. To make them it needs `pyright-langserver`, `node`
-with `typescript` on NODE_PATH, `go`, `java` and `rustc`. No project's code runs. Dependencies are optional: they are
-found in the `python` on PATH, in FOLDER/node_modules and on CLASSPATH.
+with `typescript` on NODE_PATH, `go`, `java`, `rustc` and `dotnet`. No project's code runs. Dependencies are
+optional: they are found in the `python` on PATH, in FOLDER/node_modules and on CLASSPATH.
 
 Each figure counts distinct lines for each symbol, added up over the symbols. Only the files that the compiler
 covered count, and never the line of the symbol's own definition. A line that is listed twice takes its

@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
+from tempfile import gettempdir
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -30,6 +31,10 @@ ORACLES = {
     "Go": (["go", "run", "main.go"], "*.go"),
     "Java": (["java", "Javac.java"], "*.java"),
     "Rust": ([sys.executable, "rustc.py"], "*.rs"),
+    "C#": (
+        ["dotnet", "run", "--project", "roslyn", "--artifacts-path", gettempdir() + "/roslyn-oracle", "--"],
+        "*.cs *.csproj",
+    ),
 }
 
 
@@ -60,6 +65,8 @@ CLONES = {
         Clone("Rust", "harfbuzz/ttf-parser", "8417ce35b407"),
         Clone("Rust", "dtolnay/semver", "8591f2344b52"),
         Clone("Rust", "rust-lang/regex", "2b527599eb9e", held_out=True),
+        Clone("C#", "serilog/serilog", "60935b4d7aba"),
+        Clone("C#", "FluentValidation/FluentValidation", "ea299fe59719", held_out=True),
     )
 }
 
