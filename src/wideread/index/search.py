@@ -74,8 +74,7 @@ def search(index: Index, question: str, first: Collection[str] = ()) -> Iterator
 
 
 def _best_line(file: SourceFile, passage: ScoredPassage, topic: Topic, named: Collection[int]) -> Excerpt:
-    lines = enumerate(file.text[passage.start : passage.end].split("\n"), passage.line)
-    number, text = max(
-        lines, key=lambda line: (line[0] in named, topic.share_in(line[1].strip()[:_LINE_CHARACTERS]))
-    )
-    return Excerpt(file.place(number, number), passage.symbol, text.strip()[:_LINE_CHARACTERS])
+    lines = [line.strip()[:_LINE_CHARACTERS] for line in file.text[passage.start : passage.end].split("\n")]
+    numbers = range(passage.line, passage.line + len(lines))
+    number = min(set(numbers).intersection(named), default=0) or numbers[topic.best_of(lines)]
+    return Excerpt(file.place(number, number), passage.symbol, lines[number - passage.line])
