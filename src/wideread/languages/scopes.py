@@ -68,6 +68,8 @@ USED = "@use "
 
 WHOLE = "whole"
 """The signature of a type that is not partial, in a language where others can be."""
+PER_PLATFORM = "per platform"
+"""The signature of what each platform declares again under the same name."""
 FIXTURE = "fixture"
 """The signature of a function whose result a test runner passes to each parameter of its name."""
 

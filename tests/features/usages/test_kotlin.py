@@ -146,6 +146,14 @@ fun grow(box: Box) = box.copy(size = 1)
     check(project, "Box.size", {"A.kt": text})
 
 
+def test_each_platform_declares_one_symbol(project):
+    files = {
+        "common/A.kt": "package a\nexpect fun now(): Long\nfun age() = now() @@ possible call\n",
+        "jvm/A.kt": "package a\nactual fun now() = 1L @@ certain overrides\nactual fun now(zone: Int) = 1L\n",
+    }
+    check(project, "common/A.kt::now", files)
+
+
 def test_java_uses_kotlin(project):
     text = """\
 package shop;

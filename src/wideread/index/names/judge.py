@@ -6,7 +6,7 @@ from typing import Literal
 
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.members import Wanted
-from wideread.index.names.overloads import fitting, may_override
+from wideread.index.names.overloads import are_twins, fitting, may_override
 from wideread.index.names.resolver import Resolver
 from wideread.languages.mentions import IMPORTED, Mention
 from wideread.languages.scopes import ARITY, CALLEE, FIXTURE, KEYWORDS, TYPE
@@ -38,7 +38,7 @@ class Judge:
     def overrides(self, other: Definition) -> bool:
         """Return True if a member overrides or implements the symbol, or the other way round."""
         if other not in self._related:
-            self._related[other] = self._is_related(other)
+            self._related[other] = self._is_related(other) or are_twins(self._resolver, other, self.target)
         return self._related[other]
 
     def is_given_as(self, parameter: Definition) -> bool:
@@ -64,7 +64,7 @@ class Judge:
             return "certain" if value.is_sure and is_only else "possible"
         if scope.scoping.erases_interfaces and value.is_sure and any(map(self._is_in_line, means)):
             return "certain"
-        if any(self.overrides(found) or self.is_given_as(found) or self._is_a_twin(found) for found in means):
+        if any(self.overrides(found) or self.is_given_as(found) for found in means):
             return "possible"
         return None if value.is_sure else self._unresolved(scope, mention)
 
@@ -74,16 +74,6 @@ class Judge:
         if found is None:
             return value.means
         return value.of if value.of[0].kind == "enum" else (*value.means, *value.of)
-
-    def _is_a_twin(self, other: Definition) -> bool:
-        """Return True for what another platform declares under the symbol's full name, as with Kotlin's `actual`."""
-        target = self.target
-        is_shared = target.scoping.implicit_receivers and not (target.scope.private or target.is_local)
-        is_named_alike = other.qualified_name == target.qualified_name and other.kind == target.kind
-        is_in_its_package = other.in_file[0].scope.package == target.in_file[0].scope.package
-        return (
-            is_shared and is_named_alike and is_in_its_package and dirname(other.path) != dirname(target.path)
-        )
 
     def _may_be_reached(self, scope: Definition, value: Value) -> bool:
         """Return True if a value from outside may have the symbol: as an extension, or once it is cast by a test."""

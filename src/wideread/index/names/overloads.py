@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.resolver import Resolver
-from wideread.languages.scopes import ANY_NUMBER, CONVERTS
+from wideread.languages.scopes import ANY_NUMBER, CONVERTS, PER_PLATFORM
 
 _WIDENING = ("byte", "short", "char", "int", "long", "float", "double")
 _BOXES = {"Integer": "int", "Character": "char", "string": "String", "bool": "boolean"} | {
@@ -63,6 +63,16 @@ def may_override(resolver: Resolver, method: Definition, other: Definition) -> b
         _fit(resolver, first, second) or _fit(resolver, second, first)
         for first, second in zip(mine, theirs, strict=True)
     )
+
+
+def are_twins(resolver: Resolver, first: Definition, second: Definition) -> bool:
+    """Return True if two platforms declare one symbol, as with Kotlin's `expect` and `actual`."""
+    pair = (first, second)
+    if not all(any(around.scope.signature == PER_PLATFORM for around in found.outwards()) for found in pair):
+        return False
+    names = {(found.in_file[0].scope.package, found.qualified_name, found.is_local) for found in pair}
+    is_one_name = len(names) == 1 and first.path != second.path and not first.is_local
+    return is_one_name and (not first.is_callable or may_override(resolver, first, second))
 
 
 def parameters_of(resolver: Resolver, method: Definition) -> tuple[object, ...]:

@@ -12,11 +12,13 @@ from wideread.languages.scopes import (
     COMPANION,
     ELEMENT,
     INSTANCE,
+    PER_PLATFORM,
     RETURNED,
     SELF,
     UNKNOWN,
     WRITTEN,
     Mode,
+    Scope,
     then,
 )
 
@@ -25,6 +27,12 @@ _CLASS_BODIES = ("class_body", "enum_class_body")
 
 def _modifiers(node: Node) -> list[str]:
     return text_of(child_of_type(node, "modifiers")).split()
+
+
+def _mark(scope: Scope, node: Node) -> None:
+    modifiers = _modifiers(node)
+    scope.private = "private" in modifiers
+    scope.signature = PER_PLATFORM if "expect" in modifiers or "actual" in modifiers else ""
 
 
 def _header(reader: ScopeReader, node: Node, scope: int) -> int:
@@ -43,7 +51,7 @@ def _class(reader: ScopeReader, node: Node, scope: int) -> int:
     )
     name = None if node.type == "companion_object" else node.child_by_field_name("name")
     inner = reader.open(node, scope, kind, name)
-    reader.scopes[inner].private = "private" in _modifiers(node)
+    _mark(reader.scopes[inner], node)
     reader.declare(inner, "this", SELF)
     if "data" in _modifiers(node):
         # It is called as the constructor is.
@@ -123,7 +131,7 @@ def _open_callable(reader: ScopeReader, node: Node, scope: int, kind: str, name:
     )
     plain = receiver and (child_of_type(receiver, "user_type") or receiver)
     inner = reader.open(node, scope, kind, name, name_of(plain) if name else "")
-    reader.scopes[inner].private = "private" in _modifiers(node)
+    _mark(reader.scopes[inner], node)
     reader.scopes[inner].receiver = (type_of(receiver) or UNKNOWN) if receiver else ""
     return inner
 
