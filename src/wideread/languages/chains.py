@@ -8,7 +8,6 @@ from wideread.languages.nodes import child_of_type, field_text, parts, text_of
 from wideread.languages.scopes import (
     BUILTIN,
     CALL,
-    ELEMENT,
     GENERIC,
     INDEX,
     INSTANCE,
@@ -32,7 +31,7 @@ CALLS = frozenset({"call", "call_expression"})
 _MOST_STEPS = 40
 _LONGEST_TYPE = 300
 _NAMES = frozenset(
-    "identifier type_identifier namespace_identifier package_identifier this this_expression self crate "
+    "identifier type_identifier namespace_identifier package_identifier this this_expression self "
     "shorthand_property_identifier".split()
 )
 _NOTHING = frozenset({"none", "null", "undefined", "nil", "null_literal"})
@@ -112,7 +111,7 @@ def _of_a_stated_type(node: Node) -> str | None:
         return then(f"{WRITTEN}{body.start_byte}", INSTANCE)
     if kind in _OF_A_TYPE:
         return type_of(node.child_by_field_name("type"))
-    if kind in ("new_expression", "struct_expression"):
+    if kind == "new_expression":
         made = next(filter(None, map(node.child_by_field_name, ("constructor", "type", "name"))), None)
         return type_of(made, node.child_by_field_name("type_arguments"))
     if kind in ("as_expression", "satisfies_expression") and node.named_child_count > 1:
@@ -149,9 +148,7 @@ def _inwards(node: Node) -> tuple[Node | None, str]:
         return node.child_by_field_name("object"), then(field_text(node, "name"), CALL)
     if kind in _INDEXING:
         return first, "" if child_of_type(node, "slice") else INDEX
-    if kind == "try_expression":
-        return first, ELEMENT
-    if kind in ("unary_expression", "reference_expression") and node.children[0].type in ("&", "*"):
+    if kind == "unary_expression" and node.children[0].type in ("&", "*"):
         return node.named_child(count - 1), ""
     if kind in ("as_expression", "boolean_operator", "binary_expression"):
         # `a or b` and `a ?? b` stand in for `a`, and so mostly have its type.

@@ -224,3 +224,7 @@ struct Settings {
 }
 """
     check(project, "fallback", crate(main))
+
+
+def test_a_field_in_a_file_that_is_cut_short(project):
+    check(project, "Store.size", crate("", cut="fn run() { let made = Store { size: 1, @@ possible"))

@@ -50,7 +50,7 @@ def mention(spot: Spot) -> list[Mention]:
         return [_NO_NAME]
     if spot.inside(*_TOKEN_TREES):
         return _among_tokens(spot)
-    if spot.node.is_error or spot.parent.is_error or text_of(spot.node) != spot.word:
+    if any(node.is_error for node in (spot.node, *spot.around[:2])) or text_of(spot.node) != spot.word:
         return [_ANYTHING]
     found = _in_code(spot)
     # Another macro may put a bare name to any use, such as that of a field.
