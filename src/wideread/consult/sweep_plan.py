@@ -7,7 +7,7 @@ from wideread.consult.inquiry import Inquiry
 from wideread.consult.merge import NOTHING, merge_cost, says_something
 from wideread.context.blocks import Block, tokens_of
 from wideread.context.budget import FEWEST_CODE_TOKENS
-from wideread.context.plan import fit_diffs
+from wideread.context.diffs import fit_diffs
 from wideread.context.prompt import build_prompt, fixed_cost
 from wideread.context.shards import Shard, Sharding
 from wideread.domain.text import digest_of

@@ -54,6 +54,8 @@ class Task:
     """Files that go before all others, in tiers."""
     preferred: tuple[tuple[str, ...], ...] = ()
     """Files that go next, in tiers, with no claim to more than their share of the room."""
+    components: str = ""
+    """The project's entry points and components, a line each, for a question that wants an overview."""
     diffs: tuple[Block, ...] = ()
     diff_shortfalls: tuple[str, ...] = ()
     """Why the diffs may lack changes that were asked for, each as a clause."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from wideread.context.blocks import Block, tags_cost
-from wideread.context.plan import cost_of
+from wideread.context.choice import cost_of
 from wideread.domain.text import digest_of, tokens_in
 from wideread.store.replies import ReplyCache
 from wideread.workspace.snapshot import Snapshot

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from wideread.consult.direct import ask_directly
 from wideread.context.budget import Budget, Depth
-from wideread.context.plan import cost_of
+from wideread.context.choice import cost_of
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import tokens_in
 from wideread.dropin.replies import TextReply, drawn

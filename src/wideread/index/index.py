@@ -65,6 +65,11 @@ class Index:
         )
         return [(path, symbol) for path, symbol in found if symbol.name == name]
 
+    def count_holders(self, name: str) -> int:
+        """Return the most files that can hold a name, without reading any."""
+        holders = (path for term in term_list(name)[-1:] for path in self._documents.paths_with(term))
+        return sum(path in self.snapshot.files for path in holders)
+
     def rank(self, question: str) -> Ranking:
         if question not in self._rankings:
             documents = self._documents

@@ -41,6 +41,11 @@ _OVERVIEW = re.compile(
     re.I,
 )
 _LONGEST_OVERVIEW_QUESTION = 400
+_EVERY_USAGE = re.compile(
+    r"\b(?:renam(?:e|ing)|everywhere|usages?|callers?|call sites?|references|occurrences|(?:all|every|each) "
+    r"(?:the )?(?:uses?|calls?|places?|files?)|(?:who|what) (?:calls|uses|breaks)|where\b.{1,100}\b(?:used|called))\b",
+    re.I,
+)
 
 
 class NamedSymbol(NamedTuple):
@@ -66,6 +71,11 @@ def named_symbols(question: str, index: Index) -> list[NamedSymbol]:
 def wants_overview(question: str) -> bool:
     """Return True if a question is about the project as a whole, and no one part of it."""
     return len(question) <= _LONGEST_OVERVIEW_QUESTION and bool(_OVERVIEW.search(question.strip()))
+
+
+def wants_every_usage(question: str) -> bool:
+    """Return True if a question is about the places that use a symbol, more than about what it does."""
+    return bool(_EVERY_USAGE.search(question))
 
 
 def _mention(found: re.Match[str]) -> tuple[str, bool] | None:

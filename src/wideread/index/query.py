@@ -5,9 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from wideread.domain.secrets import MASK
+from wideread.index.hints import Role
 from wideread.index.terms import term_list
+from wideread.index.wording import set_aside, without_form
 
 _MAX_TERMS = 150
 _TITLE_WEIGHT = 3.0
@@ -22,6 +25,11 @@ _STOP_WORDS = frozenset(
     "until up us very was we were what when where whether which while who whom why will with would you "
     "your".split()
 )
+_ASKS_FOR = {
+    Role.TEST: {"test", "tests", "tested", "spec", "specs", "fixture", "fixtures"},
+    Role.DOCS: {"doc", "docs", "documentation", "documented", "readme", "changelog", "tutorial", "guide"},
+    Role.OTHER: {"config", "configuration", "configured", "ci", "workflow", "template", "css", "dockerfile"},
+}
 _DOTTED_OR_SLASHED = re.compile(r"[\w\-@()\[\]]+(?:(?:[./\\]|::)[\w\-@()\[\]]+)+|(?<!\S)\.\w[\w.]*")
 # As Python, C#, GitHub, MSBuild and all the rest write it.
 _LINE_OF_A_FILE = re.compile(
@@ -83,10 +91,20 @@ class Query:
     """Whatever is written like a name in code. Those of the first line weigh 1, and the rest half."""
     is_report: bool
     """Whether it is a heading with more below, and not a question."""
+    set_aside: frozenset[Role]
+    """The roles of the files that it rules out, as "in non-test code" does."""
+
+    @cached_property
+    def asks_for(self) -> set[Role]:
+        """The roles other than source that its first line mentions."""
+        return {role for role, words in _ASKS_FOR.items() if self.title & words} - self.set_aside
 
 
 def parse_query(question: str) -> Query:
     question = _without_traceback_headings(question.replace(MASK, " ").strip())
+    is_report = "\n" in question and "?" not in question.partition("\n")[0][:_TITLE_CHARACTERS]
+    # What a report says of tests, or of lists and tables, is about the fault.
+    question, unwanted = (question, frozenset[Role]()) if is_report else set_aside(without_form(question))
     every_term = term_list(question)
     counts = Counter([term for term in every_term if len(term) > 1 and term not in _STOP_WORDS] or every_term)
     first_line = question.partition("\n")[0][:_TITLE_CHARACTERS]
@@ -100,10 +118,9 @@ def parse_query(question: str) -> Query:
     words = (word for word in question.split() if len(word) < 300)
     names = dict.fromkeys(name for word in words for name in _DOTTED_OR_SLASHED.findall(word))
     identifiers = dict.fromkeys(_identifiers(question), 0.5) | dict.fromkeys(_identifiers(first_line), 1.0)
-    is_report = "\n" in question and "?" not in first_line
     terms = {term: weights[term] for term in strongest}
     lines = dict.fromkeys((name, int(line)) for name, line in _LINE_OF_A_FILE.findall(question))
-    return Query(terms, title, tuple(names)[:_MAX_TERMS], tuple(lines)[:_MAX_TERMS], identifiers, is_report)
+    return Query(terms, title, tuple(names)[:_MAX_TERMS], tuple(lines)[:_MAX_TERMS], identifiers, is_report, unwanted)
 
 
 def _without_traceback_headings(question: str) -> str:

@@ -19,11 +19,7 @@ _FIELD_WEIGHTS: dict[IndexField, float] = {"body": 1.0, "definitions": 0.5, "pat
 _SUPPORTING_ROLE_WEIGHT = 0.25
 # A report headed "Template crashes" names its subject, and does not ask for templates.
 _REPORTED_ROLE_WEIGHT = 0.5
-_ASKS_FOR = {
-    Role.TEST: {"test", "tests", "tested", "spec", "specs", "fixture", "fixtures"},
-    Role.DOCS: {"doc", "docs", "documentation", "documented", "readme", "changelog", "tutorial", "guide"},
-    Role.OTHER: {"config", "configuration", "configured", "ci", "workflow", "template", "css", "dockerfile"},
-}
+_SET_ASIDE_WEIGHT = 0.02
 # As a share of the best score, divided among the files that the question names.
 _NAMED_FILE_BONUS = 0.4
 
@@ -47,6 +43,8 @@ class Ranking:
     """How much each term of the question tells."""
     lines: Mapping[str, set[int]]
     """The lines that the question names, by file."""
+    named: frozenset[str] = frozenset()
+    """The files that the question names by their paths."""
     passages: Mapping[str, list[ScoredPassage]] = field(default_factory=dict)
     """The passages of the files that were read to rank them."""
 
@@ -60,7 +58,8 @@ def rank(query: Query, snapshot: Snapshot, documents: Documents) -> Ranking:
     bonus = _NAMED_FILE_BONUS * max(scores.values(), default=1.0) / math.sqrt(len(named) or 1)
     for path, certainty in named.items():
         scores[path] = (scores[path] + bonus) * max(certainty, _role_weight(path, query))
-    return Ranking(_best_first(scores), weights, finder.lines(query.lines))
+    by_path = frozenset(path for path, certainty in named.items() if certainty)
+    return Ranking(_best_first(scores), weights, finder.lines(query.lines), by_path)
 
 
 def _best_first(scores: Mapping[str, float]) -> dict[str, float]:
@@ -91,7 +90,9 @@ def _role_weight(path: str, query: Query) -> float:
     role = hinted_role(path)
     if role is Role.SOURCE:
         return 1.0
-    if query.title & _ASKS_FOR[role]:
+    if role in query.set_aside:
+        return _SET_ASIDE_WEIGHT
+    if role in query.asks_for:
         return _REPORTED_ROLE_WEIGHT if query.is_report else 1.0
     return _SUPPORTING_ROLE_WEIGHT
 

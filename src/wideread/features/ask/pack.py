@@ -8,7 +8,8 @@ from pydantic import Field
 from wideread.consult.consultation import rehearse
 from wideread.consult.receipts import nothing_to_read, receipt_for
 from wideread.context.blocks import Block, mark_for, render
-from wideread.context.plan import Plan, cost_of
+from wideread.context.choice import cost_of
+from wideread.context.plan import Plan
 from wideread.domain.omission import Omission
 from wideread.domain.results import Receipt
 from wideread.domain.text import to_json
