@@ -1,6 +1,8 @@
 """How often a small budget holds every file that a question needs.
 
 The questions are those of `samples/answers.jsonl`, and a question needs the files that its reference answer names.
+The answers on Streamlink name classes and functions but hardly a file, so there a question needs each file
+that alone defines one of them.
 A file that goes in parts counts only if a part shows a definition of that file which the answer names too.
 Plans may be tuned on Sphinx and Pylint, and never on Streamlink.
 
@@ -14,10 +16,12 @@ import re
 import sys
 import tempfile
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from benchmarks.corpus import SHARED
 from wideread.catalog import TOOLS
+from wideread.domain.symbols import Symbol
 from wideread.languages.parse import find_symbols
 from wideread.runner.runner import Runner
 from wideread.toolkit.call import Caller
@@ -27,6 +31,7 @@ from wideread.workspace.roots import Roots
 BUDGET = 30_000
 HELD_OUT = "streamlink"
 PATH = re.compile(r"[\w./-]+\.\w+")
+SPELLED_AS_CODE = re.compile(r"\b\w*(?:_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*")
 BLOCK = re.compile(r'^<(file|part)-\w{12} path="([^"]+)"(?: lines="(\d+)-(\d+) of \d+")?>$', re.M)
 
 
@@ -39,14 +44,31 @@ def needed_by(answer: str, paths: list[str]) -> set[str]:
     return needed
 
 
-def named_spans(answer: str, root: Path, path: str) -> list[range]:
-    """Return the lines of each definition in a file that the answer writes as code."""
-    words = {word for code in re.findall(r"`+([^`]+)`+", answer) for word in re.findall(r"\w+", code)}
-    symbols = find_symbols(path, (root / path).read_text(encoding="utf-8", errors="replace"))
+@cache
+def definitions_in(file: Path) -> list[Symbol]:
+    symbols = find_symbols(file.name, file.read_text(encoding="utf-8", errors="replace"))
+    return [s for s in symbols if s.kind in ("class", "function", "method") and not s.name.startswith("__")]
+
+
+def names_in(answer: str) -> set[str]:
+    """Return the words that an answer writes as code: in backticks, or in snake or camel case."""
+    quoted = {word for code in re.findall(r"`+([^`]+)`+", answer) for word in re.findall(r"\w+", code)}
+    return quoted | set(SPELLED_AS_CODE.findall(answer))
+
+
+def defining(answer: str, root: Path, paths: list[str]) -> set[str]:
+    """Return each file that alone defines a name which the answer spells as code."""
+    names, files = set(SPELLED_AS_CODE.findall(answer)), defaultdict(set)
+    for path in (path for path in paths if path.endswith(".py")):
+        for name in names.intersection(symbol.name for symbol in definitions_in(root / path)):
+            files[name].add(path)
+    return {path for found in files.values() if len(found) == 1 for path in found}
+
+
+def named_spans(answer: str, file: Path) -> list[range]:
+    names = names_in(answer)
     return [
-        range(symbol.line, symbol.end_line + 1)
-        for symbol in symbols
-        if symbol.name in words and symbol.kind in ("class", "function", "method") and symbol.name[:2] != "__"
+        range(symbol.line, symbol.end_line + 1) for symbol in definitions_in(file) if symbol.name in names
     ]
 
 
@@ -71,11 +93,15 @@ def questions_on(root: Path) -> list[tuple[str, dict[str, list[range]]]]:
     rows = map(json.loads, (SHARED / "samples" / "answers.jsonl").read_text(encoding="utf-8").splitlines())
     files = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
     paths = [path.as_posix() for path in files if path.parts[0] != ".git"]
-    return [
-        (row["question"], {path: named_spans(row["answer"], root, path) for path in needed})
-        for row in rows
-        if row["repo"].endswith(f"/{root.name}") and (needed := needed_by(row["answer"], paths))
-    ]
+    questions = []
+    for row in (row for row in rows if row["repo"].endswith(f"/{root.name}")):
+        answer = row["answer"]
+        needed = needed_by(answer, paths) | (
+            defining(answer, root, paths) if root.name == HELD_OUT else set()
+        )
+        if needed:
+            questions.append((row["question"], {path: named_spans(answer, root / path) for path in needed}))
+    return questions
 
 
 def outcomes_on(root: Path) -> list[tuple[bool, bool, bool]]:

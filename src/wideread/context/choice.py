@@ -80,6 +80,13 @@ class Choice:
             if path not in self.whole and self.room - floor > tags_cost("part", path):
                 self.add_spans(path, [self._text(path).span(first, last)], self.room - floor)
 
+    def add_opening(self, path: str, limit: int) -> None:
+        """Take as many of a file's first lines as fit within `limit` tokens."""
+        text = self._text(path)
+        counts = range(1, len(text.file.lines) + 1)
+        count = bisect_right(counts, limit, key=lambda last: text.part(text.span(1, last)).tokens)
+        self.add_lines([Lines(path, 1, count)], limit)
+
     def add_spans(self, path: str, spans: Iterable[Span], limit: int) -> None:
         """Take each span of a file that still fits within `limit` more tokens."""
         text, left = self._text(path), min(limit, self.room)

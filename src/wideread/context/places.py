@@ -39,5 +39,9 @@ def _around(path: str, line: int, symbols: list[Symbol]) -> Lines:
     if not holders:
         return Lines(path, line - _LINES_OUTSIDE_DEFINITIONS, line + _LINES_OUTSIDE_DEFINITIONS)
     holder = max(holders, key=lambda symbol: symbol.line)
-    reach = _LONGEST_DEFINITION if holder.end_line - holder.line < _LONGEST_DEFINITION else _LINES_IN_A_LONG_DEFINITION
+    reach = (
+        _LONGEST_DEFINITION
+        if holder.end_line - holder.line < _LONGEST_DEFINITION
+        else _LINES_IN_A_LONG_DEFINITION
+    )
     return Lines(path, max(holder.line, line - reach), min(holder.end_line, line + reach))

@@ -57,7 +57,9 @@ def _everything(index: Index, costs: dict[str, int], tokens: int) -> Plan | None
     return Plan(blocks, tuple(costs)) if not blocks or tokens_of(blocks) <= tokens else None
 
 
-def _selected(index: Index, task: Task, costs: dict[str, int], tokens: int, pinned: list[Sequence[str]]) -> Plan:
+def _selected(
+    index: Index, task: Task, costs: dict[str, int], tokens: int, pinned: list[Sequence[str]]
+) -> Plan:
     components = _first_lines("components", task.components.splitlines(), int(tokens * _COMPONENTS_SHARE))
     tokens -= tokens_of(components)
     choice = Choice(index.snapshot, costs, _room_for_files(costs, tokens, pinned))

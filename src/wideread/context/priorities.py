@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 from wideread.index.hints import Role, hinted_role
 from wideread.index.query import Query
@@ -21,12 +22,13 @@ def by_priority(ranking: Ranking, query: Query, costs: Mapping[str, int], room: 
     order = list(dict.fromkeys([*_by_worth(ranking.scores, costs), *sorted(costs, key=_unmatched_order)]))
     source = {path for path in order if hinted_role(path) is Role.SOURCE}
     unasked = {path for path in order if path not in source and _is_unasked(path, query)} - ranking.named
+    best = list(islice(ranking.scores, BEST_MATCHES))
     if sum(costs[path] for path in source) > room:
         # With no hope of sending all source, a test that matches better than nearly any is worth its room.
-        unasked -= {path for path in order[:BEST_MATCHES] if hinted_role(path) not in query.set_aside}
+        unasked -= {path for path in best if hinted_role(path) not in query.set_aside}
         return sorted(order, key=unasked.__contains__)
-    asked = [path for path in order[:BEST_MATCHES] if hinted_role(path) in query.asks_for]
-    first = (source | ranking.named | {order[0], *asked}) - unasked
+    asked = [path for path in best if hinted_role(path) in query.asks_for]
+    first = (source | ranking.named | {*best[:1], *asked}) - unasked
     return sorted(order, key=lambda path: (path not in first, path in unasked))
 
 

@@ -54,8 +54,10 @@ class Task:
     """Files that go before all others, in tiers."""
     preferred: tuple[tuple[str, ...], ...] = ()
     """Files that go next, in tiers, with no claim to more than their share of the room."""
+    overview: tuple[str, ...] = ()
+    """The files that say what the project is, best first, if that is the question."""
     components: str = ""
-    """The project's entry points and components, a line each, for a question that wants an overview."""
+    """The project's entry points and components, a line each, to go with them."""
     diffs: tuple[Block, ...] = ()
     diff_shortfalls: tuple[str, ...] = ()
     """Why the diffs may lack changes that were asked for, each as a clause."""

@@ -1,6 +1,7 @@
 """Choosing what a task needs when not every file fits. Each step takes its room before the next."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from wideread.context.choice import Choice, Lines, Span
@@ -19,6 +20,7 @@ from wideread.index.ranking import PASSAGE_CHARACTERS, Ranking
 _DEFINITIONS_SHARE = 0.25
 _USAGES_SHARE = 0.4
 _NEW_QUESTION_SHARE = 0.5
+_OVERVIEW_FILE_SHARE = 0.2
 _CALLEES_SHARE = 0.12
 _GLIMPSES_SHARE = 0.7
 # No file may crowd out the others, unless it was pinned or is the best match.
@@ -45,7 +47,9 @@ class Selection:
         self._index, self._task, self._costs = index, task, costs
         self._query, self._ranking = parse_query(task.request), index.rank(task.search_text)
         self.named = Named.in_question(task.request, self._query, index)
-        self.order = by_priority(self._ranking, self._query, costs, room)
+        # The words of a request for an overview say nothing of which files it needs.
+        ranking = replace(self._ranking, scores={}) if task.overview else self._ranking
+        self.order = by_priority(ranking, self._query, costs, room)
         self._position = {path: at for at, path in enumerate(self.order)}
         self._passages = dict(self._ranking.passages)
 
@@ -56,10 +60,11 @@ class Selection:
         self._add_named(choice)
         self._add_files(choice, [path for tier in self._task.preferred for path in self._in_order(tier)])
         self._add_earlier(choice)
-        if not self._add_all_source(choice):
+        self._add_overview(choice)
+        if not self._add_all_source(choice) and not self._task.overview:
             self._add_callees(choice)
             self._add_glimpses(choice)
-        self._add_files(choice, self.order, self.order[0])
+        self._add_files(choice, self.order, "" if self._task.overview else self.order[0])
         # What is left goes to the files that were held to their share.
         for path in [*(path for tier in pinned for path in self._in_order(tier)), *self.order]:
             choice.add_whole(path, choice.room)
@@ -83,7 +88,7 @@ class Selection:
         limit = choice.room if named.are_the_point else int(choice.room * _USAGES_SHARE)
         add_places(choice, self._index, named.places, limit)
         if named.are_the_point:
-            for path in dict.fromkeys(place[0] for place in [*named.definitions, *named.places]):
+            for path in dict.fromkeys([*(lines.path for lines in named.definitions), *dict(named.places)]):
                 choice.add_whole(path, choice.room)
 
     def _add_earlier(self, choice: Choice) -> None:
@@ -95,6 +100,13 @@ class Selection:
                 if not choice.add_whole(path, choice.room - floor):
                     self._add_parts(choice, path, (choice.room - floor) // 2, ranking)
             self._add_pinned(choice, self._in_order(self._task.earlier.paths))
+
+    def _add_overview(self, choice: Choice) -> None:
+        """Take each file whole, or else its opening, in a share that leaves room for the next."""
+        for path in self._task.overview:
+            share = int(choice.room * _OVERVIEW_FILE_SHARE)
+            if not choice.add_whole(path, share):
+                choice.add_opening(path, min(share, _LESSER_MATCH_TOKENS))
 
     def _add_all_source(self, choice: Choice) -> bool:
         """Take every file up to the last of the source, if they all fit. Then no part is worth looking for."""
@@ -139,6 +151,8 @@ class Selection:
         for path in list(weights):
             share = int((choice.room - floor) * weights[path] / sum(weights.values()))
             del weights[path]
+            if self._position[path] >= BEST_MATCHES:
+                share = min(share, _LESSER_MATCH_TOKENS)
             if not choice.add_whole(path, share):
                 self._add_parts(choice, path, share)
 
@@ -159,12 +173,14 @@ class Selection:
         scores, one_file = self._ranking.scores, int(choice.room * _ONE_FILE_SHARE)
         relevant = _RELEVANT * next(iter(scores.values()), 0.0)
         for at, path in enumerate(paths):
-            limit = choice.room if path == best else min(choice.room, one_file)
+            limit = choice.room if path == best else min(choice.room, one_file - choice.spent_on(path))
             if not choice.add_whole(path, limit) and (path == best or scores.get(path, -1) >= relevant):
                 half = limit - limit // 2
                 share = half if at < BEST_MATCHES else min(half, _LESSER_MATCH_TOKENS - choice.spent_on(path))
                 # It gets more than its share if the files that follow do not need the room.
-                waiting = sum(self._costs[other] - choice.spent_on(other) for other in paths[at + 1 : at + 20])
+                waiting = sum(
+                    self._costs[other] - choice.spent_on(other) for other in paths[at + 1 : at + 20]
+                )
                 self._add_parts(choice, path, max(share, limit - waiting) if best else share)
 
     def _add_parts(self, choice: Choice, path: str, tokens: int, ranking: Ranking | None = None) -> None:

@@ -120,7 +120,9 @@ def parse_query(question: str) -> Query:
     identifiers = dict.fromkeys(_identifiers(question), 0.5) | dict.fromkeys(_identifiers(first_line), 1.0)
     terms = {term: weights[term] for term in strongest}
     lines = dict.fromkeys((name, int(line)) for name, line in _LINE_OF_A_FILE.findall(question))
-    return Query(terms, title, tuple(names)[:_MAX_TERMS], tuple(lines)[:_MAX_TERMS], identifiers, is_report, unwanted)
+    return Query(
+        terms, title, tuple(names)[:_MAX_TERMS], tuple(lines)[:_MAX_TERMS], identifiers, is_report, unwanted
+    )
 
 
 def _without_traceback_headings(question: str) -> str:

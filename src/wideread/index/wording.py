@@ -19,7 +19,8 @@ _FORM = re.compile(
     r"|\b(?:all(?: the)?|every|each) (?:places?|locations?|occurrences?)\b|\beverywhere\b"
     rf"|\bin (?:(?:under|at most|about) )?{_NUMBER} (?:short )?(?:sentences?|paragraphs?|bullets?|bullet points)\b"
     r"|\bin (?:under|at most|about|(?:less|fewer) than) \d+ (?:words|lines)\b"
-    rf"|\b(?:as|in) (?:an? (?:bullet(?:ed)?|numbered) list|bullet points|plain english|simple terms|detail){_CLAUSE_END}"
+    rf"|\b(?:as|in) (?:an? (?:bullet(?:ed)?|numbered) list|bullet points"
+    rf"|plain english|simple terms|detail){_CLAUSE_END}"
     rf"|, (?:as|in) an? (?:markdown )?(?:table|list){_CLAUSE_END}"
     rf"|\b(?:with|citing|giving|give|include) (?:the |exact )?{_PLACES}(?:(?: and |:){_PLACES}){{1,2}}{_CLAUSE_END}"
     r"|\b(?:briefly|concisely|step[- ]by[- ]step)\b",
@@ -30,7 +31,9 @@ _KINDS = {
     Role.TEST: r"(?:unit )?tests?|specs|fixtures",
     Role.DOCS: r"docs|documentation|examples|changelogs?",
 }
-_KIND = rf"(?:the |any )?(?:{'|'.join(_KINDS.values())})(?: (?:code|files|suite|folders?|director(?:y|ies)))?\b"
+_KIND = (
+    rf"(?:the |any )?(?:{'|'.join(_KINDS.values())})(?: (?:code|files|suite|folders?|director(?:y|ies)))?\b"
+)
 _SET_ASIDE = re.compile(
     r"\bnon[- ]?tests?\b(?: (?:code|files|source))?|\b(?:production|source) code only\b|\bproduction code\b"
     r"|(?:\b(?:exclud(?:e|ing)|ignor(?:e|ing)|skip(?:ping)?|except(?: for| in)?|outside(?: of)?|other than"

@@ -1,4 +1,4 @@
-"""What `ask` and `propose_edits` add to a task: a mode, pinned files, and changes from git."""
+"""What `ask` and `propose_edits` add to a task: a mode, pinned files, changes from git, and an overview."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +12,7 @@ from wideread.domain.decode import undecoded_note
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
 from wideread.index.index import Index
+from wideread.index.intent import wants_overview
 from wideread.toolkit.call import Call
 from wideread.toolkit.modes import BUILT_IN, CUSTOM, mode_prompt, saved_path, without_placeholders
 from wideread.toolkit.requests import Consulting, FreeText, ShortText
@@ -58,9 +59,18 @@ def briefed(task: Task, request: Briefed, call: Call, index: Index) -> Task:
     pins = find_pins(task.request, index.snapshot)
     call.notes.extend(pins.notes)
     task = replace(task, pinned=tuple(tuple(tier) for tier in (pins.files, pins.groups) if tier))
+    if wants_overview(task.request) and not task.pinned and not request.changes:
+        return _with_overview(task, index)
     return (
         _with_changes(task, _read(request.changes, call, index.snapshot), index) if request.changes else task
     )
+
+
+def _with_overview(task: Task, index: Index) -> Task:
+    from wideread.code.overview import Overview  # Other questions need none of its parsers.
+
+    overview = Overview.of(index)
+    return replace(task, overview=tuple(overview.paths), components=overview.component_map)
 
 
 def _with_changes(task: Task, changes: ChangeSet, index: Index) -> Task:

@@ -1,7 +1,7 @@
 import random
 
+from wideread.code.architecture.ordering import weighted_layers, without_shortcuts
 from wideread.code.graphs import distances, layers, shortest_cycle, strongly_connected
-from wideread.features.map.architecture.ordering import weighted_layers, without_shortcuts
 
 
 def test_groups_cycles_and_layers_agree_with_reachability_on_random_graphs():

@@ -10,6 +10,7 @@ from wideread.context.prompt import Task
 from wideread.domain.markdown import code_span, section
 from wideread.domain.results import Citation
 from wideread.domain.text import some_of
+from wideread.features.ask.overview import overview_of
 from wideread.index.doc_sections import best_section, is_a_page
 from wideread.index.explaining import definition_of, explaining
 from wideread.index.hints import Role, hinted_role
@@ -46,8 +47,11 @@ def answer_without_model(index: Index, task: Task, call: Call) -> Findings:
     # Each symbol's best definition goes before any second one.
     rounds = zip_longest(*(_definitions(symbol, index, task) for symbol in symbols))
     excerpts = [excerpt for definitions in rounds for excerpt in definitions if excerpt]
+    if task.overview and not symbols:
+        parts, excerpts = overview_of(index)
+        call.ledger.drawing.add_sent(list(task.overview))
     # A report of several lines has such words by chance.
-    if symbols and "\n" not in task.request.strip() and _ASKS_FOR_USAGES.search(task.request.strip()):
+    elif symbols and "\n" not in task.request.strip() and _ASKS_FOR_USAGES.search(task.request.strip()):
         excerpts = excerpts[: max(_MOST_DEFINITIONS, len(symbols))]
         parts = _usages(symbols, _USAGES_ASKED_FOR, index, call) + _shown("The definition", excerpts)
     else:

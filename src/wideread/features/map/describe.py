@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from wideread.code.architecture.components import Components, Structure
+from wideread.code.architecture.grouping import FileSet, main_contents, stated_purpose
+from wideread.code.architecture.ordering import successors
 from wideread.domain.text import counted, some_of
-from wideread.features.map.architecture.components import Components, Structure
 from wideread.features.map.architecture.cycles import Cycle
-from wideread.features.map.architecture.grouping import FileSet, main_contents, stated_purpose
-from wideread.features.map.architecture.ordering import successors
 from wideread.features.map.wire import Component, Layer
 from wideread.index.hints import Role
 from wideread.languages.imports import Reach

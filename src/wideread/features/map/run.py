@@ -1,8 +1,8 @@
 """One call of `architecture_map`: compute the components, cycles and diagrams, then ask a model's opinion."""
 
 from wideread.checks.findings import Opinion, ReplyForm
+from wideread.code.architecture.components import Components, Structure
 from wideread.features.map import describe
-from wideread.features.map.architecture.components import Components, Structure
 from wideread.features.map.architecture.cycles import SEVERITIES, Cycle, find_cycles
 from wideread.features.map.architecture.import_diagrams import component_diagram, dependency_diagram
 from wideread.features.map.diagrams.model import Diagram

@@ -1,1 +1,1 @@
-"""A project's components, layers and cycles, from its imports."""
+"""A project's import cycles, and the diagrams of its components."""

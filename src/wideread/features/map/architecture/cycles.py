@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from wideread.code.architecture.components import Components, one_for_each_pair
+from wideread.code.architecture.ordering import NodePair, successors
 from wideread.code.graphs import shortest_cycle, strongly_connected
-from wideread.features.map.architecture.components import Components, one_for_each_pair
-from wideread.features.map.architecture.ordering import NodePair, successors
 from wideread.index.imports.graph import Import
 
 SEVERITIES = ("low", "medium", "high")

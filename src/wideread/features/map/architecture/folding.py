@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Literal
 
+from wideread.code.architecture.components import Components
+from wideread.code.architecture.grouping import FileSet, main_folder
+from wideread.code.architecture.ordering import NodePair, untied, weighted_layers
 from wideread.domain.text import counted, some_of
-from wideread.features.map.architecture.components import Components
-from wideread.features.map.architecture.grouping import FileSet, main_folder
-from wideread.features.map.architecture.ordering import NodePair, untied, weighted_layers
 from wideread.features.map.diagrams.model import MOST_NODES, Edge, GraphDiagram, GraphNode, NodeKind
 
 _MOST_EXTERNAL = 8

@@ -4,12 +4,12 @@ import textwrap
 from collections import Counter
 from itertools import product
 
+from wideread.code.architecture.components import Components
+from wideread.code.architecture.grouping import FileSet, main_contents, stated_purpose
+from wideread.code.architecture.ordering import NodePair, successors, without_shortcuts
 from wideread.code.graphs import distances
 from wideread.domain.text import counted
-from wideread.features.map.architecture.components import Components
 from wideread.features.map.architecture.folding import DrawnComponents
-from wideread.features.map.architecture.grouping import FileSet, main_contents, stated_purpose
-from wideread.features.map.architecture.ordering import NodePair, successors, without_shortcuts
 from wideread.features.map.diagrams.model import Diagram, Edge, EdgeKind, EmptyDiagram
 from wideread.workspace.snapshot import Snapshot
 

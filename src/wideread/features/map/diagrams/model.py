@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-MOST_NODES = 30
-"""About as many as a reader can take in."""
+from wideread.code.architecture.grouping import MOST_PARTS
+
+MOST_NODES = MOST_PARTS
 
 NodeKind = Literal["plain", "package", "entry", "external", "store", "folded"]
 """`store` is a database or a volume. `folded` stands for several things that had no room."""

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from posixpath import dirname, splitext
 from typing import Literal, NamedTuple
 
-from wideread.features.map.diagrams.model import MOST_NODES
 from wideread.workspace.snapshot import Snapshot
 
+MOST_PARTS = 30
+"""About as many as a reader can take in."""
 _ENOUGH_PARTS = 10
 _DOMINANT_SHARE = 0.5
 _WRAPPER_SHARE = 0.85
@@ -47,7 +48,7 @@ def by_folder(paths: Iterable[str]) -> list[FileSet]:
 
 def by_size(paths: list[str], links: Mapping[str, int]) -> list[FileSet]:
     """Open the largest folder until none dominates. `links` tells which loose files deserve their own place."""
-    if len(paths) <= MOST_NODES:
+    if len(paths) <= MOST_PARTS:
         return by_file(paths)
     closed, loose = _opened("", paths)
     whole = _weight(paths)
@@ -58,13 +59,13 @@ def by_size(paths: list[str], links: Mapping[str, int]) -> list[FileSet]:
         folders, files = _opened(f"{largest.path}/", largest.files)
         others = len(closed) + len(settled) + len(loose)
         dominates = _weight(largest.files) > _DOMINANT_SHARE * whole
-        fits = others + len(folders) + (bool(files) if folders else len(files)) <= MOST_NODES
+        fits = others + len(folders) + (bool(files) if folders else len(files)) <= MOST_PARTS
         if dominates or (others < _ENOUGH_PARTS and fits):
             closed += folders
             loose += files
         else:
             settled.append(largest)
-    return settled + _loose_parts(loose, MOST_NODES - len(settled), links)
+    return settled + _loose_parts(loose, MOST_PARTS - len(settled), links)
 
 
 def _weight(paths: list[str]) -> int:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from wideread.code.architecture import grouping
+from wideread.code.architecture.grouping import FileSet
+from wideread.code.architecture.ordering import NodePair, in_cycles, successors, weighted_layers
 from wideread.code.graphs import distances
 from wideread.domain.omission import Omission
-from wideread.features.map.architecture import grouping
-from wideread.features.map.architecture.grouping import FileSet
-from wideread.features.map.architecture.ordering import NodePair, in_cycles, successors, weighted_layers
-from wideread.features.map.diagrams.model import MOST_NODES
 from wideread.index.hints import Role
 from wideread.index.imports.graph import Import, ImportGraph
 from wideread.index.index import Index
@@ -183,7 +182,7 @@ class Components:
 def _parts(structure: Structure, granularity: Granularity) -> list[FileSet]:
     if granularity == "package":
         return grouping.by_folder(structure.roles)
-    if granularity == "file" or structure.start or len(structure.roles) <= MOST_NODES:
+    if granularity == "file" or structure.start or len(structure.roles) <= grouping.MOST_PARTS:
         return grouping.by_file(structure.roles)
     source = set(structure.source)
     rest = [path for path in structure.roles if path not in source]

@@ -1,0 +1,1 @@
+"""The components of a project, and the layers that they form."""
