@@ -26,10 +26,13 @@ _GLIMPSES_SHARE = 0.7
 # No file may crowd out the others, unless it was pinned or is the best match.
 _ONE_FILE_SHARE = 0.4
 
-_MOST_CALLEE_TOKENS = 8000
+_MOST_DEFINITION_TOKENS = 3000
+_MOST_CALLEE_TOKENS = 3000
 _LINES_OF_A_CALLEE = 40
 _CALLERS = 3
 _PASSAGES_OF_A_CALLER = 2
+# With more room than this, dozens of matches go whole, and glimpses would only push some of them out.
+_MOST_ROOM_FOR_GLIMPSES = 80_000
 _GLIMPSED_FILES = 30
 _MOST_GLIMPSE_TOKENS = 18_000
 _GLIMPSE_EXPONENT = 2.0
@@ -63,7 +66,8 @@ class Selection:
         self._add_overview(choice)
         if not self._add_all_source(choice) and not self._task.overview:
             self._add_callees(choice)
-            self._add_glimpses(choice)
+            if choice.room <= _MOST_ROOM_FOR_GLIMPSES:
+                self._add_glimpses(choice)
         self._add_files(choice, self.order, "" if self._task.overview else self.order[0])
         # What is left goes to the files that were held to their share.
         for path in [*(path for tier in pinned for path in self._in_order(tier)), *self.order]:
@@ -84,7 +88,10 @@ class Selection:
 
     def _add_named(self, choice: Choice) -> None:
         named = self.named
-        add_definitions(choice, named.definitions, int(choice.room * _DEFINITIONS_SHARE))
+        limit = int(choice.room * _DEFINITIONS_SHARE)
+        # A report mentions many names in passing.
+        limit = min(limit, _MOST_DEFINITION_TOKENS) if self._query.is_report else limit
+        add_definitions(choice, named.definitions, limit)
         limit = choice.room if named.are_the_point else int(choice.room * _USAGES_SHARE)
         add_places(choice, self._index, named.places, limit)
         if named.are_the_point:
