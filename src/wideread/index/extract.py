@@ -87,6 +87,14 @@ class Extracted:
                 self._decoded[extractor.name] = dict(zip(texts, values, strict=True))
         return self._decoded[extractor.name]
 
+    def one_by_one(self, extractor: Extractor[Data]) -> Iterator[tuple[str, Data]]:
+        """Yield the items of `extracted[extractor]`, for a caller that cannot hold them all in that form."""
+        for row in self._rows[extractor.name]:
+            if row.data is not None:
+                with decoding():
+                    data = json.loads(row.data)
+                yield row.path, data
+
     def versions(self, extractor: Extractor[Any]) -> dict[str, str]:
         """Return the version of the text that the extractor was given, for each file that it could parse."""
         return {row.path: row.version for row in self._rows[extractor.name] if row.path not in self.unparsed}

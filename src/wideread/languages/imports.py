@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
+from functools import lru_cache
+from sys import intern
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 _MAX_TEXT = 160
@@ -56,7 +58,18 @@ class FileImports(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> "FileImports":
-        return cls([Statement._make(fields) for fields in data[0]], *data[1:])
+        return cls([_statement(*fields) for fields in data[0]], *data[1:])
+
+
+def _statement(module: str, line: int, text: str, names: Names, form: str, *rest: Any) -> Statement:
+    """Most imports are written in many files. They share their parts, or a large project would not fit in memory."""
+    parts = intern(module), line, intern(text), _shared(*map(tuple, names)), intern(form)
+    return Statement._make((*parts, *rest))
+
+
+@lru_cache(maxsize=2**12)
+def _shared(*names: tuple[str, ...]) -> Names:
+    return tuple(tuple(map(intern, pair)) for pair in names)
 
 
 class Resolved(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,11 +72,9 @@ def _read(snapshot: Snapshot, store: Extracts, progress: Progress, earlier: _Sou
     wanted = {path: stamp_of(scan.digest) for path, scan in snapshot.files.items() if imports_of(path)}
     kept = {path: version for path, version in wanted.items() if versions.get(path) == version}
     extracted = extract(snapshot, store, progress, [IMPORTS], (path for path in wanted if path not in kept))
-    fresh = extracted[IMPORTS]
+    fresh = {path: FileImports.from_json(data) for path, data in extracted.one_by_one(IMPORTS)}
     imports = {
-        path: known[path] if path in kept else FileImports.from_json(fresh[path])
-        for path in wanted
-        if path in kept or path in fresh
+        path: known[path] if path in kept else fresh[path] for path in wanted if path in kept or path in fresh
     }
     return _Sources(imports, kept | extracted.versions(IMPORTS), extracted.unparsed)
 
@@ -113,12 +111,18 @@ def _import(path: str, statement: Statement, link: Resolved, snapshot: Snapshot)
         statement.module,
         Reach.OUTSIDE if is_outside else link.reach,
         link.target or statement.module,
-        tuple(map(Name._make, statement.names if link.names is None else link.names)),
+        _names(*map(tuple, statement.names if link.names is None else link.names)),
         statement.form,
         statement.type_only or link.erased,
         statement.in_function,
         statement.in_test,
     )
+
+
+@lru_cache(maxsize=2**12)
+def _names(*pairs: tuple[str, ...]) -> tuple[Name, ...]:
+    """Return one tuple for all imports of the same names."""
+    return tuple(map(Name._make, pairs))
 
 
 def _languages(paths: Iterable[str]) -> dict[str, int]:
