@@ -21,7 +21,7 @@ _OTHER_MANIFESTS = re.compile(
 _BUILD_FILES = re.compile(r"Makefile|[jJ]ustfile|Dockerfile|(?:docker-)?compose\.ya?ml")
 _MOST_OF_A_KIND = 4
 _MOST_ENTRY_POINTS = 6
-_MOST_IMPORTS = 6
+_MOST_IMPORTS = 3
 
 
 @dataclass(frozen=True)

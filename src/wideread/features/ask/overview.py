@@ -45,13 +45,15 @@ def _listed(lines: list[str]) -> list[str]:
 
 
 def _opening(file: SourceFile, start: re.Pattern[str], characters: int) -> Excerpt:
-    """Return whole lines from the first that matches `start`, ending with a paragraph where one ends."""
+    """Return whole lines from the first that matches `start`, ending with a section or a paragraph if it can."""
     lines = file.lines
     first = last = next((at for at, line in enumerate(lines) if start.match(line)), 0)
     room = characters
     while last < len(lines) and (room := room - len(lines[last]) - 1) >= 0:
         last += 1
     if last < len(lines):
-        last = next((at for at in range(last, (first + last) // 2, -1) if not lines[at].strip()), last)
+        ends = range(last, (first + last) // 2, -1)
+        headings = [at for at in ends if lines[at].startswith("## ")]
+        last = next(iter(headings or [at for at in ends if not lines[at].strip()]), last)
     text = file.excerpt(first + 1, max(last, first + 1))[:characters].rstrip()
     return Excerpt(file.place(first + 1, first + 1 + text.count("\n")), None, text)
