@@ -40,13 +40,15 @@ def test_the_prompt_and_the_receipt_count_the_usages_that_did_not_fit(project):
     assert any(sentence in note for note in project.receipt["notes"])
 
 
-def test_what_the_best_match_calls_is_sent_although_it_shares_no_word_with_the_question(project):
+@pytest.mark.parametrize("budget", [4000, 110_000])
+def test_what_the_best_match_calls_is_sent_although_it_shares_no_word_with_the_question(project, budget):
     files = {
         "pkg/billing.py": "from pkg.zeta import quux\n\n\ndef make_invoice():\n    return quux()\n",
         "pkg/zeta.py": module("before", 200) + "def quux():\n    return 4242\n\n\n" + module("after", 200),
+        **{f"docs/invoice{n}.md": "An invoice is made. " * 100 for n in range(budget // 500)},
     }
     assert "return 4242" in project.write(FILLER | files).pack(
-        question="How is an invoice made?", budget=4000
+        question="How is an invoice made?", budget=budget
     )
 
 

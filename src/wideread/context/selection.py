@@ -32,7 +32,7 @@ _LINES_OF_A_CALLEE = 40
 _CALLERS = 3
 _PASSAGES_OF_A_CALLER = 2
 # With more room than this, dozens of matches go whole, and glimpses would only push some of them out.
-_MOST_ROOM_FOR_GLIMPSES = 80_000
+_AMPLE_ROOM = 80_000
 _GLIMPSED_FILES = 30
 _MOST_GLIMPSE_TOKENS = 18_000
 _GLIMPSE_EXPONENT = 2.0
@@ -66,7 +66,7 @@ class Selection:
         self._add_overview(choice)
         if not self._add_all_source(choice) and not self._task.overview:
             self._add_callees(choice)
-            if choice.room <= _MOST_ROOM_FOR_GLIMPSES:
+            if choice.room <= _AMPLE_ROOM:
                 self._add_glimpses(choice)
         self._add_files(choice, self.order, "" if self._task.overview else self.order[0])
         # What is left goes to the files that were held to their share.
@@ -126,13 +126,16 @@ class Selection:
         return True
 
     def _add_callees(self, choice: Choice) -> None:
-        from wideread.index.callees import called_from  # A plan that holds all source needs no parser.
+        # A plan that holds all source needs no parser.
+        from wideread.index.callees import called_from, named_as_called_from
 
+        # With ample room, a namesake that is sent in vain costs less than the wait for the exact answer.
+        find = named_as_called_from if choice.room > _AMPLE_ROOM else called_from
         callees = (
-            opening(Lines(callee.path, callee.line, callee.end_line), _LINES_OF_A_CALLEE)
+            opening(Lines(*callee), _LINES_OF_A_CALLEE)
             for caller in self._callers(choice)
-            for callee in called_from(self._index.names, *caller)
-            if callee.path != caller.path
+            for callee in find(self._index, *caller)
+            if callee[0] != caller.path
         )
         limit = min(int(choice.room * _CALLEES_SHARE), _MOST_CALLEE_TOKENS)
         add_definitions(choice, dict.fromkeys(callees), limit)

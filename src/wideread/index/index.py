@@ -57,9 +57,14 @@ class Index:
     def symbols(self, path: str) -> list[Symbol]:
         return self._documents.symbols(path, version_of(self.snapshot, path))
 
-    def definitions(self, name: str) -> list[tuple[str, Symbol]]:
-        """Return the symbols of exactly this name, each with its file. It needs no parsing, unlike `names`."""
+    def definitions(self, name: str, most_files: int | None = None) -> list[tuple[str, Symbol]]:
+        """Return the symbols of exactly this name, each with its file. It needs no parsing, unlike `names`.
+
+        It returns none if more than `most_files` define something like it.
+        """
         paths = [path for term in term_list(name)[-1:] for path in self._documents.paths_defining(term)]
+        if most_files and len(paths) > most_files:
+            return []
         found = (
             (path, symbol) for path in paths if path in self.snapshot.files for symbol in self.symbols(path)
         )
