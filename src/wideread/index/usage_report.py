@@ -1,5 +1,6 @@
 """The whole answer about a symbol: its lines in the order of their worth, and what could not be searched."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _SEARCHED_AS_BYTES = (Omission.GENERATED, Omission.OVERSIZED, Omission.NUL_BYTES
 _NOT_ON_DISK = (Omission.SUBMODULE, Omission.SPARSE)
 _LARGEST_SEARCHED = 256 * 2**20
 _MOST_CALLERS = 200
+_SPECIAL_METHOD = re.compile(r"__\w+__")
 _ROLES = (Role.SOURCE, Role.TEST)
 
 
@@ -62,6 +64,8 @@ def report_on(symbol: str, index: Index, hops: int = 1) -> Report:
         ]
         lines += last
     gaps = list(_gaps(name, index.snapshot, whole.search.unparsed))
+    if _SPECIAL_METHOD.fullmatch(name) and any(symbol.kind == "method" for symbol in symbols):
+        gaps.append("Python calls a special method without naming it, and such calls are not listed.")
     if len(seen) > len(symbols) + _MOST_CALLERS:
         gaps.append(f"At most {_MOST_CALLERS} callers were followed at each hop.")
     return Report(name, symbols, lines, found.ruled_out, gaps, whole.snapshot)

@@ -118,6 +118,7 @@ def test_hidden_files_and_secrets_stay_out(project):
         ("gone.py:1", "no file"),
         ("pay.py:99", "no line 99"),
         ("pay.py::x", "does not define"),
+        ("pay.py", "is a file"),
     ],
 )
 def test_a_bad_symbol_is_refused_with_its_cause(project, symbol, cause):
@@ -127,3 +128,24 @@ def test_a_bad_symbol_is_refused_with_its_cause(project, symbol, cause):
 def test_the_command(project):
     shown = project.write(SHOP).command("usages", "Card.pay").stdout
     assert "`shop/till.py:3` call in `ring`: `Card().pay()`" in shown
+
+
+@pytest.mark.parametrize(
+    ("symbol", "path", "code"),
+    [
+        ("A.__init__", "a.py", "class A:\n def __init__(s): ...\nA() @@ certain\nclass B(A): ... @@ possible\n"),
+        ("A.constructor", "a.ts", "class A {\n constructor() {}\n}\nnew A() @@ certain call\nlet x: A\n"),
+    ],
+)  # fmt: skip
+def test_a_constructor_is_used_by_the_name_of_its_class(project, symbol, path, code):
+    check(project, symbol, {path: code})
+
+
+def test_a_special_method_is_never_said_to_be_unused(project):
+    project.write({"a.py": "class A:\n    def __len__(self): ...\nlen(A())\n"})
+    result = project.call("usages", symbol="A.__len__")
+    assert (result["complete"], "No usages" in result["summary"]) == (False, False)
+
+
+def test_a_decorators_line_means_what_it_decorates(project):
+    check(project, "a.py:2", {"a.py": "class A:\n  @one\n  @two\n  def f(self): ...\nA().f() @@ certain\n"})

@@ -28,6 +28,17 @@ def aliases_of(
     return aliases
 
 
+def doubtful_aliases(name: str, importers: Collection[str], names: Names) -> set[tuple[str, str]]:
+    """Return each file and word by which these files import something called `name`, wherever it comes from."""
+    return {
+        (path, local)
+        for path in importers
+        for statement in names.resolver.modules.graph.imports.get(path, ())
+        for imported, local in statement.names
+        if imported.rpartition("::")[2] == name != local and local.isidentifier()
+    }
+
+
 def other_names_of(targets: Collection[Definition], names: Names) -> set[str]:
     """Return the words that mean `targets` by a rule of their language, or of another in its family."""
     scopings = {scoping for path in names.resolver.modules.graph.imports if (scoping := scoping_of(path))}

@@ -29,7 +29,10 @@ def meant_by(written: str, names: Names, snapshot: Snapshot) -> Meant:
         return _at_a_line(_file(found["path"], snapshot), int(found["line"]), found["name"], names, snapshot)
     if (found := _IN_A_FILE.fullmatch(written)) and ("/" in found["path"] or snapshot.find(found["path"])):
         return _by_name(found["name"], _file(found["path"], snapshot), names)
-    return _by_name(written, None, names)
+    meant = _by_name(written, None, names)
+    if not meant.symbols and "." in written and snapshot.find(written):
+        raise WidereadError(Cause.INVALID_ARGUMENT, f"symbol: {written} is a file.", suggestion=_FORMS)
+    return meant
 
 
 def _file(written: str, snapshot: Snapshot) -> str:
@@ -109,6 +112,9 @@ def _at_a_line(path: str, line: int, written: str | None, names: Names, snapshot
         )
     if written:
         return _by_name(written, path, names)
+    if file.lines[line - 1].lstrip().startswith("@") and line < len(file.lines):
+        # A decorator or an annotation belongs to the definition below it.
+        return _at_a_line(path, line + 1, None, names, snapshot)
     return _around(path, line, names)
 
 

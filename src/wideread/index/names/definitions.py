@@ -87,6 +87,11 @@ class Definition:
         return self.parent is not None and self.parent.is_callable
 
     @property
+    def is_in_a_block(self) -> bool:
+        """Whether it is a variable that ends before its scope does, as that of a loop or a comprehension."""
+        return bool(self.bindings and self.parent and self.scope.end < self.parent.scope.end)
+
+    @property
     def is_overridable_property(self) -> bool:
         return self.kind == "field" and self.bindings[0].mode == Mode.ANNOTATED
 

@@ -112,8 +112,25 @@ class Exports:
             return found or (Value("definition", (file,)) if is_a_facade else None)
         imports = self._modules.bound(file, name)
         if own and not (file.scoping.default_exports and imports):
-            return own
-        return self.any_of(file, imports, wanted) if imports else self.in_opened(file, name, wanted)
+            return self.with_rivals(file, name, wanted, own)
+        found = self.any_of(file, imports, wanted) if imports else self.in_opened(file, name, wanted)
+        return found and self.with_rivals(file, name, wanted, found)
+
+    def with_rivals(self, scope: Definition, name: str, wanted: Wanted, found: Value) -> Value:
+        """Add what the scope's imports also bind to a name, where the binding that runs last is the one that holds."""
+        can_be_rebound = scope.scoping.redefines and not scope.scoping.default_exports and not scope.is_type
+        if not can_be_rebound or any(meant.is_in_a_block for meant in found.means):
+            return found
+        imports = self._modules.bound(scope, name)
+        rivals = [self.imported(scope, imported, wanted) for imported in imports]
+        if scope.parent is None and not (found.means and found.means[0].path == scope.path):
+            rivals += [self.exported(opened, name, wanted) for opened in self._modules.opened(scope)]
+        means = tuple(dict.fromkeys(meant for value in (found, *rivals) if value for meant in value.means))
+        return (
+            found
+            if means == found.means
+            else found._replace(means=means, is_sure=found.is_sure and bool(found.means))
+        )
 
     def in_opened(self, file: Definition, name: str, wanted: Wanted) -> Value | None:
         values = (self.exported(opened, name, wanted) for opened in self._modules.opened(file))

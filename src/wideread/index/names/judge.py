@@ -1,7 +1,7 @@
 """Whether one mention of a name refers to one definition: surely, possibly, or not."""
 
 from functools import cached_property
-from posixpath import basename, dirname
+from posixpath import dirname
 from typing import Literal
 
 from wideread.index.names.definitions import Definition, Value
@@ -14,6 +14,7 @@ from wideread.languages.scopes import ARITY, CALLEE, FIXTURE, KEYWORDS, TYPE
 Verdict = Literal["certain", "possible"] | None
 """None rules the mention out."""
 _STANDS_FOR_ITS_FOLDER = ("__init__", "index", "mod", "lib")
+_ROOTS_OF_ERRORS = {"BaseException", "Error", "Exception", "Throwable"}
 
 
 class Judge:
@@ -154,20 +155,29 @@ class Judge:
         if self._owner and self._owner.qualified_name.startswith("JSX."):
             return before == ["element"]
         if self._owner:
-            return (before[-1] == self._owner.name and not value.standard) or before[
-                -1
-            ] in self._foreign_bases
-        stem = basename(self.target.path).partition(".")[0]
-        module = basename(dirname(self.target.path)) if stem in _STANDS_FOR_ITS_FOLDER else stem
-        return value.kind == "external" and not value.standard and module in before
+            holder = before[-1]
+            return (holder == self._owner.name and not value.standard) or holder in self._foreign_bases
+        return value.kind == "external" and not value.standard and self._may_lie_in(before)
+
+    def _may_lie_in(self, module: list[str]) -> bool:
+        """Return True if a module that we could not find is named for the symbol's file, or may pass the symbol on."""
+        *folders, file = self.target.path.split("/")
+        stem = file.partition(".")[0]
+        if self.target.scoping.dynamic:
+            # A search path or a bundler's alias can lead to any folder above it.
+            return any(part.lstrip("@~#$") in (*folders, stem) for part in module)
+        return (folders[-1] if folders and stem in _STANDS_FOR_ITS_FOLDER else stem) in module
 
     @cached_property
     def _foreign_bases(self) -> set[str]:
-        """The types from outside the project through which a call can reach the symbol."""
-        is_virtual = self.target.is_callable or self.target.is_overridable_property
-        kin = self._hierarchy.ancestors(self._owner) if self._owner and is_virtual else ()
+        """The types from outside the project through which the symbol can be reached: by a call, or once narrowed."""
+        target = self.target
+        is_reached = target.is_callable or target.is_overridable_property or target.scoping.dynamic
+        kin = self._hierarchy.ancestors(self._owner) if self._owner and is_reached else ()
         bases = (base for owner in kin for base in self._hierarchy.bases(owner) if not base.definition)
-        return {base.written.rpartition(".")[2].partition(ARITY)[0] for base in bases}
+        names = {base.written.rpartition(".")[2].partition(ARITY)[0] for base in bases}
+        is_an_error = any(name.endswith(("Error", "Exception")) for name in names)
+        return names | _ROOTS_OF_ERRORS if is_an_error else names
 
     def _may_have(self, missing: Value) -> bool:
         """Return True if a value whose class lacks the member may have it all the same, from the symbol's class."""

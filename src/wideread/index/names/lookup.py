@@ -63,15 +63,20 @@ class Lookup:
         head, wanted = steps[0], Wanted.after(steps, 0)
         for around in scope.outwards():
             if found := self._in_scope(around, head, wanted, receiver, at, scope):
-                return found, 1
+                return self._exports.with_rivals(around, head, wanted, found), 1
             if around.is_callable or around.parent is None:
                 for length in range(len(steps), 0, -1):
                     if imports := self._modules.bound(around, ".".join(steps[:length])):
-                        return self._exports.any_of(scope, imports, Wanted.after(steps, length - 1)), length
+                        found = self._exports.any_of(scope, imports, Wanted.after(steps, length - 1))
+                        if found and length == 1:
+                            found = self._exports.with_rivals(around, head, wanted, found)
+                        return found, length
         if scope.scoping.namespaced:
             return self._namespaces.visible(scope, head), 1
         file = scope.in_file[0]
-        return self._exports.in_opened(file, head, wanted) or self._built_in(file, head), 1
+        if found := self._exports.in_opened(file, head, wanted):
+            return self._exports.with_rivals(file, head, wanted, found), 1
+        return self._built_in(file, head), 1
 
     def member(
         self, value: Value, name: str, wanted: Wanted = Wanted.VALUE, asker: Definition | None = None
@@ -161,7 +166,7 @@ class Lookup:
             if variable
             else []
         )
-        if variable and variable.scope.end < scope.scope.end:
+        if variable and variable.is_in_a_block:
             return self._members.here(scope, name, Wanted.VALUE, None, at, at)  # It is a comprehension's.
         ends = [
             *(found.holds_from for found in made),

@@ -80,7 +80,8 @@ class Members:
             found = defined([child for child in children if child.path == file.path] or children)
             return found and found._replace(means=tuple(children))
         found = self.here(file, name, wanted, None, at, flows)
-        if found and self._modules.bound(file, name) and found.kind != "definition":
+        is_in_a_block = found and found.means and found.means[0].is_in_a_block
+        if found and self._modules.bound(file, name) and found.kind != "definition" and not is_in_a_block:
             return None  # The variable only stands in for an import that failed.
         others = (self.here(part, name, wanted, None, None, None) for part in package if part is not file)
         return found or next(filter(None, others), None)

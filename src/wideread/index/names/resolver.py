@@ -17,6 +17,7 @@ from wideread.languages import scopes
 _MOST_HOPS = 40
 _KNOWN_TO_DIAGRAMS = ("definition", "instance", "super", "namespace", "many", "table", "external")
 _ROOTS_OF_ALL = ("object", "Object")
+_PASS_KEYWORDS_ON = ("dict", "dataclasses.replace", "copy.replace", "functools.partial", "asyncio.to_thread")
 
 
 class Resolver:
@@ -191,7 +192,8 @@ class Resolver:
 
     def _foreign_keywords(self, callee: Value) -> Value | None:
         """A standard function's keywords are its own, but another library's may name our fields."""
-        return Value("foreign", name=callee.name) if callee.standard and callee.name != "dict" else None
+        is_its_own = callee.standard and callee.name not in _PASS_KEYWORDS_ON
+        return Value("foreign", name=callee.name) if is_its_own else None
 
     def _argument(self, callee: Value, number: int) -> Value | None:
         if callee.kind == "callback":

@@ -4,13 +4,13 @@ import re
 from collections.abc import Container, Iterator
 from typing import Literal, NamedTuple
 
-from wideread.index.names.aliases import aliases_of, other_names_of
+from wideread.index.names.aliases import aliases_of, doubtful_aliases, other_names_of
 from wideread.index.names.definitions import Definition
 from wideread.index.names.extractor import Occurrence
 from wideread.index.names.judge import meaning_of
 from wideread.index.names.symbols import Defined, Names
 from wideread.index.names.trait_judge import judge_of
-from wideread.languages import language_of, plain_language_of
+from wideread.languages import language_of, plain_language_of, scripts_of
 from wideread.languages.mentions import Mention
 from wideread.languages.scopes import UNKNOWN
 
@@ -58,14 +58,39 @@ def usages_of(name: str, symbols: list[Defined], names: Names, within: Container
             usages += [
                 found
                 for _, found in sifter.sift(word, paths if word == "default" else None)
-                if found and found.of
+                if found and (found.of or (word != "default" and _may_be_by_alias(found, paths)))
             ]
+    for path, word in doubtful_aliases(name, _doubtful_importers(usages), names):
+        listed = (found for _, found in _Sifter(names, []).sift(word, {path}))
+        usages += [found for found in listed if found and _may_be_by_alias(found, {path})]
     for word in other_names_of(targets, names) - words:
         usages += [
             found for _, found in sifter.sift(word, None) if found and _is_by_another_name(found, targets)
         ]
+    usages += [found for symbol in symbols for found in _constructions(symbol, names, within)]
     ruled_out = sum(usage is None and path in within for path, usage in sifted)
     return Tally([usage for usage in usages if usage.path in within], ruled_out)
+
+
+def _constructions(symbol: Defined, names: Names, within: Container[str]) -> Iterator[Usage]:
+    """Yield the usages of a constructor that are written with its class's name. A subclass may run it too."""
+    owner = symbol.declarations[0].parent if symbol.kind == "constructor" and symbol.declarations else None
+    if owner is None or not owner.is_type or owner.name in ("", symbol.name):
+        return
+    for usage in usages_of(owner.name, [names.defined(owner)], names, within).usages:
+        if usage.kind == "call":
+            yield usage._replace(of=usage.of and symbol)
+        elif usage.kind == "extends":
+            yield usage._replace(certainty="possible", of=None)
+
+
+def _may_be_by_alias(usage: Usage, aliasing: set[str]) -> bool:
+    """In a file that gives an alias, a use of it that is in doubt counts too, and so does a component's template."""
+    return usage.path in aliasing and (usage.certainty != "text" or bool(scripts_of(usage.path)))
+
+
+def _doubtful_importers(usages: list[Usage]) -> set[str]:
+    return {usage.path for usage in usages if (usage.kind, usage.certainty) == ("import", "possible")}
 
 
 def _is_by_another_name(usage: Usage, targets: set[Definition]) -> bool:
@@ -184,9 +209,9 @@ def _unresolved(usage: Usage, occurrence: Occurrence) -> Usage:
     language = language_of(usage.path) or plain_language_of(usage.path)
     if language is None or not getattr(language, "is_source", True):
         return usage
-    if usage.text.startswith(
-        (*language.comments.line, *(start for start, _ in language.comments.blocks), "* ")
-    ):
+    comments, before = language.comments, usage.text.rpartition(usage.word)[0]
+    is_commented = usage.text.startswith((*comments.line, *(start for start, _ in comments.blocks), "* "))
+    if is_commented and not any(end in before[len(start) :] for start, end in comments.blocks):
         return usage
     is_called = re.search(rf"\b{re.escape(usage.word)}\s*\(", usage.text)
     return usage._replace(kind="call" if is_called else "read", certainty="possible")
