@@ -8,10 +8,10 @@ from wideread.domain.omission import Omission
 from wideread.domain.text import some_of
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
-from wideread.index.names.asking import meant_by
 from wideread.index.names.search import may_hold
 from wideread.index.names.symbols import Defined, Names
 from wideread.index.names.usages import CERTAINTIES, Usage, usages_of
+from wideread.index.usage_subject import meant_by
 from wideread.workspace.snapshot import Snapshot
 
 _SEARCHED_AS_BYTES = (Omission.GENERATED, Omission.OVERSIZED, Omission.NUL_BYTES, Omission.UNREADABLE)
@@ -46,23 +46,24 @@ def report_on(symbol: str, index: Index, hops: int = 1) -> Report:
     """Names are resolved in the whole root, as a definition may lie outside the target. Lines are listed within it."""
     whole = index.of_the_root()
     names = whole.names
-    name, symbols = meant_by(symbol, names, whole.snapshot)
+    name, symbols = meant_by(symbol, whole)
     symbols = sorted(symbols, key=lambda found: (_rank_of(found.path), found.path, found.line))
     found = usages_of(name, symbols, names, index.snapshot.files)
     lines = [Listed(usage) for usage in _by_line(found.usages, symbols)]
-    seen, last = set(symbols), lines
+    # A chain of callers may leave the target and come back to it.
+    everywhere = whole.snapshot.files
+    first = usages_of(name, symbols, names, everywhere).usages if hops > 1 else []
+    seen, last = set(symbols), [Listed(usage) for usage in _by_line(first, symbols)]
     for hop in range(2, hops + 1):
         callers = [caller for caller in dict.fromkeys(_callers(last, names)) if caller not in seen]
         seen.update(callers)
         last = [
             Listed(usage, hop, caller.symbol)
             for caller in callers[:_MOST_CALLERS]
-            for usage in _by_line(
-                usages_of(caller.name, [caller], names, index.snapshot.files).usages, [caller]
-            )
+            for usage in _by_line(usages_of(caller.name, [caller], names, everywhere).usages, [caller])
             if usage.kind in ("call", "read") and usage.certainty != "text"
         ]
-        lines += last
+        lines += [line for line in last if line.usage.path in index.snapshot.files]
     gaps = list(_gaps(name, index.snapshot, whole.search.unparsed))
     if _SPECIAL_METHOD.fullmatch(name) and any(symbol.kind == "method" for symbol in symbols):
         gaps.append("Python calls a special method without naming it, and such calls are not listed.")

@@ -44,6 +44,9 @@ _BLOCKS = _BRANCHES - {"conditional_expression", "ternary_expression"} | frozens
     "try_with_resources_statement match_arm list_comprehension set_comprehension dictionary_comprehension "
     "generator_expression".split()
 )
+_LOOPS = frozenset(
+    "for_statement for_in_statement while_statement do_statement enhanced_for_statement foreach_statement".split()
+)
 _ALWAYS_RUN = ("condition", "initializer", "right", "value", "subject")
 _VARIABLES = frozenset({"identifier", "shorthand_property_identifier_pattern", "shorthand_field_identifier"})
 
@@ -145,6 +148,8 @@ class ScopeReader:
         """For each argument, the end of its call and the chain of what is expected there."""
         self._conditional = False
         self._block = (0, 0)
+        self._loops: dict[int, tuple[int, int]] = {}
+        """By scope, the latest of its outermost loops."""
 
     def run(self, root: Node) -> list[Scope]:
         self.scopes[0].end, self.scopes[0].end_line = root.end_byte + 1, root.end_point.row + 1
@@ -155,6 +160,8 @@ class ScopeReader:
             kind = node.type
             if kind in _BLOCKS:
                 block = node.byte_range
+            if kind in _LOOPS and node.start_byte >= self._loops.get(scope, (0, 0))[1]:
+                self._loops[scope] = node.byte_range
             if rule := rules.get(kind):
                 self._conditional, self._block = conditional, block
                 inner = rule(self, node, scope)
@@ -240,7 +247,9 @@ class ScopeReader:
         line = line_of(node) if node else holder.line
         is_of_the_scope = mode != Mode.ASSIGNED and (written_in != scope or text.startswith("@"))
         block_end = holder.end if is_of_the_scope else until.end_byte if until else self._block[1]
-        binding = Binding(chain, mode, at, line, written_in, visible_from, holds_from, block_end)
+        start, end = self._loops.get(scope, (0, 0))
+        loop_start = start if at < end else -1
+        binding = Binding(chain, mode, at, line, written_in, visible_from, holds_from, block_end, loop_start)
         holder.names.setdefault(text, []).append(binding)
 
     def assign(self, scope: int, name: Name, value: Node | None, written_in: int | None = None) -> None:

@@ -117,6 +117,8 @@ class Binding(NamedTuple):
     visible_from: int
     holds_from: int
     block_end: int
+    loop_start: int
+    """The start of the outermost loop that it is in, or -1. From there on, its value may be left from the last turn."""
 
 
 @dataclass

@@ -68,3 +68,28 @@ def test_a_keyword_that_a_standard_function_passes_on(project):
         "json.dumps({}, indent=2)\n"
     )
     check(project, "Page.indent", {"a.py": code})
+
+
+def test_a_value_that_is_left_from_the_last_turn_of_a_loop(project):
+    code = """\
+class Cat:
+    def speak(self): ...
+class Dog:
+    def speak(self): ...
+def run():
+    pet = Cat()
+    pet.speak()
+    while True:
+        pet.speak() @@ possible
+        pet = Dog()
+        pet.speak() @@ certain
+        other = Cat()
+        other.speak()
+        other = Dog()
+"""
+    check(project, "Dog.speak", {"a.py": code})
+
+
+def test_a_script_with_no_extension_is_code(project):
+    script = "#!/usr/bin/env python3\nship() @@ possible call\n# ship @@ text\n"
+    check(project, "ship", {"a.py": "def ship(): ...\n", "bin/release": script})

@@ -149,3 +149,12 @@ def test_a_special_method_is_never_said_to_be_unused(project):
 
 def test_a_decorators_line_means_what_it_decorates(project):
     check(project, "a.py:2", {"a.py": "class A:\n  @one\n  @two\n  def f(self): ...\nA().f() @@ certain\n"})
+
+
+def test_callers_are_followed_through_files_outside_the_target(project):
+    project.write({**SHOP, "b.py": "from shop.till import ring\nring(1)\n"})
+    assert places(project.call("usages", symbol="Card.pay", hops=2, target="b.py")) == ["b.py:2"]
+
+
+def test_the_definition_around_a_line_in_a_language_that_is_not_resolved(project):
+    check(project, "a.rb:3", {"a.rb": "class A\n  def go\n    1\n  end\nend\nA.new.go @@ possible\n"})

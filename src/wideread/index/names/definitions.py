@@ -163,6 +163,11 @@ class Definition:
         if at is not None:
             sure = [number for number, binding in enumerate(before) if at < binding.block_end]
             before = before[max(sure, default=0) :] or self.bindings
+            before = before + [
+                binding
+                for binding in self.bindings
+                if before[0].holds_from <= binding.loop_start <= at < binding.holds_from
+            ]
         return [binding for binding in before if binding.chain != NOTHING]
 
     def scope_at(self, at: int) -> "Definition":

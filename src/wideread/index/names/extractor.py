@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from posixpath import basename
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wideread.index.extract import Extractor
@@ -46,17 +47,21 @@ def occurrences_of(word: str) -> Extractor[list[Occurrence]]:
 
 
 def _occurrences(word: str, path: str, text: str, tree: "Tree | None") -> list[Occurrence]:
-    from wideread.languages.mentions import mentions_at, spots_of, whole_word
+    from wideread.languages.mentions import Mention, mentions_at, spots_of, whole_word
 
     language = language_in(path)
     scoping = language.scopes() if language and language.scopes else None
     spots = spots_of(word, text, tree) if tree else None
+    is_a_script = language is None and text.startswith("#!") and "." not in basename(path)
     found, line, done = [], 1, 0
     for match in whole_word(word).finditer(text):
         line, done = line + text.count("\n", done, match.start()), match.start()
         spot = next(spots) if spots else None
         mentions = mentions_at(spot, scoping.mention if scoping else None) if spot else None
-        found.append(Occurrence(spot.at if spot else -1, line, _line_around(text, done), mentions))
+        shown = _line_around(text, done)
+        if is_a_script and not shown.startswith(("#", "//")):
+            mentions = [Mention("call" if text.startswith("(", match.end()) else "read", word)]
+        found.append(Occurrence(spot.at if spot else -1, line, shown, mentions))
     return (
         _with_symbols(found, word, path, text)
         if tree and found and not (scoping and scoping.family)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import some_of
+from wideread.index.index import Index
 from wideread.index.names.definitions import Value
 from wideread.index.names.symbols import Defined, Names
 from wideread.workspace.snapshot import Snapshot
@@ -23,10 +24,11 @@ class Meant(NamedTuple):
     symbols: list[Defined]
 
 
-def meant_by(written: str, names: Names, snapshot: Snapshot) -> Meant:
+def meant_by(written: str, index: Index) -> Meant:
+    names, snapshot = index.names, index.snapshot
     written = written.strip().strip("`").removesuffix("()")
     if found := _AT_A_LINE.fullmatch(written):
-        return _at_a_line(_file(found["path"], snapshot), int(found["line"]), found["name"], names, snapshot)
+        return _at_a_line(_file(found["path"], snapshot), int(found["line"]), found["name"], index)
     if (found := _IN_A_FILE.fullmatch(written)) and ("/" in found["path"] or snapshot.find(found["path"])):
         return _by_name(found["name"], _file(found["path"], snapshot), names)
     meant = _by_name(written, None, names)
@@ -90,8 +92,8 @@ def _inherited(owner: str, name: str, names: Names) -> list[Defined]:
     return list(dict.fromkeys(names.defined(found) for value in members if value for found in value.means))
 
 
-def _at_a_line(path: str, line: int, written: str | None, names: Names, snapshot: Snapshot) -> Meant:
-    file = snapshot.load(path)
+def _at_a_line(path: str, line: int, written: str | None, index: Index) -> Meant:
+    names, file = index.names, index.snapshot.load(path)
     line = next((number for number, origin in enumerate(file.origins, 1) if origin.line == line), line)
     if not 0 < line <= len(file.lines):
         raise WidereadError(Cause.INVALID_ARGUMENT, f"symbol: {path} has no line {line}.", suggestion=_FORMS)
@@ -114,14 +116,21 @@ def _at_a_line(path: str, line: int, written: str | None, names: Names, snapshot
         return _by_name(written, path, names)
     if file.lines[line - 1].lstrip().startswith("@") and line < len(file.lines):
         # A decorator or an annotation belongs to the definition below it.
-        return _at_a_line(path, line + 1, None, names, snapshot)
-    return _around(path, line, names)
+        return _at_a_line(path, line + 1, None, index)
+    return _around(path, line, index)
 
 
-def _around(path: str, line: int, names: Names) -> Meant:
-    file = names.resolved_file(path)
-    scopes = [s for s in file.in_file if s.name and s.scope.line <= line <= s.scope.end_line] if file else []
-    if not scopes:
+def _around(path: str, line: int, index: Index) -> Meant:
+    if file := index.names.resolved_file(path):
+        scopes = (found for found in file.in_file if found.scope.line <= line <= found.scope.end_line)
+        symbols = [index.names.defined(found) for found in scopes if found.name]
+    else:
+        symbols = [
+            Defined(path, found.line, found.end_line, found.qualified_name, found.kind)
+            for found in index.symbols(path)
+            if found.line <= line <= found.end_line
+        ]
+    if not symbols:
         message = f"symbol: nothing is defined at {path}:{line}."
         raise WidereadError(Cause.INVALID_ARGUMENT, message, suggestion=_FORMS)
-    return Meant(scopes[-1].name, [names.defined(scopes[-1])])
+    return Meant(symbols[-1].name, symbols[-1:])
