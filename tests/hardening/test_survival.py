@@ -143,6 +143,8 @@ def test_no_money_is_spent_while_the_record_of_spending_is_damaged(project, gemi
 def test_an_index_that_is_damaged_deep_inside_costs_one_call(project, home, table):
     before = project.write(FILES).call("architecture_map")["components"]
     damage(*home.glob("cache/index/*.db"), table)
+    # With no change, the import graph that is kept in memory would serve.
+    project.write({path: f"{text}\n" for path, text in FILES.items()})
     error = project.error("architecture_map")
     assert (error["type"], error["recoverable"]) == ("STORE_UNAVAILABLE", True)
     assert project.call("architecture_map")["components"] == before
