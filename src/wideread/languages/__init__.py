@@ -4,6 +4,7 @@ Each language has a folder, whose `__init__.py` holds its record. The modules be
 machinery that the aspects are written against.
 """
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from wideread.languages import c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, swift
@@ -99,6 +100,8 @@ def language_name(path: str) -> str | None:
     return language.title if language else None
 
 
+# Every call asks this of every file.
+@lru_cache(100_000)
 def imports_of(path: str) -> Imports | None:
     return language.imports if (language := language_in(path)) else None
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.modules import Imported, scoping_of
 from wideread.index.names.symbols import Names
-from wideread.languages.scope_reader import Scoping
 from wideread.languages.scopes import EXPORT, USED, WHATEVER
 
 Renaming = tuple[str, str, Value | None]
@@ -41,21 +40,22 @@ def doubtful_aliases(name: str, importers: Collection[str], names: Names) -> set
 
 def other_names_of(targets: Collection[Definition], names: Names) -> set[str]:
     """Return the words that mean `targets` by a rule of their language, or of another in its family."""
-    scopings = {scoping for path in names.resolver.modules.graph.imports if (scoping := scoping_of(path))}
     return {
         word
         for target in targets
         if target.scoping.other_names
-        if (target.is_type and target.scoping.has_usings) or _is_shared(target, scopings)
+        if (target.is_type and target.scoping.has_usings)
+        or _is_shared(target, names.resolver.modules.graph.imports)
         for word in target.scoping.other_names(target.name)
     }
 
 
-def _is_shared(target: Definition, scopings: Collection[Scoping]) -> bool:
+def _is_shared(target: Definition, paths: Collection[str]) -> bool:
     """Return True for a property or an accessor that another language of the project can use."""
     is_an_accessor = target.kind == "function" and target.name.startswith(("get", "set"))
     is_seen_so = target.is_overridable_property if target.scoping.implicit_receivers else is_an_accessor
-    return is_seen_so and sum(scoping.family == target.scoping.family for scoping in scopings) > 1
+    others = (scoping for scoping in map(scoping_of, paths) if scoping and scoping is not target.scoping)
+    return is_seen_so and any(scoping.family == target.scoping.family for scoping in others)
 
 
 def _imported(exposing: Collection[str], words: Collection[str], names: Names) -> Iterator[Renaming]:

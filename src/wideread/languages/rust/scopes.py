@@ -54,6 +54,8 @@ def _tuple_fields(reader: ScopeReader, node: Node, scope: int) -> None:
 
 def _tuple(reader: ScopeReader, node: Node, scope: int) -> None:
     """A tuple is a nameless struct. It spans nothing, as what is written in it belongs to the scope around it."""
+    if all(part.type.endswith("_literal") for part in parts(node)):
+        return  # It leads to no name, and a table may have a hundred thousand such rows.
     inner = reader.alias(node, scope, "", "", "tuple")
     reader.scopes[inner].end = node.start_byte
     read = type_of if node.type == "tuple_type" else chain_of
