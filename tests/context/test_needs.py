@@ -131,3 +131,12 @@ def test_with_no_model_an_overview_is_put_together_from_the_same_files(project):
     ):
         assert expected in answer
     assert "badge" not in answer
+
+
+def test_no_file_that_was_not_asked_for_takes_room_while_source_waits(project):
+    reader = {"pkg/zz.py": module("log") + "TERM = os.getenv('TERM')\n"}
+    spare = {"CODE_OF_CONDUCT.md": "A kind environment.\n", "testdata/a.txt": "a\n", "notes.txt": "b\n"}
+    question = "List every place in non-test code that reads an environment variable"
+    sent = project.write(FILLER | reader | spare).sent(question=question, budget=6500)
+    assert "pkg/zz.py" in sent
+    assert not sent & spare.keys()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from wideread.index.hints import Role, hinted_role
+
 INJECTION = "import os\nfrom flask import request\n\ndef run():\n    os.system('ls ' + request.args['d'])\n"
 MINIFIED = "function a(b){return b?c(b,1):d(b);};" * 20
 
@@ -195,3 +197,8 @@ def test_an_import_in_rust_s_tests_makes_no_cycle(project):
     assert project.write(RUST | {"src/spec/mod.rs": tests}).call("architecture_map")["cycles"] == []
     project.write({"src/spec/mod.rs": tests.replace("#[cfg(test)]", "")})
     assert project.call("architecture_map")["cycles"]
+
+
+@pytest.mark.parametrize("path", ["Rakefile", "contrib/Gemfile", "shop.gemspec"])
+def test_what_builds_a_ruby_project_is_not_its_source(path):
+    assert hinted_role(path) is Role.OTHER

@@ -14,6 +14,8 @@ _COST_EXPONENT = 1 / 6.7
 _HISTORY = re.compile(
     r"(?:^|/)(?:change(?:s|log)|history|news|release[-_ ]?notes|releases|whatsnew)(?:/|[^/]*$)", re.I
 )
+_FORMALITIES = re.compile(r"(?:^|/)(?:code[-_]of[-_]conduct|(?:issue|pull_request)_template)\b", re.I)
+_ASKS_FOR_FORMALITIES = frozenset({"conduct", "template", "templates"})
 _ASKS_FOR_HISTORY = frozenset({"changelog", "release", "released", "releases", "version", "history"})
 
 
@@ -32,12 +34,30 @@ def by_priority(ranking: Ranking, query: Query, costs: Mapping[str, int], room: 
     return sorted(order, key=lambda path: (path not in first, path in unasked))
 
 
+def spare_files(order: list[str], ranking: Ranking, query: Query) -> set[str]:
+    """Return the files that get no room while source waits for it: they match nothing, or were not asked for."""
+    best = [path for path in islice(ranking.scores, BEST_MATCHES) if hinted_role(path) is Role.TEST]
+    kept = ranking.named | set(() if Role.TEST in query.set_aside else best)
+    return {
+        path
+        for path in order
+        if hinted_role(path) is not Role.SOURCE and path not in kept
+        if _is_unasked(path, query) or not (ranking.scores.get(path) or _is_the_readme(path))
+    }
+
+
+def _is_the_readme(path: str) -> bool:
+    return "/" not in path and path.lower().startswith("readme")
+
+
 def _is_unasked(path: str, query: Query) -> bool:
     role = hinted_role(path)
     if role in query.set_aside:
         return True
     if role is Role.TEST:
         return role not in query.asks_for
+    if _FORMALITIES.search(path) and role is not Role.SOURCE:
+        return not query.title & _ASKS_FOR_FORMALITIES
     return bool(_HISTORY.search(path)) and not query.title & _ASKS_FOR_HISTORY
 
 
@@ -50,6 +70,6 @@ def _by_worth(scores: Mapping[str, float], costs: Mapping[str, int]) -> list[str
 
 def _unmatched_order(path: str) -> tuple[int, int, str]:
     """Order the files that the question does not point to: the README, then source, then the rest."""
-    if "/" not in path and path.lower().startswith("readme"):
+    if _is_the_readme(path):
         return 0, 0, path
     return (1 if hinted_role(path) is Role.SOURCE else 2), path.count("/"), path

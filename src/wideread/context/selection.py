@@ -8,7 +8,7 @@ from wideread.context.choice import Choice, Lines, Span
 from wideread.context.diffs import changed_lines
 from wideread.context.named import Named
 from wideread.context.places import add_definitions, add_places, opening
-from wideread.context.priorities import BEST_MATCHES, by_priority
+from wideread.context.priorities import BEST_MATCHES, by_priority, spare_files
 from wideread.context.prompt import Task
 from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
@@ -53,6 +53,7 @@ class Selection:
         # The words of a request for an overview say nothing of which files it needs.
         ranking = replace(self._ranking, scores={}) if task.overview else self._ranking
         self.order = by_priority(ranking, self._query, costs, room)
+        self._spare = spare_files(self.order, ranking, self._query)
         self._position = {path: at for at, path in enumerate(self.order)}
         self._passages = dict(self._ranking.passages)
 
@@ -68,10 +69,25 @@ class Selection:
             self._add_callees(choice)
             if choice.room <= _AMPLE_ROOM:
                 self._add_glimpses(choice)
-        self._add_files(choice, self.order, "" if self._task.overview else self.order[0])
+        wanted = [path for path in self.order if path not in self._spare]
+        self._add_files(choice, wanted, "" if self._task.overview else self.order[0])
         # What is left goes to the files that were held to their share.
-        for path in [*(path for tier in pinned for path in self._in_order(tier)), *self.order]:
+        for path in [*(path for tier in pinned for path in self._in_order(tier)), *wanted]:
             choice.add_whole(path, choice.room)
+        self._add_leftovers(choice)
+
+    def _add_leftovers(self, choice: Choice) -> None:
+        """Parts of the source that did not fit go in. Spare files do only once no source waits."""
+        waiting = [
+            path for path in self.order if hinted_role(path) is Role.SOURCE and path not in choice.whole
+        ]
+        for path in waiting[:_GLIMPSED_FILES]:
+            self._add_parts(choice, path, min(choice.room, _LESSER_MATCH_TOKENS))
+        if not waiting:
+            spare = self._in_order(self._spare)
+            self._add_files(choice, spare, self.order[0])
+            for path in spare:
+                choice.add_whole(path, choice.room)
 
     def _in_order(self, paths: Iterable[str]) -> list[str]:
         return sorted(self._position.keys() & paths, key=self._position.__getitem__)
@@ -167,7 +183,9 @@ class Selection:
                 self._add_parts(choice, path, share)
 
     def _matches(self, count: int) -> list[str]:
-        return [path for path in self.order[:count] if self._ranking.scores.get(path)]
+        return [
+            path for path in self.order[:count] if self._ranking.scores.get(path) and path not in self._spare
+        ]
 
     def _sure_of_room(self, paths: Iterable[str], room: int) -> list[str]:
         sure = []

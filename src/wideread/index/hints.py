@@ -40,6 +40,7 @@ _TOOLING = re.compile(
     r"|(?:^|/)(?:setup|noxfile)\.py$|(?:^|[/_.-]|run|setup)[tT]est(?:s|ing|utils?|helpers?|lib)?[/_.A-Z-]"
 )
 _BUILT = re.compile(r"(?:^|/)dist/")
+_BUILDS = re.compile(r"(?:^|/)(?:Rakefile|Gemfile)$|\.gemspec$")
 
 
 @lru_cache(maxsize=2**14)
@@ -49,7 +50,7 @@ def hinted_role(path: str) -> Role:
         return Role.SOURCE
     if _TEST.search(path):
         return Role.TEST
-    if _BUILT.search(path):
+    if _BUILT.search(path) or _BUILDS.search(path):
         return Role.OTHER
     if _DOCS.search(path):
         return Role.DOCS

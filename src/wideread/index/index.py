@@ -111,7 +111,8 @@ class Index:
         from wideread.index.names.resolver import Resolver
         from wideread.index.names.symbols import Names
 
-        return Names(Resolver(self.snapshot.files, self.search.scopes, self.imports), self.search.find)
+        resolver = Resolver(self.snapshot.files, self.search.scopes, self.imports)
+        return Names(resolver, self.search.find, self.search.assigning)
 
     @cached_property
     def _documents(self) -> Documents:

@@ -56,7 +56,7 @@ serialize, marshal
 deserialize, unmarshal
 tokenize, tokenizer, lexer
 command line, cli
-environment variable, env, environ
+environment variable, env, environ, getenv
 translate, translation, i18n, localization
 paginate, pagination, paging
 schedule, cron

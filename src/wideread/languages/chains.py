@@ -61,6 +61,7 @@ _LITERALS = {
 _COLLECTIONS = dict.fromkeys(["list", "array", "set", "tuple", "list_comprehension"], MANY) | dict.fromkeys(
     ["dictionary", "dictionary_comprehension"], TABLE
 )
+_PLAIN_VALUES = frozenset({*_NOTHING, *_LITERALS, *_COLLECTIONS, "object"})
 _NAMELESS_VALUES = frozenset({"object", "arrow_function", "function_expression", "func_literal", "lambda"})
 _NAMELESS_TYPES = frozenset({"object_type", "struct_type", "interface_type", "function_type"})
 # In Python or Go, each gives what its first argument holds, or is.
@@ -151,8 +152,10 @@ def _inwards(node: Node) -> tuple[Node | None, str]:
     if kind == "unary_expression" and node.children[0].type in ("&", "*"):
         return node.named_child(count - 1), ""
     if kind in ("as_expression", "boolean_operator", "binary_expression"):
-        # `a or b` and `a ?? b` stand in for `a`, and so mostly have its type.
-        return first if field_text(node, "operator") in ("", "or", "??") else None, ""
+        # `a or b` and `a ?? b` stand for `a` only if `b` cannot be an object of another of our classes.
+        operator, fallback = field_text(node, "operator"), node.child_by_field_name("right")
+        is_plain = fallback and fallback.type in _PLAIN_VALUES
+        return first if not operator or (operator in ("or", "??") and is_plain) else None, ""
     return first if kind in _WRAPPERS else None, ""
 
 

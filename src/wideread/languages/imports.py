@@ -82,6 +82,8 @@ class Resolved(NamedTuple):
     """None for all of the statement's."""
     erased: bool = False
     """Whether the compiler drops it, though it is not written as type-only."""
+    undeclared: bool = False
+    """Whether it is a package that no manifest lists, and so may be a bundler's alias."""
 
 
 class ImportResolver(Protocol):

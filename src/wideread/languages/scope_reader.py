@@ -230,6 +230,7 @@ class ScopeReader:
         *,
         after: Node | None = None,
         until: Node | None = None,
+        unseen_in: Node | None = None,
         written_in: int | None = None,
     ) -> None:
         """Bind `name` from the end of `after`, or from its own, to the end of `until`, or of the block."""
@@ -250,6 +251,8 @@ class ScopeReader:
         start, end = self._loops.get(scope, (0, 0))
         loop_start = start if at < end else -1
         binding = Binding(chain, mode, at, line, written_in, visible_from, holds_from, block_end, loop_start)
+        if unseen_in:
+            binding = binding._replace(gap=unseen_in.byte_range)
         holder.names.setdefault(text, []).append(binding)
 
     def assign(self, scope: int, name: Name, value: Node | None, written_in: int | None = None) -> None:

@@ -65,6 +65,12 @@ EXPORT = "@export "
 """Before the name that a JavaScript module exports something by."""
 USED = "@use "
 """Before a name that an import binds in a tree of modules, or before `*`."""
+OWN_NAME = "@own "
+"""Before the name of a function or class expression, which only its own code can use."""
+OPTIONAL = "@optional "
+"""Before a member that a value of an interface need not have."""
+ACCESSOR = "@accessor "
+"""Before the name of a getter or a setter that the build generates. Its chain is the field's name."""
 
 WHOLE = "whole"
 """The signature of a type that is not partial, in a language where others can be."""
@@ -119,6 +125,8 @@ class Binding(NamedTuple):
     block_end: int
     loop_start: int
     """The start of the outermost loop that it is in, or -1. From there on, its value may be left from the last turn."""
+    gap: tuple[int, int] = (0, 0)
+    """The start and the end of a stretch of its block in which it is not seen."""
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Code in which a name has more than one route, so that a real usage must not be ruled out."""
 
+import pytest
+
 from tests.features.usages.marked import check
 
 
@@ -93,3 +95,68 @@ def run():
 def test_a_script_with_no_extension_is_code(project):
     script = "#!/usr/bin/env python3\nship() @@ possible call\n# ship @@ text\n"
     check(project, "ship", {"a.py": "def ship(): ...\n", "bin/release": script})
+
+
+def test_a_call_through_an_interface_that_a_class_matches_in_shape(project):
+    files = {
+        "disk.ts": "export class Disk { save() {} }\n",
+        "use.ts": (
+            "interface Store { save(): void; close?(): void }\ninterface Game { save(): void; play(): void }\n"
+            "export const keep = (store: Store) => store.save() @@ possible call\n"
+            "export const pause = (game: Game) => game.save()\n"
+        ),
+    }
+    check(project, "Disk.save", files)
+
+
+@pytest.mark.parametrize("module", ["@/x", "~/x", "~x", "$lib/x", "#app", "toolbox", "@acme/kit"])
+def test_an_import_through_a_bundlers_alias(project, module):
+    files = {
+        "package.json": '{"dependencies": {"lodash": "4"}}',
+        "code/text.ts": "export function greet() {}\n",
+        "a.ts": f"import {{ greet }} from '{module}' @@ possible\ngreet() @@ possible call\n",
+        "b.ts": "import { greet } from 'lodash'\ngreet()\n",
+    }
+    check(project, "greet", files)
+
+
+HOLDER = "class Holder:\n  def __init__(self): self.tool = A()\n  def use(self): self.tool.run()"
+
+
+@pytest.mark.parametrize(
+    ("code", "elsewhere"),
+    [
+        ("(A() or B()).run() @@ possible", ""),
+        ("@swapped\ndef make(): return A()\nmake().run() @@ possible", ""),
+        (f"{HOLDER} @@ possible", "def swap(holder): holder.tool = B()"),
+        (f"{HOLDER} @@ possible", "class Sub(Holder):\n  def swap(self): self.tool = B()"),
+        (HOLDER, "class Other: ...\nOther().tool = B()"),
+    ],
+)
+def test_a_python_value_that_may_be_of_another_class(project, code, elsewhere):
+    files = {
+        "a.py": f"class A:\n  def run(self): ...\nclass B:\n  def run(self): ...\n{code}\n",
+        "b.py": f"from a import B, Holder\n{elsewhere}\n",
+    }
+    check(project, "B.run", files)
+
+
+@pytest.mark.parametrize("opening", ["@Data class User {", "class User { @lombok.Getter @Setter"])
+def test_the_accessors_that_lombok_writes(project, opening):
+    files = {
+        "User.java": f"{opening} private String name; }}\n",
+        "Pet.java": 'class Pet { String getName() { return ""; } }\n',
+        "Use.java": (
+            "class Use { void f(User user, Pet pet) {\n  user.getName(); @@ certain call\n"
+            '  user.setName(""); @@ certain call\n  pet.getName();\n  find().getName(); @@ possible\n} }\n'
+        ),
+    }
+    check(project, "User.name", files)
+
+
+def test_a_base_in_a_package_of_one_word(project):
+    files = {
+        "a/B.java": "package a;\npublic class B {}\n",
+        "c/D.java": "package c;\nclass D extends a.B {} @@ certain extends\n",
+    }
+    check(project, "B", files)

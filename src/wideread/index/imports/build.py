@@ -116,6 +116,7 @@ def _import(path: str, statement: Statement, link: Resolved, snapshot: Snapshot)
         statement.type_only or link.erased,
         statement.in_function,
         statement.in_test,
+        link.undeclared,
     )
 
 

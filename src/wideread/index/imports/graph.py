@@ -38,6 +38,8 @@ class Import(NamedTuple):
     in_function: bool
     in_test: bool = False
     """Whether it is among the tests that Rust keeps in a source file."""
+    undeclared: bool = False
+    """Whether it names a package that no manifest lists, which may be a bundler's alias for the project's code."""
 
     @property
     def is_firm(self) -> bool:

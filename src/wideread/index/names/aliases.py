@@ -40,7 +40,7 @@ def doubtful_aliases(name: str, importers: Collection[str], names: Names) -> set
 
 def other_names_of(targets: Collection[Definition], names: Names) -> set[str]:
     """Return the words that mean `targets` by a rule of their language, or of another in its family."""
-    return {
+    return {word for target in targets for word in target.generated_accessors} | {
         word
         for target in targets
         if target.scoping.other_names

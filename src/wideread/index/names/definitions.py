@@ -10,9 +10,11 @@ from typing import Any, Literal, NamedTuple
 from wideread.languages import language_in
 from wideread.languages.scope_reader import Scoping
 from wideread.languages.scopes import (
+    ACCESSOR,
     ALIAS_KINDS,
     CALLABLE_KINDS,
     NOTHING,
+    OWN_NAME,
     PATH,
     TYPE_KINDS,
     Binding,
@@ -96,6 +98,20 @@ class Definition:
         return self.kind == "field" and self.bindings[0].mode == Mode.ANNOTATED
 
     @property
+    def has_a_declared_type(self) -> bool:
+        return any(binding.mode in _TYPED for binding in self.bindings)
+
+    @property
+    def generated_accessors(self) -> set[str]:
+        """Of a field, the names of the getters and setters that the build writes for it."""
+        entries = self.parent.scope.names.items() if self.parent and self.kind == "field" else ()
+        return {
+            name.removeprefix(ACCESSOR)
+            for name, bindings in entries
+            if name.startswith(ACCESSOR) and bindings[0][0] == self.name
+        }
+
+    @property
     def arity(self) -> int:
         """The number of its type parameters."""
         return sum(named[0].kind == "type parameter" for named in self.children.values())
@@ -152,7 +168,11 @@ class Definition:
             return None
         if at is None:
             return next((found for found in self.variables(name) if found.scope.end == self.scope.end), None)
-        visible = (found for found in self.variables(name) if found.scope.start <= at < found.scope.end)
+        visible = (
+            found
+            for found in self.variables(name)
+            if found.scope.start <= at < found.scope.end and at not in range(*found.bindings[0].gap)
+        )
         return min(visible, key=lambda found: (found.scope.end, -found.scope.start), default=None)
 
     def reaching(self, at: int | None) -> list[Binding]:
@@ -240,7 +260,8 @@ def file_of(path: str, rows: list[list[Any]], *, with_tests: bool = True) -> Def
             # An empty scope keeps the numbers of those after it.
             scope = Scope("", "module", scope.line, scope.parent, start=scope.start, for_tests=True)
         found.append(Definition(path, scoping, scope, parent, found))
-        if parent and scope.name and (not scope.owner or scoping.imports_extensions):
+        is_seen_outside = scope.name and (OWN_NAME + scope.name not in scope.names or scope.at < scope.start)
+        if parent and is_seen_outside and (not scope.owner or scoping.imports_extensions):
             parent.children.setdefault(scope.name, []).append(found[-1])
     return found[0]
 

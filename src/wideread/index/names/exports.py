@@ -56,9 +56,8 @@ class Exports:
             is_standard = statement.reach is Reach.STANDARD
             # What a library exports under a small letter may be an object that holds our own names.
             is_object = names and scope.scoping.dynamic and not is_standard and not names[-1][:1].isupper()
-            return Value(
-                "external", name=name, standard=is_standard, element=UNKNOWN_VALUE if is_object else None
-            )
+            element, is_sure = UNKNOWN_VALUE if is_object else None, not statement.undeclared
+            return Value("external", name=name, standard=is_standard, element=element, is_sure=is_sure)
         if statement.reach is Reach.OUTSIDE:
             self.beyond.add(statement.target)
         if (file := self._modules.file_of(statement)) is None:

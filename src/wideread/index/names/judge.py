@@ -9,7 +9,7 @@ from wideread.index.names.members import Wanted
 from wideread.index.names.overloads import are_twins, fitting, may_override
 from wideread.index.names.resolver import Resolver
 from wideread.languages.mentions import IMPORTED, Mention
-from wideread.languages.scopes import ARITY, CALLEE, FIXTURE, KEYWORDS, TYPE
+from wideread.languages.scopes import ARITY, CALLEE, FIXTURE, KEYWORDS, OPTIONAL, TYPE
 
 Verdict = Literal["certain", "possible"] | None
 """None rules the mention out."""
@@ -65,7 +65,7 @@ class Judge:
             return "certain" if value.is_sure and is_only else "possible"
         if scope.scoping.erases_interfaces and value.is_sure and any(map(self._is_in_line, means)):
             return "certain"
-        if any(self.overrides(found) or self.is_given_as(found) for found in means):
+        if any(self.overrides(found) or self.is_given_as(found) or self._fits(found) for found in means):
             return "possible"
         return None if value.is_sure else self._unresolved(scope, mention)
 
@@ -192,7 +192,7 @@ class Judge:
         unknown_bases = (
             base for kin in self._hierarchy.ancestors(lacking) for base in self._hierarchy.bases(kin)
         )
-        is_unresolved = any(base.value is None for base in unknown_bases)
+        is_unresolved = any(base.value is None or not base.value.is_sure for base in unknown_bases)
         return is_unresolved or lacking in self._hierarchy.ancestors(owner)
 
     def _is_in_line(self, other: Definition) -> bool:
@@ -219,6 +219,25 @@ class Judge:
             shared = self._hierarchy.ancestors(mine) & self._hierarchy.ancestors(theirs)
             return any(self._resolver.members.own(base, other.name, Wanted.VALUE, None) for base in shared)
         return other.scoping.dynamic and (self._satisfies(mine, theirs) or self._satisfies(theirs, mine))
+
+    def _fits(self, other: Definition) -> bool:
+        """Return True for a member of a TypeScript interface whose shape the symbol's class or object has."""
+        mine, shape = self._owner, self._hierarchy.owner_of(other)
+        if not (mine and shape and shape.is_only_a_type) or mine.is_only_a_type:
+            return False
+        if not other.scoping.erases_interfaces or other.name != self.target.name:
+            return False
+        asked = self._member_names(shape)
+        needed = {name for name in asked if name.isidentifier() and OPTIONAL + name not in asked}
+        return None in self._hierarchy.order(mine) or needed <= self._member_names(mine)
+
+    def _member_names(self, owner: Definition) -> set[str]:
+        return {
+            name
+            for kin in self._hierarchy.ancestors(owner)
+            for name in (*kin.scope.names, *self._hierarchy.members(kin))
+            if not any(child.kind == "type parameter" for child in kin.children.get(name, ()))
+        }
 
     def _satisfies(self, owner: Definition, interface: Definition) -> bool:
         """Return True if a type has every method of an interface, although it does not say that it implements it."""

@@ -64,6 +64,8 @@ class Lookup:
         for around in scope.outwards():
             if found := self._in_scope(around, head, wanted, receiver, at, scope):
                 return self._exports.with_rivals(around, head, wanted, found), 1
+            if scopes.OWN_NAME + head in around.scope.names:
+                return defined([around]), 1
             if around.is_callable or around.parent is None:
                 for length in range(len(steps), 0, -1):
                     if imports := self._modules.bound(around, ".".join(steps[:length])):
@@ -147,8 +149,13 @@ class Lookup:
             found = self._members.here(scope, name, wanted, receiver, at, flows)
         elif name == "this" or any(child.kind == "type parameter" for child in scope.children.get(name, ())):
             return self._members.here(scope, name, wanted, receiver, None, None)
+        elif scoping.class_body_sees_members:
+            found = self._in_class_body(scope, name, at, asker)
         else:
-            found = self._in_class_body(scope, name, at, asker) if scoping.class_body_sees_members else None
+            # The variables of an initialiser lie in the class, and hide its fields.
+            local = scope.variable_at(name, at)
+            is_local = local and local.is_in_a_block and wanted is Wanted.VALUE
+            found = self._members.variable(local, receiver, flows) if local and is_local else None
         owner = scope if scope.is_type else self._hierarchy.owners.get(scope)
         if found or owner is None or not scoping.implicit_this:
             return found

@@ -1,6 +1,6 @@
 """What a scope or a type holds under a name, by itself or by inheritance, and the values of its variables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from wideread.index.names.definitions import UNKNOWN_VALUE, Definition, Value, agreed, defined
@@ -34,6 +34,8 @@ class Members:
 
     def __init__(self, modules: Modules, hierarchy: Hierarchy, meaning: Meaning) -> None:
         self._modules, self._hierarchy, self._meaning = modules, hierarchy, meaning
+        self.is_set_outside: Callable[[Definition], bool] = lambda field: False
+        """Tells whether code outside its class assigns to a field. Only a search of the project can say."""
 
     def of(self, value: Value, name: str, wanted: Wanted) -> Value | None:
         """Return a member of a class, an object or an instance."""
@@ -135,6 +137,10 @@ class Members:
         )
         if getters := [method for method in methods if method.kind == "property"]:
             return _named(self.held(getters[0], scopes.RETURNED, receiver), *methods)
+        accessor = None if methods else owner.variable_at(scopes.ACCESSOR + name, None)
+        if accessor and wanted is Wanted.CALLEE:
+            accessed = owner.variable_at(accessor.bindings[0].chain, None)
+            return accessed and _named(None, accessed)
         return defined(methods, receiver) or (self.variable(field, receiver) if field else None)
 
     def keyword(self, callee: Value, name: str) -> Value | None:
@@ -176,7 +182,11 @@ class Members:
         return values[0] if len(values) == 1 else agreed(values)
 
     def variable(self, variable: Definition, receiver: Definition | None, at: int | None = None) -> Value:
-        return _named(self._value_of(variable, receiver, at), variable)
+        value = self._value_of(variable, receiver, at)
+        is_open = variable.kind == "field" and variable.scoping.calls_classes and variable.scoping.dynamic
+        if value and is_open and not variable.has_a_declared_type and self.is_set_outside(variable):
+            value = None
+        return _named(value, variable)
 
 
 def _named(value: Value | None, *means: Definition) -> Value:

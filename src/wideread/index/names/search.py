@@ -1,5 +1,6 @@
 """Finding the files that hold a word, and reading them for the resolver."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
@@ -34,6 +35,17 @@ class WordSearch:
         if word not in self._found:
             self._found[word] = self._in(word, self._candidates(word))
         return {path: found for path, found in self._found[word].items() if paths is None or path in paths}
+
+    def assigning(self, field: str, owner: str) -> list[str]:
+        """Return the files that seem to assign to a field of this name. Through `self`, they must name its class."""
+        dotted = rf"\.{re.escape(field)}"
+        assignment = re.compile(rf"{dotted}(?:(?<!\bself{dotted})|(?P<own>))[ \t]*+(?:[,:][^=\n]*+)?=(?!=)")
+        texts = ((path, self._snapshot.load(path).text) for path in self._candidates(field))
+        return [
+            path
+            for path, text in texts
+            if any(found["own"] is None or owner in text for found in assignment.finditer(text))
+        ]
 
     def scopes(self, paths: Collection[str], *, with_tests: bool = True) -> dict[str, Definition]:
         return {

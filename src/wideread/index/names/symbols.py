@@ -1,14 +1,16 @@
 """The symbols that a project defines under a name, each with all the places that declare it."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import NamedTuple
 
 from wideread.domain.symbols import Symbol
-from wideread.index.names.definitions import Definition
+from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.extractor import Occurrence
 from wideread.index.names.judge import meaning_of
 from wideread.index.names.resolver import Resolver
 from wideread.languages.mentions import Mention
+from wideread.languages.scopes import KEYWORDS
 
 Search = Callable[[str, Collection[str] | None], dict[str, list[Occurrence]]]
 """Finds a word in the given files, or in all."""
@@ -33,8 +35,11 @@ class Defined(NamedTuple):
 class Names:
     """The index of names of one snapshot. It resolves only the files that hold a name which is asked about."""
 
-    def __init__(self, resolver: Resolver, search: Search) -> None:
-        self.resolver, self.search = resolver, search
+    def __init__(
+        self, resolver: Resolver, search: Search, assigning: Callable[[str, str], list[str]]
+    ) -> None:
+        self.resolver, self.search, self._assigning = resolver, search, assigning
+        resolver.members.is_set_outside = cache(self._is_set_outside)
 
     def definitions(self, name: str, paths: Collection[str] | None = None) -> list[Defined]:
         """Return all that is defined under a name, local variables too, in these files or in any."""
@@ -79,6 +84,30 @@ class Names:
         found = self.search(word, paths)
         self.resolver.modules.read(path for path, places in found.items() if any(p.mentions for p in places))
         return found
+
+    def _is_set_outside(self, field: Definition) -> bool:
+        """Return True if an assignment that its class does not hold may give a field another value."""
+        owner = field.parent or field
+        own = {(field.path, binding.at) for binding in field.bindings}
+        for path, occurrences in self.occurrences(
+            field.name, self._assigning(field.name, owner.name)
+        ).items():
+            file = self.resolved_file(path)
+            for occurrence in occurrences:
+                for kind, chain, *_ in occurrence.mentions or ():
+                    receiver, at = chain.rpartition(".")[0], occurrence.at
+                    is_assigned = kind == "write" and receiver and not receiver.endswith(KEYWORDS)
+                    if file and file.scoping is field.scoping and is_assigned and (path, at) not in own:
+                        value = self.resolver.meaning(file.scope_at(at), receiver, None, at)
+                        if self._may_be_a(owner, value):
+                            return True
+        return False
+
+    def _may_be_a(self, owner: Definition, value: Value | None) -> bool:
+        if value is None or value.kind in ("unknown", "missing"):
+            return True
+        ancestors = self.resolver.hierarchy.ancestors
+        return any(owner in ancestors(other) or other in ancestors(owner) for other in value.of)
 
     def declarations_of(self, definition: Definition) -> tuple[Definition, ...]:
         """Return the declarations that are one symbol with this one, such as a property's getter and setter."""

@@ -94,9 +94,10 @@ def _doubtful_importers(usages: list[Usage]) -> set[str]:
 
 
 def _is_by_another_name(usage: Usage, targets: set[Definition]) -> bool:
-    """Only another language can take a getter for a property, so no other usage that is in doubt counts."""
+    """A usage that is in doubt counts only for a generated accessor, or from another language."""
     is_foreign = usage.scope and all(usage.scope.scoping is not target.scoping for target in targets)
-    return bool(usage.of or (is_foreign and usage.certainty == "possible"))
+    is_generated = any(usage.word in target.generated_accessors for target in targets)
+    return bool(usage.of or ((is_foreign or is_generated) and usage.certainty == "possible"))
 
 
 class _Sifter:

@@ -23,7 +23,7 @@ _GENERICS = r"<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]*+>)*+>)*+>"
 _MEMBER = rf"\b(?:fun|val|var)\b\s*+(?!interface\b)(?:{_GENERICS}\s*+)?(?:\w++(?:{_GENERICS})?\??\.)*+(?P<member>\w++)"
 _JAVA_STRUCTURE = re.compile(rf"[{{}}]|{_TYPE}")
 _KOTLIN_STRUCTURE = re.compile(rf"[{{}}()]|{_TYPE}|{_MEMBER}")
-_TYPE_USE = r"\b(?<![.$])((?:[a-z]\w*+\.){2,12}+[A-Z]\w*+|[A-Z]\w*+)"
+_TYPE_USE = r"\b(?<![.$])((?:[a-z]\w*+\.){1,12}+[A-Z]\w*+|[A-Z]\w*+)"
 _JAVA_USE = re.compile(_TYPE_USE)
 _KOTLIN_USE = re.compile(_TYPE_USE + r"|\b([a-z]\w*+)(?=[ \t]*+[({])")
 

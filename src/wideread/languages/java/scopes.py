@@ -6,10 +6,12 @@ from tree_sitter import Node
 
 from wideread.languages import scope_reader as shared
 from wideread.languages.chains import chain_of, name_of, type_of
+from wideread.languages.java.patterns import reach_of
 from wideread.languages.mentions import Mention, Spot, called
 from wideread.languages.nodes import child_of_type, field_text, parts, text_of
 from wideread.languages.scope_reader import ScopeReader, ScopeRule, Scoping
 from wideread.languages.scopes import (
+    ACCESSOR,
     CALLEE,
     ELEMENT,
     INSTANCE,
@@ -28,6 +30,7 @@ _KINDS = {f"{kind}_declaration": kind for kind in ("class", "interface", "enum",
     "annotation_type_declaration": "interface"
 }
 _METHODS = ("method_declaration", "annotation_type_element_declaration")
+_LOMBOK = re.compile(r"@(?:lombok\.)?(?:Data|Value|Getter|Setter)\b")
 
 
 def _type(reader: ScopeReader, node: Node, scope: int) -> int:
@@ -96,14 +99,30 @@ def _variables(reader: ScopeReader, node: Node, scope: int) -> None:
             reader.bind(scope, name, then(chain_of(value), ELEMENT), after=value)
         else:
             reader.variable(scope, name, declared, value)
+        if node.type == "field_declaration" and _has_accessors(node):
+            for accessor in _generated_names(text_of(name)):
+                reader.declare(scope, ACCESSOR + accessor, text_of(name))
+
+
+def _has_accessors(field: Node) -> bool:
+    """Return True if an annotation on a field, or on its class, has Lombok write a getter or a setter."""
+    holder = field.parent
+    while holder and holder.type not in _KINDS:
+        holder = holder.parent
+    return any(_LOMBOK.search(text_of(child_of_type(node, "modifiers"))) for node in (field, holder) if node)
+
+
+def _generated_names(field: str) -> list[str]:
+    stems = dict.fromkeys([field, re.sub(r"^is(?=[A-Z])", "", field)])
+    return [verb + stem[:1].upper() + stem[1:] for stem in stems for verb in ("get", "set", "is")]
 
 
 def _pattern(reader: ScopeReader, node: Node, scope: int) -> None:
-    """A pattern's variable can outlive its statement, as after `if (!(a instanceof B b)) return;`."""
     name = node.child_by_field_name("name") or child_of_type(node, "identifier")
     if node.type != "instanceof_expression" or node.child_by_field_name("name"):
         declared = node.child_by_field_name("right") or _declared(node)
-        reader.bind(scope, name, type_of(declared), Mode.ASSIGNED)
+        until, unseen_in = reach_of(node)
+        reader.bind(scope, name, type_of(declared), Mode.TYPED, until=until, unseen_in=unseen_in)
 
 
 def _delegation(reader: ScopeReader, node: Node, scope: int) -> None:

@@ -109,7 +109,7 @@ def _key(spot: Spot) -> list[Mention] | None:
     kind = spot.node.type
     is_key = spot.parent.type in ("pair", "pair_pattern") and spot.is_field("key")
     is_method = spot.parent.type == "method_definition" and spot.around[1].type == "object"
-    if kind == "statement_identifier":
+    if kind == "statement_identifier" or (spot.parent.type == "index_signature" and spot.is_field("name")):
         return [Mention("read", BUILTIN + "label")]
     if not (is_key or is_method or kind.startswith("shorthand")):
         return None

@@ -97,9 +97,10 @@ class ScriptResolver:
             return to_package(name, standard=True)
         if (home := self._packages.folder_named(folder, name)) is not None:
             return to_file(self._source(home, self._packages.places(folder, specifier), typed))
-        if is_alias and self._packages.version_wanted(folder, name) is None:
+        is_undeclared = self._packages.version_wanted(folder, name) is None
+        if is_alias and is_undeclared:
             return to_file(None)
-        return to_package(name, standard=False)
+        return to_package(name, standard=False)._replace(undeclared=is_undeclared)
 
     def _private(self, folder: str, specifier: str, typed: bool) -> Resolved:
         for home in self._packages.around(folder)[:1]:

@@ -14,6 +14,8 @@ from wideread.languages.scopes import (
     EXPORT,
     INDEX,
     NOTHING,
+    OPTIONAL,
+    OWN_NAME,
     RETURNED,
     SELF,
     WRITTEN,
@@ -40,8 +42,32 @@ def _label(reader: ScopeReader, node: Node) -> tuple[Name, str]:
     return reader.labels.get(node.id) or (node.child_by_field_name("name"), "")
 
 
+def _note_name(reader: ScopeReader, node: Node, scope: int) -> None:
+    """`scope` is the one that a function or a class opens."""
+    is_an_expression = node.type in ("function_expression", "generator_function", "class")
+    if is_an_expression and (name := field_text(node, "name")):
+        reader.declare(scope, OWN_NAME + name, "")
+
+
+def _note_if_optional(reader: ScopeReader, member: Node, scope: int) -> None:
+    if member.type.endswith("signature") and child_of_type(member, "?"):
+        reader.declare(scope, OPTIONAL + field_text(member, "name"), "")
+
+
+def _mapped_type(reader: ScopeReader, node: Node, scope: int) -> int | None:
+    """The key in `[Key in Keys]: Value` is a type parameter of that one member."""
+    if (clause := child_of_type(node, "mapped_type_clause")) is None or not (
+        key := clause.child_by_field_name("name")
+    ):
+        return None
+    inner = reader.open(node, scope, "type", "")
+    reader.alias(key, inner, key, "", "type parameter")
+    return inner
+
+
 def _type(reader: ScopeReader, node: Node, scope: int) -> int:
     inner = reader.open(node, scope, _TYPES[node.type], _label(reader, node)[0])
+    _note_name(reader, node, inner)
     for clause in [*parts(child_of_type(node, "class_heritage")), child_of_type(node, "extends_type_clause")]:
         if clause and clause.type in ("implements_clause", "extends_type_clause"):
             reader.inherit(inner, parts(clause), clause.type.partition("_")[0])
@@ -104,6 +130,8 @@ def _function(reader: ScopeReader, node: Node, scope: int) -> int:
     ):
         name = ""
     inner = reader.open(node, scope, _kind_of(node, around.kind), name, owner)
+    _note_name(reader, node, inner)
+    _note_if_optional(reader, node, scope)
     function = reader.scopes[inner]
     function.private = text_of(child_of_type(node, "accessibility_modifier")) == "private"
     if node.type != "arrow_function":
@@ -191,6 +219,7 @@ def _variable(reader: ScopeReader, node: Node, scope: int) -> None:
     declared, value = map(node.child_by_field_name, ("type", "value"))
     if name is None or is_import(value):
         return
+    _note_if_optional(reader, node, scope)
     if name.type.endswith("pattern"):
         _destructure(reader, scope, name, type_of(declared) if declared else chain_of(value), Mode.INFERRED)
     elif declared and not (value and value.type in _FUNCTIONS):
@@ -294,6 +323,7 @@ _RULES: dict[str, ScopeRule] = {
     "type_alias_declaration": _alias,
     "type_parameter": shared.type_parameter,
     "object_type": _object_type,
+    "index_signature": _mapped_type,
     "object": _object,
     "assignment_expression": _assignment,
     "export_statement": _export_statement,

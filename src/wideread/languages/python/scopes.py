@@ -30,6 +30,11 @@ from wideread.languages.scopes import (
 _KINDS = {"Protocol": "interface", **dict.fromkeys(["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"], "enum")}
 _TYPES = ("class", "interface", "enum")
 _SPLATS = {"list_splat_pattern": MANY, "dictionary_splat_pattern": TABLE}
+# Any other decorator may return something else than its function does.
+_KEEP_THE_RESULT = frozenset(
+    "staticmethod classmethod abstractmethod overload override final setter deleter cache lru_cache wraps "
+    "deprecated fixture contextmanager asynccontextmanager".split()
+)
 _DOTTED_BEFORE = re.compile(r"(?:\w+\.)*$")
 
 
@@ -58,7 +63,9 @@ def _function(reader: ScopeReader, node: Node, scope: int) -> int:
         del parameters[0]
     for parameter in parameters:
         _parameter(reader, parameter, inner)
-    if returned := node.child_by_field_name("return_type"):
+    if any(found not in _KEEP_THE_RESULT and not found.endswith("property") for found in decorators):
+        reader.declare(inner, RETURNED, "")
+    elif returned := node.child_by_field_name("return_type"):
         is_self = text_of(returned).strip("'\"").rpartition(".")[2] == "Self"
         reader.declare(inner, RETURNED, SELF if is_self else type_of(returned))
     elif "contextmanager" in decorators:
@@ -82,7 +89,8 @@ def _decorators(node: Node) -> set[str]:
     found = set()
     before = node.prev_named_sibling
     while before is not None and before.type in ("decorator", "comment"):
-        found.add(text_of(before).lstrip("@").partition("(")[0].rpartition(".")[2].strip())
+        if before.type == "decorator":
+            found.add(re.split(r"[(#]", text_of(before).lstrip("@"))[0].rpartition(".")[2].strip())
         before = before.prev_named_sibling
     return found
 
