@@ -81,7 +81,7 @@ class Selection:
         waiting = [
             path for path in self.order if hinted_role(path) is Role.SOURCE and path not in choice.whole
         ]
-        for path in waiting[:_GLIMPSED_FILES]:
+        for path in [path for path in waiting if path not in choice.parts][:_GLIMPSED_FILES]:
             self._add_parts(choice, path, min(choice.room, _LESSER_MATCH_TOKENS))
         if not waiting:
             spare = self._in_order(self._spare)

@@ -9,6 +9,7 @@ def test_a_function_through_every_kind_of_export(project):
         "b.ts": "import * as all from './index'\nall.read() @@ certain call\n",
         "c.ts": "import any from './core' @@ certain import\nany() @@ certain call\n",
         "f.ts": "export {}\n/** {@link load} */ @@ text\n",
+        "package.json": '{"dependencies": {"yaml": "2"}}',
         "d.ts": "import { load } from 'yaml'\nload()\n",
         "e.ts": """\
 import { load } from './core' @@ certain

@@ -140,7 +140,7 @@ class Members:
         accessor = None if methods else owner.variable_at(scopes.ACCESSOR + name, None)
         if accessor and wanted is Wanted.CALLEE:
             accessed = owner.variable_at(accessor.bindings[0].chain, None)
-            return accessed and _named(None, accessed)
+            return _named(None, accessed) if accessed else None
         return defined(methods, receiver) or (self.variable(field, receiver) if field else None)
 
     def keyword(self, callee: Value, name: str) -> Value | None:
