@@ -1,20 +1,15 @@
 """The tags around what a model is shown.
 
-Each tag carries a mark made from a hash of all that is enclosed, so no file can hold one: it would have
-to hold its own hash.
+A block's tags carry a mark made from a hash of that block alone. No text can close its own block, as it would
+have to hold its own hash, and a block is written the same way whatever is sent beside it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wideread.domain.text import digest_of, to_json, tokens_in
 
 _MARK_LENGTH = 12
-
-
-def mark_for(digests: Iterable[tuple[str, str]]) -> str:
-    """Return the mark for the tags of some blocks, from each block's path and the digest of its text."""
-    return digest_of("\0".join(f"{path}\0{digest}" for path, digest in digests))[:_MARK_LENGTH]
 
 
 @dataclass(frozen=True)
@@ -25,8 +20,13 @@ class Block:
     text: str
     path: str = ""
     lines: str = ""
+    is_stable: bool = False
+    """Whether the next call is likely to send it too, whatever its question."""
 
-    def render(self, mark: str) -> str:
+    def render(self) -> str:
+        return self.marked(digest_of(f"{self.path}\0{self.text}")[:_MARK_LENGTH])
+
+    def marked(self, mark: str) -> str:
         attributes = "".join(
             f" {name}={to_json(value)}"
             for name, value in (("path", self.path), ("lines", self.lines))
@@ -42,13 +42,12 @@ class Block:
 
 def tags_cost(tag: str, path: str = "", lines: str = "") -> int:
     # A tokenizer spends about a token on each character of a hash, so the mark is counted as wider.
-    return tokens_in(Block(tag, "\n", path, lines).render("0" * _MARK_LENGTH * 2))
+    return tokens_in(Block(tag, "\n", path, lines).marked("0" * _MARK_LENGTH * 2))
 
 
 def tokens_of(blocks: Iterable[Block]) -> int:
     return sum(block.tokens for block in blocks)
 
 
-def render(blocks: Sequence[Block]) -> str:
-    mark = mark_for((block.path, digest_of(block.text)) for block in blocks)
-    return "".join(block.render(mark) for block in blocks)
+def render(blocks: Iterable[Block]) -> str:
+    return "".join(block.render() for block in blocks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from wideread.context.blocks import Block, render
 from wideread.models.interface import Prompt
@@ -17,7 +18,7 @@ file, a `part` is some lines of one, and the `map` lists files that were not sen
 If you cannot do the task without a file that you saw only in the map or in parts, reply with nothing but \
 <need path="PATH"/>, once for each file.
 """
-_DIFF_RULE = """\
+_CHANGES = """\
 The `changes` block says which changes are meant, and each `diff` block is one file's. Files are shown as \
 they are now, which may be later. Quote only from files: describe a removed line in words.
 """
@@ -79,14 +80,15 @@ class Task:
         )
         method = f"\n{_METHOD}:\n{self.method}\n" if self.method else ""
         facts = f"\n{render([Block('facts', self.facts)])}" if self.facts else ""
-        return f"{earlier}{facts}{method}\n{self.heading}:\n{self.request}"
+        changes = f"\n{_CHANGES}" if self.diffs else ""
+        return f"{changes}{earlier}{facts}{method}\n{self.heading}:\n{self.request}"
 
 
 def build_prompt(task: Task, blocks: Sequence[Block], remarks: str = "") -> Prompt:
-    return Prompt(
-        _READING_RULES + _DIFF_RULE * bool(task.diffs) + task.rules,
-        render(blocks) + (f"\n{remarks}\n" if remarks else "") + task.closing,
-    )
+    stable = list(takewhile(lambda block: block.is_stable, blocks))
+    prefix = render(stable)
+    rest = render(blocks[len(stable) :]) + (f"\n{remarks}\n" if remarks else "") + task.closing
+    return Prompt(_READING_RULES + task.rules, prefix + rest, breaks=(len(prefix),) if prefix else ())
 
 
 def fixed_cost(task: Task, remarks: str = "") -> int:

@@ -22,6 +22,8 @@ class Prompt:
     user: str
     continuation: Continuation | None = None
     """Given only to a back end that has raised `Paused`."""
+    breaks: tuple[int, ...] = ()
+    """The offsets in `user`, in order, at which a prefix ends that a later request is likely to repeat."""
 
     @property
     def tokens(self) -> int:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from wideread.consult.consultation import rehearse
 from wideread.consult.receipts import nothing_to_read, receipt_for
-from wideread.context.blocks import Block, mark_for, render
+from wideread.context.blocks import Block, render
 from wideread.context.choice import cost_of
 from wideread.context.plan import Plan
 from wideread.domain.omission import Omission
@@ -59,9 +59,8 @@ def pack(request: PackRequest, call: Call, write: Callable[[str], None]) -> Rece
 
 
 def _write_everything(snapshot: Snapshot, write: Callable[[str], None]) -> None:
-    mark = mark_for((path, scan.digest) for path, scan in snapshot.files.items())
     for path in snapshot.files:
-        write(Block("file", snapshot.load(path).text, path).render(mark))
+        write(Block("file", snapshot.load(path).text, path).render())
 
 
 def _fates(snapshot: Snapshot, plan: Plan) -> list[Fate]:
