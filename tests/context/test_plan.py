@@ -92,19 +92,22 @@ def test_the_budget_is_a_hard_limit_and_every_file_is_accounted_for(project, gem
         {name: " ".join(chance.choices(words, k=size)) for name, size in zip(names, sizes, strict=True)}
     )
     budget = int(10 ** chance.uniform(2.75, 4.5))
+    wanted = f'<need path="{names[-1]}"/><need path="{"語" * 300}"/><search text="a"/><usages symbol="f"/>'
     gemini.replies(
-        f'<need path="{names[-1]}"/><need path="{"語" * 300}"/>', f'<need path="{names[0]}"/>', "Done."
+        lambda request: (
+            "Done." if "No more can" in request.user else f'{wanted}<need path="{chance.choice(names)}"/>'
+        )
     )
     receipt = project.ask("alpha beta", budget=budget)["receipt"]
-    assert len(gemini.requests) == 3
+    assert len(gemini.requests) > 1
     assert max(request.size for request in gemini.requests) <= 3 * budget
     assert accounted(receipt) == len(names)
 
 
-def test_depth_sets_the_budget(project):
+def test_depth_sets_the_budget_of_which_some_is_kept_for_look_ups(project):
     project.write({f"f{n}.txt": "word " * 2000 for n in range(400)})
     for depth, budget in {"surface": 30_000, "moderate": 200_000, "deep": 983_040}.items():
-        assert 0.8 * budget < project.ask(depth=depth, dryRun=True)["receipt"]["tokensUsed"] <= budget
+        assert 0.7 * budget < project.ask(depth=depth, dryRun=True)["receipt"]["tokensUsed"] <= 0.95 * budget
     receipt = project.ask(budget=5_000_000, dryRun=True)["receipt"]
     assert receipt["tokensUsed"] <= 983_040
     assert "lowered" in receipt["notes"][-1]
@@ -154,21 +157,21 @@ def test_a_need_cannot_reach_what_is_off_limits(project, gemini, tmp_path):
     assert "Refused 5" in result["receipt"]["notes"][0]
 
 
-def test_there_are_at_most_two_further_rounds(large, gemini):
+@pytest.mark.parametrize(("depth", "rounds"), [("moderate", 4), ("deep", 8)])
+def test_the_last_round_must_answer(large, gemini, depth, rounds):
     gemini.replies(lambda _: f'So far so good. <need path="pkg/m5{len(gemini.requests)}.py"/>')
-    result = large.ask(budget=5000)
-    assert len(gemini.requests) == 3
+    result = large.ask(depth=depth)
+    assert ["No more can be" in request.user for request in gemini.requests] == [False] * rounds + [True]
     assert re.fullmatch(r"INCOMPLETE: .*\n\nSo far so good\.", result["answer"])
-    assert "No more files" in gemini.requests[2].user
-    assert any("still wanted pkg/m53.py" in note for note in result["receipt"]["notes"])
+    assert any(f"still wanted: need pkg/m5{rounds + 1}.py" in note for note in result["receipt"]["notes"])
 
 
 def test_a_model_that_only_ever_asks_gives_no_answer(large, gemini):
     gemini.replies('<need path="pkg/m59.py"/>')
-    assert large.error("ask", question="q", budget=5000)["type"] == "EMPTY_REPLY"
-    assert len(gemini.requests) == 3
+    assert large.error("ask", question="q")["type"] == "EMPTY_REPLY"
+    assert len(gemini.requests) == 5
     gemini.replies("Now I know.")
-    assert large.ask("q", budget=5000)["answer"] == "Now I know."
+    assert large.ask("q")["answer"] == "Now I know."
 
 
 def test_a_quoted_need_tag_is_text(large, gemini):

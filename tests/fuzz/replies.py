@@ -19,7 +19,7 @@ from tests.fuzz.target import (
 )
 from wideread.checks.citations import check_citations
 from wideread.checks.findings import ReplyForm, check_replies, read_replies
-from wideread.checks.tags import split_needs
+from wideread.checks.tags import split_lookups
 from wideread.domain.source import changed
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.parse import parse_reply
@@ -89,7 +89,7 @@ def _assert_all_forms_agree(placed, verdict, original, content):
 def citations(data):
     content, reply = halves(data)
     with snapshot_of({"src/a.py": content, "lib/a.py": _CODE}) as snapshot:
-        assert_unicode(split_needs(text_of(reply)))
+        assert_unicode(split_lookups(text_of(reply)))
         checked = check_citations(text_of(reply), snapshot)
         assert_unicode(checked.text)
         for each in checked.citations:

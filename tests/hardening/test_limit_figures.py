@@ -233,19 +233,19 @@ def test_a_huge_answer_is_discarded(small, monkeypatch, most):
         assert small.ask("q")["answer"].strip() == "Good."
 
 
-@reaches("Rounds in which a model asks for files", "rounds")
-@reaches("Files that it asks for in a round", "files")
+@reaches("Rounds of look-ups, below the depth `deep`", "rounds")
+@reaches("Look-ups in a round", "files")
 def test_a_model_gets_only_so_many_more_files(project, gemini, rounds, files):
-    project.write({f"f{number}.txt": "word " * 40 for number in range(400)})
+    project.write({f"f{number}.txt": "word " * 40 for number in range(2000)})
     wanted = []
 
     def ask_for_more(request):
-        unsent = [f"f{number}.txt" for number in range(400) if f'path="f{number}.txt"' not in request.user]
+        unsent = [f"f{number}.txt" for number in range(2000) if f'path="f{number}.txt"' not in request.user]
         wanted.append(unsent[-files - 1 :])
         return "Perhaps. " + "".join(f'<need path="{path}"/>' for path in wanted[-1])
 
     gemini.replies(ask_for_more)
-    project.ask(budget=10_000)
+    project.ask(budget=100_000)
     assert len(gemini.requests) == 1 + rounds
     assert sum(f'path="{path}"' in gemini.requests[1].user for path in wanted[0]) == files
 

@@ -20,7 +20,7 @@ _REUSED = (
 
 
 def consult(inquiry: Inquiry) -> Consultation:
-    """Choose the code, ask the model, and send it the files that it asks for."""
+    """Choose the code, ask the model, and answer its look-ups."""
     return try_to_consult(inquiry).answered()
 
 
@@ -35,6 +35,18 @@ def try_to_consult(inquiry: Inquiry) -> Consultation:
         consultation = Consultation(plan=reading.plan, failure=error)
     inquiry.draw_on(consultation.plan)
     return replace(consultation, usage=inquiry.requester.usage.since(before))
+
+
+def follow_on(inquiry: Inquiry, consultation: Consultation, message: str) -> Consultation:
+    """Append the model's reply and our `message` to the transcript, and return its next reply. A failure is raised.
+
+    After a sweep there is no transcript, so the task, the reply and the message are sent with no code.
+    """
+    before = inquiry.requester.usage
+    with inquiry.route.warning_in_errors():
+        later = FocusedReading(inquiry).follow_on(consultation, message)
+    inquiry.draw_on(later.plan)
+    return replace(later, usage=inquiry.requester.usage.since(before))
 
 
 def rehearse(inquiry: Inquiry) -> Consultation:
@@ -72,7 +84,9 @@ def receipt_of(inquiry: Inquiry, consultation: Consultation) -> Receipt:
     # A model whose cached reply is the answer was not passed over.
     fallbacks = [fallback for fallback in route.fallbacks if sender.requests or fallback.model != model]
     models = {"model": model, "fallbacks": fallbacks}
-    return receipt_for(inquiry.index.snapshot, consultation.plan, notes).model_copy(update=usage | models)
+    lookups = {"lookups": list(consultation.transcript.lookups if consultation.transcript else ())}
+    receipt = receipt_for(inquiry.index.snapshot, consultation.plan, notes)
+    return receipt.model_copy(update=usage | models | lookups)
 
 
 def receipt_without_a_model(

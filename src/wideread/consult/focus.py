@@ -1,58 +1,82 @@
-"""Sending the files that best fit a task, and then those that the model asks for."""
+"""Sending the files that best fit a task, and then the answers to what the model looks up."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from wideread.checks.tags import split_needs
+from wideread.checks.tags import Lookup, split_lookups
 from wideread.consult.inquiry import Consultation, Inquiry
+from wideread.consult.lookups.answers import with_answers
+from wideread.consult.transcript import Transcript, room_for_follow_on, room_to_keep
 from wideread.context.plan import Plan, plan_for
 from wideread.context.prompt import build_prompt, fixed_cost
 from wideread.domain.errors import Cause, WidereadError
-from wideread.domain.text import some_of, to_json
+from wideread.domain.text import counted, some_of, tokens_in
 from wideread.models.failures import CutOff, ModelFailure
-from wideread.models.interface import Model, Prompt
+from wideread.models.interface import Model
 
-_FURTHER_ROUNDS = 2
-_MAX_NEEDS = 20
-# Less than the least room for code, so that a later round is within the budget too.
-_MAX_REMARK_BYTES = 400
+_ROUNDS = 4
+_ROUNDS_WHEN_DEEP = 8
+_NO_CODE = "The code was read earlier. It is not sent again, and nothing can be looked up."
 
 
 class FocusedReading:
-    """One consultation at any depth but `comprehensive`."""
+    """One consultation at any depth but `comprehensive`, or what follows on from any."""
 
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
-        self._granted: list[str] = []
-        self._refused: list[str] = []
-        self._remarks = ""
-        self.plan = Plan()
-        """The plan of the latest request."""
+        self._transcript = Transcript()
+        self._has_code = True
+        self._follow_on_room = 0
+
+    @property
+    def plan(self) -> Plan:
+        """What the latest request shows."""
+        return self._transcript.plan
 
     def rehearse(self) -> int:
         """Plan, and give the input tokens of the first request."""
-        return self._prompt(self._inquiry.route.input_limit(may_ask=False)).tokens
+        self._transcript = self._fitted(self._inquiry.route.input_limit(may_ask=False))
+        return self._transcript.prompt.tokens
 
     def run(self) -> Consultation:
-        answer, needs = self._round()
-        for rounds_left in reversed(range(_FURTHER_ROUNDS)):
-            if not needs:
+        answer, lookups = self._round()
+        self._follow_on_room = room_for_follow_on(self._transcript.budget - fixed_cost(self._inquiry.task))
+        return self._investigate(answer, lookups)
+
+    def follow_on(self, earlier: Consultation, message: str) -> Consultation:
+        inquiry = self._inquiry
+        self._has_code = inquiry.budget.depth != "comprehensive"
+        self._transcript = earlier.transcript or Transcript(opening_plan=earlier.plan, is_closed=True)
+        self._transcript = inquiry.route.attempt(lambda _, limit: self._fitted(limit))
+        self._transcript = self._transcript.answering(earlier.reply, message)
+        if self._transcript.room < 0:
+            raise WidereadError(Cause.CONTEXT_TOO_LARGE, "The budget has no room for a further request.")
+        later = self._investigate(*self._round())
+        return replace(later, shortfalls=tuple(dict.fromkeys([*earlier.shortfalls, *later.shortfalls])))
+
+    def _investigate(self, answer: Consultation, lookups: list[Lookup]) -> Consultation:
+        inquiry = self._inquiry
+        most_rounds = _ROUNDS_WHEN_DEEP if inquiry.budget.depth == "deep" else _ROUNDS
+        while lookups and not (transcript := self._transcript).is_closed:
+            room, is_last = transcript.room - self._follow_on_room, transcript.rounds + 1 == most_rounds
+            longer = with_answers(transcript, lookups, inquiry, room, is_last=is_last)
+            if longer.room < 0:
                 break
-            self._grant(needs[:_MAX_NEEDS], is_last=not rounds_left)
+            self._transcript = longer
             try:
-                later, needs = self._round()
+                later, lookups = self._round()
             except WidereadError as error:
                 if not self._settles_for(answer.reply, error):
                     raise
-                why = self._inquiry.note_failure(error)
-                return answer.falling_short(f"{why} before the model had the files that it wanted")
-            if later.reply.strip() or not answer.reply.strip():
-                answer = later
-        return self._give_up(answer, needs) if needs else answer
+                why = inquiry.note_failure(error)
+                return answer.falling_short(f"{why} before the model had what it wanted to look up")
+            answer = later if later.reply.strip() else replace(later, reply=answer.reply)
+        return self._give_up(answer, lookups) if lookups else answer
 
-    def _round(self) -> tuple[Consultation, list[str]]:
-        """Return an answer, and the files that the model asked for."""
-        reply, needs = split_needs(self._inquiry.route.attempt(self._ask))
-        return Consultation(reply, self.plan), needs
+    def _round(self) -> tuple[Consultation, list[Lookup]]:
+        """Return an answer, and what the model wants looked up."""
+        reply, lookups = split_lookups(self._inquiry.route.attempt(self._ask))
+        return Consultation(reply, self.plan, transcript=self._transcript), lookups
 
     def _settles_for(self, reply: str, error: WidereadError) -> bool:
         """Return True if the answer so far is given, now that a further round has failed."""
@@ -66,49 +90,36 @@ class FocusedReading:
         # A model that was given up may have answered already, with a plan for its own window.
         for other in inquiry.route.limits_of(inquiry.route.so_far[1:]):
             with suppress(ModelFailure):
-                is_other_plan = inquiry.budget.within(other) != inquiry.budget.within(limit)
-                if is_other_plan and (cached := inquiry.requester.reuse(self._prompt(other))) is not None:
-                    return cached
-        prompt = self._prompt(limit)
+                if inquiry.budget.within(other) != inquiry.budget.within(limit):
+                    transcript = self._fitted(other)
+                    if (cached := inquiry.requester.reuse(transcript.prompt)) is not None:
+                        self._transcript = transcript
+                        return cached
+        self._transcript = self._fitted(limit)
         inquiry.progress.report(f"Waiting for {model.name}", 40)
-        return inquiry.requester.ask(model, prompt, inquiry.progress)
+        return inquiry.requester.ask(model, self._transcript.prompt, inquiry.progress)
 
-    def _prompt(self, limit: int) -> Prompt:
-        inquiry, task = self._inquiry, self._inquiry.task
-        room = inquiry.budget.room_for_code(limit, fixed_cost(task))
-        room -= fixed_cost(task, self._remarks) - fixed_cost(task)
-        self.plan = plan_for(inquiry.index, task, room, self._granted)
-        return build_prompt(task, self.plan.blocks, self._remarks)
+    def _fitted(self, limit: int) -> Transcript:
+        """Return the transcript for a model's limit. Only another limit plans its opening anew, and keeps its turns."""
+        inquiry, task, transcript = self._inquiry, self._inquiry.task, self._transcript
+        budget = inquiry.budget.within(limit)
+        if budget == transcript.budget or (transcript.turns and transcript.prompt.tokens <= budget):
+            return replace(transcript, budget=budget)
+        appended = tokens_in("".join(transcript.turns))
+        room = inquiry.budget.room_for_code(limit, fixed_cost(task) + appended)
+        if not self._has_code:
+            return replace(transcript, budget=budget, opening=build_prompt(task, [], _NO_CODE))
+        plan = plan_for(inquiry.index, task, room - room_to_keep(room))
+        return replace(transcript, budget=budget, opening=build_prompt(task, plan.blocks), opening_plan=plan)
 
-    def _grant(self, needs: list[str], is_last: bool) -> None:
-        """Only files of the snapshot can be had, so every ignore rule holds here too."""
-        found = {written: self._inquiry.index.snapshot.find(written) for written in needs}
-        granted = [paths[0] for paths in found.values() if len(paths) == 1]
-        refused = [written for written, paths in found.items() if len(paths) != 1]
-        self._granted = list(dict.fromkeys(granted + self._granted))
-        self._refused = list(dict.fromkeys(self._refused + refused))
-        if granted:
-            self._inquiry.note(f"The model asked for {some_of(granted)}.")
-        if refused:
-            self._inquiry.note(
-                f"Refused {len(refused)} of the model's requests for files: missing or left out."
-            )
-
-        remarks = ["No more files can be sent. Do the task with what you have."] if is_last else []
-        if self._granted:
-            remarks.append("The files that you asked for are above, as far as they fit.")
-        if self._refused:
-            remarks.append(f"Not available: {some_of([to_json(path) for path in self._refused])}.")
-        self._remarks = " ".join(remarks).encode()[:_MAX_REMARK_BYTES].decode(errors="ignore")
-
-    def _give_up(self, answer: Consultation, needs: list[str]) -> Consultation:
+    def _give_up(self, answer: Consultation, lookups: list[Lookup]) -> Consultation:
         inquiry = self._inquiry
         inquiry.requester.forget()
-        paths = some_of([path[:200] for path in needs])
-        wanted = f"The model still wanted {paths} after {_FURTHER_ROUNDS} further rounds"
+        rounds = counted(self._transcript.rounds, "round")
+        wanted = f"After {rounds} of look-ups the model still wanted: {some_of(list(map(str, lookups)))}."
         if not answer.reply.strip():
             raise WidereadError(
-                Cause.EMPTY_REPLY, f"{wanted}, and gave no answer.", suggestion="Narrow the request."
+                Cause.EMPTY_REPLY, f"{wanted} It gave no answer.", suggestion="Narrow the request."
             ).advising(budget="Or raise the budget.", depth="Or raise the depth.")
-        inquiry.note(f"{wanted}.")
-        return answer.falling_short("the model wanted more files than it could be sent")
+        inquiry.note(wanted)
+        return answer.falling_short("the model wanted to look up more than it could")

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from wideread.consult.requester import Requester, Usage
 from wideread.consult.route import Route
+from wideread.consult.transcript import Transcript
 from wideread.context.budget import Budget
 from wideread.context.plan import Plan
 from wideread.context.prompt import Task
@@ -67,6 +68,8 @@ class Consultation:
     """What this reply cost. A receipt counts every request of the inquiry, follow-ups included."""
     failure: WidereadError | None = None
     """Why there is no reply. Only `try_to_consult` returns one."""
+    transcript: Transcript | None = None
+    """The request that the reply answers. A sweep has none."""
 
     def answered(self) -> "Consultation":
         """Return this consultation, or raise its failure."""

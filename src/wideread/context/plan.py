@@ -32,10 +32,12 @@ class Plan:
     why_not_the_rest: Omission = Omission.BUDGET
     notes: tuple[str, ...] = ()
     """Notes on what had no room. They reach the receipt only if the answer rests on this plan."""
+    glimpsed: tuple[str, ...] = ()
+    """The other files of which look-ups showed some lines."""
 
     @property
     def sent(self) -> tuple[str, ...]:
-        return self.whole + self.in_parts
+        return self.whole + self.in_parts + self.glimpsed
 
 
 def plan_for(index: Index, task: Task, tokens: int, asked_for: Sequence[str] = ()) -> Plan:

@@ -15,8 +15,11 @@ _READING_RULES = f"""\
 You read a repository for a software engineer who cannot open it. In the message, a `file` block is a whole \
 file, a `part` is some lines of one, and the `map` lists files that were not sent. Your task comes last.
 {DATA_RULE}\
-If you cannot do the task without a file that you saw only in the map or in parts, reply with nothing but \
-<need path="PATH"/>, once for each file.
+Do not guess. If you lack something, reply with nothing but look-ups, all at once:
+<need path="PATH"/> gives a file, or with symbol="NAME" or lines="A-B" a part
+<search text="LITERAL"/> matching lines of all files
+<usages symbol="Class.name"/> every use
+<history path="PATH" symbol="NAME"/> (or lines) the commits that say why
 """
 _CHANGES = """\
 The `changes` block says which changes are meant, and each `diff` block is one file's. Files are shown as \

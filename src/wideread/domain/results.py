@@ -49,6 +49,9 @@ class Receipt(Wire):
     files_outlined: int = Field(0, description="Files only named or outlined in the map.")
     secrets_redacted: int = Field(0, description="Secrets masked in the files read and in the question.")
     omitted: dict[str, int] = Field({}, description="The files left out, counted by reason.")
+    lookups: list[str] = Field(
+        [], description="What the model looked up.", exclude_if=lambda value: not value
+    )
     analysis_time: int = Field(0, description="Milliseconds.")
     notes: list[str] = []
 

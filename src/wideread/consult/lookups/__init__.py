@@ -1,0 +1,1 @@
+"""Answering what a model asks to look up: files, definitions, text, usages and history."""

@@ -1,0 +1,62 @@
+"""`<need>`: a file, one of its definitions, or some of its lines."""
+
+import re
+
+from wideread.checks.tags import Lookup
+from wideread.consult.lookups.found import Entry, Found, Refusal, file_meant, lines_meant, listed
+from wideread.context.blocks import tokens_of
+from wideread.context.choice import Choice, Lines, cost_of
+from wideread.domain.source import SourceFile
+from wideread.index.index import Index
+
+_MOST_OPENING_TOKENS = 1_000
+# Decorators, attributes and comments belong to the definition below them.
+_PREAMBLE = re.compile(r"\s*(?:@|#|//|/\*|\*|\[\w)")
+
+
+def need(lookup: Lookup, index: Index, tokens: int) -> Found:
+    path = file_meant(lookup.path, index.snapshot)
+    choice = Choice(index.snapshot, {path: cost_of(index.snapshot, path)}, tokens)
+    if lookup.symbol or lookup.lines:
+        return _parts(runs_meant(lookup, choice.file(path), index), choice)
+    if choice.add_whole(path, tokens):
+        return Found("Sent whole.", tuple(choice.blocks), (path,))
+    summary = f"Its {len(choice.file(path).lines):,} lines do not fit. Ask for a symbol or for lines."
+    if symbols := index.symbols(path):
+        outline = (Entry(path, f"{found.line}-{found.end_line} {found.qualified_name}") for found in symbols)
+        return listed("outline", f"{summary} Its definitions are listed.", outline, len(symbols), tokens // 3)
+    choice.add_opening(path, min(tokens // 2, _MOST_OPENING_TOKENS))
+    return Found(summary, tuple(choice.blocks), tuple(choice.parts))
+
+
+def runs_meant(lookup: Lookup, file: SourceFile, index: Index) -> list[Lines]:
+    """Return the lines that a look-up names, or those of each definition that fits its symbol."""
+    if not lookup.symbol:
+        return [Lines(file.path, *lines_meant(lookup.lines, file))]
+    name = re.sub(r"::|#|->", ".", lookup.symbol.strip().removesuffix("()"))
+    fitting = [found for found in index.symbols(file.path) if f".{found.qualified_name}".endswith(f".{name}")]
+    if not fitting:
+        raise Refusal("That file does not define it. Try usages or search.")
+    exact = [found for found in fitting if found.qualified_name == name]
+    return [Lines(file.path, _top_of(file, found.line), found.end_line) for found in exact or fitting]
+
+
+def _top_of(file: SourceFile, line: int) -> int:
+    while line > 1 and _PREAMBLE.match(file.excerpt(line - 1, line - 1)):
+        line -= 1
+    return line
+
+
+def _parts(runs: list[Lines], choice: Choice) -> Found:
+    path, room = runs[0].path, choice.room
+    choice.add_lines(runs, room)
+    missing = [run for run in runs if not (choice.shows(path, run.first) and choice.shows(path, run.last))]
+    summary = "Sent."
+    if missing:
+        _, first, last = missing[0]
+        while last > first and not choice.shows(path, first):
+            last = (first + last) // 2
+            choice.add_lines([Lines(path, first, last)], room - tokens_of(choice.blocks))
+        wanted = ", ".join(f"{run.first}-{run.last}" for run in missing[:3])
+        summary = f"Lines {wanted} do not all fit."
+    return Found(summary, tuple(choice.blocks), (path,) if choice.blocks else ())
