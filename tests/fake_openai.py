@@ -27,7 +27,12 @@ class Received:
 
     @property
     def user(self):
-        return self.body["messages"][1]["content"]
+        return "".join(part["text"] for part in self.parts)
+
+    @property
+    def parts(self):
+        content = self.body["messages"][1]["content"]
+        return [{"text": content}] if isinstance(content, str) else content
 
     @property
     def size(self):

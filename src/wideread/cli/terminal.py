@@ -95,6 +95,8 @@ def _model(receipt: Receipt) -> list[str]:
         parts.append(counted(receipt.requests, "request"))
     if receipt.tokens_used:
         parts.append(counted(receipt.tokens_used, "token"))
+    if receipt.cached_tokens:
+        parts.append(f"{receipt.cached_tokens:,} of them cached")
     return parts
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wideread.consult.focus import FocusedReading
 from wideread.consult.inquiry import Consultation, Inquiry
-from wideread.consult.receipts import DRY_RUN_NOTE, receipt_for
+from wideread.consult.receipts import DRY_RUN_NOTE, receipt_for, spent_by
 from wideread.consult.requester import Usage
 from wideread.consult.sweep import Sweep
 from wideread.domain.errors import Cause, WidereadError
@@ -74,7 +74,7 @@ def receipt_of(inquiry: Inquiry, consultation: Consultation) -> Receipt:
         notes.append(_REUSED)
     if budget.asked and (lowered := budget.within(route.input_limit(may_ask=False))) < budget.asked:
         notes.append(f"The budget was lowered to {lowered:,} tokens, the most that one request can have.")
-    usage = {"requests": sender.requests, "tokens_used": sender.tokens, "cached": not sender.requests}
+    usage = spent_by(sender) | {"cached": not sender.requests}
     model, authors = route.model and route.model.name, Counter(inquiry.requester.authors)
     if authors.keys() - {model}:
         counts = ", ".join(f"{count} by {name}" for name, count in sorted(authors.items()))

@@ -1,6 +1,6 @@
 """A request with no code in it. It has the same limits, retries and fallbacks as any other."""
 
-from wideread.consult.receipts import DRY_RUN_NOTE
+from wideread.consult.receipts import DRY_RUN_NOTE, spent_by
 from wideread.consult.requester import Requester
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
@@ -40,9 +40,8 @@ def _receipt(requester: Requester, tokens: int, notes: list[str]) -> Receipt:
     return Receipt(
         model=route.model.name if route.model else None,
         fallbacks=route.fallbacks,
-        requests=requester.usage.requests,
-        tokens_used=tokens,
         notes=notes,
+        **spent_by(requester.sender) | {"tokens_used": tokens},
     )
 
 

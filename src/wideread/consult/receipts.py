@@ -1,5 +1,8 @@
 """The part of a receipt that accounts for every file of a call."""
 
+from typing import Any
+
+from wideread.consult.sender import Sender
 from wideread.context.plan import Plan
 from wideread.domain.results import Receipt
 from wideread.domain.text import some_of
@@ -27,6 +30,16 @@ def receipt_for(snapshot: Snapshot, plan: Plan | None = None, notes: list[str] |
         omitted=dict((+omitted).most_common()),
         notes=notes,
     )
+
+
+def spent_by(sender: Sender) -> dict[str, Any]:
+    """Return the fields of a receipt that say what a call's requests cost."""
+    return {
+        "requests": sender.requests,
+        "tokens_used": sender.tokens,
+        "cached_tokens": sender.reported.cached,
+        "output_tokens": sender.reported.output,
+    }
 
 
 def nothing_to_read(snapshot: Snapshot) -> str:

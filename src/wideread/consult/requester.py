@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wideread.checks.tags import split_lookups
 from wideread.consult.route import Route
 from wideread.consult.sender import Sender
+from wideread.context.blocks import in_any_order
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.secrets import MASK, Secret, mask
@@ -125,5 +126,7 @@ class Requester:
         return "".join(pieces)
 
     def _key(self, model: Model, prompt: Prompt) -> str:
-        parts = (model.name, model.endpoint, self.settings.thinking_level, prompt.system, prompt.user)
+        """Saving a file moves it in the prompt, which is no reason to ask again."""
+        user = in_any_order(prompt.user)
+        parts = (model.name, model.endpoint, self.settings.thinking_level, prompt.system, user)
         return digest_of("\0".join(part for part in parts if part is not None))

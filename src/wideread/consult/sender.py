@@ -12,7 +12,7 @@ from wideread.consult.allowance import Allowance, Charge, after_failure
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.progress import Clock, Progress
 from wideread.models.failures import CutOff, ModelFailure, Paused, Remedy, endless, stalled, too_large
-from wideread.models.interface import Model, Prompt, Reply
+from wideread.models.interface import Model, Prompt, Reply, Reported
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +44,7 @@ class Sender:
         self._counting = threading.Lock()
         self._under_way: list[int] = []
         self.requests = self.tokens = 0
+        self.reported = Reported()
 
     def send(self, model: Model, prompt: Prompt, progress: Progress, *, has_fallback: bool) -> Reply:
         seconds = _SHARE_OF_THE_TIME * progress.seconds_left if has_fallback else math.inf
@@ -139,6 +140,7 @@ class Sender:
         self.allowance.settle(charge, reply.input_tokens)
         with self._counting:
             self.tokens += reply.input_tokens + reply.output_tokens
+            self.reported = self.reported.plus(reply.reported)
         return reply
 
     @contextmanager

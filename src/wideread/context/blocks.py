@@ -4,12 +4,14 @@ A block's tags carry a mark made from a hash of that block alone. No text can cl
 have to hold its own hash, and a block is written the same way whatever is sent beside it.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wideread.domain.text import digest_of, to_json, tokens_in
 
 _MARK_LENGTH = 12
+_FILE_TAG = re.compile(rf"<(file-\w{{{_MARK_LENGTH}}}) ")
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,8 @@ class Block:
     text: str
     path: str = ""
     lines: str = ""
-    is_stable: bool = False
-    """Whether the next call is likely to send it too, whatever its question."""
+    ends_prefix: bool = False
+    """Whether the next call is likely to repeat the prompt up to the end of this block."""
 
     def render(self) -> str:
         return self.marked(digest_of(f"{self.path}\0{self.text}")[:_MARK_LENGTH])
@@ -51,3 +53,13 @@ def tokens_of(blocks: Iterable[Block]) -> int:
 
 def render(blocks: Iterable[Block]) -> str:
     return "".join(block.render() for block in blocks)
+
+
+def in_any_order(message: str) -> str:
+    """Return a text that is the same for messages that differ only in the order of the files that open them."""
+    files, start = [], 0
+    while (tag := _FILE_TAG.match(message, start)) and (end := message.find(f"</{tag[1]}>\n", start)) > 0:
+        end = message.index("\n", end) + 1
+        files.append(message[start:end])
+        start = end
+    return "".join(sorted(files)) + message[start:]

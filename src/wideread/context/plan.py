@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from wideread.context.blocks import Block, tags_cost, tokens_of
 from wideread.context.choice import Choice, cost_of
+from wideread.context.constant import Introduction
 from wideread.context.diffs import fit_diffs
+from wideread.context.order import as_written
 from wideread.context.prompt import Task
 from wideread.context.repo_map import draw_map
 from wideread.context.selection import Selection
@@ -18,7 +20,6 @@ _MAP_SHARE = 0.12
 _MOST_MAP_TOKENS = 12_000
 _DIFF_SHARE = 0.6
 _COMPONENTS_SHARE = 0.15
-_WRITTEN_ORDER = {"file": 0, "part": 0, "components": 1, "map": 2, "missing": 3}
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def plan_for(index: Index, task: Task, tokens: int, asked_for: Sequence[str] = (
 def _everything(index: Index, costs: dict[str, int], tokens: int) -> Plan | None:
     if costs and sum(costs.values()) > tokens:
         return None
-    blocks = tuple(Block("file", index.snapshot.hold(path).text, path) for path in costs)
+    files = (Block("file", index.snapshot.hold(path).text, path) for path in costs)
+    blocks = as_written(files, costs, index.snapshot)
     # A file may have grown since it was measured.
     return Plan(blocks, tuple(costs)) if not blocks or tokens_of(blocks) <= tokens else None
 
@@ -63,17 +65,21 @@ def _selected(
     index: Index, task: Task, costs: dict[str, int], tokens: int, pinned: list[Sequence[str]]
 ) -> Plan:
     components = _first_lines("components", task.components.splitlines(), int(tokens * _COMPONENTS_SHARE))
-    tokens -= tokens_of(components)
+    introduction = Introduction.of(costs, tokens)
+    tokens -= tokens_of([*components, *introduction.layout])
     choice = Choice(index.snapshot, costs, _room_for_files(costs, tokens, pinned))
     selection = Selection(index, task, costs, choice.room)
-    selection.fill(choice, pinned)
+    selection.fill(choice, [*pinned, introduction.paths])
     notes = [*selection.named.shortfalls(choice), *selection.named.gaps]
     blocks = choice.blocks
     blocks += _first_lines("missing", notes, tokens - tokens_of(blocks))
     rest = [path for path in selection.order if path not in choice.whole and path not in choice.parts]
-    drawing, outlined = draw_map(rest, index, tokens - tokens_of(blocks) - tags_cost("map"))
+    room = tokens - tokens_of(blocks) - tags_cost("map")
+    drawing, outlined = draw_map(rest, index, room, are_listed=introduction.names_every_file)
     blocks += [*components, Block("map", drawing)] if drawing else components
-    return Plan(_as_written(blocks), tuple(choice.whole), tuple(choice.parts), outlined, notes=tuple(notes))
+    constant = introduction.constant_files(costs, choice.whole)
+    written = as_written([*blocks, *introduction.layout], constant, index.snapshot)
+    return Plan(written, tuple(choice.whole), tuple(choice.parts), outlined, notes=tuple(notes))
 
 
 def _room_for_files(costs: dict[str, int], tokens: int, pinned: list[Sequence[str]]) -> int:
@@ -88,8 +94,3 @@ def _first_lines(tag: str, lines: list[str], tokens: int) -> list[Block]:
     """Return one block with as many of the lines as fit, or none."""
     blocks = (Block(tag, "\n".join(lines[:count])) for count in range(len(lines), 0, -1))
     return next(([block] for block in blocks if block.tokens <= tokens), [])
-
-
-def _as_written(blocks: list[Block]) -> tuple[Block, ...]:
-    """The order of the prompt owes nothing to the order of choosing."""
-    return tuple(sorted(blocks, key=lambda block: (_WRITTEN_ORDER[block.tag], block.path)))

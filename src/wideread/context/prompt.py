@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import accumulate
 
 from wideread.context.blocks import Block, render
 from wideread.models.interface import Prompt
@@ -88,10 +88,13 @@ class Task:
 
 
 def build_prompt(task: Task, blocks: Sequence[Block], remarks: str = "") -> Prompt:
-    stable = list(takewhile(lambda block: block.is_stable, blocks))
-    prefix = render(stable)
-    rest = render(blocks[len(stable) :]) + (f"\n{remarks}\n" if remarks else "") + task.closing
-    return Prompt(_READING_RULES + task.rules, prefix + rest, breaks=(len(prefix),) if prefix else ())
+    texts = [block.render() for block in blocks]
+    ends = zip(blocks, accumulate(map(len, texts)), strict=True)
+    return Prompt(
+        _READING_RULES + task.rules,
+        "".join(texts) + (f"\n{remarks}\n" if remarks else "") + task.closing,
+        breaks=tuple(end for block, end in ends if block.ends_prefix),
+    )
 
 
 def fixed_cost(task: Task, remarks: str = "") -> int:

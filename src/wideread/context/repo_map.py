@@ -1,6 +1,7 @@
 """A map of the files that are not sent: outlines of the best, then paths, then a count for each folder."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from wideread.domain.symbols import Symbol
 from wideread.domain.text import counted, to_json, tokens_in
@@ -12,8 +13,11 @@ _OUTLINE_LINES = 24
 _FOLDERS_HEADING = "Not listed above, by folder:\n"
 
 
-def draw_map(paths: list[str], index: Index, tokens: int) -> tuple[str, tuple[str, ...]]:
-    """Return the text of the map, and the files that it names. `paths` come best first."""
+def draw_map(paths: list[str], index: Index, tokens: int, *, are_listed: bool = False) -> tuple[str, tuple[str, ...]]:
+    """Return the text of the map, and the files that it names. `paths` come best first.
+
+    If they `are_listed` elsewhere in the prompt, the map holds only outlines.
+    """
     room = tokens - int(tokens * _FOLDERS_SHARE)
     entries: dict[str, str] = {}
     outline_room = room * _OUTLINES_SHARE
@@ -27,8 +31,14 @@ def draw_map(paths: list[str], index: Index, tokens: int) -> tuple[str, tuple[st
             break
         entries[path] = entry
         room -= tokens_in(entry)
+    if are_listed:
+        return "".join(entries[path] for path in sorted(entries) if entries[path].count("\n") > 1), tuple(paths)
     text = "".join(entries[path] for path in sorted(entries))
-    return text + _folder_counts(paths[len(entries) :], tokens - tokens_in(text)), tuple(entries)
+    return text + folder_counts(paths[len(entries) :], tokens - tokens_in(text)), tuple(entries)
+
+
+def listing(paths: Iterable[str]) -> str:
+    return "".join(f"{_name(path)}\n" for path in paths)
 
 
 def _name(path: str) -> str:
@@ -46,10 +56,10 @@ def _outline(symbols: list[Symbol]) -> str:
     return "".join(lines) + (f"  (and {len(wanted) - len(kept)} more)\n" if len(wanted) > len(kept) else "")
 
 
-def _folder_counts(paths: list[str], tokens: int) -> str:
+def folder_counts(paths: list[str], tokens: int, heading: str = _FOLDERS_HEADING) -> str:
     for depth in (4, 3, 2, 1, 0):
         counts = Counter("/".join(path.split("/")[:-1][:depth]) or "." for path in paths)
         lines = [f"{_name(folder)}/ {counted(count, 'file')}\n" for folder, count in sorted(counts.items())]
-        if lines and tokens_in(text := _FOLDERS_HEADING + "".join(lines)) <= tokens:
+        if lines and tokens_in(text := heading + "".join(lines)) <= tokens:
             return text
     return ""

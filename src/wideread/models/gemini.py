@@ -139,9 +139,7 @@ class Gemini:
             (candidate.finish_reason.value for candidate in reversed(candidates) if candidate.finish_reason),
             None,
         )
-        usage = next((chunk.usage_metadata for chunk in reversed(chunks) if chunk.usage_metadata), None)
-        output = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0) if usage else None
-        reply = Reply.counted(prompt, text, usage.prompt_token_count if usage else None, output)
+        reply = Reply.counted(prompt, text, *_counts(chunks))
         if prompt.continuation:
             reply = replace(reply, text=prompt.continuation.text + text)
         tokens = [candidate.continuation_token for candidate in candidates if candidate.continuation_token]
@@ -150,3 +148,12 @@ class Gemini:
         if finish != "STOP" or not reply.text.strip():
             raise gemini_errors.from_finish(self.name, finish, reply)
         return reply
+
+
+def _counts(chunks: list["GenerateContentResponse"]) -> tuple[int | None, int | None, int | None]:
+    """Return the input, output and cached tokens, as far as the service gave them."""
+    usage = next((chunk.usage_metadata for chunk in reversed(chunks) if chunk.usage_metadata), None)
+    if not usage:
+        return None, None, None
+    output = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
+    return usage.prompt_token_count, output, usage.cached_content_token_count

@@ -95,7 +95,7 @@ class GeminiCli:
             raise failures.endless(self.name)
         output = gemini_cli_text.parse(ran.stdout.text)
         text, has_marker = without_end_marker(escaped.restore(valid_unicode(output.text)))
-        reply = Reply.counted(prompt, text, output.input_tokens, output.output_tokens)
+        reply = Reply.counted(prompt, text, output.input_tokens, output.output_tokens, output.cached_tokens)
         if output.error is not None or not output.finished or ran.exit_code():
             report = gemini_cli_errors.CliReport(output.error, ran.stderr.text, ran.exit_code())
             location = gemini_cli_isolation.vertex_location(self.variables)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from wideread.models.interface import count_given, total_of
 from wideread.formats.json import values_in
 from wideread.formats.tables import table
 
@@ -92,6 +93,7 @@ class Output:
     error: dict[str, Any] | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cached_tokens: int | None = None
     sent_nothing: bool = False
 
 
@@ -117,6 +119,7 @@ def _from_object(whole: dict[str, Any]) -> Output:
         error=_error(whole["error"]) if whole.get("error") else None,
         input_tokens=sum(_count(counts, "prompt") for counts in tokens),
         output_tokens=sum(_count(counts, "candidates") + _count(counts, "thoughts") for counts in tokens),
+        cached_tokens=total_of(count_given(counts, "cached") for counts in tokens),
         sent_nothing=models == {},
     )
 
@@ -137,6 +140,7 @@ def _from_events(events: list[dict[str, Any]]) -> Output:
             # Thinking is counted only in the total.
             _count(stats, "total_tokens") - _count(stats, "input_tokens"),
         ),
+        cached_tokens=count_given(stats, "cached"),
         sent_nothing=stats.get("models") == {},
     )
 

@@ -1,6 +1,7 @@
 """What the rest of wideread needs from a model."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from wideread.domain.progress import Progress
@@ -31,6 +32,29 @@ class Prompt:
         return tokens_in(self.system) + tokens_in(self.user)
 
 
+class Reported(NamedTuple):
+    """The tokens that a service itself counted. None stands for a count that it did not give."""
+
+    cached: int | None = None
+    """The input tokens that it read from its cache."""
+    output: int | None = None
+
+    def plus(self, other: "Reported") -> "Reported":
+        return Reported(*map(total_of, zip(self, other, strict=True)))
+
+
+def count_given(counts: object, key: str) -> int | None:
+    """Return a count from a service's JSON, which may be 0, or None if it holds no such count."""
+    value = counts.get(key) if isinstance(counts, dict) else None
+    return value if type(value) is int and value >= 0 else None
+
+
+def total_of(counts: Iterable[int | None]) -> int | None:
+    """Return the sum of the counts that were given, or None if none was."""
+    given = [count for count in counts if count is not None]
+    return sum(given) if given else None
+
+
 @dataclass(frozen=True)
 class Reply:
     """A model's answer, and the tokens that it cost."""
@@ -38,13 +62,15 @@ class Reply:
     text: str
     input_tokens: int
     output_tokens: int
+    reported: Reported = field(default_factory=Reported, compare=False)
 
     @classmethod
     def counted(
-        cls, prompt: Prompt, text: str, input_tokens: int | None, output_tokens: int | None
+        cls, prompt: Prompt, text: str, input_tokens: int | None, output_tokens: int | None, cached_tokens: int | None = None
     ) -> "Reply":
         """Return a reply with our own estimate for whatever the service did not count."""
-        return cls(text, input_tokens or prompt.tokens, output_tokens or tokens_in(text))
+        reported = Reported(cached_tokens, output_tokens or None)
+        return cls(text, input_tokens or prompt.tokens, output_tokens or tokens_in(text), reported)
 
 
 class Window(NamedTuple):

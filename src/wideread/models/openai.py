@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 from wideread.domain.text import valid_unicode
-from wideread.models import failures, openai_errors, openai_window
+from wideread.models import failures, openai_cache, openai_errors, openai_window
 from wideread.models.interface import Prompt, Reply, Window
 from wideread.models.openai_stream import Completion, read_completion
 
 if TYPE_CHECKING:
-    from httpx2 import AsyncClient
+    from httpx2 import AsyncClient, Response
 
 PREFIX = "openai:"
 WINDOW = Window(131_072)
 # Each token, of thinking too, arrives in an envelope of some 300 bytes.
 MAX_REPLY_BYTES = 48 * 1024 * 1024
 _LONGEST_MESSAGE = 700
+_ABOUT_MARKS = re.compile(rb"cache_control|prompt_cache|content\b.{0,60}\bstring")
 
 
 @dataclass(frozen=True)
@@ -92,26 +93,27 @@ class OpenAICompatible:
             raise failures.garbled(self.name, openai_errors.URL_VARIABLE) from None
 
     async def _stream(self, prompt: Prompt, http: "AsyncClient") -> Completion:
-        body = {
-            "model": self._model,
-            "messages": [
-                {"role": "system", "content": prompt.system},
-                {"role": "user", "content": prompt.user},
-            ],
-            "stream": True,
-            "stream_options": {"include_usage": True},
-        }
+        marked = openai_cache.marked_fields(self._model, prompt)
+        answer = await self._post(marked or openai_cache.plain_fields(prompt), http)
+        # A proxy may not know the marks that its model does. It has then run nothing, and billed nothing.
+        if marked and not isinstance(answer, Completion) and _refuses_marks(answer):
+            answer = await self._post(openai_cache.plain_fields(prompt), http)
+        if isinstance(answer, Completion):
+            return answer
+        retry_after = answer.headers.get("Retry-After")
+        raise openai_errors.from_response(
+            self.name, answer.status_code, answer.content, retry_after, prompt.tokens
+        )
+
+    async def _post(self, fields: dict[str, Any], http: "AsyncClient") -> "Completion | Response":
+        """Return the completion, or the response that refused it."""
+        body = {"model": self._model, **fields, "stream": True, "stream_options": {"include_usage": True}}
         url = self._url("/chat/completions")
         async with http.stream("POST", url, json=body, headers=self._headers()) as response:
             if response.is_success:
                 return await read_completion(response.aiter_bytes())
-            raise openai_errors.from_response(
-                self.name,
-                response.status_code,
-                await response.aread(),
-                response.headers.get("Retry-After"),
-                prompt.tokens,
-            )
+            await response.aread()
+            return response
 
     def _reply(self, prompt: Prompt, completion: Completion, progress: Progress) -> Reply:
         if completion.error:
@@ -120,7 +122,7 @@ class OpenAICompatible:
         if counted and openai_window.was_cut(prompt, counted, partial(self.ask_window, progress)):
             message = f"{self.name} read only {counted:,} tokens of a prompt of about {prompt.tokens:,}."
             raise failures.too_large(message, prompt.tokens, counted)
-        reply = Reply.counted(prompt, completion.answer(), counted, completion.output_tokens)
+        reply = Reply.counted(prompt, completion.answer(), counted, completion.output_tokens, completion.cached_tokens)
         if completion.finish not in openai_errors.FINISHED or not reply.text.strip():
             raise openai_errors.from_finish(self.name, completion.finish, reply, prompt.tokens)
         return reply
@@ -142,3 +144,7 @@ class OpenAICompatible:
             return response.json() if response.is_success else {}
         except (httpx2.InvalidURL, RecursionError):
             return {}
+
+
+def _refuses_marks(response: "Response") -> bool:
+    return response.status_code in (400, 422) and bool(_ABOUT_MARKS.search(response.content))

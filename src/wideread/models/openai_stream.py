@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wideread.domain.text import valid_unicode
+from wideread.models.interface import count_given
 
 # Code, edits and citations may quote the tags, so each is matched whole and passed over.
 _LANDMARK = re.compile(
@@ -32,6 +33,7 @@ class Completion:
     error: object = None
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cached_tokens: int | None = None
     _pieces: list[str] = field(default_factory=list)
     _has_thoughts_apart: bool = False
 
@@ -48,6 +50,8 @@ class Completion:
         usage = chunk.get("usage") or {}
         self.input_tokens = count_in(usage, "prompt_tokens") or self.input_tokens
         self.output_tokens = count_in(usage, "completion_tokens") or self.output_tokens
+        if (cached := _cached_in(usage)) is not None:
+            self.cached_tokens = cached
 
     def _add_message(self, message: Any) -> None:
         if message.get("reasoning") or message.get("reasoning_content"):
@@ -59,8 +63,18 @@ class Completion:
 
 
 def count_in(parent: Any, key: str) -> int | None:
-    value = parent.get(key) if isinstance(parent, dict) else None
-    return value if type(value) is int and value > 0 else None
+    return count_given(parent, key) or None
+
+
+def _cached_in(usage: Any) -> int | None:
+    """The second name is DeepSeek's, and the third is Anthropic's, which some proxies pass on."""
+    details = usage.get("prompt_tokens_details") if isinstance(usage, dict) else None
+    counts = (
+        count_given(details, "cached_tokens"),
+        count_given(usage, "prompt_cache_hit_tokens"),
+        count_given(usage, "cache_read_input_tokens"),
+    )
+    return next((count for count in counts if count is not None), None)
 
 
 async def read_completion(body: AsyncIterator[bytes]) -> Completion:

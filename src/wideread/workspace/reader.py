@@ -73,6 +73,13 @@ class Reader:
             return ""
         return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}:{self._rules}"
 
+    def modified(self, path: str) -> float:
+        """Return when the file was last written, in seconds, or 0 if it is gone."""
+        try:
+            return os.lstat(self._folder + path).st_mtime
+        except OSError:
+            return 0
+
     def to_scan(self, path: str, *, keep_generated: bool) -> Unscanned | Scan:
         """The text that must be searched for secrets, or the scan of a file that is left out."""
         stamp = self.stamp(path)
