@@ -1,7 +1,6 @@
 import os
 import re
 import time
-from os.path import commonprefix
 
 import pytest
 
@@ -20,7 +19,7 @@ def paths_in(text):
 
 def shared_by(first, second):
     assert first.system == second.system
-    return commonprefix([first.user, second.user])
+    return os.path.commonprefix([first.user, second.user])  # noqa: RUF071
 
 
 def age(project, seconds, *paths):
@@ -69,7 +68,7 @@ def test_an_edit_keeps_all_before_the_file_and_a_second_edit_keeps_every_other_f
     small.write({"c.py": "one = 1\n"}).ask()
     small.write({"c.py": "two = 2\n"}).ask()
     before, edited, edited_again = gemini.requests
-    assert shared_by(before, edited).startswith(before.user[: before.user.index("<file-", 2000)])
+    assert shared_by(before, edited).startswith(render(Block("file", module(n), f"{n}.py") for n in "ab"))
     assert paths_in(shared_by(before, edited)) == ["a.py", "b.py"]
     assert paths_in(shared_by(edited, edited_again)) == ["a.py", "b.py", "d.py"]
 

@@ -1,12 +1,14 @@
 import json
 import os
 import sys
+from itertools import pairwise
 
 import pytest
 
 from tests import fake_gemini, fake_openai
-from tests.fake_gemini_cli import FakeGeminiCli, events
+from tests.fake_gemini_cli import FakeGeminiCli, events, printed
 from wideread.domain.progress import Progress
+from wideread.models.gemini_cli_text import END_MARKER
 from wideread.models.interface import Prompt
 from wideread.models.openai import OpenAICompatible
 
@@ -24,6 +26,7 @@ def shop(project):
 def openai(monkeypatch, isolated):
     server = fake_openai.FakeOpenAI()
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("WIDEREAD_MODELS", "openai:m")
     yield server
     server.close()
 
@@ -34,6 +37,7 @@ def cli(tmp_path, monkeypatch, gemini):
         pytest.skip("The stand-in is a shell script.")
     fake = FakeGeminiCli(tmp_path / "bin")
     monkeypatch.setenv("PATH", str(fake.folder), prepend=os.pathsep)
+    monkeypatch.setenv("WIDEREAD_MODELS", "gemini-cli:m")
     yield fake
     fake.close()
 
@@ -86,13 +90,15 @@ def test_a_count_that_no_service_gave_is_absent(shop, gemini):
 def test_the_counts_of_an_openai_server(shop, openai, usage, cached):
     last = {"choices": [], "usage": usage | {"completion_tokens": 7}}
     openai.replies(fake_openai.stream(fake_openai.chunk("Done.", "stop"), last))
-    assert counts(shop.ask(model="openai:m")) == cached | {"outputTokens": 7}
+    assert counts(shop.ask()) == cached | {"outputTokens": 7}
 
 
 @pytest.mark.parametrize(
     "stdout",
     [
-        json.dumps({"response": "Done.", "stats": {"models": {"m": {"tokens": {"cached": 64, "candidates": 7}}}}}),
+        json.dumps(
+            {"response": "Done.", "stats": {"models": {"m": {"tokens": {"cached": 64, "candidates": 7}}}}}
+        ),
         events(
             {"type": "message", "role": "assistant", "content": "Done."},
             {"type": "result", "stats": {"input_tokens": 90, "output_tokens": 7, "cached": 64}},
@@ -101,7 +107,7 @@ def test_the_counts_of_an_openai_server(shop, openai, usage, cached):
 )
 def test_the_counts_of_the_gemini_cli(shop, cli, stdout):
     cli.plays(stdout)
-    assert counts(shop.ask(model="gemini-cli:m")) == {"cachedTokens": 64, "outputTokens": 7}
+    assert counts(shop.ask()) == {"cachedTokens": 64, "outputTokens": 7}
 
 
 @pytest.mark.parametrize(
@@ -141,3 +147,22 @@ def test_a_server_that_refuses_the_marks_is_asked_without_them(openai):
     openai.replies(fake_openai.failure(400, "Unknown parameter: 'prompt_cache_options'."), "Done.")
     assert sent(openai, "gpt-5.6").body["messages"][1]["content"] == PROMPT.user
     assert len(openai.requests) == 2
+
+
+@pytest.mark.parametrize("back_end", ["gemini", "openai"])
+def test_a_further_round_starts_with_all_of_the_one_before(shop, request, back_end):
+    server = request.getfixturevalue(back_end)
+    server.replies('<need path="b.py"/>', '<need path="c.py"/>', "Done.")
+    shop.ask()
+    assert len(server.requests) == 3
+    for earlier, later in pairwise(server.requests):
+        assert later.system == earlier.system
+        assert later.user.startswith(earlier.user)
+
+
+def test_the_gemini_cli_is_given_all_of_the_round_before(shop, cli):
+    cli.plays(printed(f'So far so good. <need path="b.py"/>\n{END_MARKER}'))
+    shop.ask()
+    earlier, later, *_ = cli.runs
+    assert later["files"]["system.md"] == earlier["files"]["system.md"]
+    assert later["stdin"].startswith(earlier["stdin"])

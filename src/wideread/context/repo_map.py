@@ -13,7 +13,9 @@ _OUTLINE_LINES = 24
 _FOLDERS_HEADING = "Not listed above, by folder:\n"
 
 
-def draw_map(paths: list[str], index: Index, tokens: int, *, are_listed: bool = False) -> tuple[str, tuple[str, ...]]:
+def draw_map(
+    paths: list[str], index: Index, tokens: int, *, are_listed: bool = False
+) -> tuple[str, tuple[str, ...]]:
     """Return the text of the map, and the files that it names. `paths` come best first.
 
     If they `are_listed` elsewhere in the prompt, the map holds only outlines.
@@ -32,7 +34,9 @@ def draw_map(paths: list[str], index: Index, tokens: int, *, are_listed: bool = 
         entries[path] = entry
         room -= tokens_in(entry)
     if are_listed:
-        return "".join(entries[path] for path in sorted(entries) if entries[path].count("\n") > 1), tuple(paths)
+        return "".join(entries[path] for path in sorted(entries) if entries[path].count("\n") > 1), tuple(
+            paths
+        )
     text = "".join(entries[path] for path in sorted(entries))
     return text + folder_counts(paths[len(entries) :], tokens - tokens_in(text)), tuple(entries)
 

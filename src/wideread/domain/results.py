@@ -45,7 +45,9 @@ class Receipt(Wire):
     requests: int = Field(0, description="Requests made to a model.")
     tokens_used: int = Field(0, description="Input and output tokens; in a dry run, the estimated input.")
     cached_tokens: int | None = absent_when_none("Input tokens that the service says it read from its cache.")
-    output_tokens: int | None = absent_when_none("Output tokens, thinking included, as the service counts them.")
+    output_tokens: int | None = absent_when_none(
+        "Output tokens, thinking included, as the service counts them."
+    )
     files_read: int = Field(0, description="Files that were read and could be searched or sent.")
     files_sent: int = Field(0, description="Files sent whole or as their best parts.")
     files_outlined: int = Field(0, description="Files only named or outlined in the map.")

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from wideread.models.interface import count_given, total_of
 from wideread.formats.json import values_in
 from wideread.formats.tables import table
+from wideread.models.interface import count_given, total_of
 
 END_MARKER = "[[END OF REPLY]]"
 END_REQUEST = f"Call no tool. When your reply is complete, add one last line that holds only {END_MARKER}"

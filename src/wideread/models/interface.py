@@ -66,7 +66,12 @@ class Reply:
 
     @classmethod
     def counted(
-        cls, prompt: Prompt, text: str, input_tokens: int | None, output_tokens: int | None, cached_tokens: int | None = None
+        cls,
+        prompt: Prompt,
+        text: str,
+        input_tokens: int | None,
+        output_tokens: int | None,
+        cached_tokens: int | None = None,
     ) -> "Reply":
         """Return a reply with our own estimate for whatever the service did not count."""
         reported = Reported(cached_tokens, output_tokens or None)

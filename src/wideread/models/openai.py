@@ -122,7 +122,9 @@ class OpenAICompatible:
         if counted and openai_window.was_cut(prompt, counted, partial(self.ask_window, progress)):
             message = f"{self.name} read only {counted:,} tokens of a prompt of about {prompt.tokens:,}."
             raise failures.too_large(message, prompt.tokens, counted)
-        reply = Reply.counted(prompt, completion.answer(), counted, completion.output_tokens, completion.cached_tokens)
+        reply = Reply.counted(
+            prompt, completion.answer(), counted, completion.output_tokens, completion.cached_tokens
+        )
         if completion.finish not in openai_errors.FINISHED or not reply.text.strip():
             raise openai_errors.from_finish(self.name, completion.finish, reply, prompt.tokens)
         return reply
