@@ -30,10 +30,16 @@ class Introduction(NamedTuple):
         small = {path: name for path, name in names.items() if costs[path] <= _MOST_FILE_TOKENS}
         readmes = sorted((path for path, name in small.items() if name.lower().startswith("readme")), key=len)
         manifests = [path for path, name in small.items() if name in MANIFESTS]
-        paths, every_file = (*readmes[:1], *manifests[:2]), Block("layout", "Every file, sent or not:\n" + listing(costs))
+        paths, every_file = (
+            (*readmes[:1], *manifests[:2]),
+            Block("layout", "Every file, sent or not:\n" + listing(costs)),
+        )
         if every_file.tokens <= _MOST_LAYOUT_TOKENS:
             return cls(paths, (every_file,), names_every_file=True)
-        return cls(paths, (Block("layout", folder_counts(list(costs), _MOST_LAYOUT_TOKENS, "Every file, by folder:\n")),))
+        return cls(
+            paths,
+            (Block("layout", folder_counts(list(costs), _MOST_LAYOUT_TOKENS, "Every file, by folder:\n")),),
+        )
 
     def constant_files(self, paths: Collection[str], whole: Collection[str]) -> set[str]:
         """Return those of the files sent `whole` that another question would be sent too."""
