@@ -79,6 +79,7 @@ def receipt_lines(receipt: Receipt, result_id: str = "") -> list[str]:
         lines.append(
             "Left out: " + ", ".join(f"{count:,} {reason}" for reason, count in receipt.omitted.items())
         )
+    lines += [f"Looked up: {'; '.join(receipt.lookups)}"] if receipt.lookups else []
     lines += [f"Gave up on {fallback.model}: {fallback.reason}" for fallback in receipt.fallbacks]
     return lines + note_lines(receipt)
 

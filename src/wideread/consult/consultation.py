@@ -84,7 +84,8 @@ def receipt_of(inquiry: Inquiry, consultation: Consultation) -> Receipt:
     # A model whose cached reply is the answer was not passed over.
     fallbacks = [fallback for fallback in route.fallbacks if sender.requests or fallback.model != model]
     models = {"model": model, "fallbacks": fallbacks}
-    lookups = {"lookups": list(consultation.transcript.lookups if consultation.transcript else ())}
+    answered = consultation.transcript.answered if consultation.transcript else ()
+    lookups = {"lookups": list(dict.fromkeys(map(str, answered)))}
     receipt = receipt_for(inquiry.index.snapshot, consultation.plan, notes)
     return receipt.model_copy(update=usage | models | lookups)
 

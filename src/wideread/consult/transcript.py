@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
+from wideread.checks.tags import Lookup
 from wideread.context.blocks import Block, render, tags_cost
 from wideread.context.plan import Plan
 from wideread.domain.text import tokens_in
@@ -41,7 +42,7 @@ class Transcript:
     """How many of the turns answer look-ups."""
     is_closed: bool = False
     """Whether the model has been told that it can look up no more."""
-    lookups: tuple[str, ...] = ()
+    answered: tuple[Lookup, ...] = ()
     whole: tuple[str, ...] = ()
     """The files that look-ups showed whole."""
     glimpsed: tuple[str, ...] = ()

@@ -1,19 +1,21 @@
 """One round of look-ups, answered within the room that a transcript has left."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from wideread.checks.tags import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.files import need
 from wideread.consult.lookups.found import Found, Refusal
+from wideread.consult.lookups.history import history
 from wideread.consult.lookups.search import search
 from wideread.consult.lookups.usages import usages
 from wideread.consult.transcript import Transcript
 from wideread.context.blocks import Block, tokens_of
 from wideread.context.plan import Plan
 from wideread.domain.text import counted, tokens_in
+from wideread.workspace.snapshot import Snapshot
 
+_KINDS = {"need": need, "search": search, "usages": usages, "history": history}
 _MOST_IN_A_ROUND = 20
 _SUMMARY_TOKENS = 60
 _LEAST_FOR_A_ROUND = 200
@@ -42,8 +44,10 @@ def with_answers(
         if tokens_of(answer) > room:
             continue
         blocks, room, answered = blocks + answer, room - tokens_of(answer), answered + 1
-        refused += is_refused
-        transcript = _having_shown(transcript, f"{lookup}{' (refused)' * is_refused}", found)
+        if is_refused:
+            refused += 1
+        else:
+            transcript = _having_shown(transcript, lookup, found, inquiry.index.snapshot)
         inquiry.draw_on(Plan(glimpsed=found.paths))
     if refused:
         inquiry.note(f"Refused {refused} of the model's look-ups: malformed, missing or left out.")
@@ -53,23 +57,21 @@ def with_answers(
 
 
 def _answer(lookup: Lookup, transcript: Transcript, inquiry: Inquiry, tokens: int) -> Found:
-    index = inquiry.index
-    if lookup.kind == "need" and index.snapshot.exactly(lookup.path) in transcript.plan.whole:
+    paths = inquiry.index.snapshot.find(lookup.path) if lookup.kind == "need" else []
+    if len(paths) == 1 and paths[0] in transcript.plan.whole:
         return Found("The whole file is above.")
-    if str(lookup) in transcript.lookups:
+    if lookup in transcript.answered:
         return Found("Answered above.")
-    kinds: dict[str, Callable[..., Found]] = {"need": need, "search": search, "usages": usages}
-    if lookup.kind not in kinds:
-        raise Refusal("Not available.")
-    return kinds[lookup.kind](lookup, index, tokens)
+    return _KINDS[lookup.kind](lookup, inquiry, tokens)
 
 
-def _having_shown(transcript: Transcript, label: str, found: Found) -> Transcript:
+def _having_shown(transcript: Transcript, lookup: Lookup, found: Found, snapshot: Snapshot) -> Transcript:
     return replace(
         transcript,
-        lookups=tuple(dict.fromkeys([*transcript.lookups, label])),
+        answered=(*transcript.answered, lookup),
         whole=(*transcript.whole, *(block.path for block in found.blocks if block.tag == "file")),
-        glimpsed=(*transcript.glimpsed, *found.paths),
+        # A history may be of a name that the file no longer has.
+        glimpsed=(*transcript.glimpsed, *(path for path in found.paths if path in snapshot.files)),
     )
 
 

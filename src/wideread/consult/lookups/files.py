@@ -3,6 +3,7 @@
 import re
 
 from wideread.checks.tags import Lookup
+from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.found import Entry, Found, Refusal, file_meant, lines_meant, listed
 from wideread.context.blocks import tokens_of
 from wideread.context.choice import Choice, Lines, cost_of
@@ -14,7 +15,8 @@ _MOST_OPENING_TOKENS = 1_000
 _PREAMBLE = re.compile(r"\s*(?:@|#|//|/\*|\*|\[\w)")
 
 
-def need(lookup: Lookup, index: Index, tokens: int) -> Found:
+def need(lookup: Lookup, inquiry: Inquiry, tokens: int) -> Found:
+    index = inquiry.index
     path = file_meant(lookup.path, index.snapshot)
     choice = Choice(index.snapshot, {path: cost_of(index.snapshot, path)}, tokens)
     if lookup.symbol or lookup.lines:

@@ -4,10 +4,10 @@ import re
 from itertools import chain, zip_longest
 
 from wideread.checks.tags import Lookup
+from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.found import Found, Refusal, file_meant, line_entry, listed
 from wideread.domain.text import counted
 from wideread.index.hints import Role, hinted_role
-from wideread.index.index import Index
 from wideread.workspace.snapshot import Snapshot
 
 # More than any list has room for.
@@ -17,16 +17,17 @@ _Places = list[tuple[str, int, int]]
 """The path, the line and the column of each match in one file."""
 
 
-def search(lookup: Lookup, index: Index, tokens: int) -> Found:
+def search(lookup: Lookup, inquiry: Inquiry, tokens: int) -> Found:
     """It searches the masked text, so not even a count can tell what a secret is."""
     if not lookup.text.strip():
         raise Refusal("Give the text to search for.")
-    snapshot, flags = index.snapshot, re.IGNORECASE if lookup.text.islower() else re.NOFLAG
+    snapshot, flags = inquiry.index.snapshot, re.IGNORECASE if lookup.text.islower() else re.NOFLAG
     pattern = re.compile(re.escape(lookup.text), flags)
     of_source: list[_Places] = []
     of_the_rest: list[_Places] = []
     total = 0
     for path in _paths_under(lookup.path, snapshot):
+        inquiry.progress.check()
         file = snapshot.load(path)
         if pattern.search(file.text):
             matches = enumerate(map(pattern.search, file.lines), 1)

@@ -4,21 +4,21 @@ from collections import Counter
 from itertools import chain
 
 from wideread.checks.tags import Lookup
+from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.found import Found, Refusal, file_meant, line_entry, listed
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import counted
-from wideread.index.index import Index
 from wideread.index.names.usages import Usage
 from wideread.index.usage_report import report_on
 
 _MOST_DEFINITIONS = 10
 
 
-def usages(lookup: Lookup, index: Index, tokens: int) -> Found:
-    snapshot = index.snapshot
+def usages(lookup: Lookup, inquiry: Inquiry, tokens: int) -> Found:
+    snapshot = inquiry.index.snapshot
     symbol = f"{file_meant(lookup.path, snapshot)}::{lookup.symbol}" if lookup.path else lookup.symbol
     try:
-        report = report_on(symbol, index)
+        report = report_on(symbol, inquiry.index)
     except WidereadError as error:
         if error.cause is not Cause.INVALID_ARGUMENT:
             raise

@@ -6,7 +6,7 @@ as they were before that, so a line on which only a secret changed still shows a
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from wideread.domain.secrets import MASK, Secret, SecretFinder, mask
@@ -21,7 +21,7 @@ _WORD = re.compile(r"\w+")
 _SAME_TEXT = "The text is the same: only line ends, the encoding or a notebook's outputs changed.\n"
 
 
-class _Redacted:
+class Redacted:
     """The lines of one side of a diff, both as they are and as they may be shown."""
 
     def __init__(self, plain: str, secrets: list[Secret]) -> None:
@@ -47,7 +47,9 @@ def unified(old: Text | None, new: Text | None, finder: SecretFinder) -> tuple[s
         if old.path != new.path or old.version.mode != new.version.mode:
             return header, 0
         return "" if any(new.version.conversion) else header + _SAME_TEXT, 0
-    before, after = _redact_both(old, new, finder)
+    before, after = redact_together(
+        [(text.plain, text.path) if text else ("", "") for text in (old, new)], finder
+    )
     hunks = hunks_of(before.plain, after.plain)
     rows = [row for hunk in hunks for row in hunk]
     values = before.values_on([row.old for row in rows if row.sign != "+"])
@@ -55,16 +57,20 @@ def unified(old: Text | None, new: Text | None, finder: SecretFinder) -> tuple[s
     return header + "".join(_written(hunk, before, after) for hunk in hunks), len(values)
 
 
-def _redact_both(old: Text | None, new: Text | None, finder: SecretFinder) -> list[_Redacted]:
-    """A change may remove what gave a secret away, so what is found on one side is masked on the other."""
-    sides = [(text.plain, finder.find(text.plain, text.path)) if text else ("", []) for text in (old, new)]
+def redact_together(sources: Sequence[tuple[str, str]], finder: SecretFinder) -> list[Redacted]:
+    """Redact texts, each given with its path.
+
+    A change may remove what gave a secret away, so what is found in one text is masked in the others.
+    """
+    sides = [(plain, finder.find(plain, path) if plain else []) for plain, path in sources]
     values = [
         {piece.strip() for start, end, _ in found for piece in plain[start:end].split("\n")}
         for plain, found in sides
     ]
+    every_value = {value for own in values for value in own}
     return [
-        _Redacted(plain, merged_secrets([*found, *_occurrences(others - own, plain)]))
-        for (plain, found), own, others in zip(sides, values, values[::-1], strict=True)
+        Redacted(plain, merged_secrets([*found, *_occurrences(every_value - own, plain)]))
+        for (plain, found), own in zip(sides, values, strict=True)
     ]
 
 
@@ -93,7 +99,7 @@ def _quoted(path: str) -> str:
     return path if path.isprintable() else to_json(path)
 
 
-def _written(hunk: list[Row], before: _Redacted, after: _Redacted) -> str:
+def _written(hunk: list[Row], before: Redacted, after: Redacted) -> str:
     def shown(row: Row) -> str:
         if row.sign == " ":
             return max(after.shown[row.new], before.shown[row.old], key=lambda line: line.count(MASK))

@@ -1,0 +1,124 @@
+"""Following some lines of a file back through its commits. The text is unredacted, and must not leave this package.
+
+`git log -L` and `git blame` would do this, but they may run a driver that the repository names.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from wideread.formats.diff import Row, lines_of, rows_of
+from wideread.workspace.changes.contents import Contents, Side, Text
+from wideread.workspace.changes.plumbing import FILE, Version
+
+_MOST_VERSIONS = 300
+_MOST_BYTES = 32 * 2**20
+_TOO_FAR = "Older commits were not read."
+_OFF_LIMITS = "Their earlier past is not available."
+
+
+class Step(NamedTuple):
+    """What one commit did to the lines."""
+
+    commit: str
+    """Empty for what is not committed yet."""
+    old: Text | None
+    new: Text
+    rows: list[Row]
+    """The lines, as a diff."""
+
+
+class Tracer:
+    """Finds the commits that changed some lines. It follows a file back only to names that `may_read` allows."""
+
+    def __init__(self, contents: Contents, may_read: Callable[[str], bool]) -> None:
+        self._contents, self._git, self._may_read = contents, contents.git, may_read
+        self._versions_left, self._bytes_left = _MOST_VERSIONS, _MOST_BYTES
+        self.gaps: set[str] = set()
+        """A sentence for each reason why the steps may end early."""
+
+    def from_top(self, path: str) -> str:
+        return (self._contents.reader.root / path).relative_to(self._git.top).as_posix()
+
+    def steps(self, today: Text, lines: range) -> Iterator[Step]:
+        """Yield the steps, newest first. `lines` count from 0."""
+        return self._steps("", today, lines, "HEAD", today.path)
+
+    def _steps(self, child: str, text: Text, lines: range, tip: str, path: str) -> Iterator[Step]:
+        """Trace the `text` of the commit `child`, whose file was at `path` in the commit `tip`."""
+        graph = self._graph(tip, path)
+        texts = self._texts(list(graph), path) | {child: text}
+        pending = {child: lines}
+        for commit, parents in {child: list(graph)[:1], **graph}.items():
+            if commit not in pending:
+                continue
+            lines, new = pending.pop(commit), texts[commit]
+            assert new
+            if any(parent not in texts for parent in parents):
+                self.gaps.add(_TOO_FAR)
+                continue
+            olds = {parent: old for parent in parents if (old := texts[parent])}
+            if not olds and commit != child and (source := self._renamed_from(commit, path)):
+                if self._may_read(source):
+                    yield from self._steps(commit, new, lines, f"{commit}^", source)
+                else:
+                    self.gaps.add(_OFF_LIMITS)
+                continue
+            diffs = {parent: _rows_on(old, new, lines) for parent, old in olds.items()}
+            # A merge that took the lines from one parent did not shape them.
+            same = [parent for parent, rows in diffs.items() if all(row.sign == " " for row in rows)]
+            if not same:
+                yield Step(commit, next(iter(olds.values()), None), new, next(iter(diffs.values()), []))
+            for parent in same[:1] or diffs:
+                earlier = [*pending.get(parent, ()), *(row.old for row in diffs[parent] if row.sign != "+")]
+                if earlier:
+                    pending[parent] = range(min(earlier), max(earlier) + 1)
+
+    def _graph(self, tip: str, path: str) -> dict[str, list[str]]:
+        """Return the commits that changed a file, children first, each with its parents among them."""
+        options = ("--topo-order", "--parents", f"--max-count={max(1, self._versions_left)}")
+        listing = self._git.output("rev-list", *options, tip, "--", self.from_top(path)).decode()
+        graph = {commit: parents for commit, *parents in map(str.split, listing.splitlines())}
+        self._versions_left -= len(graph)
+        return graph
+
+    def _texts(self, commits: list[str], path: str) -> dict[str, Text | None]:
+        """Return the file in each commit, or None where there is none. What cannot be read is absent."""
+        given = os.fsencode("".join(f"{commit}:{self.from_top(path)}\n" for commit in commits))
+        answers = self._git.output("cat-file", "--batch-check", given=given).splitlines()
+        texts: dict[str, Text | None] = {}
+        sides, sizes = {}, {}
+        for commit, answer in zip(commits, answers, strict=True):
+            if answer.endswith(b" missing") or answer.split()[1] != b"blob":
+                texts[commit] = None
+                continue
+            oid, _, size = answer.decode().split()
+            if int(size) <= min(self._bytes_left, self._contents.reader.byte_limit(path)):
+                self._bytes_left -= int(size)
+                sides[commit] = Side(path, Version(FILE, oid))
+                sizes[sides[commit]] = int(size)
+        read = dict(self._contents.texts(sizes, keep_generated=True))
+        return texts | {
+            commit: text for commit, side in sides.items() if isinstance(text := read[side], Text)
+        }
+
+    def _renamed_from(self, commit: str, path: str) -> str | None:
+        """Return the name that a commit took from a file, relative to the root even if it lies outside."""
+        options = ("-r", "-z", "-M", "--name-status", "--diff-filter=R", "--no-commit-id")
+        fields = self._git.records("diff-tree", *options, commit, "--")
+        source = dict(zip(fields[2::3], fields[1::3], strict=True)).get(self.from_top(path))
+        return source and os.path.relpath(self._git.top / source, self._contents.reader.root).replace(
+            os.sep, "/"
+        )
+
+
+def _rows_on(old: Text, new: Text, lines: range) -> list[Row]:
+    """Return the rows of a diff that are these lines of the new side, or that they replaced."""
+    kept = []
+    for _, group in groupby(rows_of(lines_of(old.plain), lines_of(new.plain)), lambda row: row.sign == " "):
+        rows = list(group)
+        start, end = rows[0].new, rows[-1].new + (rows[-1].sign != "-")
+        if start < lines.stop and end > lines.start:
+            kept += [row for row in rows if row.sign == "-" or row.new in lines]
+    return kept

@@ -1,0 +1,140 @@
+"""What a model may look up, and how the answers are appended."""
+
+import itertools
+
+import pytest
+
+from tests.fake_gemini import failure
+from wideread.checks.tags import Lookup, split_lookups
+from wideread.domain.errors import WidereadError
+
+PASSWORD = "kX9v2Lq7Zp4mW8"
+STORE = "class Store:\n    @cached\n    def fetch(self, key):\n        return key\n\n    size = 1\n"
+
+
+@pytest.fixture
+def shop(project):
+    """A project of which a budget of 12,000 tokens sends neither `z/store.py` nor `z/cart.py`."""
+    filler = {f"m/invoice{n}.py": f"def invoice{n}():\n" + "    invoice += 1\n" * 20 for n in range(200)}
+    cart = "from z.store import Store\n\n\ndef total():\n    return Store().fetch(1)\n"
+    return project.write(
+        filler | {"z/store.py": STORE + "# Padding.\n" * 99, "z/cart.py": cart + "# Padding.\n" * 99}
+    )
+
+
+def look_up(project, gemini, tags, **arguments):
+    """Return what was appended to the first request, and the result."""
+    gemini.replies(tags, "Done.")
+    result = project.ask("invoice", **{"budget": 12_000} | arguments)
+    first, second = gemini.requests[-2:]
+    assert second.user.startswith(first.user)
+    return second.user.removeprefix(first.user), result
+
+
+def test_several_look_ups_are_answered_at_once_and_listed_in_the_receipt(shop, gemini):
+    tags = '<search text="fetch("/><usages symbol="Store.fetch"/><need path="store.py" symbol="fetch"/>'
+    appended, result = look_up(shop, gemini, tags)
+    assert "return key" not in gemini.requests[0].user
+    assert 'search "fetch(": 2 lines in 2 files.' in appended
+    assert "z/cart.py:5 (certain call, in total): return Store().fetch(1)" in appended
+    assert ">\n    @cached\n    def fetch(self, key):\n        return key\n</part" in appended
+    assert result["receipt"]["lookups"] == ['search "fetch("', "usages Store.fetch", "need store.py fetch"]
+
+
+def test_a_receipt_has_no_look_ups_if_there_were_none(shop, gemini):
+    assert "lookups" not in shop.ask()["receipt"]
+
+
+def test_each_request_starts_with_the_one_before_even_across_models(shop, gemini):
+    gemini.replies(
+        '<need path="z/store.py"/>', failure(404, "No such model"), '<need path="z/cart.py"/>', "Done."
+    )
+    shop.ask("invoice", budget=20_000)
+    assert len(gemini.requests) == 4
+    assert all(later.user.startswith(earlier.user) for earlier, later in itertools.pairwise(gemini.requests))
+    assert STORE in gemini.requests[-1].user
+
+
+def test_a_long_answer_says_what_it_left_out(shop, gemini):
+    appended, _ = look_up(shop, gemini, '<search text="invoice +="/>')
+    shown = appended.count("invoice += 1")
+    assert f"4,000 lines in 200 files. Only the first {shown} of 4,000 fit." in appended
+    assert appended.count("m/invoice0.py") == 1 < shown
+
+
+def test_a_file_that_does_not_fit_is_outlined_and_its_lines_can_be_had(shop, gemini):
+    shop.write({"big.py": "".join(f"def step{n}():\n    return {n}\n" for n in range(3000))})
+    appended, _ = look_up(shop, gemini, '<need path="big.py"/><need path="big.py" lines="5999-7000"/>')
+    assert "6,000 lines do not fit" in appended
+    assert "3-4 step1\n" in appended
+    assert "def step2999():\n    return 2999\n" in appended
+
+
+@pytest.mark.parametrize(
+    ("tag", "reason"),
+    [
+        ('<search text=" "/>', "Give the text"),
+        ('<search text="(.*"/>', "No line holds"),
+        ('<usages symbol="a b"/>', "No such symbol"),
+        ('<usages path="z/cart.py"/>', "No such symbol"),
+        ('<need symbol="fetch"/>', "No such file"),
+        ('<need path="z/cart.py" symbol="nothing"/>', "does not define it"),
+        ('<need path="z/cart.py" lines="9-2"/>', "Give lines as A-B"),
+        ('<history path="z/cart.py" lines="1-2"/>', "no history"),
+    ],
+)
+def test_a_bad_look_up_gets_a_reason(shop, gemini, tag, reason):
+    appended, result = look_up(shop, gemini, tag)
+    assert (reason in appended, result["answer"]) == (True, "Done.")
+
+
+def test_no_look_up_reaches_a_secret_or_a_file_that_is_out_of_bounds(project, gemini):
+    use = "from app.db import connect\nconnect('zebra')\n"
+    project.write(
+        {".mcpignore": "app/h.py\n", "app/h.py": use, "app/x.py": use, "out.py": use + "def far(): 'zebra'"}
+    )
+    project.write({"app/db.py": f'def connect(password="{PASSWORD}"):\n    pass\n'}).commit()
+    tags = (
+        f'<search text="{PASSWORD[:5]}"/><search text="zeb"/><usages symbol="connect"/><usages symbol="far"/>'
+        '<usages symbol="app/h.py:2"/><history path="app/h.py"/><history path="out.py"/>'
+    )
+    appended, _ = look_up(project, gemini, tags, target="app", excludePatterns=["x.py"], budget=50_000)
+    assert appended.count("No line holds") == 2
+    assert 'connect(password="[REDACTED]")' in appended
+    assert [word for word in ("zebra", PASSWORD, "hidden") if word in appended] == []
+
+
+def test_a_result_is_withheld_once_a_file_that_was_only_looked_up_is_hidden(project, gemini):
+    project.write({f"m/invoice{n}.py": "invoice = 1\n" * 9 for n in range(1200)} | {"z/far.txt": "zebra\n" * 99})
+    _, result = look_up(project, gemini, '<search text="zebra"/>')
+    assert "far.txt" not in gemini.requests[0].user
+    project.write({".widereadignore": "far.txt"})
+    with pytest.raises(WidereadError, match="withheld"):
+        project.call("results", id=result["id"])
+
+
+def test_an_edit_lands_in_what_was_looked_up(shop, gemini):
+    edit = "**FILE: z/store.py**\n```\nOLD:\n        return key\nNEW:\n        return str(key)\n```"
+    gemini.replies('<need path="z/store.py" symbol="Store.fetch"/>', edit)
+    proposal = shop.call("propose_edits", request="invoice", budget=12_000)
+    assert ["return key" in request.user for request in gemini.requests] == [False, True]
+    assert (proposal["complete"], len(proposal["edits"])) == (True, 1)
+    assert proposal["receipt"]["lookups"] == ["need z/store.py Store.fetch"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "text", "lookups"),
+    [
+        ('<search text="a -> `b` \\"c\\"" />', "", [Lookup("search", text='a -> `b` "c"')]),
+        (
+            "Hm. <history lines=3-4 path='a b.py'></history>",
+            "Hm. ",
+            [Lookup("history", "a b.py", lines="3-4")],
+        ),
+        ('```xml\n<usages symbol="f"/>\n<usages symbol="f"/>\n```', "", [Lookup("usages", symbol="f")]),
+        ('Write `<search text="a"/>`.', 'Write `<search text="a"/>`.', []),
+        ('<search class="wide">', '<search class="wide">', []),
+    ],
+)
+def test_reading_look_ups(reply, text, lookups):
+    assert split_lookups(reply) == (text, lookups)
