@@ -105,7 +105,9 @@ def test_no_look_up_reaches_a_secret_or_a_file_that_is_out_of_bounds(project, ge
 
 
 def test_a_result_is_withheld_once_a_file_that_was_only_looked_up_is_hidden(project, gemini):
-    project.write({f"m/invoice{n}.py": "invoice = 1\n" * 9 for n in range(1200)} | {"z/far.txt": "zebra\n" * 99})
+    project.write(
+        {f"m/invoice{n}.py": "invoice = 1\n" * 9 for n in range(1200)} | {"z/far.txt": "zebra\n" * 99}
+    )
     _, result = look_up(project, gemini, '<search text="zebra"/>')
     assert "far.txt" not in gemini.requests[0].user
     project.write({".widereadignore": "far.txt"})
