@@ -206,3 +206,9 @@ def test_cancelling_hangs_up_and_deletes_the_prompt(server):
         progress.cancel()
         assert isinstance(call.exception(DEADLINE), Cancelled)
     assert server.hung_up.wait(DEADLINE)
+
+
+def test_cached_tokens_are_reported(server):
+    usage = {"promptTokenCount": 100, "cachedContentTokenCount": 64, "candidatesTokenCount": 7}
+    server.replies(stream(chunk(f"Done.\n{END_MARKER}", "STOP", usageMetadata=usage)))
+    assert ask(server).reported == (64, 7)
