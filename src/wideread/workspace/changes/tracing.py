@@ -12,8 +12,8 @@ from wideread.formats.diff import Row, lines_of, rows_of
 from wideread.workspace.changes.contents import Contents, Side, Text
 from wideread.workspace.changes.plumbing import FILE, Version
 
-_MOST_VERSIONS = 300
-_MOST_BYTES = 32 * 2**20
+_MOST_VERSIONS = 1_000
+_MOST_BYTES = 64 * 2**20
 _TOO_FAR = "Older commits were not read."
 _OFF_LIMITS = "Their earlier past is not available."
 
