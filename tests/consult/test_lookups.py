@@ -7,6 +7,7 @@ import pytest
 from tests.fake_gemini import failure
 from wideread.checks.tags import Lookup, split_lookups
 from wideread.domain.errors import WidereadError
+from wideread.domain.progress import Progress
 
 PASSWORD = "kX9v2Lq7Zp4mW8"
 STORE = "class Store:\n    @cached\n    def fetch(self, key):\n        return key\n\n    size = 1\n"
@@ -53,6 +54,26 @@ def test_each_request_starts_with_the_one_before_even_across_models(shop, gemini
     assert len(gemini.requests) == 4
     assert all(later.user.startswith(earlier.user) for earlier, later in itertools.pairwise(gemini.requests))
     assert STORE in gemini.requests[-1].user
+
+
+def test_a_project_that_just_fits_is_sent_whole_rather_than_keep_room_for_look_ups(shop, gemini):
+    whole = shop.ask("invoice", dryRun=True)["receipt"]["tokensUsed"]
+    assert shop.ask("invoice", budget=int(whole * 1.15))["receipt"]["filesSent"] == 202
+
+
+def test_each_look_up_is_reported_as_progress(shop, gemini, monkeypatch):
+    reports = []
+    monkeypatch.setattr(Progress, "report", lambda _, message, *__: reports.append(message))
+    look_up(shop, gemini, '<usages symbol="fetch"/>')
+    assert "Looking up: usages fetch" in reports
+
+
+def test_a_smaller_window_chooses_the_code_anew_and_keeps_what_was_looked_up(shop, gemini):
+    too_long = "The input token count (30000) exceeds the maximum number of tokens allowed (20000)."
+    gemini.replies('<need path="z/store.py"/>', failure(400, too_long), "Done.")
+    assert shop.ask("invoice", budget=30_000)["answer"] == "Done."
+    _, refused, smaller = gemini.requests
+    assert (smaller.size < refused.size, STORE in smaller.user) == (True, True)
 
 
 def test_a_long_answer_says_what_it_left_out(shop, gemini):

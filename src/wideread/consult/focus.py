@@ -6,7 +6,9 @@ from dataclasses import replace
 from wideread.checks.tags import Lookup, split_lookups
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.lookups.answers import with_answers
-from wideread.consult.transcript import Transcript, room_for_follow_on, room_to_keep
+from wideread.consult.transcript import Transcript, room_for_follow_on, room_for_opening
+from wideread.context.blocks import tokens_of
+from wideread.context.choice import cost_of
 from wideread.context.plan import Plan, plan_for
 from wideread.context.prompt import build_prompt, fixed_cost
 from wideread.domain.errors import Cause, WidereadError
@@ -109,7 +111,9 @@ class FocusedReading:
         room = inquiry.budget.room_for_code(limit, fixed_cost(task) + appended)
         if not self._has_code:
             return replace(transcript, budget=budget, opening=build_prompt(task, [], _NO_CODE))
-        plan = plan_for(inquiry.index, task, room - room_to_keep(room))
+        snapshot = inquiry.index.snapshot
+        everything = tokens_of(task.diffs) + sum(cost_of(snapshot, path) for path in snapshot.files)
+        plan = plan_for(inquiry.index, task, room_for_opening(room, everything))
         return replace(transcript, budget=budget, opening=build_prompt(task, plan.blocks), opening_plan=plan)
 
     def _give_up(self, answer: Consultation, lookups: list[Lookup]) -> Consultation:

@@ -20,9 +20,15 @@ _LEAST_KEPT = 100
 _CUT = " [The rest is cut.]"
 
 
-def room_to_keep(room: int) -> int:
-    """Return how much of the room for code the first request leaves free for the later ones."""
-    return max(_LEAST_KEPT, min(int(room * _LOOKUP_SHARE), _MOST_FOR_LOOKUPS) + room_for_follow_on(room))
+def room_for_opening(room: int, everything: int) -> int:
+    """Return how much of the room for code the first request may take. The rest is kept for the later ones.
+
+    If `everything` fits, it may take the room for look-ups too, as no file is left to ask for.
+    """
+    most = room - max(_LEAST_KEPT, room_for_follow_on(room))
+    if everything <= most:
+        return most
+    return min(most, room - room_for_follow_on(room) - min(int(room * _LOOKUP_SHARE), _MOST_FOR_LOOKUPS))
 
 
 def room_for_follow_on(room: int) -> int:

@@ -41,12 +41,12 @@ class Plan:
         return self.whole + self.in_parts + self.glimpsed
 
 
-def plan_for(index: Index, task: Task, tokens: int, asked_for: Sequence[str] = ()) -> Plan:
-    """A plan of at most `tokens`: the task's diffs, then the files that the model `asked_for`, then the rest."""
+def plan_for(index: Index, task: Task, tokens: int) -> Plan:
+    """A plan of at most `tokens`: the task's diffs, then its pinned files, then the rest."""
     costs = {path: cost_of(index.snapshot, path) for path in index.snapshot.files}
     diffs, notes = fit_diffs(task.diffs, max(int(tokens * _DIFF_SHARE), tokens - sum(costs.values())))
     room = tokens - tokens_of(diffs)
-    plan = _everything(index, costs, room) or _selected(index, task, costs, room, [asked_for, *task.pinned])
+    plan = _everything(index, costs, room) or _selected(index, task, costs, room, list(task.pinned))
     if missing := sorted({path for tier in task.pinned for path in tier} - set(plan.sent)):
         notes.append(f"Pinned or changed, but the budget had no room for: {some_of(missing)}.")
     return replace(plan, blocks=(*plan.blocks, *diffs), notes=(*notes, *plan.notes))
