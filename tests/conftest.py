@@ -52,6 +52,8 @@ def isolated(tmp_path_factory, monkeypatch):
     user = Path(tempfile.mkdtemp(prefix="user", dir=tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("WIDEREAD_HOME", str(user / "wideread"))
     monkeypatch.setenv("WIDEREAD_OFFLINE", "1")
+    # Most tests script one reply for each request. Those of the second reading take this out.
+    monkeypatch.setenv("WIDEREAD_SECOND_READING", "0")
     for name in ("GOOGLE_GEMINI_BASE_URL", "WIDEREAD_OSV_URL", "WIDEREAD_DEPSDEV_URL"):
         monkeypatch.setenv(name, _DISCARD_PORT)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(user / "config"))

@@ -36,6 +36,9 @@ _LISTED = (
     ),
     Listed("usages", "features.usages.tool", "usages", "List every usage of a symbol."),
     Listed(
+        "verify", "features.verify.tool", "verify", "Check a report about this repository against its files."
+    ),
+    Listed(
         "propose_edits",
         "features.edits.propose",
         "edit",

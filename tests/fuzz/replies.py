@@ -17,8 +17,10 @@ from tests.fuzz.target import (
     squeezed,
     text_of,
 )
-from wideread.checks.citations import check_citations
+from wideread.checks.citations import references_in
 from wideread.checks.findings import ReplyForm, check_replies, read_replies
+from wideread.checks.prose import Prose
+from wideread.checks.report import Checked
 from wideread.checks.tags import split_lookups
 from wideread.domain.source import changed
 from wideread.features.edits.checks.guarded import EditGuard
@@ -90,7 +92,8 @@ def citations(data):
     content, reply = halves(data)
     with snapshot_of({"src/a.py": content, "lib/a.py": _CODE}) as snapshot:
         assert_unicode(split_lookups(text_of(reply)))
-        checked = check_citations(text_of(reply), snapshot)
+        prose = Prose(text_of(reply))
+        checked = Checked(prose, references_in(prose, snapshot), [])
         assert_unicode(checked.text)
         for each in checked.citations:
             if each.status != "unverified":

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wideread.checks.citations import check_citations
+from wideread.checks.citations import with_places
 from wideread.checks.quotes import Quote
 from wideread.domain.source import Place
 from wideread.domain.text import valid_unicode
@@ -142,4 +142,4 @@ def _text(written: dict[str, Any], key: str) -> str:
 
 def _prose(written: dict[str, Any], key: str, snapshot: Snapshot) -> str:
     """Return a text field with its places checked, even those that it names only in passing."""
-    return check_citations(_text(written, key), snapshot).text
+    return with_places(_text(written, key), snapshot)

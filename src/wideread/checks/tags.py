@@ -1,4 +1,4 @@
-"""Reading the path in a tag that a model wrote, and its look-ups."""
+"""The tags that a model writes: its citations, its claims and its look-ups."""
 
 import json
 import re
@@ -12,6 +12,15 @@ from wideread.domain.text import printable, to_json, valid_unicode
 PATH_ATTRIBUTE = (
     r"\s(?:[^<>]{0,80}?\s)?path\s*=\s*"
     r"""(?:"(?P<double>(?:\\"|[^"\n])*)"|'(?P<single>[^'\n]*)'|(?P<bare>[^\s>]+?)(?=\s|/?>))"""
+)
+# A tag that is never closed gives a citation with no quote, which is then reported as unverified.
+CITE = re.compile(
+    rf"(?P<tick>`?)<cite{PATH_ATTRIBUTE}[^<>]{{0,80}}?"
+    r"(?:/>|>(?:(?P<quote>(?:(?!<cite\s+path).)*?)</cite\s*>)?)(?P=tick)",
+    re.S,
+)
+CLAIM = re.compile(
+    r" ?<(?P<kind>unused|only|all|new)(?P<attributes>\s+(?:symbol|name|in|of)\s*=[^<>]{1,1000})>(?:</(?P=kind)>)?"
 )
 _VALUE = r"""(?:"(?P<double>(?:\\"|[^"\n])*)"|'(?P<single>[^'\n]*)'|(?P<bare>[^\s<>"']+?)(?=\s|/?>|$))"""
 _ATTRIBUTE = re.compile(rf"\b(?P<name>\w{{1,20}})\s*=\s*{_VALUE}")
@@ -49,6 +58,10 @@ def written_path(tag: re.Match[str]) -> str:
         return valid_unicode(json.loads(f'"{path}"')) if _OUR_ESCAPES.search(path) else path
     except ValueError:
         return path
+
+
+def attributes_of(tag: re.Match[str]) -> dict[str, str]:
+    return {found["name"]: _value_of(found) for found in _ATTRIBUTE.finditer(tag["attributes"] + ">")}
 
 
 def split_lookups(reply: str) -> tuple[str, list[Lookup]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from wideread.cli.invocation import exit_on_failure, make_runner, root_option
+from wideread.cli.invocation import FINDINGS, exit_on_failure, make_runner, root_option
 from wideread.cli.options import arguments_from, parameters_for, standard_input
 from wideread.cli.terminal import note_lines, receipt_lines, show_aside, show_markdown, showing_progress
 from wideread.domain.errors import Cause, WidereadError
@@ -47,6 +47,8 @@ def command_for(tool: Tool[Any, Any]) -> click.Command:
                 # `results` hands back another tool's result, which is shown as that tool would.
                 is_anothers = body.get("status") == "completed"
                 show(runner.toolbox.known.get(body["tool"], tool) if is_anothers else tool, body)
+        if tool.fails(tool.result.model_validate(body)):
+            sys.exit(FINDINGS)
 
     return command
 

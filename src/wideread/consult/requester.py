@@ -60,6 +60,10 @@ class Requester:
     def cache(self) -> ReplyCache:
         return ReplyCache(self.settings.cache_dir, self.settings.max_cache_bytes, self.settings.projects)
 
+    def aside(self) -> "Requester":
+        """Return a requester for a small job on the side, which only the cheapest model is asked to do."""
+        return replace(self, route=self.route.to_the_cheapest(), authors=[], _short_lived=[])
+
     def ask(self, model: Model, prompt: Prompt, progress: Progress, *, of_a_sweep: bool = False) -> str:
         """Return the redacted reply to a prompt, from the cache or from the model."""
         key = self._key(model, prompt)

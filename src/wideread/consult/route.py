@@ -11,6 +11,7 @@ from wideread.domain.errors import Cause, WidereadError, did_you_mean
 from wideread.domain.progress import Progress
 from wideread.domain.results import Fallback
 from wideread.models import gemini
+from wideread.models.chain import cheapest
 from wideread.models.failures import FREE_TIER_NOTE, ModelFailure, Remedy
 from wideread.models.interface import Model, Window
 from wideread.settings import Settings
@@ -64,6 +65,19 @@ class Route:
     def acceptable(self) -> list[Model]:
         """The models whose cached replies will do for a sweep."""
         return self.so_far + ([] if self._first_is_named else self._chain[self._position + 1 :])
+
+    def to_the_cheapest(self) -> "Route":
+        """Return a route of one model: the cheapest of those that this call has not given up."""
+        chain = [cheapest(self._chain[self._position :])]
+        return Route(
+            chain,
+            self._settings,
+            self._memory,
+            self._progress,
+            lambda _: None,
+            fresh=self._fresh,
+            first_is_named=True,
+        )
 
     def has_fallback(self, model: Model) -> bool:
         return model is not self._chain[-1]

@@ -5,12 +5,13 @@ have to hold its own hash, and a block is written the same way whatever is sent 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from wideread.domain.text import digest_of, to_json, tokens_in
 
 _MARK_LENGTH = 12
+_BLOCK = re.compile(rf"<((?P<tag>\w+)-\w{{{_MARK_LENGTH}}})[^\n]*>\n(?P<text>.*?)</\1>\n", re.S)
 _FILE_TAG = re.compile(rf"<(file-\w{{{_MARK_LENGTH}}}) ")
 
 
@@ -53,6 +54,11 @@ def tokens_of(blocks: Iterable[Block]) -> int:
 
 def render(blocks: Iterable[Block]) -> str:
     return "".join(block.render() for block in blocks)
+
+
+def texts_of(tags: Collection[str], message: str) -> list[str]:
+    """Return the text of each block of these kinds in a message."""
+    return [block["text"] for block in _BLOCK.finditer(message) if block["tag"] in tags]
 
 
 def in_any_order(message: str) -> str:

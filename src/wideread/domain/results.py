@@ -76,7 +76,8 @@ class Result(Wire):
         return body | shared
 
 
-CitationStatus = Literal["verified", "moved", "ambiguous", "unverified", "excerpt"]
+CitationStatus = Literal["verified", "moved", "ambiguous", "unchecked", "unverified", "excerpt"]
+Support = Literal["supported", "unsupported", "contradicted", "not_checked"]
 
 
 class Citation(Wire):
@@ -87,5 +88,18 @@ class Citation(Wire):
     end_line: int | None
     quote: str
     status: CitationStatus
+    support: Support = Field(
+        "not_checked", description="A model's opinion: does the code bear out the claim?"
+    )
     cell: int | None = absent_when_none("In a notebook, the cell, counted from 1.")
     also_at: list[str] | None = absent_when_none("For an ambiguous quote, some of its other places.")
+
+
+class Problem(Wire):
+    """A check that failed."""
+
+    kind: str
+    text: str = Field(description="The words that failed it.")
+    detail: str = Field(description="The evidence.")
+    path: str | None = absent_when_none("The file of the evidence.")
+    line: int | None = absent_when_none("The line of the evidence.")

@@ -47,6 +47,13 @@ class SourceFile:
     def excerpt(self, line: int, end_line: int) -> str:
         return "\n".join(self.lines[line - 1 : end_line])
 
+    def in_text(self, line: int, end_line: int) -> tuple[int, int]:
+        """Return the lines of `text` that are at these lines on disk. Of a notebook's JSON, few are."""
+        if not self.origins:
+            return line, end_line
+        inside = [at for at, origin in enumerate(self.origins, 1) if line <= origin.line <= end_line]
+        return (inside[0], inside[-1]) if inside else (0, 0)
+
     def place(self, line: int, end_line: int) -> Place:
         """Where these lines of `text` are on disk."""
         if not self.origins:

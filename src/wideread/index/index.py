@@ -51,8 +51,12 @@ class Index:
 
     def of_the_root(self) -> "Index":
         """Return the index of the whole root, whatever the target. Exclusions still hold."""
+        return self._wider or self
+
+    @cached_property
+    def _wider(self) -> "Index | None":
         wider = self.snapshot.widened_to(self.snapshot.target.root)
-        return self if wider is self.snapshot else Index.settled(wider, self._stored, self._progress)
+        return None if wider is self.snapshot else Index.settled(wider, self._stored, self._progress)
 
     def symbols(self, path: str) -> list[Symbol]:
         return self._documents.symbols(path, version_of(self.snapshot, path))

@@ -47,6 +47,12 @@ def parse_source(language: Language, source: bytes) -> Tree:
     return parser.parse(source.replace(b"\0", b" "))
 
 
+def keywords_of(language: Language) -> set[str]:
+    grammar = _grammar(language.grammar)
+    tokens = (kind for kind in range(grammar.node_kind_count) if not grammar.node_kind_is_named(kind))
+    return {word for kind in tokens if (word := grammar.node_kind_for_id(kind)) and word.isidentifier()}
+
+
 def find_symbols(path: str, text: str) -> list[Symbol]:
     """The definitions in file order, or none if the file cannot be parsed. Lines must end in LF."""
     found = _source_of(path, text)

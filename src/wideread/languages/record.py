@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wideread.languages.project import Project
     from wideread.languages.scope_reader import Scoping
     from wideread.languages.symbols import SymbolRules
-    from wideread.languages.tables import EntryPatterns, MetricNodes, ReviewNodes, SecurityNodes
+    from wideread.languages.tables import Builtins, EntryPatterns, MetricNodes, ReviewNodes, SecurityNodes
     from wideread.languages.testing import CaseRules, Customs
 
 
@@ -61,6 +61,7 @@ class Language(NamedTuple):
     """The function that returns the tree-sitter grammar, as `module:function`."""
     symbols: Callable[[], SymbolRules]
     metrics: Callable[[], MetricNodes]
+    builtins: Callable[[], Builtins]
     comments: Comments = SLASHES
     imports: Imports | None = None
     scopes: Callable[[], Scoping] | None = None

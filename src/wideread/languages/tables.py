@@ -13,6 +13,15 @@ ROUTE_HANDLER = r"(?:[^\n(){}]{0,200},)?\s*+(?:(?P<symbol>[\w.]++)\s*+\))?"
 _PROSE = r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|`[^`]*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 
 
+class Builtins(NamedTuple):
+    """The names that a language provides, apart from its keywords, separated by spaces."""
+
+    everywhere: str
+    """Those that code can use with no import."""
+    library: str
+    """The well-known modules, types and members of its standard library."""
+
+
 class MetricNodes(NamedTuple):
     """The tree-sitter patterns for what is measured. Each is captured under its field's name."""
 

@@ -1,5 +1,6 @@
 """Which models a call may use, in order. Code goes only to back ends that the user has named."""
 
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -19,6 +20,8 @@ from wideread.settings.values import is_model_name
 
 NO_MODEL = "none"
 DEFAULT_CHAIN = ("gemini-4-hydrogen", "gemini-3.8-flash")
+# The words by which providers name their small models, the smallest first.
+_SIZES = ("nano", "lite", "mini", "haiku", "small", "flash")
 _GET_A_KEY = "set GEMINI_API_KEY (https://aistudio.google.com/apikey)"
 
 T = TypeVar("T")
@@ -68,6 +71,16 @@ def _opened(names: tuple[str, ...], settings: Settings, keyed: Settings, notes: 
             Cause.MODULE_NOT_CONFIGURED, notes[-1], suggestion="Repair it, or name another model."
         )
     return chain
+
+
+def cheapest(chain: list[Model]) -> Model:
+    """No service tells its prices, so go by the size in each name. Of equals, take the last of the chain."""
+
+    def rank(model: Model) -> int:
+        words = re.split(r"\W+", model.name.lower())
+        return min((rank for rank, size in enumerate(_SIZES) if size in words), default=len(_SIZES))
+
+    return min(reversed(chain), key=rank)
 
 
 def with_gemini_key(settings: Settings, key: str) -> Settings:

@@ -47,6 +47,7 @@ class Settings:
     models: tuple[str, ...] = _setting((), values.models)
     context_window: tuple[tuple[str, int], ...] = _setting((), values.windows)
     thinking_level: str | None = _setting(None, values.one_of("minimal", "low", "medium", "high", "xhigh"))
+    second_reading: bool = _setting(True, values.switch)
 
     rpm: int = _setting(60, values.positive)
     tpm: int = _setting(1_000_000, values.positive)

@@ -101,6 +101,8 @@ class Tool(Generic[In, Out]):
     """Further slash commands, beside the one that every tool has if it reads code."""
     writes: Callable[[In], bool] = _never
     """Whether a call changes the user's files or saved results. If not given, `annotations` decides."""
+    fails: Callable[[Out], bool] = _never
+    """Whether a result makes its command exit with status 1."""
     text: Callable[[Out], str | None] | None = None
     """What an MCP client gets in place of the result as JSON."""
     error_prefix: str = ""

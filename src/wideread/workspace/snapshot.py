@@ -124,6 +124,10 @@ class Snapshot:
             self.note(_CHANGED_NOTE)
         return file
 
+    def has_changed(self, path: str) -> bool:
+        """Return True if a file is no longer as it was when the call began."""
+        return not self.reader.load(path, self.files[path])[1]
+
     def original(self, path: str) -> Original | None:
         return self.reader.original(self.load(path), self.files[path])
 

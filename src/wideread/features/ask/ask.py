@@ -1,20 +1,22 @@
 """`ask`: an answer about the repository, with checked citations."""
 
-from collections import Counter
-
 from pydantic import Field
 
-from wideread.checks.citations import check_citations
+from wideread.checks.citations import references_in
+from wideread.checks.prose import Prose
+from wideread.checks.report import Checked
 from wideread.consult.consultation import consult, dry_run, incomplete, receipt_of
-from wideread.consult.inquiry import Inquiry
+from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for
 from wideread.context.prompt import Task
-from wideread.domain.results import Citation, Result
+from wideread.domain.results import Citation, Problem, Result
+from wideread.features.ask.checking import checked_answer
 from wideread.features.ask.without_model import answer_without_model
 from wideread.models.chain import model_chain
 from wideread.toolkit.briefing import Briefed, briefed, method_for
 from wideread.toolkit.call import Call
 from wideread.toolkit.inquiring import inquiry_for
+from wideread.toolkit.problems import listed, summary_of, tally_of
 from wideread.toolkit.record import Annotations, Shortcut, Tool
 from wideread.toolkit.requests import FreeText, Modelled
 
@@ -24,6 +26,10 @@ Back each claim about the code with <cite path="PATH">text copied exactly from t
 or two whole lines that occur only once in the file. Each tag is checked and then replaced by its file \
 and line, so put it after the claim, do not count on the reader seeing the quote, and write no line \
 numbers yourself.
+Names in backticks are checked too: write a library's with its module, and follow one that you propose with \
+<new name="NAME"/>. Tag a claim about usages, so that we can test it: <unused symbol="NAME"/>, \
+<only symbol="NAME" in="PATHS OR FUNCTIONS"/>, or for a full list <all symbol="NAME" of="calls|uses"/>. \
+Add except="tests" if it leaves them out.
 """
 _NO_CHANGES = (
     "There are no changes to review in the files that may be read, so no model was asked. For committed "
@@ -35,6 +41,7 @@ class AskRequest(Briefed):
     """The arguments of `ask`."""
 
     question: FreeText = Field(description="What you want to know about the code. @path pins files.")
+    second_reading: bool | None = Field(None, description="false skips a model's check of each cited claim.")
 
 
 class Answer(Result):
@@ -42,11 +49,12 @@ class Answer(Result):
 
     answer: str = Field(description="Markdown.")
     complete: bool = Field(True, description="If false, the answer starts by saying why.")
+    problems: list[Problem] = []
     citations: list[Citation] = []
 
 
 def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
-    """Answer a question. With `for_ideas` the reply is never cached, and need cite nothing."""
+    """Answer a question. With `for_ideas` the reply is never cached, and only its places are checked."""
     chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
     with call.read(request) as index:
         task = briefed(task_for(call.redact(request.question, index.snapshot), method), request, call, index)
@@ -65,7 +73,10 @@ def ask(request: AskRequest, call: Call, *, for_ideas: bool = False) -> Answer:
             return _qualified(
                 Answer(answer=text, citations=citations, receipt=receipt_for(index.snapshot)), task
             )
-        return _qualified(_checked_answer(inquiry, should_cite=not for_ideas), task)
+        reads_twice = (
+            call.settings.second_reading if request.second_reading is None else request.second_reading
+        )
+        return _qualified(_ideas(inquiry) if for_ideas else _answer(inquiry, reads_twice=reads_twice), task)
 
 
 def ask_model(question: str, request: Modelled, call: Call) -> Answer:
@@ -86,23 +97,39 @@ def _qualified(answer: Answer, task: Task) -> Answer:
     return answer.model_copy(update={"answer": text, "complete": False})
 
 
-def _checked_answer(inquiry: Inquiry, *, should_cite: bool) -> Answer:
+def _answer(inquiry: Inquiry, *, reads_twice: bool) -> Answer:
+    consultation, checked = checked_answer(inquiry, consult(inquiry), reads_twice=reads_twice)
+    if not checked.citations:
+        inquiry.note("The answer cites nothing, so only its names were checked against the files.")
+    return _written(inquiry, consultation, checked, checked.problems)
+
+
+def _ideas(inquiry: Inquiry) -> Answer:
     consultation = consult(inquiry)
-    checked = check_citations(consultation.reply, inquiry.index.snapshot, consultation.plan.sent)
-    if should_cite and not checked.citations:
-        inquiry.note("The answer cites nothing, so none of it was checked against the files.")
+    prose = Prose(consultation.reply)
+    references = references_in(prose, inquiry.index.snapshot, consultation.plan.sent)
+    return _written(inquiry, consultation, Checked(prose, references, []), [])
+
+
+def _written(
+    inquiry: Inquiry, consultation: Consultation, checked: Checked, problems: list[Problem]
+) -> Answer:
+    shortfalls = [
+        *consultation.shortfalls,
+        *([f"the checks found {summary_of(problems)}"] if problems else []),
+    ]
     return Answer(
-        answer=f"{incomplete(consultation.shortfalls)}\n\n{checked.text}".strip(),
-        complete=not consultation.shortfalls,
+        answer=f"{incomplete(shortfalls)}\n\n{checked.text}".strip(),
+        complete=not shortfalls,
+        problems=problems,
         citations=checked.citations,
         receipt=receipt_of(inquiry, consultation),
     )
 
 
 def render(result: Answer) -> str:
-    statuses = Counter(citation.status for citation in result.citations if citation.status != "excerpt")
-    tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    return f"{result.answer}\n\nCitations: {tally}." if tally else result.answer
+    problems = f"Problems:\n{listed(result.problems)}" if result.problems else ""
+    return "\n\n".join(filter(None, (result.answer, problems, tally_of(result.citations))))
 
 
 TOOL = Tool(
@@ -110,7 +137,7 @@ TOOL = Tool(
     command="ask",
     summary=(
         "Ask a question about the repository. A large-context model reads it for you and gives a short "
-        "answer whose citations are checked against the files."
+        "answer whose citations, names and lists are checked against the files."
     ),
     request=AskRequest,
     result=Answer,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
-from wideread.checks.citations import citation_at
+from wideread.checks.references import citation_at
 from wideread.context.prompt import Task
 from wideread.domain.markdown import code_span, section
 from wideread.domain.results import Citation

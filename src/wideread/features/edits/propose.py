@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from wideread.checks.citations import check_citations
+from wideread.checks.citations import with_places
 from wideread.consult.consultation import dry_run, incomplete, receipt_of
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.receipts import nothing_to_read, receipt_for
@@ -152,7 +152,7 @@ def _summary(editing: Editing, shortfalls: tuple[str, ...]) -> str:
     warning = incomplete(shortfalls)
     if warning and edits:
         warning += " The edits here are only part of the change."
-    prose = check_citations("\n\n".join(editing.prose), inquiry.index.snapshot).text
+    prose = with_places("\n\n".join(editing.prose), inquiry.index.snapshot)
     summary = f"{warning}\n\n{prose}".strip() or f"{counted(len(edits), 'edit')}."
     if masked := [str(number) for number, edit in enumerate(edits, 1) if edit.is_masked]:
         summary += (

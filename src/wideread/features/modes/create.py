@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from wideread.checks.citations import check_citations
+from wideread.checks.citations import with_places
 from wideread.consult.consultation import consult, dry_run, receipt_of
 from wideread.consult.direct import ask_directly, direct_dry_run
 from wideread.consult.inquiry import Consultation, Inquiry
@@ -142,7 +142,7 @@ def _for_the_project(request: Consulting, hint: str, chain: list[Model], call: C
 
 def checked_mode(inquiry: Inquiry, consultation: Consultation) -> str:
     snapshot = inquiry.index.snapshot
-    text = check_citations(unwrapped(consultation.reply), snapshot, consultation.plan.sent).text
+    text = with_places(unwrapped(consultation.reply), snapshot, consultation.plan.sent)
     for shortfall in consultation.shortfalls:
         inquiry.note(f"The mode may be incomplete: {shortfall}.")
     if unknown := [

@@ -22,6 +22,7 @@ C = Language(
     "tree_sitter_c:language",
     symbols=lazy("c.symbols:SYMBOLS"),
     metrics=lazy("c.tables:METRICS"),
+    builtins=lazy("c.builtins:BUILTINS"),
     scopes=lazy("c.scopes:SCOPING"),
     entry_points=lazy("c.tables:ENTRY_POINTS"),
     review=lazy("c.tables:REVIEW"),

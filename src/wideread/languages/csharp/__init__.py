@@ -9,6 +9,7 @@ CSHARP = Language(
     "tree_sitter_c_sharp:language",
     symbols=lazy("csharp.tables:SYMBOLS"),
     metrics=lazy("csharp.tables:METRICS"),
+    builtins=lazy("csharp.builtins:BUILTINS"),
     scopes=lazy("csharp.scopes:SCOPING"),
     entry_points=lazy("csharp.tables:ENTRY_POINTS"),
     review=lazy("csharp.tables:REVIEW"),

@@ -9,6 +9,7 @@ GO = Language(
     "tree_sitter_go:language",
     symbols=lazy("go.tables:SYMBOLS"),
     metrics=lazy("go.tables:METRICS"),
+    builtins=lazy("go.builtins:BUILTINS"),
     scopes=lazy("go.scopes:SCOPING"),
     entry_points=lazy("go.tables:ENTRY_POINTS"),
     review=lazy("go.tables:REVIEW"),

@@ -9,6 +9,7 @@ JAVA = Language(
     "tree_sitter_java:language",
     symbols=lazy("java.tables:SYMBOLS"),
     metrics=lazy("java.tables:METRICS"),
+    builtins=lazy("java.builtins:BUILTINS"),
     scopes=lazy("java.scopes:SCOPING"),
     entry_points=lazy("java.tables:ENTRY_POINTS"),
     review=lazy("java.tables:REVIEW"),

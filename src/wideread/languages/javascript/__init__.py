@@ -9,6 +9,7 @@ JAVASCRIPT = Language(
     "tree_sitter_javascript:language",
     symbols=lazy("javascript.symbols:SYMBOLS"),
     metrics=lazy("javascript.tables:METRICS"),
+    builtins=lazy("javascript.builtins:BUILTINS"),
     scopes=lazy("javascript.scopes:SCOPING"),
     entry_points=lazy("javascript.tables:ENTRY_POINTS"),
     review=lazy("javascript.tables:REVIEW"),

@@ -10,6 +10,7 @@ KOTLIN = Language(
     "tree_sitter_kotlin:language",
     symbols=lazy("kotlin.tables:SYMBOLS"),
     metrics=lazy("kotlin.tables:METRICS"),
+    builtins=lazy("kotlin.builtins:BUILTINS"),
     scopes=lazy("kotlin.scopes:SCOPING"),
     entry_points=lazy("kotlin.tables:ENTRY_POINTS"),
     review=lazy("kotlin.tables:REVIEW"),

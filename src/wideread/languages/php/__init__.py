@@ -9,6 +9,7 @@ PHP = Language(
     "tree_sitter_php:language_php",
     symbols=lazy("php.tables:SYMBOLS"),
     metrics=lazy("php.tables:METRICS"),
+    builtins=lazy("php.builtins:BUILTINS"),
     scopes=lazy("php.scopes:SCOPING"),
     review=lazy("php.tables:REVIEW"),
     security=lazy("php.tables:SECURITY"),

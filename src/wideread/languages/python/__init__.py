@@ -9,6 +9,7 @@ PYTHON = Language(
     "tree_sitter_python:language",
     symbols=lazy("python.symbols:SYMBOLS"),
     metrics=lazy("python.tables:METRICS"),
+    builtins=lazy("python.builtins:BUILTINS"),
     scopes=lazy("python.scopes:SCOPING"),
     entry_points=lazy("python.tables:ENTRY_POINTS"),
     review=lazy("python.tables:REVIEW"),

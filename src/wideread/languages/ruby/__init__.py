@@ -9,6 +9,7 @@ RUBY = Language(
     "tree_sitter_ruby:language",
     symbols=lazy("ruby.tables:SYMBOLS"),
     metrics=lazy("ruby.tables:METRICS"),
+    builtins=lazy("ruby.builtins:BUILTINS"),
     scopes=lazy("ruby.scopes:SCOPING"),
     entry_points=lazy("ruby.tables:ENTRY_POINTS"),
     review=lazy("ruby.tables:REVIEW"),

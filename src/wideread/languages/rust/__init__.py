@@ -9,6 +9,7 @@ RUST = Language(
     "tree_sitter_rust:language",
     symbols=lazy("rust.tables:SYMBOLS"),
     metrics=lazy("rust.tables:METRICS"),
+    builtins=lazy("rust.builtins:BUILTINS"),
     scopes=lazy("rust.scopes:SCOPING"),
     entry_points=lazy("rust.tables:ENTRY_POINTS"),
     review=lazy("rust.tables:REVIEW"),

@@ -12,6 +12,7 @@ SWIFT = Language(
     "tree_sitter_swift:language",
     symbols=lazy("swift.tables:SYMBOLS"),
     metrics=lazy("swift.tables:METRICS"),
+    builtins=lazy("swift.builtins:BUILTINS"),
     grammar_gaps=(EMPTY_TUPLE,),
 )
 LANGUAGES = (SWIFT,)

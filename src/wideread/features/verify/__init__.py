@@ -1,0 +1,1 @@
+"""`verify`: the checks on an answer, for a text that anyone wrote."""
