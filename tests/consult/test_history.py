@@ -58,6 +58,53 @@ def test_secrets_are_masked_in_old_lines_and_in_messages(project, gemini):
     assert PASSWORD not in told
 
 
+def test_a_secret_from_outside_the_target_is_masked_in_a_message(project, gemini):
+    other = "Qw7rT5yU3iO1pA"
+    outside = {".env": f"DB_PASSWORD={other}\n", "conf.py": f'password = "{PASSWORD}"\n'}
+    commit(project, f"Use {PASSWORD} and {other}", {"app/a.py": version("pass")} | outside)
+    assert "Use [REDACTED] and [REDACTED]\n" in history(project, gemini, target="app")
+
+
+MOVED = "def retry():\n    wait_for_the_bank(seconds=3)\n    return ask_the_bank_again()\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"b.py": REST + MOVED}, {"b.py": REST, "a.py": MOVED}),
+        ({"b.py": MOVED + REST, "a.py": "x = 1\n"}, {"b.py": REST, "a.py": "x = 1\n" + MOVED}),
+        ({"a.py": REST + MOVED}, {"a.py": MOVED + REST}),
+    ],
+)
+def test_lines_are_followed_to_where_they_were_moved_from(project, gemini, before, after):
+    commit(project, "The bank is slow\n\nSigned-off-by: A <a@example.com>", before)
+    commit(project, "Tidy", after)
+    told = history(project, gemini)
+    assert told.index("The bank is slow") < told.index("Tidy")
+    assert "example.com" not in told
+
+
+@pytest.mark.parametrize("hidden", ["today", "then"])
+def test_lines_are_not_followed_into_a_hidden_file(project, gemini, hidden):
+    rule = {".mcpignore": "vault.py\n"}
+    commit(project, "Zebra", {"vault.py": REST + MOVED} | (rule if hidden == "then" else {}))
+    commit(project, "Tidy", {"vault.py": REST, "a.py": MOVED})
+    commit(project, "Rules", rule if hidden == "today" else {".mcpignore": ""})
+    told = history(project, gemini)
+    assert [word for word in ("Tidy", "Zebra", "vault") if word in told] == ["Tidy"]
+
+
+def test_a_merge_that_only_joins_two_changes_is_not_told(project, gemini):
+    commit(project, "First", {"a.py": "one = 1\n" + REST + "two = 1\n"})
+    project.git("checkout", "-qb", "side")
+    commit(project, "Top", {"a.py": "one = 2\n" + REST + "two = 1\n"})
+    project.git("checkout", "-q", "-")
+    commit(project, "Bottom", {"a.py": "one = 1\n" + REST + "two = 2\n"})
+    project.git("merge", "-qm", "Merged", "side")
+    told = history(project, gemini, "")
+    assert [word for word in ("First", "Top", "Bottom", "Merged") if word not in told] == ["Merged"]
+
+
 @pytest.mark.parametrize("hidden", ["today", "then"])
 def test_the_past_under_a_hidden_name_is_not_told(project, gemini, hidden):
     rule = {".mcpignore": "vault.py\n"}

@@ -154,7 +154,7 @@ def test_a_need_cannot_reach_what_is_off_limits(project, gemini, tmp_path):
     gemini.replies("".join(f'<need path="{path}"/>' for path in wanted), "Cannot tell.")
     result = project.ask(excludePatterns=["x.txt"])
     assert "zebra" not in gemini.requests[1].user
-    assert "Refused 5" in result["receipt"]["notes"][0]
+    assert "Refused 5" in " ".join(result["receipt"]["notes"])
 
 
 @pytest.mark.parametrize(("depth", "rounds"), [("moderate", 4), ("deep", 8)])
@@ -169,7 +169,8 @@ def test_the_last_round_must_answer(large, gemini, depth, rounds):
 def test_a_model_that_only_ever_asks_gives_no_answer(large, gemini):
     gemini.replies('<need path="pkg/m59.py"/>')
     assert large.error("ask", question="q")["type"] == "EMPTY_REPLY"
-    assert len(gemini.requests) == 5
+    # A round of nothing but repeats is the last.
+    assert ["No more can be" in request.user for request in gemini.requests] == [False, False, True]
     gemini.replies("Now I know.")
     assert large.ask("q")["answer"] == "Now I know."
 

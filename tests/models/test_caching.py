@@ -143,6 +143,23 @@ def test_two_questions_mark_the_same_prefix_under_the_same_key(shop, openai):
     assert first.body["prompt_cache_key"] == second.body["prompt_cache_key"]
 
 
+@pytest.mark.parametrize(("model", "mark"), [("claude-opus-5-6", CLAUDE), ("gpt-5.6", GPT)])
+def test_each_round_is_marked_where_the_one_before_ended_in_a_mark(shop, openai, model, mark):
+    openai.replies(*(f'<search text="{number}"/>' for number in range(4)), "Done.")
+    shop.ask(model=f"openai:{model}")
+    assert len(openai.requests) == 5
+    for earlier, later in pairwise(openai.requests):
+        assert earlier.parts[-1] == later.parts[-2] == earlier.parts[-1] | mark
+
+
+def test_input_that_a_proxy_counts_apart_as_cached_is_not_taken_for_a_cut_prompt(shop, openai):
+    usage = {"prompt_tokens": 200, "cache_read_input_tokens": 7001, "cache_creation_input_tokens": 900}
+    last = {"choices": [], "usage": usage | {"completion_tokens": 7}}
+    openai.replies(fake_openai.stream(fake_openai.chunk("Done.", "stop"), last))
+    receipt = shop.write({"b.py": "total = 1\n" * 3000}).ask()["receipt"]
+    assert (receipt["requests"], receipt["tokensUsed"], receipt["cachedTokens"]) == (1, 8108, 7001)
+
+
 def test_a_server_that_refuses_the_marks_is_asked_without_them(openai):
     openai.replies(fake_openai.failure(400, "Unknown parameter: 'prompt_cache_options'."), "Done.")
     assert sent(openai, "gpt-5.6").body["messages"][1]["content"] == PROMPT.user

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from wideread.consult.focus import FocusedReading
 from wideread.consult.inquiry import Consultation, Inquiry
+from wideread.consult.lookups.guesses import for_the_caller
 from wideread.consult.receipts import DRY_RUN_NOTE, receipt_for, spent_by
 from wideread.consult.requester import Usage
 from wideread.consult.sweep import Sweep
+from wideread.consult.transcript import Transcript
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.results import Receipt
 
@@ -32,7 +34,8 @@ def try_to_consult(inquiry: Inquiry) -> Consultation:
             consultation = reading.run()
         inquiry.progress.report("Checking the reply", 92)
     except WidereadError as error:
-        consultation = Consultation(plan=reading.plan, failure=error)
+        transcript = reading.transcript if isinstance(reading, FocusedReading) else None
+        consultation = Consultation(plan=reading.plan, failure=error, transcript=transcript)
     inquiry.draw_on(consultation.plan)
     return replace(consultation, usage=inquiry.requester.usage.since(before))
 
@@ -84,8 +87,11 @@ def receipt_of(inquiry: Inquiry, consultation: Consultation) -> Receipt:
     # A model whose cached reply is the answer was not passed over.
     fallbacks = [fallback for fallback in route.fallbacks if sender.requests or fallback.model != model]
     models = {"model": model, "fallbacks": fallbacks}
-    answered = consultation.transcript.answered if consultation.transcript else ()
-    lookups = {"lookups": list(dict.fromkeys(map(str, answered)))}
+    transcript = consultation.transcript or Transcript()
+    answered = (for_the_caller(lookup, inquiry.requester) for lookup in transcript.answered)
+    lookups = {"lookups": list(dict.fromkeys(answered))}
+    if refused := len(set(transcript.refused)):
+        notes.append(f"Refused {refused} of the model's look-ups: malformed, missing or left out.")
     receipt = receipt_for(inquiry.index.snapshot, consultation.plan, notes)
     return receipt.model_copy(update=usage | models | lookups)
 

@@ -3,9 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from wideread.checks.tags import Lookup, split_lookups
+from wideread.checks.tags import Lookup
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.lookups.answers import with_answers
+from wideread.consult.lookups.guesses import for_the_caller, sparing_guesses
+from wideread.consult.lookups.tags import lookups_in
 from wideread.consult.transcript import Transcript, room_for_follow_on, room_for_opening
 from wideread.context.blocks import tokens_of
 from wideread.context.choice import cost_of
@@ -26,6 +28,7 @@ class FocusedReading:
 
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
+        self._requester = sparing_guesses(inquiry.requester)
         self._transcript = Transcript()
         self._has_code = True
         self._follow_on_room = 0
@@ -34,6 +37,10 @@ class FocusedReading:
     def plan(self) -> Plan:
         """What the latest request shows."""
         return self._transcript.plan
+
+    @property
+    def transcript(self) -> Transcript:
+        return self._transcript
 
     def rehearse(self) -> int:
         """Plan, and give the input tokens of the first request."""
@@ -60,8 +67,8 @@ class FocusedReading:
         inquiry = self._inquiry
         most_rounds = _ROUNDS_WHEN_DEEP if inquiry.budget.depth == "deep" else _ROUNDS
         while lookups and not (transcript := self._transcript).is_closed:
-            room, is_last = transcript.room - self._follow_on_room, transcript.rounds + 1 == most_rounds
-            longer = with_answers(transcript, lookups, inquiry, room, is_last=is_last)
+            room, rounds_left = transcript.room - self._follow_on_room, most_rounds - transcript.rounds - 1
+            longer = with_answers(transcript, lookups, inquiry, room, rounds_left)
             if longer.room < 0:
                 break
             self._transcript = longer
@@ -77,7 +84,7 @@ class FocusedReading:
 
     def _round(self) -> tuple[Consultation, list[Lookup]]:
         """Return an answer, and what the model wants looked up."""
-        reply, lookups = split_lookups(self._inquiry.route.attempt(self._ask))
+        reply, lookups = lookups_in(self._inquiry.route.attempt(self._ask))
         return Consultation(reply, self.plan, transcript=self._transcript), lookups
 
     def _settles_for(self, reply: str, error: WidereadError) -> bool:
@@ -94,12 +101,12 @@ class FocusedReading:
             with suppress(ModelFailure):
                 if inquiry.budget.within(other) != inquiry.budget.within(limit):
                     transcript = self._fitted(other)
-                    if (cached := inquiry.requester.reuse(transcript.prompt)) is not None:
+                    if (cached := self._requester.reuse(transcript.prompt)) is not None:
                         self._transcript = transcript
                         return cached
         self._transcript = self._fitted(limit)
         inquiry.progress.report(f"Waiting for {model.name}", 40)
-        return inquiry.requester.ask(model, self._transcript.prompt, inquiry.progress)
+        return self._requester.ask(model, self._transcript.prompt, inquiry.progress)
 
     def _fitted(self, limit: int) -> Transcript:
         """Return the transcript for a model's limit. Only another limit plans its opening anew, and keeps its turns."""
@@ -120,7 +127,8 @@ class FocusedReading:
         inquiry = self._inquiry
         inquiry.requester.forget()
         rounds = counted(self._transcript.rounds, "round")
-        wanted = f"After {rounds} of look-ups the model still wanted: {some_of(list(map(str, lookups)))}."
+        named = some_of([for_the_caller(lookup, inquiry.requester) for lookup in lookups])
+        wanted = f"After {rounds} of look-ups the model still wanted: {named}."
         if not answer.reply.strip():
             raise WidereadError(
                 Cause.EMPTY_REPLY, f"{wanted} It gave no answer.", suggestion="Narrow the request."

@@ -11,7 +11,7 @@ from wideread.domain.text import tokens_in
 from wideread.models.interface import Prompt
 
 _LOOKUP_SHARE = 0.12
-_MOST_FOR_LOOKUPS = 60_000
+MOST_FOR_LOOKUPS = 60_000
 _FOLLOW_ON_SHARE = 0.07
 # A message of 1,500 tokens, and a reply of ordinary length.
 _MOST_FOR_FOLLOW_ON = 2_500
@@ -28,7 +28,7 @@ def room_for_opening(room: int, everything: int) -> int:
     most = room - max(_LEAST_KEPT, room_for_follow_on(room))
     if everything <= most:
         return most
-    return min(most, room - room_for_follow_on(room) - min(int(room * _LOOKUP_SHARE), _MOST_FOR_LOOKUPS))
+    return min(most, room - room_for_follow_on(room) - min(int(room * _LOOKUP_SHARE), MOST_FOR_LOOKUPS))
 
 
 def room_for_follow_on(room: int) -> int:
@@ -49,6 +49,7 @@ class Transcript:
     is_closed: bool = False
     """Whether the model has been told that it can look up no more."""
     answered: tuple[Lookup, ...] = ()
+    refused: tuple[Lookup, ...] = ()
     whole: tuple[str, ...] = ()
     """The files that look-ups showed whole."""
     glimpsed: tuple[str, ...] = ()
@@ -58,7 +59,7 @@ class Transcript:
     def prompt(self) -> Prompt:
         """The whole text, with a break for a provider's cache at the end of each round."""
         texts = (self.opening.user, *self.turns)
-        ends = tuple(accumulate(map(len, texts))) if self.turns else ()
+        ends = accumulate(map(len, texts))
         return replace(self.opening, user="".join(texts), breaks=(*self.opening.breaks, *ends))
 
     @property

@@ -48,7 +48,7 @@ class Completion:
         self.finish = str(choice.get("finish_reason") or "") or self.finish
         self._add_message(choice.get("delta") or choice.get("message") or {})
         usage = chunk.get("usage") or {}
-        self.input_tokens = count_in(usage, "prompt_tokens") or self.input_tokens
+        self.input_tokens = _input_in(usage) or self.input_tokens
         self.output_tokens = count_in(usage, "completion_tokens") or self.output_tokens
         if (cached := _cached_in(usage)) is not None:
             self.cached_tokens = cached
@@ -64,6 +64,13 @@ class Completion:
 
 def count_in(parent: Any, key: str) -> int | None:
     return count_given(parent, key) or None
+
+
+def _input_in(usage: Any) -> int:
+    """Anthropic counts cached input apart. If a proxy passes that on, the prompt would seem to have been cut."""
+    counted = count_in(usage, "prompt_tokens") or 0
+    read, written = (count_in(usage, f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
+    return counted + read + written if counted < read + written else counted
 
 
 def _cached_in(usage: Any) -> int | None:

@@ -6,10 +6,11 @@ from wideread.checks.tags import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.files import need
 from wideread.consult.lookups.found import Found, Refusal
+from wideread.consult.lookups.guesses import for_the_caller
 from wideread.consult.lookups.history import history
 from wideread.consult.lookups.search import search
 from wideread.consult.lookups.usages import usages
-from wideread.consult.transcript import Transcript
+from wideread.consult.transcript import MOST_FOR_LOOKUPS, Transcript
 from wideread.context.blocks import Block, tokens_of
 from wideread.context.plan import Plan
 from wideread.domain.text import counted, tokens_in
@@ -19,45 +20,44 @@ _KINDS = {"need": need, "search": search, "usages": usages, "history": history}
 _MOST_IN_A_ROUND = 20
 _SUMMARY_TOKENS = 60
 _LEAST_FOR_A_ROUND = 200
-_GO_ON = "Those are your look-ups. Do the task now, or look up more."
-_LAST = "No more can be looked up. Do the task now, with what you have."
+_GO_ON = "Those are your look-ups. Do the task above now, or look up more ({} left)."
+_LAST = "No more can be looked up. Do the task above now, and say what you could not settle."
 
 
 def with_answers(
-    transcript: Transcript, lookups: list[Lookup], inquiry: Inquiry, room: int, *, is_last: bool
+    transcript: Transcript, lookups: list[Lookup], inquiry: Inquiry, room: int, rounds_left: int
 ) -> Transcript:
-    """Append the answers, in at most `room` tokens. A round that leaves no room for another is the last."""
+    """Append the answers, in at most `room` tokens. `rounds_left` may follow, if they can be had and are of use."""
     room -= tokens_in(f"\n\n{_LAST} {_unanswered(len(lookups))}")
+    is_repeating = {*lookups} <= {*transcript.answered, *transcript.refused}
     # Lists share the room. Files come after them, as a file is of little use unless it is whole.
     ordered = sorted(lookups[:_MOST_IN_A_ROUND], key=lambda lookup: lookup.kind == "need")
     blocks: list[Block] = []
-    answered = refused = 0
+    answered = 0
     for lookup in ordered:
-        inquiry.progress.report(f"Looking up: {lookup}")
+        inquiry.progress.report(f"Looking up: {for_the_caller(lookup, inquiry.requester)}")
         share = room if lookup.kind == "need" else room // min(len(ordered) - answered + 1, 4)
         share -= Block("lookup", f"{lookup}: ").tokens + _SUMMARY_TOKENS
         try:
-            found, is_refused = _answer(lookup, transcript, inquiry, max(0, share)), False
+            found = _answer(lookup, transcript, inquiry, max(0, share))
+            longer = _having_shown(transcript, lookup, found, inquiry.index.snapshot)
         except Refusal as refusal:
-            found, is_refused = Found(str(refusal)), True
+            found, longer = Found(str(refusal)), replace(transcript, refused=(*transcript.refused, lookup))
         answer = [Block("lookup", f"{lookup}: {found.summary}"), *found.blocks]
-        if tokens_of(answer) > room:
-            continue
-        blocks, room, answered = blocks + answer, room - tokens_of(answer), answered + 1
-        if is_refused:
-            refused += 1
-        else:
-            transcript = _having_shown(transcript, lookup, found, inquiry.index.snapshot)
-        inquiry.draw_on(Plan(glimpsed=found.paths))
-    if refused:
-        inquiry.note(f"Refused {refused} of the model's look-ups: malformed, missing or left out.")
-    is_last = is_last or room < _LEAST_FOR_A_ROUND
-    words = f"{_unanswered(len(lookups) - answered)}{_LAST if is_last else _GO_ON}"
-    return replace(transcript.saying(blocks, words), rounds=transcript.rounds + 1, is_closed=is_last)
+        if tokens_of(answer) <= room:
+            transcript, blocks, answered = longer, blocks + answer, answered + 1
+            room -= tokens_of(answer)
+            inquiry.draw_on(Plan(glimpsed=found.paths))
+    is_last = not rounds_left or is_repeating or room < _LEAST_FOR_A_ROUND
+    is_last = is_last or not _can_pay_twice(transcript.saying(blocks, _LAST), inquiry)
+    advice = _LAST if is_last else _GO_ON.format(counted(rounds_left, "round"))
+    longer = transcript.saying(blocks, _unanswered(len(lookups) - answered) + advice)
+    return replace(longer, rounds=transcript.rounds + 1, is_closed=is_last)
 
 
 def _answer(lookup: Lookup, transcript: Transcript, inquiry: Inquiry, tokens: int) -> Found:
-    paths = inquiry.index.snapshot.find(lookup.path) if lookup.kind == "need" else []
+    # Files are sent without line numbers, so lines that are asked for by number are sent even from a whole file.
+    paths = inquiry.index.snapshot.find(lookup.path) if lookup.kind == "need" and not lookup.lines else []
     if len(paths) == 1 and paths[0] in transcript.plan.whole:
         return Found("The whole file is above.")
     if lookup in transcript.answered:
@@ -73,6 +73,13 @@ def _having_shown(transcript: Transcript, lookup: Lookup, found: Found, snapshot
         # A history may be of a name that the file no longer has.
         glimpsed=(*transcript.glimpsed, *(path for path in found.paths if path in snapshot.files)),
     )
+
+
+def _can_pay_twice(transcript: Transcript, inquiry: Inquiry) -> bool:
+    """Return True if the spending caps allow this request, and one more in which the model could answer."""
+    allowance, tokens = inquiry.requester.sender.allowance, transcript.prompt.tokens
+    with_more_answers = min(transcript.budget, tokens + MOST_FOR_LOOKUPS)
+    return not allowance.refusal(allowance.expected(inquiry.route.model, tokens + with_more_answers))
 
 
 def _unanswered(count: int) -> str:

@@ -4,10 +4,12 @@ import re
 
 from wideread.checks.tags import Lookup
 from wideread.consult.inquiry import Inquiry
-from wideread.consult.lookups.found import Entry, Found, Refusal, file_meant, lines_meant, listed
+from wideread.consult.lookups.found import Entry, Found, Refusal, file_meant, files_under, lines_meant, listed
 from wideread.context.blocks import tokens_of
 from wideread.context.choice import Choice, Lines, cost_of
 from wideread.domain.source import SourceFile
+from wideread.domain.symbols import Symbol
+from wideread.domain.text import some_of
 from wideread.index.index import Index
 
 _MOST_OPENING_TOKENS = 1_000
@@ -17,7 +19,12 @@ _PREAMBLE = re.compile(r"\s*(?:@|#|//|/\*|\*|\[\w)")
 
 def need(lookup: Lookup, inquiry: Inquiry, tokens: int) -> Found:
     index = inquiry.index
-    path = file_meant(lookup.path, index.snapshot)
+    is_a_file = lookup.symbol or not lookup.path or index.snapshot.find(lookup.path)
+    if not is_a_file and (paths := files_under(lookup.path, index.snapshot)):
+        # A name is no part of its file, so the entries are from none.
+        names = (Entry("", path) for path in paths)
+        return listed("files", "Ask for any of these files.", names, len(paths), tokens)._replace(paths=())
+    path = path_meant(lookup, index)
     choice = Choice(index.snapshot, {path: cost_of(index.snapshot, path)}, tokens)
     if lookup.symbol or lookup.lines:
         return _parts(runs_meant(lookup, choice.file(path), index), choice)
@@ -31,16 +38,38 @@ def need(lookup: Lookup, inquiry: Inquiry, tokens: int) -> Found:
     return Found(summary, tuple(choice.blocks), tuple(choice.parts))
 
 
+def path_meant(lookup: Lookup, index: Index) -> str:
+    """Return the file that a look-up names, or else the one that defines its symbol."""
+    if lookup.path:
+        return file_meant(lookup.path, index.snapshot)
+    if not lookup.symbol:
+        raise Refusal("Give a path, a symbol or both.")
+    name = _dotted(lookup.symbol)
+    namesakes = index.definitions(name.rpartition(".")[2])
+    paths = sorted({path for path, found in namesakes if _fits(found, name)})
+    if len(paths) != 1:
+        raise Refusal(f"Give its path: {some_of(paths, 5)}." if paths else "No file defines it. Try search.")
+    return paths[0]
+
+
 def runs_meant(lookup: Lookup, file: SourceFile, index: Index) -> list[Lines]:
     """Return the lines that a look-up names, or those of each definition that fits its symbol."""
     if not lookup.symbol:
         return [Lines(file.path, *lines_meant(lookup.lines, file))]
-    name = re.sub(r"::|#|->", ".", lookup.symbol.strip().removesuffix("()"))
-    fitting = [found for found in index.symbols(file.path) if f".{found.qualified_name}".endswith(f".{name}")]
+    name = _dotted(lookup.symbol)
+    fitting = [found for found in index.symbols(file.path) if _fits(found, name)]
     if not fitting:
         raise Refusal("That file does not define it. Try usages or search.")
     exact = [found for found in fitting if found.qualified_name == name]
     return [Lines(file.path, _top_of(file, found.line), found.end_line) for found in exact or fitting]
+
+
+def _dotted(symbol: str) -> str:
+    return re.sub(r"::|#|->", ".", symbol.strip().removesuffix("()"))
+
+
+def _fits(symbol: Symbol, name: str) -> bool:
+    return f".{symbol.qualified_name}".endswith(f".{name}")
 
 
 def _top_of(file: SourceFile, line: int) -> int:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from wideread.context.blocks import Block, tags_cost
@@ -33,9 +35,12 @@ class Entry(NamedTuple):
 
     path: str
     text: str
+    line: int = 0
 
 
-def listed(tag: str, summary: str, entries: Iterable[Entry], total: int, tokens: int) -> Found:
+def listed(
+    tag: str, summary: str, entries: Iterable[Entry], total: int, tokens: int, *, by_place: bool = False
+) -> Found:
     """Return as many of the first entries as fit, and say how many of the `total` that is."""
     room = min(tokens, _MOST_LIST_TOKENS) - tags_cost(tag)
     kept = []
@@ -46,6 +51,9 @@ def listed(tag: str, summary: str, entries: Iterable[Entry], total: int, tokens:
         kept.append(entry)
     if len(kept) < total:
         summary += f" Only the first {len(kept):,} of {total:,} fit."
+    if by_place:
+        files = {path: number for number, path in enumerate(dict.fromkeys(entry.path for entry in kept))}
+        kept.sort(key=lambda entry: (files[entry.path], entry.line))
     blocks = (Block(tag, "\n".join(entry.text for entry in kept)),) if kept else ()
     return Found(summary, blocks, tuple(dict.fromkeys(entry.path for entry in kept)))
 
@@ -54,7 +62,8 @@ def line_entry(file: SourceFile, number: int, about: str = "", column: int = 0) 
     """Return a line with its place. Of a long line, it gives the stretch around `column`."""
     line = file.excerpt(number, number)
     start = max(0, min(column - _LINE_CHARACTERS // 2, len(line) - _LINE_CHARACTERS))
-    return Entry(file.path, f"{file.path}:{number}{about}: {line[start : start + _LINE_CHARACTERS].strip()}")
+    stretch = line[start : start + _LINE_CHARACTERS].strip()
+    return Entry(file.path, f"{file.path}:{number}{about}: {stretch}", number)
 
 
 def file_meant(written: str, snapshot: Snapshot) -> str:
@@ -62,7 +71,20 @@ def file_meant(written: str, snapshot: Snapshot) -> str:
     paths = snapshot.find(written) if written else []
     if len(paths) == 1:
         return paths[0]
-    raise Refusal(f"It could be {some_of(paths, 3)}." if paths else "No such file is available.")
+    if paths:
+        raise Refusal(f"It could be {some_of(paths, 5)}.")
+    name = PurePosixPath(snapshot.relative(written)).name
+    namesakes = snapshot.find(name) if name else []
+    hint = f" Did you mean {some_of(namesakes, 3)}?" if namesakes else ""
+    raise Refusal(f"No such file is available.{hint}")
+
+
+def files_under(written: str, snapshot: Snapshot) -> list[str]:
+    """Return the files in a folder, or those that a glob matches."""
+    folder = snapshot.relative(written).rstrip("/")
+    if "*" in folder:
+        return [path for path in snapshot.files if fnmatchcase(path, folder.replace("**/", "*"))]
+    return [path for path in snapshot.files if folder in ("", ".") or path.startswith(f"{folder}/")]
 
 
 def lines_meant(written: str, file: SourceFile) -> tuple[int, int]:

@@ -4,16 +4,21 @@
 """
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from wideread.formats.diff import Row, lines_of, rows_of
+from wideread.formats.diff import Row, lines_of, matching_lines, rows_of
 from wideread.workspace.changes.contents import Contents, Side, Text
 from wideread.workspace.changes.plumbing import FILE, Version
 
 _MOST_VERSIONS = 1_000
 _MOST_BYTES = 64 * 2**20
+_MOST_SOURCES = 40
+# Fewer characters could be in two places by chance.
+_LEAST_MOVED = 40
 _TOO_FAR = "Older commits were not read."
 _OFF_LIMITS = "Their earlier past is not available."
 
@@ -68,8 +73,14 @@ class Tracer:
             diffs = {parent: _rows_on(old, new, lines) for parent, old in olds.items()}
             # A merge that took the lines from one parent did not shape them.
             same = [parent for parent, rows in diffs.items() if all(row.sign == " " for row in rows)]
-            if not same:
-                yield Step(commit, next(iter(olds.values()), None), new, next(iter(diffs.values()), []))
+            if not same and _has_its_own_change(list(diffs.values())):
+                rows = next(iter(diffs.values()), [])
+                are_all_new = not any(row.sign == " " and re.search(r"\w", row.text) for row in rows)
+                may_have_moved = are_all_new and len(parents) < 2 and commit != child
+                yield Step(commit, next(iter(olds.values()), None), new, rows)
+                if may_have_moved and (origin := self._moved_from(commit, new, lines)):
+                    yield from self._steps(commit, *origin, f"{commit}^", origin[0].path)
+                    continue
             for parent in same[:1] or diffs:
                 earlier = [*pending.get(parent, ()), *(row.old for row in diffs[parent] if row.sign != "+")]
                 if earlier:
@@ -103,14 +114,48 @@ class Tracer:
             commit: text for commit, side in sides.items() if isinstance(text := read[side], Text)
         }
 
+    def _moved_from(self, commit: str, new: Text, lines: range) -> tuple[Text, range] | None:
+        """Return the file and the place from which a commit cut most of the lines that it added."""
+        options = ("-r", "-z", "--name-only", "--no-renames", "--diff-filter=DM", "--no-commit-id")
+        changed = map(self._from_root, self._git.records("diff-tree", *options, commit, "--"))
+        kindred = [path for path in changed if PurePosixPath(path).suffix == PurePosixPath(new.path).suffix]
+        arrived = lines_of(new.plain)[lines.start : lines.stop]
+        for path in filter(self._may_read, kindred[:_MOST_SOURCES]):
+            texts = self._texts([f"{commit}^", commit], path)
+            old, left = texts.get(f"{commit}^"), texts.get(commit)
+            if old and (place := _place_of(arrived, old.plain, left.plain if left else "")):
+                return old, place
+        return None
+
     def _renamed_from(self, commit: str, path: str) -> str | None:
         """Return the name that a commit took from a file, relative to the root even if it lies outside."""
         options = ("-r", "-z", "-M", "--name-status", "--diff-filter=R", "--no-commit-id")
         fields = self._git.records("diff-tree", *options, commit, "--")
         source = dict(zip(fields[2::3], fields[1::3], strict=True)).get(self.from_top(path))
-        return source and os.path.relpath(self._git.top / source, self._contents.reader.root).replace(
-            os.sep, "/"
-        )
+        return source and self._from_root(source)
+
+    def _from_root(self, path: str) -> str:
+        return os.path.relpath(self._git.top / path, self._contents.reader.root).replace(os.sep, "/")
+
+
+def _has_its_own_change(diffs: list[list[Row]]) -> bool:
+    """Return False for a merge whose every line comes from one of its parents."""
+    added = [{row.new for row in rows if row.sign == "+"} for rows in diffs]
+    return len(diffs) < 2 or bool(set.intersection(*added))
+
+
+def _place_of(arrived: list[str], before: str, after: str) -> range | None:
+    """Return where most of these lines were among those that a file lost, whatever their indentation."""
+    lost = [row for row in rows_of(lines_of(before), lines_of(after)) if row.sign == "-"]
+    wanted = [line.strip() for line in arrived if line.strip()]
+    pairs = matching_lines([row.text.strip() for row in lost], wanted)
+    size = sum(len(wanted[number]) for _, number in pairs)
+    if size < _LEAST_MOVED or 2 * size < sum(map(len, wanted)):
+        return None
+    # A common line may have matched far from the rest.
+    places = [lost[number].old for number, _ in pairs]
+    near = [place for place in places if abs(place - places[len(places) // 2]) <= len(arrived)]
+    return range(near[0], near[-1] + 1)
 
 
 def _rows_on(old: Text, new: Text, lines: range) -> list[Row]:
