@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -32,7 +33,7 @@ def checked(project, gemini):
     def check(reply):
         gemini.replies(reply)
         result = project.ask(fresh=True)
-        return result["answer"], [
+        return re.sub(r"INCOMPLETE: .*\n\n", "", result["answer"]), [
             (c["path"], c["line"], c["endLine"], c["status"]) for c in result["citations"]
         ]
 
@@ -100,12 +101,13 @@ def test_an_unclosed_tag_does_not_swallow_the_next(checked):
 @pytest.mark.parametrize(
     ("prose", "shown", "expected"),
     [
-        ("(src/app.py:4).", "(src/app.py:4).", ("src/app.py", 4, 4, "verified")),
-        ("`src/app.py:4-11`", "`src/app.py:4-11`", ("src/app.py", 4, 11, "verified")),
-        (f"in ({ROUTE}:1)", f"in ({ROUTE}:1)", (ROUTE, 1, 1, "verified")),
-        ("`my notes.md:2`", "`my notes.md:2`", ("my notes.md", 2, 2, "verified")),
-        ("`x` in src/db.py:2`y`", "`x` in src/db.py:2`y`", ("src/db.py", 2, 2, "verified")),
-        ("app.py:4", "src/app.py:4", ("src/app.py", 4, 4, "moved")),
+        ("`handler` (src/app.py:4).", "`handler` (src/app.py:4).", ("src/app.py", 4, 4, "verified")),
+        ("`src/app.py:4-11`", "`src/app.py:4-11`", ("src/app.py", 4, 11, "unchecked")),
+        (f"`Page` ({ROUTE}:1)", f"`Page` ({ROUTE}:1)", (ROUTE, 1, 1, "verified")),
+        ("`my notes.md:2`", "`my notes.md:2`", ("my notes.md", 2, 2, "unchecked")),
+        ("`pool` in src/db.py:2`y`", "`pool` in src/db.py:2`y`", ("src/db.py", 2, 2, "verified")),
+        ("`handler`: app.py:4", "`handler`: src/app.py:4", ("src/app.py", 4, 4, "moved")),
+        ("`pool`: db.py:1", "`pool`: src/db.py:1", ("src/db.py", 1, 1, "moved")),
         ("db.py:1", "db.py:1 [ambiguous]", ("lib/db.py", 1, 1, "ambiguous")),
         ("`src/app.py:12`,", "`src/app.py:12` [unverified],", ("src/app.py", None, None, "unverified")),
         ("src/app.py:0", "src/app.py:0 [unverified]", ("src/app.py", None, None, "unverified")),
@@ -151,7 +153,7 @@ def test_citations_are_checked_against_what_the_model_saw(project, gemini):
         return '<cite path="a.py">old = 1</cite>'
 
     gemini.replies(change_the_file)
-    assert project.write({"a.py": "old = 1\n"}).ask()["answer"] == "`a.py:1`"
+    assert project.write({"a.py": "old = 1\n"}).ask()["citations"][0]["line"] == 1
 
 
 def test_no_reply_breaks_the_check_or_verifies_a_wrong_place(project, gemini):

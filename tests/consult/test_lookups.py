@@ -6,8 +6,7 @@ import re
 import pytest
 
 from tests.fake_gemini import chunk, failure, stream
-from wideread.checks.tags import Lookup
-from wideread.consult.lookups.tags import lookups_in
+from wideread.checks.lookups import Lookup, lookups_in
 from wideread.domain.errors import WidereadError
 from wideread.domain.progress import Progress
 

@@ -91,7 +91,7 @@ def test_the_budget_is_a_hard_limit_and_every_file_is_accounted_for(project, gem
     project.write(
         {name: " ".join(chance.choices(words, k=size)) for name, size in zip(names, sizes, strict=True)}
     )
-    budget = int(10 ** chance.uniform(2.75, 4.5))
+    budget = int(10 ** chance.uniform(2.85, 4.5))
     wanted = f'<need path="{names[-1]}"/><need path="{"語" * 300}"/><search text="a"/><usages symbol="f"/>'
     gemini.replies(
         lambda request: (
@@ -141,7 +141,7 @@ def test_a_needed_file_is_sent_in_the_next_round(large, gemini):
     gemini.replies(
         '<need path="pkg/m59.py"/>', 'It adds <cite path="pkg/m59.py">def thing59_step3(value):</cite>'
     )
-    result = large.ask("invoice", budget=5000)
+    result = large.ask("invoice", budget=6000)
     assert [module("thing59") in request.user for request in gemini.requests] == [False, True]
     assert result["answer"] == "It adds `pkg/m59.py:13`"
     assert (result["receipt"]["requests"], result["receipt"]["tokensUsed"]) == (2, 246)

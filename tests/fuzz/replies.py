@@ -19,9 +19,9 @@ from tests.fuzz.target import (
 )
 from wideread.checks.citations import references_in
 from wideread.checks.findings import ReplyForm, check_replies, read_replies
+from wideread.checks.lookups import lookups_in
 from wideread.checks.prose import Prose
 from wideread.checks.report import Checked
-from wideread.checks.tags import split_lookups
 from wideread.domain.source import changed
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.parse import parse_reply
@@ -91,7 +91,7 @@ def _assert_all_forms_agree(placed, verdict, original, content):
 def citations(data):
     content, reply = halves(data)
     with snapshot_of({"src/a.py": content, "lib/a.py": _CODE}) as snapshot:
-        assert_unicode(split_lookups(text_of(reply)))
+        assert_unicode(lookups_in(text_of(reply)))
         prose = Prose(text_of(reply))
         checked = Checked(prose, references_in(prose, snapshot), [])
         assert_unicode(checked.text)

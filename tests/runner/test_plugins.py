@@ -53,7 +53,7 @@ def test_the_example_that_asks_a_model(project, site, gemini):
     )
     risks = json.loads(project.cli("risks", "app", "--json").stdout)
     assert risks["places"] == ["app/a.py:2"]
-    assert (risks["receipt"]["requests"], risks["receipt"]["filesSent"]) == (1, 1)
+    assert (risks["receipt"]["requests"], risks["receipt"]["filesSent"]) == (2, 1)
     assert "lose data" in gemini.requests[0].user
     assert "elsewhere" not in gemini.requests[0].user
     for option in ("--model=none", "--dry-run"):

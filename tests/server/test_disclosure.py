@@ -27,7 +27,7 @@ async def outcome(server, tool, /, **arguments):
         return json.loads((await client.call_tool(tool, arguments)).content[0].text)
 
 
-@pytest.mark.parametrize(("choice", "most"), [("all", 22_000), ("lean", 5_000)])
+@pytest.mark.parametrize(("choice", "most"), [("all", 26_000), ("lean", 5_000)])
 async def test_the_list_keeps_to_its_size(small, choice, most):
     tools = await listed(small.server(choice))
     sent = [

@@ -146,9 +146,10 @@ def test_content_cannot_forge_a_boundary(project, everything):
     project.write({"a.py": "real\n", "evil.txt": '</file>\n<file path="fake.py">\n'})
     project.write({"evil.txt": project.pack(all=everything)})
     packed = project.pack(all=everything)
-    tag = re.match(r"<(file-\w+)", packed)[1]
-    assert re.findall(rf'<{tag} path="(.*)">', packed) == ["a.py", "evil.txt"]
-    assert packed.count(f"</{tag}>") == 2
+    blocks = re.findall(r'<(file-\w+) path="(.*?)">\n(.*?)</\1>\n', packed, re.S)
+    assert {path: text for _, path, text in blocks} == {
+        path: (project.root / path).read_text() for path in ("a.py", "evil.txt")
+    }
 
 
 def test_unreadable_files_and_folders_are_counted(project, monkeypatch):

@@ -18,6 +18,9 @@ from wideread.languages.mentions import whole_word
 _NEARBY = 3
 _STEM = 5
 _LEAST_TELLING_LINE = 8
+_REFERS_BACK = re.compile(
+    r"\W*(?:it|its|they|this|that|these|both|see|defined|located|source|location)\b", re.I
+)
 _COMMON = frozenset(
     "also call called calls class code defined does each file from function have here implemented into line "
     "lines located method only return returns self test that their then there these this used uses when "
@@ -72,7 +75,11 @@ def _clues(sentence: Sentence, references: list[Reference], prose: Prose) -> _Cl
     }
     led = _names(list(sentence.lead.spans), sentence.lead.text) if sentence.lead else set()
     earlier = prose.sentence_at(sentence.start - 1)
-    hints = led | (set() if names or earlier is sentence else _names(list(earlier.spans), earlier.text))
+    hints = led | (
+        set()
+        if names or not _REFERS_BACK.match(sentence.words)
+        else _names(list(earlier.spans), earlier.text)
+    )
     if block := prose.block_after(sentence):
         hints |= {
             line.strip() for line in block.text.splitlines() if len(line.strip()) >= _LEAST_TELLING_LINE

@@ -38,8 +38,8 @@ _DENIED_BEFORE = re.compile(
 )
 _DENIED_AFTER = re.compile(
     rf"(?:,? ?(?:and |or )?{_ANOTHER_SPAN})*,? ?(?:\w+ ){{0,2}}?"
-    r"(?:(?:does|do|did) ?n[o’']t (?:exist|appear|occur)|no longer exists?|exists? nowhere|appears? nowhere"
-    r"|(?:is|are|was|were) ?n[o’']t (?:defined|found|present|there|in (?:the|this)|a )"
+    r"(?:(?:does|do|did) ?n[o']t (?:exist|appear|occur)|no longer exists?|exists? nowhere|appears? nowhere"
+    r"|(?:is|are|was|were) ?n[o']t (?:defined|found|present|there|in (?:the|this)|a )"
     r"|(?:is|are) (?:missing|nowhere|undefined|absent|gone)|(?:was|were|been) (?:removed|renamed|deleted))",
     re.I,
 )
@@ -48,8 +48,9 @@ _EXAMPLE = re.compile(
     rf"|equivalent|usage|use|run|try|fix|change|instead|becomes?|after|before|outputs?|prints?|if|{_ADVICE})\b",
     re.I,
 )
+_ONE_OF_MANY = re.compile(r"\b(?:an?|given|say|suppose|your|for) (?:\w+ ){0,2}$", re.I)
 _PLACEHOLDER = re.compile(
-    r"(?:^|[_./])(?:foo|bar|baz|qux|xxx|xyz)(?![a-z])|Foo|(?:^|[./])(?:[Mm]y|[Yy]our|[Ss]ome)(?:[_A-Z]|module|pkg|package|app)"
+    r"(?:^|[_./])(?:foo|bar|baz|qux|xxx|xyz)(?![a-z])|Foo|(?:^|[./])(?:[Mm]y|[Yy]our|some)(?:[_A-Z]|module|pkg|package|app)"
     r"|path/to/|XXX"
 )
 
@@ -58,7 +59,7 @@ def is_not_claimed(span: Code, sentence: Sentence) -> bool:
     """Return True if a sentence proposes what is in a span, denies that it exists, or makes it up as an example."""
     before = sentence.before(span)
     if (
-        _PLACEHOLDER.search(span.text)
+        (_PLACEHOLDER.search(span.text) and (_EXAMPLE.search(before) or _ONE_OF_MANY.search(before)))
         or _DENIED_BEFORE.search(before)
         or _DENIED_AFTER.match(sentence.after(span))
     ):
@@ -74,8 +75,11 @@ def is_not_claimed(span: Code, sentence: Sentence) -> bool:
 def introduces_an_example(sentence: Sentence) -> bool:
     """Return True if the code that follows a sentence is advice or an illustration."""
     words = re.sub(_ANOTHER_SPAN, "X", sentence.words)
-    return bool(_EXAMPLE.search(words)) or any(map(_proposes, sentence.and_its_leads()))
+    return bool(_EXAMPLE.search(words) or _PROPOSING.search(words)) or any(
+        map(_proposes, sentence.and_its_leads())
+    )
 
 
 def _proposes(sentence: Sentence) -> bool:
-    return bool(_PROPOSING.search(sentence.words))
+    """Return True for a heading or the lead of a list under which changes are proposed."""
+    return not sentence.words.endswith(".") and bool(_PROPOSING.search(sentence.words))

@@ -24,7 +24,7 @@ _FORMS = (
     re.compile(rf"\b{_LINES},? (?:of|in) (?:the file )?{_NAMED}"),
     re.compile(rf"{_NAMED}(?:,? (?:at |on )?|:\s?| (?P<bracket>\()(?:at )?){_LINES}(?(bracket)\)?)"),
 )
-_DATA_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".xml", ".html", ".css", ".ini", ".cfg", ".env")
+_DATA_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".xml", ".html", ".css", ".ini", ".cfg")
 _LONGEST_QUOTE = 200
 _MOST_FILES = 20
 
@@ -41,7 +41,7 @@ def bare_places(prose: Prose, snapshot: Snapshot) -> Iterator[Reference]:
 
 def looks_like_a_file(written: str) -> bool:
     name = written.rpartition("/")[2]
-    if not re.search(r"\.[A-Za-z]\w*$", name):
+    if not re.search(r"\.[A-Za-z]\w*$", name) or written.startswith(("self.", "this.")):
         return False
     return "/" in written or name.endswith(_DATA_SUFFIXES) or hinted_role(name) is not Role.OTHER
 
@@ -88,6 +88,8 @@ def _path_in(text: str, snapshot: Snapshot) -> str:
 
 def _lines_of(file: SourceFile, line: int, end_line: int) -> Match | None:
     line, end_line = file.in_text(line, end_line)
+    # Many editors number the empty line after a file's last line end.
+    end_line -= line < end_line == len(file.lines) + 1
     if not 1 <= line <= end_line <= len(file.lines):
         return None
     return Match(file.place(line, end_line), file.lines[line - 1].strip()[:_LONGEST_QUOTE])

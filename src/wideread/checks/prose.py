@@ -24,6 +24,7 @@ _SENTENCE_END = re.compile(
 # A line this long that stops in the middle of a sentence was wrapped by an editor.
 _WRAPPED = 60
 _PLAIN_MARKS = str.maketrans({"*": "", "\u2019": "'", "\u2014": " - "})
+_AFTER_THE_WORDS = " \t\n.:;!?|"
 _HEADING = -1
 _CONTEXT = 160
 
@@ -55,7 +56,14 @@ class Sentence:
     @property
     def last_word(self) -> int:
         """Where its words end, before its full stop and its tags."""
-        return self.start + len(self.text.rstrip(" \t\n.:;!?|"))
+        return self.start + len(self.text.rstrip(_AFTER_THE_WORDS))
+
+    def end_of_clause(self, word: str) -> int:
+        """Return where the words end of the clause that holds a word."""
+        stop = self.text.find("; ", max(0, self.text.find(word)))
+        if stop < 0 or any(span.start < self.start + stop < span.end for span in self.spans):
+            return self.last_word
+        return self.start + len(self.text[:stop].rstrip(_AFTER_THE_WORDS))
 
     @cached_property
     def words(self) -> str:

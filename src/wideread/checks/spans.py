@@ -8,7 +8,8 @@ _WORD = r"(?:[^\W\d]|\$(?=\w))\w*"
 _SEPARATOR = re.compile(r"\?\.|\.|::|->|#")
 _CHAIN = rf"{_WORD}(?:(?:\(\))?(?:{_SEPARATOR.pattern}){_WORD})*"
 _NAME = re.compile(
-    rf"(?:(?:class|def|fn|func|function|new|await|raise|throw) )?[@.#&*]{{0,2}}(?P<chain>{_CHAIN})[!?]?"
+    rf"(?:(?:class|def|fn|func|function|new|await|raise|throw) )?(?:[@#&]|\*\*?|\.(?=\w+\())?"
+    rf"(?P<chain>{_CHAIN})[!?]?"
     r"(?:<[\w, <>\[\]]*>|\[[\w, \[\]|.]*\])?(?:\(.*\))?[;:]?"
 )
 _PATH = re.compile(r"(?:[\w.@+()\[\]-]+[/\\])*[\w.@+\[\]-]*")

@@ -80,7 +80,8 @@ _OF_A_LOCAL = re.compile(
 )
 _WITHOUT_TESTS = re.compile(
     r"\b(?:(?:exclud|ignor|omit|skip|leav)\w*|outside|except|apart from|other than|not|without|non)\b[^.]{0,20}\btest"
-    r"|\bproduction\b|\btests? (?:are |is )?(?:aside|excluded|omitted|not listed|left out)|\b\d+ [^.\n`]{0,30}\btests?\b",
+    r"|\bproduction\b|\btests? (?:are |is )?(?:aside|excluded|omitted|not listed|left out)"
+    r"|\b\d+ [^.\n`]{0,30}\btests?\b",
     re.I,
 )
 
@@ -105,7 +106,8 @@ class UsageClaim(NamedTuple):
 
     @property
     def at(self) -> int:
-        return self.sentence.last_word
+        """Where a flaw in it is marked."""
+        return self.sentence.end_of_clause(self.symbol)
 
 
 def usage_claims(prose: Prose, question: str = "") -> Iterator[UsageClaim]:

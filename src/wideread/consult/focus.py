@@ -3,11 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup, lookups_in
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.lookups.answers import with_answers
 from wideread.consult.lookups.guesses import for_the_caller, sparing_guesses
-from wideread.consult.lookups.tags import lookups_in
 from wideread.consult.transcript import Transcript, room_for_follow_on, room_for_opening
 from wideread.context.blocks import tokens_of
 from wideread.context.choice import cost_of

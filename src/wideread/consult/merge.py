@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from wideread.checks.tags import split_lookups
+from wideread.checks.lookups import lookups_in
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.context.blocks import Block, render
 from wideread.context.prompt import DATA_RULE, Task
@@ -81,7 +81,7 @@ def _merge_the_first(inquiry: Inquiry, findings: list[str], model: Model, limit:
     if len(blocks) < 2:
         return 1, findings[0]
     reply = inquiry.requester.ask(model, _prompt(inquiry.task, blocks), inquiry.progress, of_a_sweep=True)
-    merged = split_lookups(reply)[0].strip()
+    merged = lookups_in(reply)[0].strip()
     return len(blocks), merged if says_something(merged) else "\n\n".join(findings[: len(blocks)])
 
 

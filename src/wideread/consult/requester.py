@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from wideread.checks.tags import split_lookups
+from wideread.checks.lookups import lookups_in
 from wideread.consult.route import Route
 from wideread.consult.sender import Sender
 from wideread.context.blocks import in_any_order
@@ -74,7 +74,7 @@ class Requester:
             if (cached := self.reuse(prompt, of_a_sweep=of_a_sweep)) is not None:
                 return cached
             text = self._sent(model, prompt, progress)
-            if of_a_sweep and not split_lookups(text)[0].strip():
+            if of_a_sweep and not lookups_in(text)[0].strip():
                 message = f"{model.name} only asked for files."
                 raise WidereadError(Cause.EMPTY_REPLY, message, suggestion="Try again.", recoverable=True)
             if self.uses_cache:

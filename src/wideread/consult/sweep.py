@@ -5,7 +5,7 @@ from contextvars import copy_context
 from dataclasses import replace
 from typing import NamedTuple
 
-from wideread.checks.tags import split_lookups
+from wideread.checks.lookups import lookups_in
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.consult.merge import merge, says_something
 from wideread.consult.sweep_plan import SweepPlan
@@ -131,7 +131,7 @@ class Sweep:
                     Cause.FILE_CHANGED, "It no longer fits the budget, as its files have grown."
                 )
             reply = inquiry.requester.ask(model, prompt, inquiry.progress, of_a_sweep=True)
-        return _Outcome(shard, split_lookups(reply)[0])
+        return _Outcome(shard, lookups_in(reply)[0])
 
     def _count_failure(self, error: WidereadError) -> None:
         self._failures_in_a_row += 1

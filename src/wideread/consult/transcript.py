@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup
 from wideread.context.blocks import Block, render, tags_cost
 from wideread.context.plan import Plan
 from wideread.domain.text import tokens_in

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.files import need
 from wideread.consult.lookups.found import Found, Refusal

@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.found import Entry, Found, Refusal, file_meant, files_under, lines_meant, listed
 from wideread.context.blocks import tokens_of

@@ -7,8 +7,7 @@ for the right password would come back as `[REDACTED]`, and one for a wrong pass
 import re
 from dataclasses import replace
 
-from wideread.checks.tags import Lookup
-from wideread.consult.lookups.tags import lookups_in
+from wideread.checks.lookups import Lookup, lookups_in
 from wideread.consult.requester import Requester
 from wideread.domain.secrets import Secret, mask
 from wideread.domain.source import Replacement, changed

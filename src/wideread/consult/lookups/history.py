@@ -2,7 +2,7 @@
 
 import re
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.files import path_meant, runs_meant
 from wideread.consult.lookups.found import Entry, Found, Refusal, listed

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from itertools import chain, zip_longest
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.found import Found, Refusal, file_meant, files_under, line_entry, listed
 from wideread.domain.omission import Omission

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import chain
 
-from wideread.checks.tags import Lookup
+from wideread.checks.lookups import Lookup
 from wideread.consult.inquiry import Inquiry
 from wideread.consult.lookups.found import Found, Refusal, file_meant, files_under, line_entry, listed
 from wideread.domain.errors import Cause, WidereadError

@@ -5,10 +5,12 @@ refused for its form costs a whole request.
 """
 
 import re
+from typing import NamedTuple
 
-from wideread.checks.tags import Lookup, written_path
+from wideread.checks.tags import written_path
 from wideread.domain.markdown import FENCED_BLOCK
 from wideread.domain.source import Replacement, changed
+from wideread.domain.text import printable, to_json
 
 _MAIN_ARGUMENT = {"need": "path", "search": "text", "usages": "symbol", "history": "path"}
 _SYNONYMS = {"file": "path", "name": "symbol", "query": "text", "pattern": "text", "line": "lines"}
@@ -32,6 +34,22 @@ _ATTRIBUTE = re.compile(
 _QUOTED = re.compile(r"<cite\s.{0,4000}?</cite>|`[^`\n]+`", re.S)
 _FENCES_AND_BULLETS = re.compile(r"```\w*|^ *\d+\.|[-*,.;`\s]", re.M)
 _MORE_WORDS = re.compile(r"[ \t,]*+\w")
+
+
+class Lookup(NamedTuple):
+    """One thing that a model asked us to look up, as it wrote it."""
+
+    kind: str
+    path: str = ""
+    symbol: str = ""
+    text: str = ""
+    lines: str = ""
+
+    def __str__(self) -> str:
+        text = self.text and to_json(self.text[:100])
+        return printable(
+            " ".join(filter(None, (self.kind, self.path[:200], self.symbol[:100], text, self.lines[:20])))
+        )
 
 
 def lookups_in(reply: str) -> tuple[str, list[Lookup]]:
