@@ -18,7 +18,7 @@ from wideread.index.index import Index
 
 # A commit's hash, an abbreviation, a single letter, or the start or end of a family of names.
 _NO_NAME = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|[A-Z0-9]{2,5}|.|.*[^_]_")
-_OF_A_LIBRARY = re.compile(r"(?P<before>\w+)(?:'s?)?(?: \w+)? $")
+_OF_A_LIBRARY = re.compile(r"(?P<before>\w+)(?:'s?(?: \w+)?)? $")
 _FROM_A_LIBRARY = re.compile(r"(?:\w+ )?\(?(?:from|of|in) (?:the )?`?(?P<after>\w+)")
 
 

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from wideread.domain.omission import Omission
 from wideread.domain.source import SourceFile
+from wideread.index.hints import is_of_the_product
 from wideread.index.index import Index
 from wideread.index.names.search import may_hold
 from wideread.languages import is_code, language_in
@@ -64,8 +65,9 @@ class Vocabulary:
         return word in _COMMON_KNOWLEDGE.split() or any(word in _words_of(found) for found in self._languages)
 
     def is_a_package(self, word: str) -> bool:
-        """Return True if the project imports a third-party package of this name, in any case."""
-        return any(word.lower() in _words_in(name) for name in self._index.imports.packages())
+        """Return True if the source imports a third-party package of this name, in any case."""
+        links = self._index.imports.reaching(Reach.EXTERNAL)
+        return any(word.lower() in _words_in(link.target) for link in links if is_of_the_product(link.path))
 
     def is_imported(self, word: str) -> bool:
         """Return True if a file has this name from a library: a module, an alias, or something in a module."""
