@@ -261,3 +261,10 @@ def test_the_command_exits_1_on_a_problem(project):
     failed = project.command("verify", "-", input="`fetch_all` is at net/client.py:8.")
     assert failed.returncode == 1
     assert "- unknown_name: `fetch_all`." in failed.stdout
+
+
+@pytest.mark.parametrize("symbol", ["load", "Disk.load"])
+def test_an_override_is_called_through_its_base(project, kinds, symbol):
+    classes = "class Base:\n    def load(self): ...\n\nclass Disk(Base):\n    def load(self): ...\n"
+    project.write({"stores.py": classes + "\ndef use(store: Base):\n    store.load()\n"})
+    assert kinds(f"`{symbol}` is never called.") == ["contradicted"]

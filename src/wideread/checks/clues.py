@@ -10,13 +10,13 @@ from wideread.checks.spans import SPELLED_AS_CODE, is_a_path, names_in
 from wideread.domain.markdown import code_span
 from wideread.domain.source import Place
 from wideread.domain.symbols import Symbol
-from wideread.domain.text import some_of
 from wideread.index.index import Index
 from wideread.index.terms import term_list
 from wideread.languages.mentions import whole_word
 
 _NEARBY = 3
 _STEM = 5
+_MOST_NAMES_TOLD = 5
 _LEAST_TELLING_LINE = 8
 _REFERS_BACK = re.compile(
     r"\W*(?:it|its|they|this|that|these|both|see|defined|located|source|location)\b", re.I
@@ -116,8 +116,8 @@ def _of_a_bare_place(reference: Reference, clues: _Clues, prose: Prose, index: I
         return reference
     place, names = reference.matches[0].place, sorted(clues.names)
     real = _real_place(place, names, index)
-    detail = f"Nothing near that line is named {some_of(list(map(code_span, names)))}."
-    detail += f" The nearest is at {code_span(str(real))}." if real else " Nor is anything else in the file."
+    detail = f"The lines near it do not have {' or '.join(map(code_span, names[:_MOST_NAMES_TOLD]))}."
+    detail += f" The nearest is at {code_span(str(real))}." if real else " Nor does the rest of the file."
     written = prose.text[reference.start : reference.end].replace("`", "")
     return replace(
         reference, path=place.path, matches=(), problem=problem("wrong_place", written, detail, real or place)

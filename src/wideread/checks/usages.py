@@ -1,8 +1,9 @@
 """Testing claims about a symbol's usages against the index of names."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+from itertools import chain
 
 from wideread.checks.listed import Listed
 from wideread.checks.prose import Prose
@@ -17,7 +18,7 @@ from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.index.names.symbols import Defined
 from wideread.index.names.usages import Usage
-from wideread.index.usage_report import Report, report_on
+from wideread.index.usage_report import report_on
 
 _MOST_CONTRADICTING = 5
 _MOST_MISSING = 40
@@ -27,111 +28,113 @@ def false_claims(
     claims: Iterable[UsageClaim], prose: Prose, references: list[Reference], index: Index
 ) -> Iterator[Flaw]:
     """Yield one flaw for each symbol and kind of claim, however often it is made."""
-    reports, seen = cache(partial(_report, index=index)), set()
-    listed = Listed.by(prose, references, index)
+    judge, seen = _Judge(prose, references, index), set()
     for claim in claims:
-        if not (report := reports(claim.symbol)) or (claim.form, *report.symbols) in seen:
-            continue
-        own = [found for found in references if prose.sentence_at(found.start) is claim.sentence]
-        flaw = (
-            _incomplete(claim, report, listed, index)
-            if claim.form == "all"
-            else _contradicted(claim, report, own, listed, index)
+        symbols = judge.meant_by(claim)
+        if symbols and (key := (claim.form, *symbols)) not in seen:
+            test = judge.incomplete if claim.form == "all" else judge.contradicted
+            if flaw := test(claim, symbols):
+                seen.add(key)
+                yield flaw
+
+
+class _Judge:
+    """Tests the claims of one text. Usages are those of the whole root, whatever the target."""
+
+    def __init__(self, prose: Prose, references: list[Reference], index: Index) -> None:
+        self._prose, self._references, self._index = prose, references, index
+        self._report = cache(lambda symbol: report_on(symbol, index.of_the_root()))
+
+    def meant_by(self, claim: UsageClaim) -> list[Defined]:
+        """Return the definitions that fit a claim's symbol, or those of them that its sentence points at."""
+        try:
+            symbols = self._report(claim.symbol).symbols
+        except WidereadError as error:
+            if error.cause is not Cause.INVALID_ARGUMENT:
+                raise
+            return []
+        cited = self._cited_in(claim)
+        named = (span.text for span in claim.sentence.spans if is_a_path(span.text))
+        paths = {place.path for place in cited}.union(*map(self._index.snapshot.find, named))
+        return (
+            [symbol for symbol in symbols if any(_holds(symbol, place) for place in cited)]
+            or [symbol for symbol in symbols if symbol.path in paths and claim.form == "never"]
+            or symbols
         )
-        if flaw:
-            seen.add((claim.form, *report.symbols))
-            yield flaw
 
+    def contradicted(self, claim: UsageClaim, symbols: list[Defined]) -> Flaw | None:
+        is_allowed = self._allowed_by(claim, symbols)
+        against: list[Usage] = []
+        for symbol in symbols:
+            own = [
+                usage
+                for usage in self._usages(symbol, claim)
+                if not (_holds(symbol, usage) or is_allowed(usage))
+            ]
+            if not own:
+                return None  # Of several namesakes, the text may mean the one of which it is right.
+            against += own
+        return _flaw("contradicted", claim, "It is used at", _each_line_once(against), self._index)
 
-def _report(symbol: str, index: Index) -> Report | None:
-    """Return None unless the project defines the symbol. Its usages are those of the whole root."""
-    try:
-        report = report_on(symbol, index.of_the_root())
-    except WidereadError as error:
-        if error.cause is not Cause.INVALID_ARGUMENT:
-            raise
-        return None
-    return report if report.symbols else None
-
-
-def _contradicted(
-    claim: UsageClaim, report: Report, own: list[Reference], listed: Listed, index: Index
-) -> Flaw | None:
-    cited = [match.place for reference in own for match in reference.matches]
-    named = [span.text for span in claim.sentence.spans if is_a_path(span.text)]
-    paths = {place.path for place in cited} | {path for text in named for path in index.snapshot.find(text)}
-    symbols = (
-        [
-            symbol
-            for symbol in report.symbols
-            if any(_holds(symbol, place.path, place.line) for place in cited)
-        ]
-        or [symbol for symbol in report.symbols if symbol.path in paths and claim.form == "never"]
-        or report.symbols
-    )
-    # "Only in the parser" names no place that we could know, and "only in these:" leaves them to a list.
-    elsewhere = [
-        place for place in cited if not any(_holds(found, place.path, place.line) for found in symbols)
-    ]
-    has_a_list = claim.text.endswith(":")
-    if claim.form == "only" and not (claim.where or elsewhere or has_a_list):
-        return None
-    against = [
-        [
-            usage
-            for usage in _usages(symbol, claim, report)
-            if claim.form == "never"
-            or not (
-                _is_within(usage, claim.where)
-                or (listed if has_a_list else listed.only(elsewhere)).has(usage)
+    def incomplete(self, claim: UsageClaim, symbols: list[Defined]) -> Flaw | None:
+        def is_wanted(usage: Usage) -> bool:
+            return usage.path in self._index.snapshot.files and (
+                not claim.where or _is_within(usage, claim.where)
             )
+
+        wanted = [list(filter(is_wanted, self._usages(symbol, claim))) for symbol in symbols]
+        missing = set(self._listed.missing(list(chain(*wanted)), by_function=claim.is_of_callers))
+        # Of several namesakes, the list is of those of which it has any usage.
+        meant = _each_line_once(chain(*([usages for usages in wanted if set(usages) - missing] or wanted)))
+        left_out = [usage for usage in meant if usage in missing]
+        opening = f"{len(left_out)} of {counted(len(meant), 'usage')} not listed:"
+        return _flaw("incomplete_list", claim, opening, left_out, self._index) if left_out else None
+
+    @cached_property
+    def _listed(self) -> Listed:
+        return Listed.by(self._prose, self._references, self._index)
+
+    def _cited_in(self, claim: UsageClaim) -> list[Place]:
+        own = (found for found in self._references if self._prose.sentence_at(found.start) is claim.sentence)
+        return [match.place for reference in own for match in reference.matches]
+
+    def _allowed_by(self, claim: UsageClaim, symbols: list[Defined]) -> Callable[[Usage], bool]:
+        if claim.form == "never":
+            return lambda _: False
+        cited = [
+            place for place in self._cited_in(claim) if not any(_holds(found, place) for found in symbols)
         ]
-        for symbol in symbols
-    ]
-    # Of several namesakes, the text may mean the one of which it is right.
-    if not all(against):
-        return None
-    return _flaw("contradicted", claim, "It is used at", [usage for some in against for usage in some], index)
+        if claim.sentence.words.endswith(":"):
+            return self._listed.has
+        if not (claim.where or cited):
+            return lambda _: True  # "Only in the parser" names no place that we could know.
+        return lambda usage: _is_within(usage, claim.where) or self._listed.only(cited).has(usage)
 
+    def _usages(self, symbol: Defined, claim: UsageClaim) -> list[Usage]:
+        """Return the usages that a claim is about.
 
-def _incomplete(claim: UsageClaim, report: Report, listed: Listed, index: Index) -> Flaw | None:
-    wanted = [
-        [
+        One that is only possible counts if it is a sure call of a method that the symbol overrides, or if nothing
+        else in the project has the name, and a library is unlikely to.
+        """
+        namesakes = self._report(symbol.name)
+        is_alone = namesakes.symbols == [symbol]
+        own = namesakes if is_alone else self._report(f"{symbol.path}:{symbol.line}:{symbol.name}")
+        is_unmistakable = is_alone and (SPELLED_AS_CODE.fullmatch(symbol.name) or not symbol.declarations)
+        sure = {(usage.path, usage.line) for usage, *_ in namesakes.lines if usage.of}
+        return [
             usage
-            for usage in _usages(symbol, claim, report)
-            if usage.path in index.snapshot.files and (not claim.where or _is_within(usage, claim.where))
+            for usage, *_ in own.lines
+            if (
+                usage.of
+                or (usage.certainty == "possible" and (is_unmistakable or (usage.path, usage.line) in sure))
+            )
+            and usage.kind in claim.kinds
+            and not (claim.skips_tests and _is_in_a_test(usage))
         ]
-        for symbol in report.symbols
-    ]
-    everything = [usage for usages in wanted for usage in usages]
-    missing = set(listed.missing(everything, by_function=claim.is_of_callers))
-    # Of several namesakes, the list is of those of which it has any usage.
-    meant = [usage for usages in wanted if set(usages) - missing for usage in usages] or everything
-    if left_out := [usage for usage in meant if usage in missing]:
-        return _flaw(
-            "incomplete_list",
-            claim,
-            f"{len(left_out)} of {counted(len(meant), 'usage')} not listed:",
-            left_out,
-            index,
-        )
-    return None
 
 
-def _usages(symbol: Defined, claim: UsageClaim, report: Report) -> list[Usage]:
-    """Return the usages that a claim is about. One in doubt counts if nothing else in the project has that name."""
-    is_unmistakable = (
-        len(report.symbols) == 1 and not report.ruled_out and SPELLED_AS_CODE.fullmatch(report.name)
-    )
-    is_unresolved = len(report.symbols) == 1 and not symbol.declarations
-    return [
-        usage
-        for usage, *_ in report.lines
-        if (usage.of == symbol or (usage.certainty == "possible" and (is_unmistakable or is_unresolved)))
-        and usage.kind in claim.kinds
-        and (claim.form == "all" or not _holds(symbol, usage.path, usage.line))
-        and not (claim.skips_tests and _is_in_a_test(usage))
-    ]
+def _each_line_once(usages: Iterable[Usage]) -> list[Usage]:
+    return list({(usage.path, usage.line): usage for usage in reversed(list(usages))}.values())[::-1]
 
 
 def _flaw(kind: str, claim: UsageClaim, opening: str, usages: list[Usage], index: Index) -> Flaw:
@@ -150,8 +153,8 @@ def _told(usage: Usage) -> str:
     return code_span(f"{usage.path}:{usage.line}") + within + " (possibly)" * (usage.certainty == "possible")
 
 
-def _holds(symbol: Defined, path: str, line: int) -> bool:
-    return symbol.path == path and symbol.line <= line <= symbol.end_line
+def _holds(symbol: Defined, spot: Place | Usage) -> bool:
+    return symbol.path == spot.path and symbol.line <= spot.line <= symbol.end_line
 
 
 def _is_in_a_test(usage: Usage) -> bool:
