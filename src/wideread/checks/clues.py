@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from wideread.checks.prose import Code, Prose, Sentence
-from wideread.checks.references import Match, Reference, problem
+from wideread.checks.prose import Prose
+from wideread.checks.references import Reference, problem
 from wideread.checks.spans import SPELLED_AS_CODE, is_a_path, names_in
 from wideread.domain.markdown import code_span
 from wideread.domain.source import Place
@@ -16,6 +16,11 @@ from wideread.languages.mentions import whole_word
 
 _NEARBY = 3
 _STEM = 5
+# With so many of its plain words nearby, a place is not called wrong for the lack of its names.
+_WORDS_FOR_A_DOUBT = 2
+_LONGEST_CLAUSE = 600
+_A_PLACE = re.compile(r"`[^`\s]{0,250}:\d+(?:-\d+)?`|(?<![\w./-])[\w./-]{1,250}:\d+(?:-\d+)?")
+_NOT_PROSE = re.compile(r"`[^`]*`|(?<![\w./-])[\w.-]*+/[\w./-]*|\b\w+\.[a-z]{1,4}\b(?![(\w])")
 _MOST_NAMES_TOLD = 5
 _LEAST_TELLING_LINE = 8
 _REFERS_BACK = re.compile(
@@ -32,28 +37,21 @@ class _Clues(NamedTuple):
     """What a text says that there is at a place."""
 
     names: set[str]
-    """A place with none of these nearby is wrong."""
+    """Those of the place's own clause. A place that nothing confirms is wrong only if there are any."""
     hints: set[str]
-    """Names and lines that confirm a place, but need not be there."""
+    """All the names and lines that confirm it."""
     stems: set[str]
-    """The starts of plain words. They confirm a place only if the sentence has no names."""
+    """The starts of the clause's plain words."""
 
 
 def settled(references: list[Reference], prose: Prose, index: Index) -> list[Reference]:
     """Confirm or refute each bare place, and choose among the places of an ambiguous quote."""
-    by_sentence: dict[Sentence, list[Reference]] = {}
-    for reference in references:
-        by_sentence.setdefault(prose.sentence_at(reference.start), []).append(reference)
-    result = []
-    for sentence, own in by_sentence.items():
-        clues = _clues(sentence, own, prose)
-        result += [
-            _of_a_bare_place(found, clues, prose, index)
-            if found.quote is None
-            else _of_a_quote(found, clues, index)
-            for found in own
-        ]
-    return result
+    return [
+        (_of_a_bare_place if found.quote is None else _of_a_quote)(found, prose, index)
+        if found.matches
+        else found
+        for found in references
+    ]
 
 
 def definitions_around(place: Place, index: Index) -> list[Symbol]:
@@ -63,56 +61,30 @@ def definitions_around(place: Place, index: Index) -> list[Symbol]:
     return sorted(around, key=lambda symbol: symbol.end_line - symbol.line)
 
 
-def _clues(sentence: Sentence, references: list[Reference], prose: Prose) -> _Clues:
-    words = sentence.text
-    for reference in references:
-        start, end = max(0, reference.start - sentence.start), reference.end - sentence.start
-        words = words[:start] + " " * len(words[start:end]) + words[end:]
-    spans = [span for span in sentence.spans if "`" in words[span.start - sentence.start :][:1]]
-    names = _names(spans, words)
-    stems = {
-        word[:_STEM] for word in term_list(_outside_code(words)) if len(word) > 3 and word not in _COMMON
-    }
-    led = _names(list(sentence.lead.spans), sentence.lead.text) if sentence.lead else set()
-    earlier = prose.sentence_at(sentence.start - 1)
-    hints = led | (
-        set()
-        if names or not _REFERS_BACK.match(sentence.words)
-        else _names(list(earlier.spans), earlier.text)
-    )
-    if block := prose.block_after(sentence):
-        hints |= {
-            line.strip() for line in block.text.splitlines() if len(line.strip()) >= _LEAST_TELLING_LINE
-        }
-    # An item that is nothing but a place is about the names that introduce its list.
-    return _Clues(names or (set() if stems else led), hints, stems)
-
-
-def _names(spans: list[Code], words: str) -> set[str]:
-    quoted = {name for span in spans if not is_a_path(span.text) for name in names_in(span.text)}
-    return quoted | set(SPELLED_AS_CODE.findall(_outside_code(words)))
-
-
-def _outside_code(words: str) -> str:
-    return re.sub(r"`[^`]*`|\S*\w[./]\w\S*(?<![)])(?:\s|$)", " ", words)
-
-
-def _of_a_quote(reference: Reference, clues: _Clues, index: Index) -> Reference:
+def _of_a_quote(reference: Reference, prose: Prose, index: Index) -> Reference:
     """A line that several functions share is meant in the one that the sentence names."""
-    if len(reference.matches) < 2:
+    if len(reference.matches) == 1:
         return reference
+    names = _names(prose.sentence_at(reference.start).text)
     counts = [
-        sum(symbol.name in clues.names for symbol in definitions_around(match.place, index))
+        sum(symbol.name in names for symbol in definitions_around(match.place, index))
         for match in reference.matches
     ]
     best = [match for match, count in zip(reference.matches, counts, strict=True) if count == max(counts)]
     return replace(reference, matches=tuple(best))
 
 
-def _of_a_bare_place(reference: Reference, clues: _Clues, prose: Prose, index: Index) -> Reference:
-    if fitting := tuple(match for match in reference.matches if _fits(match, clues, index)):
-        return replace(reference, matches=fitting, is_confirmed=True)
-    if not reference.matches or not clues.names:
+def _of_a_bare_place(reference: Reference, prose: Prose, index: Index) -> Reference:
+    clues = _clues(reference, prose)
+    nearby = {match: _text_near(match.place, index) for match in reference.matches}
+    words = {match: len(clues.stems & _stems(text)) for match, text in nearby.items()}
+    if fitting := [
+        match
+        for match, text in nearby.items()
+        if _has_any(clues.hints, text) or (words[match] and not clues.names)
+    ]:
+        return replace(reference, matches=tuple(fitting), is_confirmed=True)
+    if not clues.names or max(words.values()) >= _WORDS_FOR_A_DOUBT:
         return reference
     place, names = reference.matches[0].place, sorted(clues.names)
     real = _real_place(place, names, index)
@@ -124,14 +96,52 @@ def _of_a_bare_place(reference: Reference, clues: _Clues, prose: Prose, index: I
     )
 
 
-def _fits(match: Match, clues: _Clues, index: Index) -> bool:
-    file = index.snapshot.load(match.place.path)
-    line, end_line = file.in_text(match.place.line, match.place.end_line)
-    around = " ".join(symbol.qualified_name for symbol in definitions_around(match.place, index))
-    nearby = f"{file.excerpt(max(1, line - _NEARBY), end_line + _NEARBY)}\n{around}"
-    if any(whole_word(clue).search(nearby) for clue in clues.names | clues.hints):
-        return True
-    return not clues.names and not clues.stems.isdisjoint(term[:_STEM] for term in term_list(nearby))
+def _clues(reference: Reference, prose: Prose) -> _Clues:
+    sentence = prose.sentence_at(reference.start)
+    before = sentence.text[: max(0, reference.start - sentence.start)][-_LONGEST_CLAUSE:]
+    after = sentence.text[reference.end - sentence.start :][:_LONGEST_CLAUSE]
+    clause = _A_PLACE.split(before)[-1]
+    # A place in brackets is about what precedes it.
+    if not _names(clause) and not clause.rstrip().endswith("("):
+        clause += " " + _A_PLACE.split(after)[0]
+    stems = _stems(_NOT_PROSE.sub(" ", clause))
+    led = _names(sentence.lead.text) if sentence.lead else set()
+    hints = _names(f"{before} {after}") | led
+    if _REFERS_BACK.match(sentence.words):
+        hints |= _names(prose.sentence_at(sentence.start - 1).text)
+    if block := prose.block_after(sentence):
+        hints |= {
+            line.strip() for line in block.text.splitlines() if len(line.strip()) >= _LEAST_TELLING_LINE
+        }
+    # An item that is nothing but a place is about the names that introduce its list.
+    is_alone = not re.search(r"\w", _A_PLACE.sub("", before + after))
+    return _Clues(led if is_alone else _names(clause), hints, stems)
+
+
+def _names(words: str) -> set[str]:
+    words = _A_PLACE.sub(" ", words)
+    quoted = (code for code in re.findall(r"`([^`]+)`", words) if not is_a_path(code))
+    return set(SPELLED_AS_CODE.findall(_NOT_PROSE.sub(" ", words))).union(*map(names_in, quoted))
+
+
+def _stems(text: str) -> set[str]:
+    return {term[:_STEM] for term in term_list(text) if len(term) > 3 and term not in _COMMON}
+
+
+def _text_near(place: Place, index: Index) -> str:
+    """Return the lines around a place, and the names of the definitions that hold it."""
+    file = index.snapshot.load(place.path)
+    line, end_line = file.in_text(place.line, place.end_line)
+    around = " ".join(symbol.qualified_name for symbol in definitions_around(place, index))
+    return f"{file.excerpt(max(1, line - _NEARBY), end_line + _NEARBY)}\n{around}"
+
+
+def _has_any(clues: set[str], text: str) -> bool:
+    """A name of several words may be spelled in another style, as `Retry-After` is in `retryAfter`."""
+    joined = {
+        terms[-1] for clue in clues if len(terms := term_list(clue.replace("-", "_"))) > 1 and " " not in clue
+    }
+    return any(whole_word(clue).search(text) for clue in clues) or not joined.isdisjoint(term_list(text))
 
 
 def _real_place(place: Place, names: list[str], index: Index) -> Place | None:

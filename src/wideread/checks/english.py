@@ -31,7 +31,7 @@ _NAMING = re.compile(
 )
 _DENIED_BEFORE = re.compile(
     r"\b(?:no|not|neither|nor|never|without|lacks?|\w+n't|cannot|instead of|rather than|formerly|used to be"
-    r"|renamed from|remove[sd]|delete[sd]|old|former|missing|non-?existent)"
+    r"|renamed from|began as|originally|previously|remove[sd]|delete[sd]|old|former|missing|non-?existent)"
     r"(?: (?:a|an|any|the|such|called|named|define[sd]?|have|has|contains?|find|see|uses?|provides?|longer"
     rf"|function|method|class|file|module|symbol|definition|of|for|separate|explicit))*[ (]+{_IN_A_LIST}$",
     re.I,

@@ -29,4 +29,7 @@ def chain_in(code: str) -> list[str]:
 
 def names_in(code: str) -> set[str]:
     """Return the words by which a piece of code is known. Of `Cache.flush`, that is `flush`."""
-    return set(chain_in(code)[-1:]) or set(re.findall(r"\w{2,}", code)) - _KEYWORDS
+    return (
+        set(chain_in(code)[-1:])
+        or set(re.findall(r"(?<![\w-])[^\W\d]\w*(?:-[^\W\d]\w*)+|[^\W\d]\w+", code)) - _KEYWORDS
+    )
