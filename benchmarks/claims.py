@@ -35,6 +35,10 @@ KINDS = ("unknown_name", "unknown_path", "unverified_quote", "wrong_place", "con
 PLANTED_IN_EACH = 3
 FUNCTIONS = 25
 QUOTED_NAME = re.compile(r"(?<=[\s(*]`)(?:\w+\.)*([A-Za-z_]\w{3,})(?=(?:\(\))?`)")
+PLACE = re.compile(
+    r"`(?P<path>[\w/]+\.py)(?::|` (?:at |on )?lines? )(?P<line>\d+)(?:-\d+)?`?"
+    r"|lines? (?P<before>\d+)(?:-\d+)? (?:of|in) `(?P<after>[\w/]+\.py)`"
+)
 ENDINGS = ("cached", "helper", "safely", "registry", "legacy", "batch", "strict", "queue")
 NEVER_CALLED = (
     "`{}` is never called.",
@@ -86,6 +90,18 @@ def invented_names(answers: list[str], words: Counter[str], chance: random.Rando
             if name not in words:
                 text = answer[: found.start(1)] + name + answer[found.end(1) :]
                 yield Trial("Invented name", text, "unknown_name", True, name)
+
+
+def shifted_places(answers: list[str], root: Path, chance: random.Random) -> Iterator[Trial]:
+    """Each place of an answer that gives a whole path is moved to a random other part of its file."""
+    for answer in answers:
+        for found in PLACE.finditer(answer):
+            file, line = root / (found["path"] or found["after"]), int(found["line"] or found["before"])
+            lines = file.read_bytes().count(b"\n") if file.is_file() else 0
+            if elsewhere := [number for number in range(1, lines) if abs(number - line) > 50]:
+                place = f"{file.relative_to(root).as_posix()}:{chance.choice(elsewhere)}"
+                text = f"{answer[: found.start()]}`{place}`{answer[found.end() :]}"
+                yield Trial("Wrong line in an answer", text, "wrong_place", True, place)
 
 
 def claims_about(functions: list[Function], root: Path, chance: random.Random) -> Iterator[Trial]:
@@ -161,6 +177,7 @@ def measure(root: Path, problems_of: Problems, *, shows: bool) -> None:
         *invented_names(answers, words, chance),
         *claims_about(functions, root, chance),
         *true_denials(functions, words, chance),
+        *shifted_places(answers, root, chance),
     ]
     flagged = defaultdict(list)
     for trial in trials:

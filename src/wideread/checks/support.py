@@ -24,6 +24,8 @@ class Passage(NamedTuple):
     path: str
     quoted: range
     around: range
+    owner: str = ""
+    """The class or function that holds that definition."""
 
 
 class Claim(NamedTuple):
@@ -88,6 +90,5 @@ def _passage(place: Place, index: Index) -> Passage:
         # A decorator says as much about a function as its body does.
         while first > 1 and file.lines[first - 2].lstrip().startswith(("@", "#[")):
             first -= 1
-    return Passage(
-        place.path, range(line, end_line + 1), range(max(1, first), min(last, len(file.lines)) + 1)
-    )
+    around = range(max(1, first), min(last, len(file.lines)) + 1)
+    return Passage(place.path, range(line, end_line + 1), around, holder.parent if holder else "")

@@ -148,7 +148,8 @@ class SecondReader:
             "\n".join(lines[at - 1][:_LONGEST_LINE] for at in run) if is_kept else "[...]"
             for is_kept, run in runs
         )
-        return Block("code", "\n".join(texts), path)
+        heading = [f"[In {owner}]"] if (owner := passages[0].owner) else []
+        return Block("code", "\n".join([*heading, *texts]), path)
 
     def _quoted(self, passage: Passage) -> str:
         line = self._index.snapshot.load(passage.path).lines[passage.quoted[0] - 1]
