@@ -84,7 +84,9 @@ def _of_a_bare_place(reference: Reference, prose: Prose, index: Index) -> Refere
         if _has_any(clues.hints, text) or (words[match] and not clues.names)
     ]:
         return replace(reference, matches=tuple(fitting), is_confirmed=True)
-    if not clues.names or max(words.values()) >= _WORDS_FOR_A_DOUBT:
+    # To lie somewhere in a class that is named neither confirms a place nor refutes it.
+    outer = {symbol.name for match in nearby for symbol in definitions_around(match.place, index)}
+    if not clues.names or clues.names & outer or max(words.values()) >= _WORDS_FOR_A_DOUBT:
         return reference
     place, names = reference.matches[0].place, sorted(clues.names)
     real = _real_place(place, names, index)
@@ -129,10 +131,10 @@ def _stems(text: str) -> set[str]:
 
 
 def _text_near(place: Place, index: Index) -> str:
-    """Return the lines around a place, and the names of the definitions that hold it."""
+    """Return the lines around a place, and the name of the innermost definition that holds it."""
     file = index.snapshot.load(place.path)
     line, end_line = file.in_text(place.line, place.end_line)
-    around = " ".join(symbol.qualified_name for symbol in definitions_around(place, index))
+    around = "".join(symbol.name for symbol in definitions_around(place, index)[:1])
     return f"{file.excerpt(max(1, line - _NEARBY), end_line + _NEARBY)}\n{around}"
 
 
