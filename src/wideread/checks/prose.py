@@ -23,7 +23,8 @@ _SENTENCE_END = re.compile(
 )
 # A line this long that stops in the middle of a sentence was wrapped by an editor.
 _WRAPPED = 60
-_PLAIN_MARKS = str.maketrans({"*": "", "\u2019": "'", "\u2014": " - "})
+_EMPHASIS_OR_CODE = re.compile(r"(`[^`]*`)|(?<![\w/*])\*+(?=[\w`])|(?<=[\w`.:)])\*+(?![\w/*])")
+_PLAIN_MARKS = str.maketrans({"\u2019": "'", "\u2014": " - "})
 _AFTER_THE_WORDS = " \t\n.:;!?|"
 _HEADING = -1
 _CONTEXT = 160
@@ -166,4 +167,4 @@ def _blanked(text: str, stretches: Iterable[tuple[int, int]], filler: str) -> st
 
 
 def _on_one_line(text: str) -> str:
-    return " ".join(text.translate(_PLAIN_MARKS).split())
+    return " ".join(_EMPHASIS_OR_CODE.sub(r"\1", text).translate(_PLAIN_MARKS).split())

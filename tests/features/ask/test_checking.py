@@ -170,3 +170,9 @@ def test_verify_reads_claims_with_a_model_and_sends_no_secret(project, twice):
     assert [problem["kind"] for problem in result["problems"]] == ["contradicted"]
     assert (result["receipt"]["model"], result["receipt"]["filesSent"]) == ("gemini-3.8-flash", 2)
     assert "Wint3r" not in twice.requests[0].user
+
+
+def test_a_claim_reaches_the_second_reader_with_its_stars(ask, twice):
+    twice.replies('It takes **no** `*args`, nor x * 2 <cite path="a.py">def fetch(x):</cite>.', "1 supported")
+    ask()
+    assert "It takes no `*args`, nor x * 2." in twice.requests[1].user
