@@ -46,7 +46,7 @@ _LONGEST_REASON = 300
 _LONGEST_LINE = 300
 _MOST_SECONDS = 120
 # How many lines of a function are kept on each side of a quote. The first that fits is used.
-_REACHES = (200, 60, 30, 15, 8)
+_REACHES = (200, 60, 30, 15, 8, 4)
 
 
 def allowance_after(first_request: int) -> int:

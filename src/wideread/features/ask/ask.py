@@ -22,10 +22,10 @@ from wideread.toolkit.requests import FreeText, Modelled
 
 _RULES = """\
 Answer the question directly and briefly, in Markdown. If the code does not settle it, say so.
-Back each claim about the code with <cite path="PATH">text copied exactly from that file</cite>. Quote one \
-or two whole lines that occur only once in the file. Each tag is checked and then replaced by its file \
-and line, so put it after the claim, do not count on the reader seeing the quote, and write no line \
-numbers yourself.
+Back each claim about the code with <cite path="PATH">text copied exactly from that file</cite>. Quote the \
+one or two whole lines that show it. If the file has them twice, name their function in your sentence. Each \
+tag is checked and then replaced by its file and line, so put it after the claim, do not count on the \
+reader seeing the quote, and write no line numbers yourself.
 Names in backticks are checked too: write a library's with its module, and follow one that you propose with \
 <new name="NAME"/>. Tag a claim about usages, so that we can test it: <unused symbol="NAME"/>, \
 <only symbol="NAME" in="PATHS OR FUNCTIONS"/>, or for a full list <all symbol="NAME" of="calls|uses"/>. \
