@@ -271,3 +271,125 @@ def test_an_override_is_called_through_its_base(project, kinds, symbol):
     classes = "class Base:\n    def load(self): ...\n\nclass Disk(Base):\n    def load(self): ...\n"
     project.write({"stores.py": classes + "\ndef use(store: Base):\n    store.load()\n"})
     assert kinds(f"`{symbol}` is never called.") == ["contradicted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Dead code:** `only_tested` (net/client.py:17)",
+        "### Unused functions\n\n- `leftover`\n- `only_tested` - net/client.py:17",
+        "| Symbol | Status |\n|---|---|\n| `only_tested` | unused |",
+        "`only_tested` (net/client.py:17) is defined but never used.",
+        "`only_tested` and `leftover` are both unused.",
+        "`only_tested` does not appear to be used.",
+        "No callers were found for `only_tested`.",
+        "`only_tested` is never\r\ncalled.\r\n",
+        "`client.fetch` is only used in tests.",
+        "`client.fetch` is not used outside `net/sync.py`.",
+        "`client.fetch` is called from exactly two places: `pull` and `push`.",
+    ],
+)
+def test_a_false_claim_in_the_layouts_of_a_report(kinds, text):
+    assert kinds(text) == ["contradicted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "After this change `only_tested` is unused.",
+        "## Unused functions\n- `leftover`\n- `only_tested` is needed by a test",
+        "`client.fetch` is only called from code that checks for `None`.",
+        "`client.fetch` is not used outside `net/`, `app.py` and the tests.",
+        "`subprocess.only_tested` is never called.",
+        "I searched for `RetryPolicy` and `backoff_for`.",
+        "Unlike `aiohttp.ClientSession`, it blocks. See [`gotql`](https://example.org/gotql).",
+        "See `node_modules/keyv/package.json` and [the client](net/client.py).",
+        "To time out, pass it to `fetch`:\n```python\nfetch('x', timeout=None)\n```",
+        "In `net/client.py`:\r\n\r\n```python\r\ndef fetch(url):\r\n```\r\n\r\nThat is all of it.\r\n",
+        "### `net/client.py`\n- `purge` is run on line 3 of the app\n- The L2 cache is not in `purge`",
+        "`purge` is at net/client.py:30, and 90 lines use it. `RETRIES` (net/sync.py:32, 300 at most).",
+        "函数`purge`定义在net/client.py:30。调用only_tested函数在tests/test_client.py:5行。",
+    ],
+)
+def test_a_true_report_in_other_layouts(kinds, text):
+    assert kinds(text) == []
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "`purge` (net/client.py L{})",
+        '  File "net/client.py", line {}, in `purge`',
+        "In `net/client.py`:\n- `purge` (line {})",
+        "### net/client.py\n- L{}: `purge` empties it",
+        "**net/client.py:{}**\nDefines `purge`.",
+        "`purge` is at net/client.py:31, 30 and {}.",
+        "`purge` is at net/client.py:31, net/client.py:{}.",
+        "函数`purge`定义在net/client.py:{}。",
+    ],
+)
+def test_a_place_in_other_layouts(verify, kinds, layout):
+    assert {citation["status"] for citation in verify(layout.format(30))["citations"]} == {"verified"}
+    assert kinds(layout.format(2)) == ["wrong_place"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- `pull`\n- `push`\n\nThese are all the callers of `fetch`.",
+        "## Callers of `fetch` (complete list)\n- `pull`",
+        "The full list of callers of `fetch`:\n- `pull`",
+    ],
+)
+def test_other_ways_to_call_a_list_whole(kinds, text):
+    assert kinds(text) == ["incomplete_list"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "```8:9:net/client.py",
+        '```python title="net/client.py"',
+        "```python\n# net/client.py",
+        "`fetch` looks like this:\n```py",
+    ],
+)
+def test_a_block_that_names_its_source(kinds, opening):
+    assert kinds(f"{opening}\ndef fetch(url):\n    return json.loads(url)\n```") == []
+    assert kinds(f"{opening}\ndef fetch(url):\n    return download(url)\n```") == ["unverified_quote"]
+
+
+def test_a_link_to_an_invented_file(kinds):
+    assert kinds("See [the pool](net/pool.py).") == ["unknown_path"]
+
+
+def test_a_place_outside_the_target_is_unchecked(verify):
+    result = verify("`main` is at app.py:4.", target="net")
+    assert (result["problems"], [found["status"] for found in result["citations"]]) == ([], ["unchecked"])
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("`(*Mux).nextPath` is never called.", "contradicted"),
+        ("`mx.nextPath` is never called.", "contradicted"),
+        ("`chi.NewSubRouter()` makes one.", "unknown_name"),
+    ],
+)
+def test_the_names_of_go(project, text, kind):
+    methods = "func (mx *Mux) nextPath() {}\n\nfunc (mx *Mux) Serve() {\n\tmx.nextPath()\n}\n"
+    files = {
+        "go.mod": "module github.com/go-chi/chi\n",
+        "mux.go": f'package chi\n\nimport "github.com/go-chi/render"\n\ntype Mux struct{{}}\n\n{methods}',
+    }
+    assert [found["kind"] for found in project.write(files).call("verify", text=text)["problems"]] == [kind]
+
+
+@pytest.mark.parametrize("piece", ["a", "a::", "a.", "`"])
+def test_a_claim_is_found_after_a_very_long_word(kinds, piece):
+    assert kinds(f"See {piece * 50_000} here.\n\n`only_tested` is unused.") == ["contradicted"]
+
+
+def test_a_line_that_is_written_alone_is_told_with_its_file(verify):
+    (problem,) = verify("`purge` is at net/client.py:30 and 2.")["problems"]
+    assert problem["text"] == "net/client.py, 2"

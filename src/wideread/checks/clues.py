@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from wideread.checks.prose import Prose
+from wideread.checks.places import UNSPACED_LETTER
+from wideread.checks.prose import Prose, Sentence
 from wideread.checks.references import Reference, problem
 from wideread.checks.spans import SPELLED_AS_CODE, is_a_path, names_in
 from wideread.domain.markdown import code_span
@@ -20,7 +21,13 @@ _STEM = 5
 _WORDS_FOR_A_DOUBT = 2
 _LONGEST_CLAUSE = 600
 _A_PLACE = re.compile(r"`[^`\s]{0,250}:\d+(?:-\d+)?`|(?<![\w./-])[\w./-]{1,250}:\d+(?:-\d+)?")
-_NOT_PROSE = re.compile(r"`[^`]*`|(?<![\w./-])[\w.-]*+/[\w./-]*|\b\w+\.[a-z]{1,4}\b(?![(\w])")
+_NOT_PROSE = re.compile(
+    r"`[^`]*`"
+    r"|(?<![\w./-])[\w.-]*+/[\w./-]*"  # a path
+    r"|\b\w+\.[a-z]{1,4}\b(?![(\w])"  # a file's name
+    rf"|{UNSPACED_LETTER}"
+)
+_BETWEEN_LINES = re.compile(r"(?:[\d\s,:`/-]|and)+")
 _MOST_NAMES_TOLD = 5
 _LEAST_TELLING_LINE = 8
 _REFERS_BACK = re.compile(
@@ -92,20 +99,15 @@ def _of_a_bare_place(reference: Reference, prose: Prose, index: Index) -> Refere
     real = _real_place(place, names, index)
     detail = f"The lines near it do not have {' or '.join(map(code_span, names[:_MOST_NAMES_TOLD]))}."
     detail += f" The nearest is at {code_span(str(real))}." if real else " Nor does the rest of the file."
-    written = prose.text[reference.start : reference.end].replace("`", "")
-    return replace(
-        reference, path=place.path, matches=(), problem=problem("wrong_place", written, detail, real or place)
-    )
+    wrong = problem("wrong_place", reference.label(prose), detail, real or place)
+    return replace(reference, path=place.path, matches=(), problem=wrong)
 
 
 def _clues(reference: Reference, prose: Prose) -> _Clues:
     sentence = prose.sentence_at(reference.start)
     before = sentence.text[: max(0, reference.start - sentence.start)][-_LONGEST_CLAUSE:]
     after = sentence.text[reference.end - sentence.start :][:_LONGEST_CLAUSE]
-    clause = _A_PLACE.split(before)[-1]
-    # A place in brackets is about what precedes it.
-    if not _names(clause) and not clause.rstrip().endswith("("):
-        clause += " " + _A_PLACE.split(after)[0]
+    clause = _clause(before, after)
     stems = _stems(_NOT_PROSE.sub(" ", clause))
     led = _names(sentence.lead.text) if sentence.lead else set()
     hints = _names(f"{before} {after}") | led
@@ -115,9 +117,31 @@ def _clues(reference: Reference, prose: Prose) -> _Clues:
         hints |= {
             line.strip() for line in block.text.splitlines() if len(line.strip()) >= _LEAST_TELLING_LINE
         }
-    # An item that is nothing but a place is about the names that introduce its list.
-    is_alone = not re.search(r"\w", _A_PLACE.sub("", before + after))
-    return _Clues(led if is_alone else _names(clause), hints, stems)
+    if re.search(r"\w", _A_PLACE.sub("", before + after)):
+        return _Clues(_names(clause), hints, stems)
+    # A line that is nothing but a place is about the line that it heads, or else about the lead of its list.
+    headed = _names(_line_headed_by(sentence, prose))
+    return _Clues(headed or led, hints | headed, stems)
+
+
+def _clause(before: str, after: str) -> str:
+    """Return the words that are about one place, given those on each side of it in its sentence."""
+    *earlier, clause = _A_PLACE.split(before)
+    following = _A_PLACE.split(after)[0]
+    # In "a.py:3, 9 and 14", the later lines are about the same thing as the first.
+    if earlier and _BETWEEN_LINES.fullmatch(clause) and not _names(following):
+        return earlier[-1]
+    # A place in brackets is about what precedes it.
+    return clause if _names(clause) or clause.rstrip().endswith("(") else f"{clause} {following}"
+
+
+def _line_headed_by(sentence: Sentence, prose: Prose) -> str:
+    """Return the sentence on the next line, if this one is a heading or in bold and that one gives no place."""
+    following = prose.sentence_after(sentence)
+    is_a_heading = sentence.text.startswith("**") or prose.text.endswith("# ", 0, sentence.start)
+    if following and is_a_heading and prose.running[sentence.end : following.start] == "\n":
+        return "" if _A_PLACE.search(following.text) else following.text
+    return ""
 
 
 def _names(words: str) -> set[str]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from wideread.checks.english import introduces_an_example
-from wideread.checks.prose import Code, Prose
+from wideread.checks.places import looks_like_a_file
+from wideread.checks.prose import Code, Prose, Sentence
 from wideread.checks.references import Flaw, Reference, problem
-from wideread.checks.spans import is_a_path
+from wideread.checks.spans import chain_in, is_a_path
 from wideread.checks.vocabulary import Vocabulary
 from wideread.domain.markdown import code_span
 from wideread.domain.text import counted
@@ -16,11 +17,13 @@ _NOT_SOURCE = re.compile(
     r"(?:ba|z|power)?sh(?:ell)?\b|console|cmd|te?xt|plain|diff|patch|mermaid|dot|log|output|pycon|http|markdown|md"
 )
 _OFFERING = re.compile(
-    r"\b(?:implement(?:ation|ed)|defin(?:ition|ed)|declar(?:ation|ed)|source|code|body|reads|signature)\b",
+    r"\b(?:implement(?:ation|ed)|defin(?:ition|ed)|declar(?:ation|ed)|source|code|body|reads|signature|does this)\b",
     re.I,
 )
+_DEFINED = re.compile(r"\b(?:def|class|fn|func|function|struct|type|const) (?:\([^()\n]{1,80}\) )?(\w+)")
+# Comments, and the numbers of lines.
 _ADDED_BY_A_WRITER = re.compile(r"^\s*(?:#|//|/\*|\*|--|L?\d+[:|]).*|\s(?:#|//)\s.*")
-_NUMBERED = re.compile(r"^\s*L?\d+(?:[:|]|\s{2})", re.M)
+_NUMBERED = re.compile(r"^[ \t]*L?\d+(?:[:|]|\s{2})", re.M)
 _ELISION = re.compile(r"\.{3,}|…")
 # A formatter may choose the spaces, the quotes and the commas at line ends.
 _LAYOUT = re.compile(r"""[\s,;'"\\]+""")
@@ -33,15 +36,30 @@ def unverified_blocks(
     cited = {prose.sentence_at(reference.start) for reference in references}
     for block in prose.blocks:
         lead = prose.sentence_at(block.start)
-        if _NOT_SOURCE.match(block.language) or lead.start > block.start or introduces_an_example(lead):
+        is_introduced = lead.start <= block.start
+        if _NOT_SOURCE.match(block.language) or (is_introduced and introduces_an_example(lead)):
             continue
-        heading = block.text.partition("\n")[0].strip("#/ ").partition(":")[0]
-        names_a_file = lead in cited or any(
-            is_a_path(text) for text in (heading, *(span.text for span in lead.spans))
+        is_offered = _is_headed_by_a_file(block) or (
+            is_introduced and (lead in cited or _offers(lead, block))
         )
-        is_offered = names_a_file or (block.language and (lead.spans or _OFFERING.search(lead.words)))
         if is_offered and (flaw := _flaw_in(block, lead.last_word, vocabulary, snapshot)):
             yield flaw
+
+
+def _is_headed_by_a_file(block: Code) -> bool:
+    """A file may be named on the fence, as in `12:20:a.py`, or in a comment on the first line."""
+    comment = block.text.partition("\n")[0].strip("#/ ").partition(":")[0]
+    return is_a_path(comment) or any(map(looks_like_a_file, re.split(r"""[\s:="']""", block.language)))
+
+
+def _offers(lead: Sentence, block: Code) -> bool:
+    """Code that only uses what its lead names shows how to use it, and need not be in the project."""
+    if any(is_a_path(span.text) for span in lead.spans):
+        return True
+    named = {word for span in lead.spans for word in chain_in(span.text)}
+    return bool(
+        block.language and (named & set(_DEFINED.findall(block.text)) or _OFFERING.search(lead.words))
+    )
 
 
 def _flaw_in(block: Code, at: int, vocabulary: Vocabulary, snapshot: Snapshot) -> Flaw | None:

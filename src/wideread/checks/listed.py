@@ -1,7 +1,6 @@
 """Which of a symbol's usages a text has listed, by their lines, their functions or their files."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from wideread.checks.clues import definitions_around
@@ -11,9 +10,6 @@ from wideread.checks.spans import SPELLED_AS_CODE, chain_in, is_a_path
 from wideread.domain.source import Place
 from wideread.index.index import Index
 from wideread.index.names.usages import Usage
-
-# More lines of the file just named, as in `a.py:3, 9 and 14`.
-_MORE_LINES = re.compile(r"(?:(?:,|,? and|/) ?`?:?\d+`?(?![\w.]\w| [a-z]{4}))+")
 
 
 @dataclass(frozen=True)
@@ -28,9 +24,10 @@ class Listed:
 
     @classmethod
     def by(cls, prose: Prose, references: list[Reference], index: Index) -> "Listed":
-        places = [place for reference in references for place in _places_of(reference, prose)]
+        # The reader is shown the first two places of an ambiguous quote.
+        places = [match.place for reference in references for match in reference.matches[:2]]
         names = {name for span in prose.spans for name in chain_in(span.text)[-1:]}
-        paths = {word for word in re.findall(r"[\w./-]*\w", prose.running) if is_a_path(word)}
+        paths = {word for word in re.findall(r"(?<![\w./-])[\w./-]*\w", prose.running) if is_a_path(word)}
         files = {path for written in paths for path in index.snapshot.find(written)}
         names |= set(SPELLED_AS_CODE.findall(re.sub(r"`[^`]*`", "", prose.running)))
         return cls(places, names, files - {place.path for place in places}, index)
@@ -75,14 +72,6 @@ class Listed:
         return any(
             symbol.name == name for place in inside for symbol in definitions_around(place, self.index)
         )
-
-
-def _places_of(reference: Reference, prose: Prose) -> Iterator[Place]:
-    # The reader is shown the first two places of an ambiguous quote.
-    yield from (match.place for match in reference.matches[:2])
-    if reference.matches and (more := _MORE_LINES.match(prose.running, reference.end)):
-        path = reference.matches[0].place.path
-        yield from (Place(path, int(line), int(line)) for line in re.findall(r"\d{1,9}", more[0]))
 
 
 def _is_at(usage: Usage, place: Place) -> bool:

@@ -18,6 +18,9 @@ from wideread.index.index import Index
 
 # A commit's hash, an abbreviation, a single letter, or the start or end of a family of names.
 _NO_NAME = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|[A-Z0-9]{2,5}|.|.*[^_]_")
+_INSTALLED = ("node_modules", "site-packages", ".venv", "venv")
+_LINK = re.compile(r"\[[^\[\]`\n]{0,200}\]\((?P<path>[\w.][\w./-]{0,250})\)")
+# "Jinja's `X`", and "`X` from Jinja"
 _OF_A_LIBRARY = re.compile(r"(?P<before>\w+)(?:'s?(?: \w+)?)? $")
 _FROM_A_LIBRARY = re.compile(r"(?:\w+ )?\(?(?:from|of|in) (?:the )?`?(?P<after>\w+)")
 
@@ -55,6 +58,10 @@ def unknown_names(
 
 def _mentions(prose: Prose, references: list[Reference]) -> Iterator[_Mention]:
     in_places = {at for found in references if found.quote is None for at in range(found.start, found.end)}
+    for link in _LINK.finditer(prose.running):
+        if looks_like_a_file(link["path"]) and not prose.is_in_a_span(link.start()):
+            span = Code(*link.span(), link["path"])
+            yield _Mention(span, prose.sentence_at(span.start), [span.text], is_a_path=True)
     for sentence in prose.sentences:
         for span in (span for span in sentence.spans if span.end - 2 not in in_places):
             path, _, name = span.text.partition("::")
@@ -78,6 +85,8 @@ def _is_plainly_known(mention: _Mention, vocabulary: Vocabulary) -> bool:
     # With no extension, it is as likely to be a route, a media type or a branch, unless it starts in our folders.
     if not (looks_like_a_file(path) or path.endswith("/") or vocabulary.has_path(folder)) or "..." in path:
         return True
+    if folder in _INSTALLED and not vocabulary.has_path(folder):
+        return True  # The libraries are not installed here.
     as_a_module = path.removesuffix(suffix).replace(".", "/") + suffix
     return any(map(vocabulary.has_path, (path, as_a_module)))
 

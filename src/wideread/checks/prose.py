@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from wideread.checks.tags import CITE, CLAIM
@@ -19,10 +20,18 @@ _LINE = re.compile(r"^(?P<indent>[ \t>]*+)(?P<marker>#{1,6} |[-*+•] |\d{1,3}[.
 # In the text that is split into sentences, each character of a tag is this one.
 _TAG = "\x01"
 _SENTENCE_END = re.compile(
-    rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)[.!?][)\"'*_]*+(?:[ \n]*+{_TAG}++[.,]?)*+\s++(?![a-z{_TAG}])"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)"
+    r"(?:[.!?]|(?P<wide>[\u3002\uff01\uff1f]))[)\"'*_]*+"
+    rf"(?:[ \n]*+{_TAG}++[.,]?)*+"  # Tags after a full stop belong to the sentence before it.
+    rf"(?(wide)\s*+|\s++(?![a-z{_TAG}]))"  # Chinese and Japanese put no space after theirs.
 )
+# Some checks compare each part of a sentence with the rest, so an endless one is cut, at a space if it has one.
+_LONGEST_SENTENCE = 4_000
+_AS_MUCH_AS_FITS = rf"(?:{_TAG}++|[^{_TAG}]){{1,{_LONGEST_SENTENCE}}}"
+_PIECE = re.compile(rf"{_AS_MUCH_AS_FITS}(?:\s|\Z)|{_AS_MUCH_AS_FITS}")
 # A line this long that stops in the middle of a sentence was wrapped by an editor.
 _WRAPPED = 60
+_STARTS_MID_SENTENCE = re.compile(r"[a-z]+(?:[ ,]|\.?$)")
 _EMPHASIS_OR_CODE = re.compile(r"(`[^`]*`)|(?<![\w/*])\*+(?=[\w`])|(?<=[\w`.:)])\*+(?![\w/*])")
 _PLAIN_MARKS = str.maketrans({"\u2019": "'", "\u2014": " - "})
 _AFTER_THE_WORDS = " \t\n.:;!?|"
@@ -92,7 +101,7 @@ class Prose:
     def __init__(self, text: str) -> None:
         self.text = text
         self.cites = list(CITE.finditer(text))
-        rest = _blanked(text, (tag.span() for tag in self.cites), _TAG)
+        rest = _blanked(text.replace("\r", " "), (tag.span() for tag in self.cites), _TAG)
         self.blocks = [_block(found) for found in FENCED_BLOCK.finditer(rest)]
         rest = _blanked(rest, (block[:2] for block in self.blocks), "\n")
         self.spans = [Code(*found.span(), " ".join(found[2].split())) for found in _SPAN.finditer(rest)]
@@ -109,6 +118,10 @@ class Prose:
     def is_in_a_span(self, at: int) -> bool:
         return any(span.start <= at < span.end for span in self.sentence_at(at).spans)
 
+    def sentence_after(self, sentence: Sentence) -> Sentence | None:
+        following = bisect_right(self.sentences, sentence.start, key=lambda found: found.start)
+        return self.sentences[following] if following < len(self.sentences) else None
+
     def block_after(self, sentence: Sentence) -> Code | None:
         following = bisect_right(self.blocks, sentence.start, key=lambda block: block.start)
         block = self.blocks[following] if following < len(self.blocks) else None
@@ -120,17 +133,10 @@ class Prose:
         for level, start, end in _paragraphs(plain):
             while leads and leads[-1][0] >= level:
                 leads.pop()
-            is_a_row = plain[start] == "|"
-            stops = [] if is_a_row else [stop.end() for stop in _SENTENCE_END.finditer(plain, start, end)]
-            starts = [start, *(stop for stop in stops if stop < end)]
+            lead = leads[-1][1] if leads else None
             sentences += [
-                Sentence(
-                    first,
-                    self.running[first:last],
-                    self._spans_in(first, last),
-                    leads[-1][1] if leads else None,
-                )
-                for first, last in zip(starts, [*starts[1:], end], strict=True)
+                Sentence(first, self.running[first:last], self._spans_in(first, last), lead)
+                for first, last in _sentences_in(plain, start, end)
             ]
             leads.append((level, sentences[-1]))
         return sentences or [Sentence(0, "", (), None)]
@@ -140,19 +146,28 @@ class Prose:
         return tuple(self.spans[first:last])
 
 
+def _sentences_in(plain: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield where each sentence of a paragraph starts and ends. A row of a table is one sentence."""
+    stops = [] if plain[start] == "|" else [stop.end() for stop in _SENTENCE_END.finditer(plain, start, end)]
+    for first, last in pairwise([start, *stops, end]):
+        yield from (piece.span() for piece in _PIECE.finditer(plain, first, last))
+
+
 def _paragraphs(plain: str) -> list[tuple[int, int, int]]:
     """Return how deep each paragraph, list item or heading is nested, and where it starts and ends."""
     paragraphs: list[tuple[int, int, int]] = []
-    goes_on = False
+    is_open = is_wrapped = False
     for line in _LINE.finditer(plain):
         marker, rest = line["marker"] or "", line["rest"].rstrip()
         is_only_tags = _TAG in rest and not re.search(r"\w", rest)
         level = _HEADING if "#" in marker else len(line["indent"]) + bool(marker)
-        if rest and paragraphs and (is_only_tags or (goes_on and not marker)):
+        goes_on = is_open and not marker and (is_wrapped or _STARTS_MID_SENTENCE.match(rest))
+        if rest and paragraphs and (is_only_tags or goes_on):
             paragraphs[-1] = (*paragraphs[-1][:2], line.end())
         elif rest:
             paragraphs.append((level, line.start("marker" if marker == "|" else "rest"), line.end()))
-        goes_on = len(line[0]) >= _WRAPPED and level != _HEADING and not rest.endswith((*":.!?|", _TAG))
+        is_open = bool(rest) and level != _HEADING and not rest.endswith((*":.!?|\u3002", _TAG))
+        is_wrapped = len(line[0]) >= _WRAPPED
     return paragraphs
 
 

@@ -49,15 +49,17 @@ class Reference:
 
     @property
     def status(self) -> CitationStatus:
-        if len(self.matches) != 1:
-            return "ambiguous" if self.matches else "unverified"
+        if not self.matches:
+            return "unverified" if self.problem else "unchecked"
+        if len(self.matches) > 1:
+            return "ambiguous"
         return "unchecked" if not self.is_confirmed else "verified" if self.is_exact else "moved"
 
     @property
     def citation(self) -> Citation:
         if not self.matches:
             return Citation(
-                path=self.path, line=None, end_line=None, quote=self.quote or "", status="unverified"
+                path=self.path, line=None, end_line=None, quote=self.quote or "", status=self.status
             )
         (place, text), *others = self.matches
         also_at = [str(other.place) for other in others[:MOST_OTHER_PLACES]] or None
@@ -65,8 +67,15 @@ class Reference:
             update={"also_at": also_at, "support": self.support}
         )
 
+    def label(self, prose: Prose) -> str:
+        """Return a bare place as it was written, and with its file if the text gave that earlier."""
+        written = prose.text[self.start : self.end].replace("`", "")
+        return written if self.path in written else f"{self.path}, {written}"
+
     def shown(self, written: str) -> str:
         """Return what the reader sees in place of what was `written`."""
+        if not (self.matches or self.problem):
+            return written
         if not self.matches:
             return f"{written if self.quote is None else code_span(self.path or '?')} [unverified]"
         (place, _), *others = self.matches

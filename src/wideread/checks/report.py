@@ -1,7 +1,7 @@
 """Every check that needs no model, run on one text about the project."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wideread.checks.citations import references_in
 from wideread.checks.clues import settled
@@ -43,6 +43,16 @@ class Checked:
         return list(dict.fromkeys(problem for _, problem in sorted(found, key=lambda pair: pair[0])))
 
     @property
+    def has_a_sound_claim(self) -> bool:
+        """Whether some sentence has a quote that was found, and no problem."""
+        marks = [
+            *(flaw.at for flaw in self.flaws),
+            *(found.start for found in self.references if found.problem),
+        ]
+        quoting = {self.prose.sentence_at(found.start) for found in self.references if found.quote}
+        return bool(quoting - set(map(self.prose.sentence_at, marks)))
+
+    @property
     def paths(self) -> list[str]:
         """The files that the citations and the evidence draw on."""
         cited = (match.place.path for reference in self.references for match in reference.matches)
@@ -55,14 +65,23 @@ def check_text(
 ) -> Checked:
     """`sent` are the files that the text's writer saw, and `past` is what it saw of diffs and old commits."""
     prose, snapshot = Prose(text), index.snapshot
-    references = settled(references_in(prose, snapshot, sent), prose, index)
     vocabulary = Vocabulary(index, text, sent, past)
+    references = settled(references_in(prose, snapshot, sent), prose, index)
+    references = [_excused_if_unread(reference, vocabulary) for reference in references]
     flaws = [
         *unknown_names(prose, references, vocabulary, index),
         *unverified_blocks(prose, references, vocabulary, snapshot),
-        *false_claims(usage_claims(prose, question), prose, references, index),
+        *false_claims(usage_claims(prose, question), prose, references, vocabulary, index),
     ]
     return Checked(prose, references, flaws)
+
+
+def _excused_if_unread(reference: Reference, vocabulary: Vocabulary) -> Reference:
+    """A place in a file that exists but was not read, such as one outside the target, is only unchecked."""
+    is_unknown = reference.problem and reference.problem.kind == "unknown_path"
+    return (
+        replace(reference, problem=None) if is_unknown and vocabulary.has_path(reference.path) else reference
+    )
 
 
 def with_changed_files(checked: Checked, snapshot: Snapshot) -> Checked:

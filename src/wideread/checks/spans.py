@@ -8,12 +8,15 @@ _WORD = r"(?:[^\W\d]|\$(?=\w))\w*"
 _SEPARATOR = re.compile(r"\?\.|\.|::|->|#")
 _CHAIN = rf"{_WORD}(?:(?:\(\))?(?:{_SEPARATOR.pattern}){_WORD})*"
 _NAME = re.compile(
-    rf"(?:(?:class|def|fn|func|function|new|await|raise|throw) )?(?:[@#&]|\*\*?|\.(?=\w+\())?"
+    r"(?:(?:class|def|fn|func|function|new|await|raise|throw) )?"
+    r"(?:[@#&]|\*\*?|\.(?=\w+\())?"  # @route, **options, .then(
     rf"(?P<chain>{_CHAIN})[!?]?"
-    r"(?:<[\w, <>\[\]]*>|\[[\w, \[\]|.]*\])?(?:\(.*\))?[;:]?"
+    r"(?:<[\w, <>\[\]]*>|\[[\w, \[\]|.]*\])?"  # Vec<u8>, list[int]
+    r"(?:\(.*\))?[;:]?"
 )
 _PATH = re.compile(r"(?:[\w.@+()\[\]-]+[/\\])*[\w.@+\[\]-]*")
 _KEYWORDS = frozenset("and class def else fn for func function if in is not or return self this".split())
+# A word that is no English even outside backticks: snake_case, camelCase, or a call().
 SPELLED_AS_CODE = re.compile(r"\b(?=\w*(?:[^\W_]_[^\W_]|[a-z][A-Z][a-z]))[^\W\d]\w*|\b\w+(?=\(\))")
 
 
@@ -21,9 +24,14 @@ def is_a_path(code: str) -> bool:
     return bool(_PATH.fullmatch(code)) and (looks_like_a_file(code) or "/" in code)
 
 
+def without_receiver(code: str) -> str:
+    """Return `Mux.Use` for Go's `(*Mux).Use`."""
+    return re.sub(r"^\(\*?(\w+)\)(?=\.)", r"\1", code)
+
+
 def chain_in(code: str) -> list[str]:
     """Return the words of a name such as `Cache.flush(now)`, or none if the code is anything more."""
-    found = _NAME.fullmatch(code)
+    found = _NAME.fullmatch(without_receiver(code))
     return _SEPARATOR.split(found["chain"].replace("()", "").replace("$", "")) if found else []
 
 

@@ -1,15 +1,17 @@
 """Testing claims about a symbol's usages against the index of names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import chain
 
 from wideread.checks.listed import Listed
-from wideread.checks.prose import Prose
+from wideread.checks.prose import Prose, Sentence
 from wideread.checks.references import Flaw, Reference, problem
 from wideread.checks.spans import SPELLED_AS_CODE, is_a_path
-from wideread.checks.usage_claims import UsageClaim
+from wideread.checks.usage_claims import THE_TESTS, UsageClaim
+from wideread.checks.vocabulary import Vocabulary
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_span
 from wideread.domain.source import Place
@@ -22,13 +24,18 @@ from wideread.index.usage_report import report_on
 
 _MOST_CONTRADICTING = 5
 _MOST_MISSING = 40
+_STEP = re.compile(r"[/.]|::")
 
 
 def false_claims(
-    claims: Iterable[UsageClaim], prose: Prose, references: list[Reference], index: Index
+    claims: Iterable[UsageClaim],
+    prose: Prose,
+    references: list[Reference],
+    vocabulary: Vocabulary,
+    index: Index,
 ) -> Iterator[Flaw]:
     """Yield one flaw for each symbol and kind of claim, however often it is made."""
-    judge, seen = _Judge(prose, references, index), set()
+    judge, seen = _Judge(prose, references, vocabulary, index), set()
     for claim in claims:
         symbols = judge.meant_by(claim)
         if symbols and (key := (claim.form, *symbols)) not in seen:
@@ -41,19 +48,22 @@ def false_claims(
 class _Judge:
     """Tests the claims of one text. Usages are those of the whole root, whatever the target."""
 
-    def __init__(self, prose: Prose, references: list[Reference], index: Index) -> None:
+    def __init__(
+        self, prose: Prose, references: list[Reference], vocabulary: Vocabulary, index: Index
+    ) -> None:
         self._prose, self._references, self._index = prose, references, index
+        self._vocabulary = vocabulary
         self._report = cache(lambda symbol: report_on(symbol, index.of_the_root()))
 
     def meant_by(self, claim: UsageClaim) -> list[Defined]:
         """Return the definitions that fit a claim's symbol, or those of them that its sentence points at."""
         try:
-            symbols = self._report(claim.symbol).symbols
+            symbols = self._report(claim.symbol).symbols or self._reached_through_a_variable(claim.symbol)
         except WidereadError as error:
             if error.cause is not Cause.INVALID_ARGUMENT:
                 raise
             return []
-        cited = self._cited_in(claim)
+        cited = self._cited[claim.sentence]
         named = (span.text for span in claim.sentence.spans if is_a_path(span.text))
         paths = {place.path for place in cited}.union(*map(self._index.snapshot.find, named))
         return (
@@ -94,21 +104,45 @@ class _Judge:
     def _listed(self) -> Listed:
         return Listed.by(self._prose, self._references, self._index)
 
-    def _cited_in(self, claim: UsageClaim) -> list[Place]:
-        own = (found for found in self._references if self._prose.sentence_at(found.start) is claim.sentence)
-        return [match.place for reference in own for match in reference.matches]
+    def _reached_through_a_variable(self, written: str) -> list[Defined]:
+        """Return the definition of `mx.nextRoutePath`, if the project has just one and no library is meant."""
+        owner, _, name = written.partition(".")
+        if not (owner[:1].islower() and SPELLED_AS_CODE.fullmatch(name)) or self._vocabulary.is_imported(
+            owner
+        ):
+            return []
+        symbols = [] if self._vocabulary.lacking([written]) else self._report(name).symbols
+        return symbols if len(symbols) == 1 else []
+
+    @cached_property
+    def _cited(self) -> defaultdict[Sentence, list[Place]]:
+        cited = defaultdict[Sentence, list[Place]](list)
+        for reference in self._references:
+            cited[self._prose.sentence_at(reference.start)] += (match.place for match in reference.matches)
+        return cited
 
     def _allowed_by(self, claim: UsageClaim, symbols: list[Defined]) -> Callable[[Usage], bool]:
         if claim.form == "never":
             return lambda _: False
         cited = [
-            place for place in self._cited_in(claim) if not any(_holds(found, place) for found in symbols)
+            place
+            for place in self._cited[claim.sentence]
+            if not any(_holds(found, place) for found in symbols)
         ]
         if claim.sentence.words.endswith(":"):
             return self._listed.has
-        if not (claim.where or cited):
+        if not (cited or any(map(self._is_a_place, claim.where))):
             return lambda _: True  # "Only in the parser" names no place that we could know.
         return lambda usage: _is_within(usage, claim.where) or self._listed.only(cited).has(usage)
+
+    def _is_a_place(self, written: str) -> bool:
+        """Return False for the likes of `None` in "only called from code that checks for `None`"."""
+        whole = self._index.of_the_root()
+        return (
+            written == THE_TESTS
+            or bool(whole.definitions(_STEP.split(written)[-1]))
+            or any(_lies_in(path, "", [written]) for path in whole.snapshot.files)
+        )
 
     def _usages(self, symbol: Defined, claim: UsageClaim) -> list[Usage]:
         """Return the usages that a claim is about.
@@ -163,8 +197,12 @@ def _is_in_a_test(usage: Usage) -> bool:
 
 
 def _is_within(usage: Usage, places: Iterable[str]) -> bool:
-    """Return True if a usage is in one of some files, folders, modules or definitions."""
-    steps = [re.split(r"[/.]|::", place.strip("./")) for place in places]
-    module, _, suffix = usage.path.rpartition(".")
-    ways = (f"/{module}/{suffix}/", f"/{module}/{usage.within}/")
+    return _lies_in(usage.path, usage.within, places)
+
+
+def _lies_in(path: str, definition: str, places: Iterable[str]) -> bool:
+    """Return True if a definition of a file is in one of some files, folders, modules or definitions."""
+    steps = [_STEP.split(place.strip("./")) for place in places]
+    module, _, suffix = path.rpartition(".")
+    ways = (f"/{module}/{suffix}/", f"/{module}/{definition}/")
     return any(f"/{'/'.join(place)}/" in way.replace(".", "/") for place in steps for way in ways)

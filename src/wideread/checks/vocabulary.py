@@ -19,7 +19,7 @@ from wideread.workspace.snapshot import Snapshot
 _COMMON_KNOWLEDGE = (
     "None True False null nil true false undefined NaN self this super stdin stdout stderr localhost main master "
     "origin awk bash cargo cat chmod curl docker dotnet gcc git go gradle grep java kubectl make mvn mypy node npm "
-    "npx pip pnpm pytest python python3 rg rm ruff sed sh ssh sudo tsc uv wget yarn Node.js Next.js Vue.js"
+    "npx pip pnpm pytest python python3 rg rm ruff rustc sed sh ssh sudo tsc uv wget yarn Node.js Next.js Vue.js"
 )
 _OF_THE_PROJECT_BUT_UNREAD = (Omission.GENERATED, Omission.OVERSIZED, Omission.LOCK)
 # To confirm one of these would tell a model what is hidden from it.
@@ -71,8 +71,18 @@ class Vocabulary:
 
     def is_imported(self, word: str) -> bool:
         """Return True if a file has this name from a library: a module, an alias, or something in a module."""
-        links = self._index.imports.reaching(Reach.EXTERNAL, Reach.STANDARD)
-        return any(word in (*_words_in(link.target), *(name.local for name in link.names)) for link in links)
+        return word in self._imported
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        imports = self._index.imports
+        # An example that has a manifest of its own imports the project as if it were a library.
+        ours = {link.module for link in imports.reaching(Reach.INTERNAL)}
+        libraries = [link for link in imports.reaching(Reach.EXTERNAL) if link.module not in ours]
+        links = [*libraries, *imports.reaching(Reach.STANDARD)]
+        return {
+            word for link in links for word in (*_words_in(link.target), *(name.local for name in link.names))
+        }
 
     @cached_property
     def _root(self) -> Snapshot:
@@ -103,7 +113,8 @@ class Vocabulary:
 
 
 def _words_in(package: str) -> list[str]:
-    return re.findall(r"\w+", package.lower())
+    """Of an address such as `github.com/go-chi/render`, the host and the owner are no names in code."""
+    return re.findall(r"\w+", re.sub(r"^\w+\.\w+/[^/]+/(?!v\d+$)", "", package.lower()))
 
 
 def _without_those_in(text: str, words: set[str]) -> set[str]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fake_gemini import failure
+from tests.fake_gemini import failure, stream
 
 FILES = {
     "a.py": "def fetch(x):\n    if x > 3:\n        return None\n    return x\n\n\ndef unrelated():\n    pass\n",
@@ -176,3 +176,37 @@ def test_a_claim_reaches_the_second_reader_with_its_stars(ask, twice):
     twice.replies('It takes **no** `*args`, nor x * 2 <cite path="a.py">def fetch(x):</cite>.', "1 supported")
     ask()
     assert "It takes no `*args`, nor x * 2." in twice.requests[1].user
+
+
+def test_a_correction_that_gives_up_does_not_replace_a_partly_sound_answer(ask, gemini):
+    gemini.replies(f"{CITED} See `Cache`.", "Sorry, I cannot help.")
+    result = ask()
+    assert result["answer"].endswith("It gives up above 3 `a.py:2`. See `Cache` [unknown name].")
+    assert not result["complete"]
+    assert any("first answer stands" in note for note in result["receipt"]["notes"])
+
+
+def test_a_mark_stays_on_its_line_in_a_reply_with_crlf(ask, gemini):
+    gemini.replies("`fetch` is never called.\r\nThat is all.")
+    assert ask()["answer"].endswith("never called [contradicted].\r\nThat is all.")
+
+
+def test_a_correction_that_stalls_does_not_lose_the_answer(ask, gemini):
+    gemini.replies(WRONG, stream(stall=True))
+    result = ask(timeout=3000)
+    assert len(result["problems"]) == 3
+    assert any("TIMEOUT" in note for note in result["receipt"]["notes"])
+
+
+def test_a_spending_cap_stops_the_checks_but_not_the_answer(ask, twice, monkeypatch):
+    twice.replies(WRONG)
+    monkeypatch.setenv("WIDEREAD_MAX_CALL_TOKENS", str(ask(dryRun=True)["receipt"]["tokensUsed"] + 20))
+    result = ask()
+    assert len(result["problems"]) == 3
+    assert any("SPEND_LIMIT" in note for note in result["receipt"]["notes"])
+
+
+def test_a_second_reading_that_stalls_does_not_lose_the_answer(ask, twice):
+    twice.replies(CITED, stream(stall=True))
+    result = ask(timeout=3000)
+    assert (result["complete"], result["citations"][0]["support"]) == (True, "not_checked")

@@ -23,7 +23,12 @@ def checked_answer(
     reader = _second_reader(inquiry, first) if reads_twice else None
     consultation, checked = first, _checked(inquiry, first, reader)
     if checked.problems and (corrected := _corrected(inquiry, first, checked)):
-        consultation, checked = corrected, _checked(inquiry, corrected, reader)
+        rechecked = _checked(inquiry, corrected, reader)
+        # An apology or a bare "Fixed." has no problems either.
+        if checked.has_a_sound_claim and not rechecked.references:
+            inquiry.note("The model's correction left out every citation, so its first answer stands.")
+        else:
+            consultation, checked = corrected, rechecked
     if reader and reader.note:
         inquiry.note(reader.note)
     checked = with_changed_files(checked, inquiry.index.snapshot)
