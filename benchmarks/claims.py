@@ -143,6 +143,8 @@ def functions_in(root: Path) -> list[Function]:
             )
         elif isinstance(node, ast.Name | ast.Attribute):
             mentions[getattr(node, "id", None) or node.attr] += 1
+        elif isinstance(node, ast.alias) and node.asname:
+            mentions[node.name] += 1  # Its calls go by another name, so they are not known here.
         for child in ast.iter_child_nodes(node):
             walk(child, path, within)
 
