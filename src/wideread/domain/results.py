@@ -103,3 +103,6 @@ class Problem(Wire):
     detail: str = Field(description="The evidence.")
     path: str | None = absent_when_none("The file of the evidence.")
     line: int | None = absent_when_none("The line of the evidence.")
+    certainty: Literal["certain", "possible"] | None = absent_when_none(
+        "In a proposal, a possible one does not block."
+    )

@@ -1,6 +1,6 @@
 """The index of one snapshot. It is brought up to date on first use, as many calls need none."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -44,6 +44,13 @@ class Index:
 
     def of(self, snapshot: Snapshot) -> "Index":
         return Index(snapshot, self._stored, self._progress)
+
+    def as_if(self, texts: Mapping[str, str | None]) -> "Index":
+        """Return the index as it would be if files had these redacted texts. None stands for no file.
+
+        Ask it for names, imports and extracts. Its symbols and rankings would be written to the store.
+        """
+        return Index(self.snapshot.as_if(texts), self._stored.passing_over(texts), self._progress)
 
     def of_its_project(self) -> "Index":
         project = self.snapshot.of_its_project()

@@ -78,8 +78,12 @@ def spots_of(word: str, text: str, tree: Tree) -> Iterator[Spot]:
     for found in whole_word(word).finditer(text):
         at += len(text[done : found.start()].encode("utf-8", "replace"))
         done = found.start()
-        node = tree.root_node.descendant_for_byte_range(at, at + len(word.encode())) or tree.root_node
-        yield Spot(word, at, node, ancestors(node, tree)[::-1] or [node])
+        yield spot_at(word, at, tree)
+
+
+def spot_at(word: str, at: int, tree: Tree) -> Spot:
+    node = tree.root_node.descendant_for_byte_range(at, at + len(word.encode())) or tree.root_node
+    return Spot(word, at, node, ancestors(node, tree)[::-1] or [node])
 
 
 def mentions_at(spot: Spot, special: Callable[[Spot], list[Mention] | None] | None) -> list[Mention]:

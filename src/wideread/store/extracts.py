@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from wideread.store.database import transaction
@@ -57,3 +57,22 @@ class Extracts:
     def delete(self, paths: Iterable[str]) -> None:
         with transaction(self._db):
             self._db.executemany("DELETE FROM extracts WHERE path = ?", [(path,) for path in paths])
+
+
+class PassingExtracts(Extracts):
+    """Reads the table, but keeps in memory what is found in some files, whose texts are only proposed."""
+
+    def __init__(self, db: sqlite3.Connection, paths: Collection[str]) -> None:
+        super().__init__(db)
+        # A fact about all files has the empty path.
+        self._paths = {*paths, ""}
+        self._rows: dict[tuple[str, str], Extract] = {}
+
+    def of(self, extractor: str, paths: Iterable[str]) -> dict[str, Extract]:
+        wanted = list(paths)
+        kept = {path: row for path in wanted if (row := self._rows.get((extractor, path)))}
+        return super().of(extractor, wanted) | kept
+
+    def put(self, extracts: list[Extract]) -> None:
+        self._rows |= {row[:2]: row for row in extracts if row.path in self._paths}
+        super().put([row for row in extracts if row.path not in self._paths])

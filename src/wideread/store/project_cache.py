@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,6 +93,12 @@ class IndexTables(documents.Documents):
     def __init__(self, db: sqlite3.Connection) -> None:
         super().__init__(db)
         self.extracts = extracts.Extracts(db)
+
+    def passing_over(self, paths: Collection[str]) -> "IndexTables":
+        """Return the same tables, but such that no extract of these files is stored."""
+        tables = IndexTables(self._db)
+        tables.extracts = extracts.PassingExtracts(self._db, paths)
+        return tables
 
     def held_paths(self) -> set[str]:
         return {

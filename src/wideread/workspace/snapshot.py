@@ -5,7 +5,7 @@ with the repository. Text is loaded when needed and compared with that digest.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from wideread.domain.omission import Omission
 from wideread.domain.progress import Progress
 from wideread.domain.secrets import SecretFinder
 from wideread.domain.source import SourceFile
-from wideread.domain.text import composed, unicode_forms
+from wideread.domain.text import composed, digest_of, unicode_forms
 from wideread.settings import Settings
 from wideread.store.project_cache import ProjectCache, Scan
 from wideread.workspace.kinds import MANIFESTS
@@ -79,6 +79,19 @@ class Snapshot:
             omitted={path: why for path, why in self.omitted.items() if path not in claimed},
             doubted={path: scan for path, scan in self.doubted.items() if path not in claimed},
         )
+
+    def as_if(self, texts: Mapping[str, str | None]) -> "Snapshot":
+        """Return the snapshot as it would be if files had these redacted texts. None stands for no file."""
+        written = {path: SourceFile(path, text) for path, text in texts.items() if text is not None}
+        scans = {
+            path: Scan("", None, digest_of(file.text), len(file.text.encode()))
+            for path, file in written.items()
+        }
+        kept = {path: scan for path, scan in self.files.items() if path not in texts}
+        return replace(self, files=dict(sorted((kept | scans).items())), _held=self._held | written)
+
+    def held(self, path: str) -> SourceFile | None:
+        return self._held.get(path)
 
     def of_its_project(self) -> "Snapshot":
         """Return the snapshot of the nearest folder with a manifest, or of the root. Exclusions still hold."""

@@ -1,10 +1,12 @@
 """The extractors of the index of names: a file's scopes, and the places where one word stands in it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from functools import partial
 from posixpath import basename
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wideread.domain.text import digest_of
 from wideread.index.extract import Extractor
 from wideread.languages import language_in
 
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 
 OCCURRENCES_OF = "occurrences of "
 _LONGEST_LINE = 160
+_LONGEST_READ = 2_000
+_WORD = re.compile(r"(?<![\w$])(?:[^\W\d]|\$)[\w$]*")
 
 
 class Occurrence(NamedTuple):
@@ -44,6 +48,28 @@ SCOPES = Extractor("scopes", _scopes, reads_scripts=True)
 
 def occurrences_of(word: str) -> Extractor[list[Occurrence]]:
     return Extractor(OCCURRENCES_OF + word, partial(_occurrences, word), reads_scripts=True)
+
+
+def words_on(lines: Collection[int]) -> Extractor[list[tuple[str, Occurrence]]]:
+    """Return an extractor of every word that stands as code on some lines of a file, with its readings."""
+    name = f"{OCCURRENCES_OF}lines {digest_of(repr(sorted(lines)))}"
+    return Extractor(name, partial(_words, frozenset(lines)), reads_scripts=True)
+
+
+def _words(lines: frozenset[int], path: str, text: str, tree: "Tree | None") -> list[tuple[str, Occurrence]]:
+    from wideread.languages.mentions import mentions_at, spot_at
+
+    language = language_in(path)
+    if language is None or language.scopes is None or tree is None:
+        return []
+    found, start, special = [], 0, language.scopes().mention
+    for number, line in enumerate(text.split("\n"), 1):
+        for word in _WORD.finditer(line[:_LONGEST_READ]) if number in lines else ():
+            at = start + len(line[: word.start()].encode("utf-8", "replace"))
+            if mentions := mentions_at(spot_at(word[0], at, tree), special):
+                found.append((word[0], Occurrence(at, number, _line_around(line, word.start()), mentions)))
+        start += len(line.encode("utf-8", "replace")) + 1
+    return found
 
 
 def _occurrences(word: str, path: str, text: str, tree: "Tree | None") -> list[Occurrence]:

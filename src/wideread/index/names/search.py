@@ -6,7 +6,7 @@ from typing import Any
 
 from wideread.index.extract import Extracted, Extractor
 from wideread.index.names.definitions import Definition, file_of
-from wideread.index.names.extractor import OCCURRENCES_OF, SCOPES, Occurrence, occurrences_of
+from wideread.index.names.extractor import OCCURRENCES_OF, SCOPES, Occurrence, occurrences_of, words_on
 from wideread.index.terms import term_list
 from wideread.index.update import version_of
 from wideread.store.project_cache import IndexTables
@@ -35,6 +35,12 @@ class WordSearch:
         if word not in self._found:
             self._found[word] = self._in(word, self._candidates(word))
         return {path: found for path, found in self._found[word].items() if paths is None or path in paths}
+
+    def on_lines(self, path: str, lines: Collection[int]) -> list[tuple[str, Occurrence]]:
+        """Return each word that stands as code on some lines of a file."""
+        extractor = words_on(lines)
+        rows = self._extract([extractor, SCOPES], [path])[extractor].get(path, [])
+        return [(word, Occurrence._make(row)) for word, row in rows]
 
     def assigning(self, field: str, owner: str) -> list[str]:
         """Return the files that seem to assign to a field of this name. Through `self`, they must name its class."""
@@ -80,6 +86,8 @@ class WordSearch:
 
 def may_hold(snapshot: Snapshot, path: str, word: str, limit: int | None = None) -> bool:
     """Return False only if the bytes of a file surely lack a word."""
+    if file := snapshot.held(path):
+        return word in file.text
     data = read_bytes(f"{snapshot.target.root}/{path}", limit or snapshot.reader.byte_limit(path))
     if not isinstance(data, bytes) or (path.endswith(".ipynb") and not word.isascii()):
         return True

@@ -1,0 +1,17 @@
+"""Running every check on a change."""
+
+from wideread.checks.wholeness.change import ProjectChange
+from wideread.checks.wholeness.dangling import dangling_references
+from wideread.checks.wholeness.signatures import misfitting_calls
+from wideread.checks.wholeness.unknown import unknown_names
+from wideread.domain.results import Problem
+
+
+def broken_by(change: ProjectChange) -> list[Problem]:
+    """Return what a change breaks, the certain problems first. Places are those of the project as it would be."""
+    found: dict[tuple[str | None, int | None, str], Problem] = {}
+    for problem in (*dangling_references(change), *unknown_names(change), *misfitting_calls(change)):
+        key = (problem.path, problem.line, problem.text)
+        if key not in found or (found[key].certainty, problem.certainty) == ("possible", "certain"):
+            found[key] = problem
+    return sorted(found.values(), key=lambda one: (one.certainty != "certain", one.path or "", one.line or 0))

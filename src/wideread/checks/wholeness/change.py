@@ -1,0 +1,69 @@
+"""A project before and after a change, and how the lines of the one lead to those of the other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from wideread.index.index import Index
+
+
+@dataclass(frozen=True)
+class ProjectChange:
+    """Two indexes of the whole root. `moves` gives the new path of each file that was moved."""
+
+    before: Index
+    after: Index
+    moves: Mapping[str, str]
+
+    @classmethod
+    def of(cls, index: Index, texts: Mapping[str, str | None], moves: Mapping[str, str]) -> "ProjectChange":
+        """`texts` has the redacted text of each new or changed file, and None for each path that goes."""
+        before = index.of_the_root()
+        return cls(before, before.as_if(texts), moves)
+
+    @cached_property
+    def written(self) -> list[str]:
+        """The files that are new, changed or moved, by their paths after the change."""
+        return _differing(self.after, self.before)
+
+    @cached_property
+    def replaced(self) -> list[str]:
+        """The files that are gone, changed or moved, by their paths before the change."""
+        return _differing(self.before, self.after)
+
+    def origin_of(self, path: str) -> str | None:
+        """Return the path that a file had before, or None if it is new."""
+        origin = next((old for old, new in self.moves.items() if new == path), path)
+        return origin if origin in self.before.snapshot.files else None
+
+    def new_lines(self, path: str) -> set[int]:
+        """Return the lines of a written file that it did not have."""
+        return set(range(1, len(self.after.snapshot.load(path).lines) + 1)) - self._kept[path].keys()
+
+    def line_before(self, path: str, line: int) -> tuple[str, int] | None:
+        """Return where a line of any file was before the change, or None if it is new."""
+        if path not in self._kept:
+            return path, line
+        origin, earlier = self.origin_of(path), self._kept[path].get(line)
+        return (origin, earlier) if origin and earlier else None
+
+    @cached_property
+    def _kept(self) -> dict[str, dict[int, int]]:
+        """For each written file, the earlier number of each line that it kept."""
+        return {path: self._kept_in(path) for path in self.written}
+
+    def _kept_in(self, path: str) -> dict[int, int]:
+        origin = self.origin_of(path)
+        old = self.before.snapshot.load(origin).lines if origin else []
+        blocks = SequenceMatcher(None, old, self.after.snapshot.load(path).lines).get_matching_blocks()
+        return {block.b + step + 1: block.a + step + 1 for block in blocks for step in range(block.size)}
+
+
+def _differing(index: Index, other: Index) -> list[str]:
+    theirs = other.snapshot.files
+    return [
+        path
+        for path, scan in index.snapshot.files.items()
+        if path not in theirs or theirs[path].digest != scan.digest
+    ]

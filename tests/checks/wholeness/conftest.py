@@ -1,0 +1,19 @@
+import pytest
+
+from tests.indexing import index_of
+from wideread.checks.wholeness.breaks import broken_by
+from wideread.checks.wholeness.change import ProjectChange
+
+
+@pytest.fixture
+def broken(project):
+    """Write `files`, and return what giving some of them the `texts` would break. None deletes a file."""
+
+    def check(files, texts, moves=None):
+        with index_of(project.write(files).root) as index:
+            change = ProjectChange.of(index, texts, moves or {})
+            return [
+                (found.kind, f"{found.path}:{found.line}", found.certainty) for found in broken_by(change)
+            ]
+
+    return check

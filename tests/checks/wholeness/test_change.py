@@ -1,0 +1,19 @@
+from tests.indexing import index_of
+from tests.project import stored_bytes
+from wideread.checks.wholeness.change import ProjectChange
+from wideread.index.usage_report import report_on
+
+FILES = {"a.py": "def fetch():\n    pass\n", "b.py": "from a import fetch\nfetch()\n"}
+TEXTS = {"a.py": None, "c.py": "# Moved.\n" + FILES["a.py"], "b.py": "from c import fetch\nfetch(zebra9)\n"}
+
+
+def test_names_are_resolved_in_the_project_as_it_would_be(project):
+    with index_of(project.write(FILES).root) as index:
+        change = ProjectChange.of(index, TEXTS, {"a.py": "c.py"})
+        after, before = report_on("fetch", change.after), report_on("fetch", change.before)
+        assert [found.path for found in (*before.symbols, *after.symbols)] == ["a.py", "c.py"]
+        assert [line.usage.certainty for line in after.lines] == ["certain", "certain"]
+        assert (change.written, change.replaced) == (["b.py", "c.py"], ["a.py", "b.py"])
+        assert (change.new_lines("c.py"), change.line_before("c.py", 2)) == ({1}, ("a.py", 1))
+        assert [word for word, _ in change.after.search.on_lines("b.py", [2])] == ["fetch", "zebra9"]
+    assert b"zebra9" not in stored_bytes()
