@@ -16,7 +16,6 @@ from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.markdown import code_span
 from wideread.domain.source import Place
 from wideread.domain.text import counted, some_of
-from wideread.index.hints import Role, hinted_role
 from wideread.index.index import Index
 from wideread.index.names.symbols import Defined
 from wideread.index.names.usages import Usage
@@ -163,7 +162,7 @@ class _Judge:
                 or (usage.certainty == "possible" and (is_unmistakable or (usage.path, usage.line) in sure))
             )
             and usage.kind in claim.kinds
-            and not (claim.skips_tests and _is_in_a_test(usage))
+            and not (claim.skips_tests and usage.is_in_a_test)
         ]
 
 
@@ -189,11 +188,6 @@ def _told(usage: Usage) -> str:
 
 def _holds(symbol: Defined, spot: Place | Usage) -> bool:
     return symbol.path == spot.path and symbol.line <= spot.line <= symbol.end_line
-
-
-def _is_in_a_test(usage: Usage) -> bool:
-    scopes = usage.scope.outwards() if usage.scope else ()
-    return hinted_role(usage.path) is Role.TEST or any(around.scope.for_tests for around in scopes)
 
 
 def _is_within(usage: Usage, places: Iterable[str]) -> bool:

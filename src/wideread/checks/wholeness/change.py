@@ -41,6 +41,19 @@ class ProjectChange:
         """Return the lines of a written file that it did not have."""
         return set(range(1, len(self.after.snapshot.load(path).lines) + 1)) - self._kept[path].keys()
 
+    def touched_lines(self, path: str) -> set[int]:
+        """Return the new lines of a written file, and each line after which some were taken out."""
+        kept = self._kept[path]
+        origin = self.origin_of(path)
+        ends = (
+            {len(self.after.snapshot.load(path).lines) + 1: len(self.before.snapshot.load(origin).lines) + 1}
+            if origin
+            else {}
+        )
+        following = kept | ends
+        cuts = {line for line, earlier in kept.items() if following.get(line + 1, earlier + 1) != earlier + 1}
+        return self.new_lines(path) | cuts
+
     def line_before(self, path: str, line: int) -> tuple[str, int] | None:
         """Return where a line of any file was before the change, or None if it is new."""
         if path not in self._kept:

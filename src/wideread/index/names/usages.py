@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import Literal, NamedTuple
 
+from wideread.index.hints import Role, hinted_role
 from wideread.index.names.aliases import aliases_of, doubtful_aliases, other_names_of
 from wideread.index.names.definitions import Definition
 from wideread.index.names.extractor import Occurrence
@@ -33,6 +34,11 @@ class Usage(NamedTuple):
     of: Defined | None = None
     """The symbol that a certain usage refers to."""
     scope: Definition | None = None
+
+    @property
+    def is_in_a_test(self) -> bool:
+        scopes = self.scope.outwards() if self.scope else ()
+        return hinted_role(self.path) is Role.TEST or any(around.scope.for_tests for around in scopes)
 
 
 class Tally(NamedTuple):
