@@ -34,7 +34,7 @@ def _changed_symbols(path: str, change: ProjectChange) -> Iterator[Defined]:
     for line in sorted(change.touched_lines(path)):
         around = (found for found in file.in_file if found.scope.line <= line <= found.scope.end_line)
         if symbol := _symbol_around(
-            max(around, key=lambda found: found.scope.start, default=file), change.after
+            max(around, key=lambda found: (found.scope.start, -found.scope.end), default=file), change.after
         ):
             yield symbol
 
