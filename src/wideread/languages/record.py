@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wideread.languages.imports import FileImports, ImportResolver
     from wideread.languages.project import Project
     from wideread.languages.scope_reader import Scoping
+    from wideread.languages.signatures import SignatureRules
     from wideread.languages.symbols import SymbolRules
     from wideread.languages.tables import Builtins, EntryPatterns, MetricNodes, ReviewNodes, SecurityNodes
     from wideread.languages.testing import CaseRules, Customs
@@ -65,6 +66,7 @@ class Language(NamedTuple):
     comments: Comments = SLASHES
     imports: Imports | None = None
     scopes: Callable[[], Scoping] | None = None
+    signatures: Callable[[], SignatureRules] | None = None
     entry_points: Callable[[], EntryPatterns] | None = None
     review: Callable[[], ReviewNodes] | None = None
     security: Callable[[], SecurityNodes] | None = None

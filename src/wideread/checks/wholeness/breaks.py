@@ -2,7 +2,7 @@
 
 from wideread.checks.wholeness.change import ProjectChange
 from wideread.checks.wholeness.dangling import dangling_references
-from wideread.checks.wholeness.signatures import misfitting_calls
+from wideread.checks.wholeness.signatures.check import misfitting_calls
 from wideread.checks.wholeness.unknown import unknown_names
 from wideread.domain.results import Problem
 

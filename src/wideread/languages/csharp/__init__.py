@@ -11,6 +11,7 @@ CSHARP = Language(
     metrics=lazy("csharp.tables:METRICS"),
     builtins=lazy("csharp.builtins:BUILTINS"),
     scopes=lazy("csharp.scopes:SCOPING"),
+    signatures=lazy("csharp.signatures:SIGNATURES"),
     entry_points=lazy("csharp.tables:ENTRY_POINTS"),
     review=lazy("csharp.tables:REVIEW"),
     security=lazy("csharp.tables:SECURITY"),

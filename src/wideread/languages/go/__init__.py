@@ -11,6 +11,7 @@ GO = Language(
     metrics=lazy("go.tables:METRICS"),
     builtins=lazy("go.builtins:BUILTINS"),
     scopes=lazy("go.scopes:SCOPING"),
+    signatures=lazy("go.signatures:SIGNATURES"),
     entry_points=lazy("go.tables:ENTRY_POINTS"),
     review=lazy("go.tables:REVIEW"),
     security=lazy("go.tables:SECURITY"),

@@ -11,6 +11,7 @@ JAVA = Language(
     metrics=lazy("java.tables:METRICS"),
     builtins=lazy("java.builtins:BUILTINS"),
     scopes=lazy("java.scopes:SCOPING"),
+    signatures=lazy("java.signatures:SIGNATURES"),
     entry_points=lazy("java.tables:ENTRY_POINTS"),
     review=lazy("java.tables:REVIEW"),
     security=lazy("java.tables:SECURITY"),

@@ -11,6 +11,7 @@ JAVASCRIPT = Language(
     metrics=lazy("javascript.tables:METRICS"),
     builtins=lazy("javascript.builtins:BUILTINS"),
     scopes=lazy("javascript.scopes:SCOPING"),
+    signatures=lazy("javascript.signatures:SIGNATURES"),
     entry_points=lazy("javascript.tables:ENTRY_POINTS"),
     review=lazy("javascript.tables:REVIEW"),
     security=lazy("javascript.tables:SECURITY"),

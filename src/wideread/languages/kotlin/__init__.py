@@ -12,6 +12,7 @@ KOTLIN = Language(
     metrics=lazy("kotlin.tables:METRICS"),
     builtins=lazy("kotlin.builtins:BUILTINS"),
     scopes=lazy("kotlin.scopes:SCOPING"),
+    signatures=lazy("kotlin.signatures:SIGNATURES"),
     entry_points=lazy("kotlin.tables:ENTRY_POINTS"),
     review=lazy("kotlin.tables:REVIEW"),
     security=lazy("kotlin.tables:SECURITY"),

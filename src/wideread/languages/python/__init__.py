@@ -11,6 +11,7 @@ PYTHON = Language(
     metrics=lazy("python.tables:METRICS"),
     builtins=lazy("python.builtins:BUILTINS"),
     scopes=lazy("python.scopes:SCOPING"),
+    signatures=lazy("python.signatures:SIGNATURES"),
     entry_points=lazy("python.tables:ENTRY_POINTS"),
     review=lazy("python.tables:REVIEW"),
     security=lazy("python.tables:SECURITY"),

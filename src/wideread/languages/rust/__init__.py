@@ -11,6 +11,7 @@ RUST = Language(
     metrics=lazy("rust.tables:METRICS"),
     builtins=lazy("rust.builtins:BUILTINS"),
     scopes=lazy("rust.scopes:SCOPING"),
+    signatures=lazy("rust.signatures:SIGNATURES"),
     entry_points=lazy("rust.tables:ENTRY_POINTS"),
     review=lazy("rust.tables:REVIEW"),
     security=lazy("rust.tables:SECURITY"),

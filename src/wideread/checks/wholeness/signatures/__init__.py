@@ -1,0 +1,1 @@
+"""Calls that do not fit their parameters, and types that do not implement what they must."""
