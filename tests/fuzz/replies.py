@@ -25,7 +25,8 @@ from wideread.checks.report import Checked
 from wideread.domain.source import changed
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.parse import parse_reply
-from wideread.features.edits.checks.review import Placed, Review
+from wideread.features.edits.checks.review import Review
+from wideread.features.edits.model import Placed
 
 _CODE = f'def f(x):\n    if x < 1:\n        return 0\n\n    key = "{SECRET}"\n    log(x)\n    log(x)\n'
 _IN_THIS_PROCESS = SimpleNamespace(run=lambda function, argument: function(argument))

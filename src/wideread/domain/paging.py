@@ -12,7 +12,7 @@ PAGE_BYTES = 20_000
 _PAGE_FIELDS_BYTES = 300
 _LONG_TEXT = 2_000
 _LEAST_ROOM = 4_000
-_PATCH_START = re.compile(r"^(?=--- .*\n\+\+\+ .*\n@@ )", re.M)
+_PATCH_START = re.compile(r"^(?=--- .*\n\+\+\+ .*\n@@ |diff --git )", re.M)
 
 Body = dict[str, Any]
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from wideread.domain.errors import Cause, WidereadError
@@ -122,10 +123,8 @@ def _start_of(detail: str) -> str:
 def _sections(proposal: Proposal, prose: str) -> Iterator[list[_Section]]:
     """Yield the sections in runs that belong together: a piece of prose, or the edits of one file."""
     yield from ([_Section(piece)] for piece in text_pieces(prose, _ROOM))
-    by_file: dict[str, list[_Section]] = {}
-    for number, edit in enumerate(proposal.edits, 1):
-        by_file.setdefault(edit.path, []).append(_Section(_edit(number, edit), edit.path))
-    yield from by_file.values()
+    edits = (_Section(_edit(number, edit), edit.path) for number, edit in enumerate(proposal.edits, 1))
+    yield from (list(of_file) for _, of_file in groupby(edits, lambda section: section.path))
 
 
 def _packed(runs: Iterator[list[_Section]], used: int) -> list[list[_Section]]:
@@ -147,9 +146,11 @@ def _cost(sections: list[_Section]) -> int:
 
 
 def _edit(number: int, edit: ProposedEdit) -> str:
+    heading = f"### Edit {number}: {edit.path}\n\n"
+    if edit.kind in ("move", "delete"):
+        return heading + (f"Move this file to {code_span(edit.to)}." if edit.to else "Delete this file.")
     return (
-        f"### Edit {number}: {edit.path}\n\n"
-        f"Replace this exact text:\n{code_block(edit.old_text)}\n\n"
+        f"{heading}Replace this exact text:\n{code_block(edit.old_text)}\n\n"
         f"With this text:\n{code_block(edit.new_text)}"
     ) + ("\n\nThis is a new file: create it with that text." if edit.kind == "create" else "")
 

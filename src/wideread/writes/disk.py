@@ -16,7 +16,7 @@ from typing import BinaryIO
 from wideread.domain.errors import Cause, WidereadError
 from wideread.domain.text import digest_of, digest_of_bytes
 from wideread.workspace.reader import read_bytes
-from wideread.writes.file_change import FileChange, spliced
+from wideread.writes.file_change import FileChange, Permissions, spliced
 
 # Far above any file that is read. One that has grown so large is not the one expected.
 _MAX_BYTES = 256 * 2**20
@@ -67,14 +67,21 @@ def write(root: Path, change: FileChange, outside: Path) -> None:
         file.unlink()
         tidy(root, change)
         return
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with draft_for(file, 0o600 if change.before else 0o666, outside) as (draft, stream):
+    _make_folders(root, change)
+    with draft_for(file, 0o600 if change.before or change.new_permissions else 0o666, outside) as (
+        draft,
+        stream,
+    ):
         with stream:
             stream.write(spliced(old, change.splices))
             stream.flush()
             os.fsync(stream.fileno())
-        if change.before:
-            _copy_owner_and_mode(file, draft)
+        if change.new_permissions:
+            _set_permissions(draft, change.new_permissions)
+        elif change.before:
+            # If the file has just been deleted, the check that follows says so.
+            with suppress(FileNotFoundError):
+                _set_permissions(draft, permissions_of(file))
         # An editor may have saved the file while the draft was on its way to the disk.
         read_expecting(root, change.path, change.before)
         if change.before:
@@ -84,7 +91,7 @@ def write(root: Path, change: FileChange, outside: Path) -> None:
 
 
 def tidy(root: Path, *changes: FileChange) -> None:
-    """Remove the folders that were made for these files, if they are empty."""
+    """Remove the folders that come and go with these files, if they are empty."""
     for folder in (folder for change in changes for folder in change.folders):
         with suppress(OSError):
             (root / folder).rmdir()
@@ -100,14 +107,25 @@ def missing_folders(root: Path, path: str) -> tuple[str, ...]:
     return tuple(parent.as_posix() for parent in Path(path).parents if not os.path.lexists(root / parent))
 
 
-def _copy_owner_and_mode(file: Path, draft: Path) -> None:
-    """If the file has just been deleted, the check that follows says so."""
-    with suppress(FileNotFoundError):
-        previous = file.stat()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.chown(draft, previous.st_uid, previous.st_gid)
-        draft.chmod(stat.S_IMODE(previous.st_mode))
+def permissions_of(path: Path) -> Permissions:
+    status = path.stat()
+    return Permissions(stat.S_IMODE(status.st_mode), status.st_uid, status.st_gid)
+
+
+def _set_permissions(path: Path, permissions: Permissions) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(path, permissions.user, permissions.group)
+    path.chmod(permissions.mode)
+
+
+def _make_folders(root: Path, change: FileChange) -> None:
+    """A folder that went with its last file comes back as it was."""
+    missing = missing_folders(root, change.path)
+    (root / change.path).parent.mkdir(parents=True, exist_ok=True)
+    for folder, permissions in zip(change.folders, change.folder_permissions, strict=False):
+        if folder in missing:
+            _set_permissions(root / folder, permissions)
 
 
 def _create(draft: Path, root: Path, path: str) -> None:

@@ -117,6 +117,9 @@ class InterruptedWrite:
     def _resume(self, writer: Writer, steps: Sequence[FileChange], withheld: Collection[str]) -> Resumed:
         due = [step for step in steps if not disk.holds(self.root, step.path, step.after)]
         ready = [s for s in due if s.path not in withheld and disk.holds(self.root, s.path, s.before)]
+        # A file stays where it is if it cannot arrive at its new path.
+        while stranded := _moving_to(ready, {step.path for step in due if step not in ready}):
+            ready = [step for step in ready if step not in stranded]
         require_writable(self.root, {step.path: step.before for step in ready})
         written = []
         for step in ready:
@@ -134,6 +137,10 @@ class InterruptedWrite:
                 f"Left {counted(len(left), 'file')}, changed or hidden since: {some_of(left)}."
             )
         return Resumed(written, left)
+
+
+def _moving_to(steps: Sequence[FileChange], paths: Collection[str]) -> list[FileChange]:
+    return [step for step in steps if step.moved_to in paths]
 
 
 def interrupted_write(writer: Writer, roots: Sequence[Path], any_id: str) -> InterruptedWrite | None:

@@ -11,3 +11,11 @@ def format_b(path, old, new, line=1):
         return f"{marker} * {path} 'start:' {line}\n{text and text + chr(10)}// 'end:' {line}\n"
 
     return part("/old/", old) + part("\\new\\", new) + "\n"
+
+
+def move(path, to):
+    return f'<move from="{path}" to="{to}"/>\n'
+
+
+def delete(path):
+    return f'<delete path="{path}"/>\n'

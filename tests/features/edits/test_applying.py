@@ -12,7 +12,7 @@ from tests.features.edits.killing import files
 from tests.features.edits.replies import format_a
 from wideread.domain.source import Splice
 from wideread.features.edits.model import Edit
-from wideread.features.edits.proposals import recipe_for
+from wideread.features.edits.recipe import recipe_for
 from wideread.writes import disk
 
 BEFORE = {"a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n"}

@@ -48,7 +48,7 @@ def test_a_correct_edit(project, propose, gemini):
         ("a\nb\nc\n", "b", "", None, "a\nc\n", []),
         ("a\nb", "b", "", None, "a", []),
         ("a\nb", "b", "b\nc", None, "a\nb\nc", []),
-        ("a\n", "a", "", None, "", []),
+        ("a\nb\n", "a", "", None, "b\n", []),
         ("a = 1\n", "a = 1", r"a = '\1 \g<0> $& {0}'", None, "a = '\\1 \\g<0> $& {0}'\n", []),
         ("def f():\n    pass\n", "    pass", "    ...", None, "def f():\n    ...\n", []),
         ("def f(:\n    x = 1\n", "    x = 1", "    x = 2", None, "def f(:\n    x = 2\n", []),

@@ -9,8 +9,9 @@ from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
 from wideread.features.edits.checks.parse import ParsedReply, parse_reply
-from wideread.features.edits.checks.review import EditVerdict, Placed, Review
-from wideread.features.edits.model import EditBlock, Reason, Rejection
+from wideread.features.edits.checks.review import EditVerdict, Review
+from wideread.features.edits.checks.tags import as_tag
+from wideread.features.edits.model import EditBlock, Placed, Reason, Rejection
 from wideread.features.edits.repair_prompt import repair_prompt
 from wideread.models.failures import CutOff
 from wideread.models.interface import Model, Prompt
@@ -26,7 +27,7 @@ _BEYOND_REPAIR = (
     Reason.NOTEBOOK,
 )
 _ALIKE = 0.5
-_EDIT_MARKER = re.compile(r"^\W*(?:OLD:|<{7} SEARCH|/old/|@@ )", re.M)
+_EDIT_MARKER = re.compile(r"^\W*(?:OLD:|<{7} SEARCH|/old/|@@ |(?:move|delete) (?:from|to|path)=)", re.M)
 
 
 @dataclass
@@ -44,8 +45,8 @@ class Editing:
         inquiry = self.inquiry
         parsed, consultation = self._first_reply()
         self.prose.append(parsed.prose)
-        results = [self.review.place(block) for block in parsed.blocks]
-        if idle := sum(isinstance(result, Placed) and not result.changes for result in results):
+        results = self.review.place_all(parsed.blocks).values()
+        if idle := sum(isinstance(result, Placed) and result.is_idle for result in results):
             inquiry.note(f"Dropped {counted(idle, 'edit')} that would change nothing.")
         self._judge([*results, *parsed.unreadable])
         for attempt in range(1, _REPAIR_ROUNDS + 1):
@@ -103,17 +104,19 @@ class Editing:
 
     def _take_repairs(self, parsed: ParsedReply, sent: list[Rejection]) -> None:
         standing = {edit.effect for edit in self.verdict.accepted}
-        results = {block: self.review.place(block) for block in parsed.blocks}
+        results = self.review.place_all(parsed.blocks)
         fresh = {
             block: result
             for block, result in results.items()
-            if isinstance(result, Rejection) or (result.changes and result.effect not in standing)
+            if isinstance(result, Rejection) or not (result.is_idle or result.effect in standing)
         }
         answers = answers_to(sent, [(result.path, block) for block, result in fresh.items()])
+        deleted = {result.path for block, result in fresh.items() if block.departs and not block.to}
         left = [
             rejection
             for rejection in self.rejections
             if not is_answered(rejection, answers.get(rejection, []))
+            and not (rejection.reason is Reason.EMPTIED and rejection.path in deleted)
         ]
         repeats = {_content(block) for rejection in left for block in rejection.blocks}
         kept = [result for block, result in fresh.items() if _content(block) not in repeats]
@@ -125,7 +128,7 @@ class Editing:
 
 
 def _content(block: EditBlock) -> object:
-    return block.path, block.hint, block.old, block.new
+    return block.path, block.hint, block.old, block.new, block.departs, block.to
 
 
 def answers_to(
@@ -166,7 +169,7 @@ def _changed_lines(block: EditBlock) -> set[str]:
 
 
 def _words(block: EditBlock) -> set[str]:
-    return _words_in(" ".join(block.old + block.new))
+    return _words_in(as_tag(block) if block.departs else " ".join(block.old + block.new))
 
 
 def _words_in(text: str) -> set[str]:

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import Literal
 
 from wideread.domain.source import Replacement, Splice
+
+EditKind = Literal["replace", "create", "move", "delete"]
 
 
 class Reason(StrEnum):
@@ -23,6 +26,7 @@ class Reason(StrEnum):
     FILE_CHANGED = auto()
     NOTEBOOK = auto()
     PLACEHOLDER = auto()
+    EMPTIED = auto()
     SYNTAX_ERROR = auto()
     ENCODING = auto()
     SECRET = auto()
@@ -51,6 +55,18 @@ class EditBlock:
     """What NEW would go on with, if its closing fence were the code's own and a later one closed the edit."""
     is_unclear: bool = False
     """Whether the reply alone makes a sequel as likely as not."""
+    departs: bool = False
+    """Whether the whole file leaves its path. Such a block has no lines."""
+    to: str = ""
+    """Where a departing file goes. With no path, it is deleted."""
+
+    @classmethod
+    def move(cls, path: str, to: str) -> "EditBlock":
+        return cls(path, None, (), (), departs=True, to=to)
+
+    @classmethod
+    def delete(cls, path: str) -> "EditBlock":
+        return cls(path, None, (), (), departs=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +115,32 @@ class Change(Replacement):
 
 
 @dataclass(frozen=True)
+class Placed:
+    """An edit whose file, and whose place in that, have been found."""
+
+    block: EditBlock
+    path: str
+    """The path that the file has now, even if it is moved."""
+    top: int = 0
+    bottom: int = 0
+    changes: tuple[Change, ...] = ()
+    is_new: bool = False
+    """Whether it creates the file. Another may be at that path now, if that is moved or deleted."""
+    to: str = ""
+    """The destination of a move."""
+
+    @property
+    def is_idle(self) -> bool:
+        return self.to == self.path if self.block.departs else not self.changes
+
+    @property
+    def effect(self) -> object:
+        """Return a value that is equal for two blocks that make the same edit."""
+        changes = tuple((change.start, change.end, change.text) for change in self.changes)
+        return self.path, self.is_new, self.to, self.top, changes
+
+
+@dataclass(frozen=True)
 class Edit:
     """An edit as it is handed over."""
 
@@ -107,8 +149,21 @@ class Edit:
     old_text: str
     new_text: str
     repairs: frozenset[Repair]
-    splice: Splice
+    splice: Splice | None
+    """None if the whole file is moved or deleted."""
     digest: str | None
     """The digest of the file before any edit; None if there is no such file yet."""
     is_masked: bool
     """Whether its texts have stand-ins for some of the file's bytes, so that no other tool can apply it."""
+    to: str = ""
+    """The destination of a move."""
+
+    @classmethod
+    def of_departure(cls, path: str, digest: str | None, to: str) -> "Edit":
+        return cls(path, 1, "", "", frozenset(), None, digest, is_masked=False, to=to)
+
+    @property
+    def kind(self) -> EditKind:
+        if self.splice is None:
+            return "move" if self.to else "delete"
+        return "replace" if self.old_text else "create"

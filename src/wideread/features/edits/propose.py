@@ -2,7 +2,8 @@
 
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, Literal
+from itertools import takewhile
+from typing import Any
 
 from pydantic import Field
 
@@ -19,8 +20,8 @@ from wideread.domain.text import counted, some_of, split_lines, to_json
 from wideread.features.edits.checks.guarded import COMMAND_PLACES, EditGuard
 from wideread.features.edits.checks.review import EditFormat, Review
 from wideread.features.edits.editing import Editing
-from wideread.features.edits.model import Edit, Reason, Repair
-from wideread.features.edits.proposals import recipe_for
+from wideread.features.edits.model import Edit, EditKind, Reason, Repair
+from wideread.features.edits.recipe import recipe_for
 from wideread.formats.diff import rows_of
 from wideread.index.index import Index
 from wideread.models.chain import how_to_add_a_model, model_chain
@@ -49,10 +50,17 @@ the lines that replace them
 
 OLD must occur only once in the file: keep it short, but add neighbouring lines until it does. Every OLD is \
 looked up in the file as you were shown it, so edits must not overlap or build on each other. To insert, \
-repeat a neighbouring line in both. To delete, leave NEW empty. To create a file, leave OLD empty. Write NEW \
+repeat a neighbouring line in both. To remove lines, leave NEW empty. To create a file, leave OLD empty. Write NEW \
 out in full: a comment such as "rest unchanged" is rejected. The fence must be longer than any in the \
 code. [REDACTED] hides a secret: copy it into OLD as it is. NEW may keep it in its place, replace it or leave it \
 out, but cannot move or add it. Likewise for \ufffd, which marks a file to which you can add only ASCII.
+
+To move, rename or delete a file, never copy or empty it. Write one of these on a line of its own, for each file:
+
+<move from="old/path.py" to="new/path.py"/>
+<delete path="old/path.py"/>
+
+A moved file keeps its text. To change that too, write edits under its old path. Update whatever refers to it.
 """
 
 
@@ -72,7 +80,8 @@ class ProposedEdit(Wire):
     """An edit that passed every check."""
 
     path: str
-    kind: Literal["replace", "create"]
+    kind: EditKind
+    to: str | None = absent_when_none("For a move: the new path.")
     line: int = Field(description="Where oldText starts, before any edit.")
     old_text: str
     new_text: str
@@ -123,14 +132,16 @@ def propose_edits(request: EditRequest, call: Call) -> Proposal:
         verdict = editing.verdict
         call.ledger.attachment = recipe_for(verdict.edits)
         return Proposal(
-            summary=_summary(editing, consultation.shortfalls),
+            summary=_summary(editing, consultation.shortfalls, request.format),
             complete=not consultation.shortfalls,
             rejected=[
                 RejectedEdit(path=rejection.path, reason=rejection.reason, detail=rejection.detail)
                 for rejection in editing.rejections
             ],
             diff=verdict.diff if request.format == "diff" or call.caller.is_a_person else None,
-            tool_calls=list(map(_tool_call, verdict.edits)) if request.format == "tool_calls" else None,
+            tool_calls=list(map(_tool_call, _callable(verdict.edits)))
+            if request.format == "tool_calls"
+            else None,
             edits=list(map(_proposed, verdict.edits)),
             receipt=receipt_of(inquiry, consultation),
         )
@@ -147,7 +158,7 @@ def _inquiry(request: EditRequest, call: Call, index: Index, chain: list[Model],
     return replace(inquiry, requester=requester)
 
 
-def _summary(editing: Editing, shortfalls: tuple[str, ...]) -> str:
+def _summary(editing: Editing, shortfalls: tuple[str, ...], form: EditFormat) -> str:
     inquiry, edits = editing.inquiry, editing.verdict.edits
     warning = incomplete(shortfalls)
     if warning and edits:
@@ -159,13 +170,27 @@ def _summary(editing: Editing, shortfalls: tuple[str, ...]) -> str:
             "\n\nWrite this change with apply_edits (`wideread apply`), not by hand: the text shown for edit "
             f"{some_of(masked)} hides a secret or bytes that are not UTF-8."
         )
+    last = {edit.path: number for number, edit in enumerate(edits, 1) if edit.kind == "move"}
+    if any(last.get(edit.to, 0) > number for number, edit in enumerate(edits, 1)):
+        summary += "\n\nSome files trade places, so the moves cannot be made one by one. Use apply_edits."
+    if form == "tool_calls" and (left := range(len(_callable(edits)) + 1, len(edits) + 1)):
+        summary += (
+            f"\n\nA tool call cannot move or delete a file, so toolCalls lacks edit {some_of(list(map(str, left)))}. "
+            "Make the calls and then the rest of `edits` yourself, or write the whole change with apply_edits."
+        )
     return summary
+
+
+def _callable(edits: list[Edit]) -> list[Edit]:
+    """Return the edits before the first move or deletion. Any later one may need the path that this frees."""
+    return list(takewhile(lambda edit: edit.kind in ("replace", "create"), edits))
 
 
 def _proposed(edit: Edit) -> ProposedEdit:
     return ProposedEdit(
         path=edit.path,
-        kind="replace" if edit.old_text else "create",
+        kind=edit.kind,
+        to=edit.to or None,
         line=edit.line,
         old_text=edit.old_text,
         new_text=edit.new_text,
@@ -193,7 +218,7 @@ def render(result: Proposal) -> str:
         for rejection in result.rejected
     ]
     listed = [
-        f"{number}. {edit.kind} {code_span(f'{edit.path}:{edit.line}')}"
+        f"{number}. {edit.kind} {_place(edit)}"
         + (f" (repaired: {', '.join(edit.repairs)})" if edit.repairs else "")
         for number, edit in enumerate(result.edits, 1)
     ]
@@ -205,8 +230,16 @@ def render(result: Proposal) -> str:
     return "\n\n".join(filter(None, [result.summary, "\n".join(rejected), shown, "\n".join(listed)]))
 
 
+def _place(edit: ProposedEdit) -> str:
+    if edit.to:
+        return f"{code_span(edit.path)} to {code_span(edit.to)}"
+    return code_span(edit.path if edit.kind == "delete" else f"{edit.path}:{edit.line}")
+
+
 def _sketch(edit: ProposedEdit) -> str:
     """Show an edit like a diff, for reading only, when there is no true diff."""
+    if edit.kind in ("move", "delete"):
+        return ""
     old, new = split_lines(edit.old_text), split_lines(edit.new_text)
     lines = [row.sign + row.text for row in rows_of(old, new)]
     return "\n".join([f"--- a/{edit.path}", f"+++ b/{edit.path}", f"@@ line {edit.line} @@", *lines, ""])

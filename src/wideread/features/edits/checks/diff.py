@@ -5,12 +5,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+from pathlib import Path
 
 from wideread.domain.source import changed
 from wideread.domain.text import valid_unicode
 from wideread.features.edits.checks.stretches import stretches
 from wideread.features.edits.model import Change, EditBlock, Faulted, Reason, Rejected
 from wideread.formats.diff import CONTEXT, lines_of, written_hunk
+from wideread.workspace.git import is_repository
 from wideread.workspace.original import Original
 
 # A long diff of one file is cut into patches that follow one another, so that a page can end between them.
@@ -28,8 +30,24 @@ class _Replacement:
     blocks: tuple[EditBlock, ...]
 
 
-def unified_diff(changes: list[Change], original: Original) -> str:
-    return _Diff(original).of(changes)
+def unified_diff(changes: list[Change], original: Original, path: str) -> str:
+    """`path` is where the file is by then, as its move comes first in the diff."""
+    return _Diff(original).of(changes, path)
+
+
+def departure_diff(original: Original, to: str, root: Path) -> str:
+    """Return the patch that moves a file, or that deletes it if there is no `to`."""
+    if not to and (original.text or original.decoded.bom):
+        return _Diff(original).of_deletion()
+    # Only git's own header can say the rest, and its paths start at the top of the repository.
+    top = next((folder for folder in (root, *root.parents) if is_repository(f"{folder}/")), root)
+    old, new = ((root / path).relative_to(top).as_posix() for path in (original.path, to or original.path))
+    if to:
+        fate = f"similarity index 100%\nrename from {_escaped(old)}\nrename to {_escaped(new)}"
+    else:
+        fate = "deleted file mode 100644"
+    # The blank line keeps git from taking the next patch for a part of this one.
+    return f"diff --git {_escaped(f'a/{old}')} {_escaped(f'b/{new}')}\n{fate}\n\n"
 
 
 class _Diff:
@@ -41,11 +59,17 @@ class _Diff:
         self._starts = [0, *accumulate(map(len, self._lines))]
         self._secret_lines = {self._line_at(start) for start, _ in original.secrets}
 
-    def of(self, changes: list[Change]) -> str:
+    def of_deletion(self) -> str:
+        if obstacle := next(filter(None, map(self._obstacle, range(len(self._lines)))), None):
+            raise Faulted(obstacle, ())
+        removed = [("-", self._line(number)) for number in range(len(self._lines) or 1)]
+        return f"--- {_quoted(f'a/{self._original.path}')}\n+++ /dev/null\n{written_hunk(0, 0, removed)}"
+
+    def of(self, changes: list[Change], path: str) -> str:
         original = self._original
         # Without a `diff --git` line, git takes the paths as relative to wherever it is run.
-        source = "/dev/null" if original.digest is None else _quoted(f"a/{original.path}")
-        header = f"--- {source}\n+++ {_quoted(f'b/{original.path}')}\n"
+        source = "/dev/null" if original.digest is None else _quoted(f"a/{path}")
+        header = f"--- {source}\n+++ {_quoted(f'b/{path}')}\n"
         if not original.text and not changes[0].text:
             return header + written_hunk(0, 0, [("+", "")])
         patches, grown, grown_before_patch = [""], 0, 0
@@ -134,6 +158,12 @@ class _Diff:
 
 
 def _quoted(path: str) -> str:
+    """In a `---` or `+++` line, a tab ends a name that has spaces."""
+    escaped = _escaped(path)
+    return escaped + "\t" * (escaped == path and " " in path)
+
+
+def _escaped(path: str) -> str:
     if not re.search(r'["\\\x00-\x1f\x7f]|^\s|\s$', path):
-        return path + "\t" * (" " in path)
+        return path
     return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda found: f"\\{ord(found[0]):03o}", path) + '"'

@@ -53,14 +53,16 @@ class EditGuard:
             _key(posixpath.normpath(posixpath.join(start, path))) for path in named for start in ("", folder)
         )
 
-    def require_leave(self, path: str, old: Sequence[str], new: Sequence[str]) -> None:
-        """Reject a change to a guarded file, unless it is allowed. `old` and `new` are whole lines."""
+    def require_leave(self, path: str, lines: tuple[Sequence[str], Sequence[str]] | None = None) -> None:
+        """Reject a change to a guarded file, unless it is allowed.
+
+        `lines` are the whole lines before and after an edit. A move or a deletion has none.
+        """
         names = [name for name in (path, *self._through_links(path)) if self._is_guarded(name)]
         if not names or any(map(self._is_allowed, [path, *names])):
             return
-        if all(posixpath.basename(name) in _IGNORE_FILES for name in names) and self._only_hides(
-            names, old, new
-        ):
+        are_ignore_files = all(posixpath.basename(name) in _IGNORE_FILES for name in names)
+        if lines and are_ignore_files and self._only_hides(names, *lines):
             return
         link = "" if names[0] == path else f", as {names[0]} leads to it"
         raise Rejected(

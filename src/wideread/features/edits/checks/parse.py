@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from wideread.features.edits.checks.tags import TAG_FORMAT, TAG_START, as_tag, tags_alone_on, tags_in
 from wideread.features.edits.model import EditBlock, Reason, Rejection
 
 _HEADER = re.compile(r"[\s#>-]{0,12}(?:\d+\.\s*)?(?:\*\*FILE(?:\*\*)?:|(?-i:FILE:))(.{0,1000})", re.I)
@@ -14,6 +15,7 @@ _B_END = re.compile(r"\s*//\s*'end:'\s*\d*\s*")
 _DEBRIS = re.compile(r"\s*(?:\**(?:OLD|NEW):\**\s*$|/old/\s|\\new\\|<{7} SEARCH|@@ -\d+(?:,\d+)? \+\d)")
 _WRAPPED_IN_MARKDOWN = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.S)
 _OTHER_HEADER = re.compile(r"#+ (?:new )?file:|\+\+\+ (?:b/|/dev/null)", re.I)
+_EMPTY_FENCE = re.compile(r"^(`{3,})\w*\n+\1$", re.M)
 _LONGEST_LEAD = 12
 _MOST_SEQUELS = 8
 FENCE = re.compile(r"([ \t]*)(`{3,}|~{3,})[ \t]*([^`]*)")
@@ -38,6 +40,8 @@ def parse_reply(reply: str) -> ParsedReply:
 
 
 def as_format_a(block: EditBlock) -> str:
+    if block.departs:
+        return as_tag(block)
     longest = max((len(run) for line in block.old + block.new for run in re.findall("`+", line)), default=0)
     fence = "`" * max(4, longest + 1)
     header = f"**FILE: {block.path}{f':{block.hint}' if block.hint else ''}**"
@@ -62,6 +66,8 @@ class _Parser:
                 at = self._read_a(at)
             elif (start := _B_START.fullmatch(lines[at])) and start[1] == "/old/":
                 at = self._read_b(at)
+            elif TAG_START.match(lines[at]):
+                at = self._read_tags(at)
             elif _DEBRIS.match(lines[at]) or _OTHER_HEADER.match(lines[at]):
                 at = self._give_up("", at, "This is not an edit in the format that was asked for.")
             else:
@@ -70,8 +76,25 @@ class _Parser:
         if sum(FENCE.fullmatch(line.rstrip()) is not None for line in prose) % 2:
             # The last one opened an unreadable block, which has been reported.
             del prose[max(at for at, line in enumerate(prose) if FENCE.fullmatch(line.rstrip()))]
-        self._parsed.prose = re.sub(r"\n{3,}", "\n\n", "\n".join(prose)).strip()
+        self._parsed.prose = re.sub(r"\n{3,}", "\n\n", _EMPTY_FENCE.sub("", "\n".join(prose))).strip()
+        self._report_tags_in_prose()
         return self._parsed
+
+    def _read_tags(self, at: int) -> int:
+        line = self._lines[at]
+        if not (blocks := tags_alone_on(line)):
+            return self._reject("", at, at + 1, TAG_FORMAT, is_open=">" not in line.partition("<")[2])
+        self._parsed.blocks += blocks
+        return at + 1
+
+    def _report_tags_in_prose(self) -> None:
+        """A tag inside a sentence may be an order or a mere mention, unless it is also given properly."""
+        given = {as_tag(block) for block in self._parsed.blocks if block.departs}
+        self._parsed.unreadable += [
+            Rejection(block.path, Reason.UNREADABLE, TAG_FORMAT, written=as_tag(block))
+            for block in tags_in(self._parsed.prose)
+            if as_tag(block) not in given
+        ]
 
     def _read_a(self, at: int) -> int:
         path, hint = _path_and_hint(self._lines[at])

@@ -2,16 +2,19 @@
 
 import os
 import posixpath
+from collections.abc import Container
 from pathlib import Path
 
 from wideread.domain.omission import Omission
 from wideread.domain.text import some_of
 from wideread.features.edits.model import EditBlock, Reason, Rejected
 from wideread.workspace.kinds import is_env_template
-from wideread.workspace.paths import resolved, spelled_as_on_disk
+from wideread.workspace.off_limits import Judge
+from wideread.workspace.paths import folded, resolved, spelled_as_on_disk
 from wideread.workspace.roots import Target
+from wideread.workspace.scope import Scope
 from wideread.workspace.snapshot import Snapshot
-from wideread.workspace.walk import unwritable
+from wideread.workspace.walk import Listing, unwritable
 
 _LONGEST_NAME = 255
 _TEMPLATE_EXISTS = "The file exists, and is never read, as it may hold real keys. Change it by hand."
@@ -23,19 +26,92 @@ _BARRED = {
 }
 
 
-def file_for(block: EditBlock, snapshot: Snapshot) -> tuple[str, bool]:
-    """Return the path of an edit's file from the root, and whether the model wrote it otherwise."""
+def file_for(block: EditBlock, snapshot: Snapshot, vacated: Container[str]) -> tuple[str, bool]:
+    """Return the path of an edit's file from the root, and whether the model wrote it otherwise.
+
+    The files at the `vacated` paths are moved or deleted, so new ones may be created there.
+    """
     path = snapshot.exactly(block.path)
     is_repaired = False
     if path is None:
         target = _inside_the_root(snapshot.relative(block.path), snapshot)
         path = target.name if target.name in snapshot.files else _unread(block, target, snapshot)
         is_repaired = path != posixpath.normpath(snapshot.relative(block.path))
-    if path.lower().endswith(".ipynb"):
-        raise Rejected(Reason.NOTEBOOK, "Notebooks are read as cells, and cannot be edited as text.")
-    if not block.old and path in snapshot.files and snapshot.files[path].size:
+    _refuse_notebook(path)
+    if not block.old and path in snapshot.files and snapshot.files[path].size and path not in vacated:
         raise Rejected(Reason.FILE_EXISTS, "OLD is empty, which creates a file, but this one exists.")
     return path, is_repaired
+
+
+def departing_file(written: str, snapshot: Snapshot) -> str:
+    """Return the file to move or delete. Neither a shortened path nor a link is taken to mean another file."""
+    path = snapshot.exactly(written)
+    if path is None:
+        target = _itself(written.rstrip("/"), snapshot, Reason.NOT_READ)
+        path = target.name
+        if target.path.is_dir():
+            raise Rejected(Reason.NO_SUCH_FILE, "This is a folder. Move or delete each of its files.")
+        if not os.path.lexists(target.path):
+            fitting = snapshot.find(written)
+            hint = f" Give the path from the root: it could mean {some_of(fitting)}." if fitting else ""
+            raise Rejected(Reason.NO_SUCH_FILE, f"There is no such file.{hint}")
+        if path not in snapshot.files:
+            why = snapshot.omitted.get(path, "outside the target")
+            raise Rejected(Reason.NOT_READ, f"The file was not read ({why}). Move or delete it by hand.")
+    _refuse_notebook(path)
+    return path
+
+
+def destination_for(path: str, written: str, snapshot: Snapshot) -> str:
+    """Return where a file is moved to. If a file that was read is there, another edit may yet take it away."""
+    if written.endswith("/"):
+        raise Rejected(Reason.UNREADABLE, f"{written} is a folder. Give the file's whole new path.")
+    target = _itself(written, snapshot, Reason.FILE_EXISTS)
+    if target.name == path and snapshot.exactly(written) is None and folded(written) == folded(path):
+        detail = "This file system takes both names for one. Rename the file by hand, with `git mv`."
+        raise Rejected(Reason.FILE_EXISTS, detail, is_final=True)
+    if file := _file_above(target):
+        raise Rejected(Reason.FILE_EXISTS, f"{Target(target.root, file).name} is not a folder.")
+    if target.name not in snapshot.files and os.path.lexists(target.path):
+        raise Rejected(
+            Reason.FILE_EXISTS, f"{target.name} is taken, by a folder or a file that was not read."
+        )
+    _refuse_notebook(target.name)
+    here, there = (_why_unread(name, snapshot) for name in (path, target.name))
+    if here != there:
+        raise Rejected(
+            Reason.OFF_LIMITS,
+            f"The move would change whether the file is read: it counts as {here or 'ordinary'}, "
+            f"and at {target.name} as {there or 'ordinary'}. Move it by hand.",
+        )
+    return target.name
+
+
+def links_to(path: str, snapshot: Snapshot) -> list[str]:
+    root = snapshot.target.root
+    links = (name for name, why in snapshot.omitted.items() if why is Omission.SYMLINK)
+    return [link for link in links if resolved(root, link) == root / path]
+
+
+def _itself(written: str, snapshot: Snapshot, if_a_link: Reason) -> Target:
+    """Resolve a path whose last part must not be a link."""
+    relative = snapshot.relative(written)
+    target = _inside_the_root(relative, snapshot)
+    if os.path.islink(target.root / relative):
+        raise Rejected(if_a_link, f"{relative} is a symbolic link, which is not moved, replaced or deleted.")
+    return target
+
+
+def _why_unread(path: str, snapshot: Snapshot) -> Omission | None:
+    """Return why a model that reads the whole root would not be sent a file at this path."""
+    whole, listing = Target(snapshot.target.root, snapshot.target.root), Listing([path])
+    snapshot.narrow(listing, Scope(whole, for_a_model=True))
+    return listing.omitted.get(path) or Judge(whole, snapshot.own_paths).omission(path)
+
+
+def _refuse_notebook(path: str) -> None:
+    if path.lower().endswith(".ipynb"):
+        raise Rejected(Reason.NOTEBOOK, "Notebooks are read as cells, and cannot be changed as text.")
 
 
 def _inside_the_root(written: str, snapshot: Snapshot) -> Target:
