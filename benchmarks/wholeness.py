@@ -83,7 +83,8 @@ def measure_whole(project: Project, checkout: Path, options: argparse.Namespace)
         tally.update({"all", *(problem.certainty for problem in problems)})
         if options.show and problems:
             show(f"whole {sha[:10]}", problems)
-    return f"of {tally['all']} whole commits, {tally['certain']} have a certain problem, {tally['possible']} a possible one"
+    total, certain, possible = (tally[key] for key in ("all", "certain", "possible"))
+    return f"of {total} whole commits, {certain} have a certain problem, {possible} a possible one"
 
 
 def measure_held_back(project: Project, checkout: Path, options: argparse.Namespace) -> str:
@@ -129,7 +130,8 @@ def main() -> None:
         if options.project not in (None, project.name):
             continue
         with tempfile.TemporaryDirectory() as scratch:
-            checkout = Path(scratch).resolve() / "checkout"
+            # With no go.mod, only the folder's name tells which imports are the project's own.
+            checkout = Path(scratch).resolve() / project.name
             git(options.clones, "clone", "--quiet", "--shared", "--no-checkout", project.name, str(checkout))
             for measure in [measures[options.only]] if options.only else measures.values():
                 print(
