@@ -36,7 +36,10 @@ CASES = {
     "python: an argument is taken out of a call, and no line is new": {
         "a.py": "def f(a, b): ...\nf( # !\n    1,\n«    2,\n¦»)\n"
     },
-    "python: what was broken before": {"a.py": "def f(a«¦, b»): ...\n", "b.py": "from a import f\n«¦\n»f()\n"},
+    "python: what was broken before": {
+        "a.py": "def f(a«¦, b»): ...\n",
+        "b.py": "from a import f\n«¦\n»f()\n",
+    },
     "python: receivers": {
         "a.py": """
             class A:

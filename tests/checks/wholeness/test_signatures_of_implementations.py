@@ -116,7 +116,13 @@ CASES = {
         """,
     },
     "java": {
-        "Store.java": "interface Store { void put(String key«¦, int n»); «¦default void flush() {} String toString();» }\n",
+        "Store.java": """
+            interface Store {
+              void put(String key«¦, int n»);
+              «¦default void flush() {}
+              String toString();»
+            }
+        """,
         "Disk.java": """
             class Disk implements Store { // !
               @Override public void put(String key) {} // !
@@ -138,7 +144,16 @@ CASES = {
         "Disk.java": "class Disk implements Store { // !\n  public void put(String key) {}\n}\n",
     },
     "kotlin": {
-        "a.kt": "package p\ninterface Store {\n«¦fun close()\nfun flush() {}»\n}\ninterface Sized {\n«¦val size: Int»\n}\n",
+        "a.kt": """
+            package p
+            interface Store {
+                «¦fun close()
+                fun flush() {}»
+            }
+            interface Sized {
+                «¦val size: Int»
+            }
+        """,
         "b.kt": """
             package p
             class Disk : Store // !
@@ -162,7 +177,10 @@ CASES = {
         """
     },
     "c#": {
-        "I.cs": "interface IStore { «¦void Close(); void Flush() {}» }\nabstract class Base { public virtual void Run(«¦int n») {} }\n",
+        "I.cs": """
+            interface IStore { «¦void Close(); void Flush() {}» }
+            abstract class Base { public virtual void Run(«¦int n») {} }
+        """,
         "B.cs": """
             class Disk : IStore, IDisposable { } // !
             class Explicit : IStore { «¦void IStore.Close() {}» }

@@ -58,73 +58,81 @@ class CallCheck:
         callee = _callee(self._after, path, call)
         if callee is None:
             return self._by_name_alone(path, call)
-        if not callee.overloads or _fits(call, callee.overloads):
+        if not callee.overloads or _fitting(call, callee.overloads) or _may_be_universal(path, call, callee):
             return None
-        earlier = [(old, found) for old, found in self._earlier(path, call) if found and found.overloads]
-        if any(not _fits(old, found.overloads) and old.arguments == call.arguments for old, found in earlier):
+        earlier = [_fitting(call, found.overloads) for found in self._earlier(path, call) if found.overloads]
+        if not all(earlier):
             return None
-        fitted = any(old.arguments == call.arguments for old, _ in earlier)
         nearest = min(callee.overloads, key=lambda overload: _distance(call, overload))
-        is_enforced = all(
-            self._after.headers.in_file(at).is_enforced for at in (path, nearest.definition.path)
-        )
-        if not is_enforced and not fitted and call.arguments.positional <= len(nearest.parameters):
-            return None  # Plain JavaScript has no other way to say that a parameter is optional.
-        if (
-            not callee.is_sure
-            and not fitted
-            and Mark.REWRITTEN in self._after.headers.marks(nearest.definition)
-        ):
+        places = (path, nearest.definition.path)
+        is_enforced = all(self._after.headers.in_file(place).is_enforced for place in places)
+        if not earlier and self._may_well_be_right(call, callee, nearest, is_enforced=is_enforced):
             return None
-        is_certain = (
-            is_enforced and callee.is_sure and not self._has_a_rival(path, call, callee, fitted=fitted)
+        # A call that used to fit what the index of names finds was surely meant for that. But an override
+        # that is gone may leave its calls to a base from outside the project.
+        was_meant = bool(earlier) and not any(
+            Mark.OVERRIDES in self._before.headers.marks(overload.definition) for overload in earlier[0]
         )
+        is_in_doubt = self._has_an_extension(call, callee) or (
+            not was_meant and self._has_a_rival(path, call, callee)
+        )
+        is_certain = is_enforced and callee.is_sure and not is_in_doubt
         return _reported(path, call, nearest, len(callee.overloads), is_certain=is_certain)
 
-    def _earlier(self, path: str, call: Invocation) -> Iterator[tuple[Invocation, Callee | None]]:
-        """Yield the calls that this one may have been before the change, each with what it reached then."""
+    def _may_well_be_right(
+        self, call: Invocation, callee: Callee, nearest: Overload, *, is_enforced: bool
+    ) -> bool:
+        """Return True for a new call whose misfit has so common a cause that it is not worth a mention."""
+        # Plain JavaScript has no other way to say that a parameter is optional.
+        leaves_some_out = not is_enforced and call.arguments.positional <= len(nearest.parameters)
+        is_rewritten = Mark.REWRITTEN in self._after.headers.marks(nearest.definition)
+        return leaves_some_out or is_rewritten or self._has_an_extension(call, callee)
+
+    def _earlier(self, path: str, call: Invocation) -> Iterator[Callee]:
+        """Yield what this call reached before the change, if it was there with the same arguments."""
         if origin := self._change.origin_of(path):
             place = self._change.line_before(path, call.line)
             for old in self._before.headers.in_file(origin).calls:
                 is_alike = old.line == place[1] if place else old.chain == call.chain
-                if is_alike and old.word == call.word:
-                    yield old, _callee(self._before, origin, old)
+                if is_alike and (old.word, old.arguments) == (call.word, call.arguments):
+                    yield from filter(None, [_callee(self._before, origin, old)])
 
-    def _has_a_rival(self, path: str, call: Invocation, callee: Callee, *, fitted: bool) -> bool:
-        """Return True if the call may reach something else than the index of names says.
-
-        One that used to fit what the index finds was surely meant for that, so less can put it in doubt.
-        """
-        side, first = self._after, callee.overloads[0].definition
-        scoping, through = first.scoping, callee.through
-        is_made = first.kind == "constructor" or first.is_type
-        namesakes = [
+    def _others_that_fit(self, call: Invocation, callee: Callee) -> list[Definition]:
+        ours = {overload.definition for overload in callee.overloads}
+        family = callee.overloads[0].definition.scoping.family
+        return [
             found
-            for found in side.namesakes(call.word)
-            if found.scoping.family == scoping.family
-            and all(found is not ours for ours, _ in callee.overloads)
+            for found in self._after.namesakes(call.word)
+            if found.is_callable and found.scoping.family == family and found not in ours
+            if self._may_take(found, call)
         ]
-        fitting = [found for found in namesakes if found.is_callable and self._may_take(found, call)]
-        if any(found.scope.receiver for found in fitting):
+
+    def _has_an_extension(self, call: Invocation, callee: Callee) -> bool:
+        """A compiler turns to the extensions when no member fits."""
+        has_any = callee.overloads[0].definition.scoping.overloads
+        return has_any and any(found.scope.receiver for found in self._others_that_fit(call, callee))
+
+    def _has_a_rival(self, path: str, call: Invocation, callee: Callee) -> bool:
+        """Return True if the call may reach something else than the index of names says."""
+        side, first, through = self._after, callee.overloads[0].definition, callee.through
+        scoping, others = first.scoping, self._others_that_fit(call, callee)
+        if scoping.implicit_receivers and (others or self._is_imported_twice(path, call)):
             return True
-        if fitted:
-            return False
-        if scoping.implicit_receivers and (fitting or self._is_imported_twice(path, call)):
-            return True
-        if is_made:
-            is_held = through is not None and call.word in _CONSTRUCTING and scoping.dynamic
-            return bool(is_held and through and call.word == "cls" and side.descendants(through))
-        if (scoping.overloads or scoping.module_tree) and _is_well_known(call.word, path):
-            return True
+        if first.kind == "constructor" or first.is_type:
+            return bool(through and call.word == "cls" and side.descendants(through))
+        if (scoping.implicit_receivers or scoping.has_usings or scoping.module_tree) and _is_well_known(
+            call.word, path
+        ):
+            return True  # It may be an extension, or a trait's method, from the standard library.
         if through is None:
             return False
-        if scoping.overloads and (
-            side.has_unknown_bases(through, with_interfaces=True)
-            or Mark.REWRITTEN in side.headers.marks(through)
-        ):
-            return True
-        owners = filter(None, map(side.hierarchy.owner_of, fitting))
-        return any(through in side.hierarchy.ancestors(owner) for owner in owners)
+        is_open = Mark.REWRITTEN in side.headers.marks(through) or side.has_unknown_bases(
+            through, with_interfaces=True
+        )
+        owners = filter(None, map(side.hierarchy.owner_of, others))
+        return (scoping.overloads and is_open) or any(
+            through in side.hierarchy.ancestors(owner) for owner in owners
+        )
 
     def _is_imported_twice(self, path: str, call: Invocation) -> bool:
         """In Kotlin, a function from a library can be an overload of one of ours."""
@@ -146,7 +154,7 @@ class CallCheck:
             return None
         for altered in self._reshaped.get(call.word, ()):
             old, new = _overloads(self._before, altered.before), _overloads(self._after, altered.after)
-            if new and _fits(call, old) and not _fits(call, new):
+            if new and _fitting(call, old) and not _fitting(call, new):
                 namesakes = (found for found in self._after.namesakes(call.word) if found.is_callable)
                 if not any(self._may_take(found, call) for found in namesakes):
                     return _reported(path, call, new[0], len(new), is_certain=False)
@@ -162,12 +170,17 @@ def _overloads(side: Side, functions: Sequence[Definition]) -> list[Overload]:
     return [Overload(found, taken) for found in functions if (taken := side.parameters(found)) is not None]
 
 
-def _fits(call: Invocation, overloads: Sequence[Overload]) -> bool:
-    return any(fault_in(call.arguments, overload.parameters) is None for overload in overloads)
+def _fitting(call: Invocation, overloads: Sequence[Overload]) -> list[Overload]:
+    return [overload for overload in overloads if fault_in(call.arguments, overload.parameters) is None]
 
 
 def _distance(call: Invocation, overload: Overload) -> int:
     return abs(len(overload.parameters) - call.arguments.positional - len(call.arguments.names))
+
+
+def _may_be_universal(path: str, call: Invocation, callee: Callee) -> bool:
+    """Where methods are overloaded, a type's own `equals` does not hide the one that all types have."""
+    return callee.overloads[0].definition.scoping.overloads and is_universal(call.word, path)
 
 
 def _is_well_known(name: str, path: str) -> bool:
