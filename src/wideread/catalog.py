@@ -46,6 +46,13 @@ _LISTED = (
         own="cli.edit:edit",
     ),
     Listed(
+        "rename_symbol",
+        "features.edits.renaming.tool",
+        "rename",
+        "Rename a symbol with its usages, overrides and imports.",
+        own="cli.rename:rename",
+    ),
+    Listed(
         "apply_edits",
         "features.edits.apply",
         "apply",

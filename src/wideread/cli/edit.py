@@ -1,4 +1,4 @@
-"""`wideread edit`: the one tool command with more to do than print its result."""
+"""`wideread edit`: a command with more to do than print its result, as it can apply it too."""
 
 import sys
 from typing import Any
@@ -13,23 +13,33 @@ from wideread.domain.text import to_json
 from wideread.features.edits import apply as apply_edits
 from wideread.features.edits import propose as propose_edits
 from wideread.features.edits.propose import EditRequest, Proposal
+from wideread.toolkit.record import Tool
+
+apply_option = click.option("--apply", is_flag=True, help="Write the edits, if the proposal is complete.")
 
 
 @click.command(params=parameters_for(EditRequest, "request"))
-@click.option("--apply", is_flag=True, help="Write the edits, if the proposal is complete.")
+@apply_option
 @json_option
 @root_option
 def edit(apply: bool, as_json: bool, roots: tuple[str, ...], **values: Any) -> None:
     """Have a model write a change, check it against the files, and show it as a diff."""
+    propose_with(propose_edits.TOOL, arguments_from(values, "request"), roots, apply=apply, as_json=as_json)
+
+
+def propose_with(
+    tool: Tool[Any, Any], arguments: dict[str, Any], roots: tuple[str, ...], *, apply: bool, as_json: bool
+) -> None:
+    """Call a tool whose result is a proposal, show that, and apply it if that is asked for and it is complete."""
     with exit_on_failure(as_json):
         runner = make_runner(roots)
-        body = call_with_progress(runner, propose_edits.TOOL.name, arguments_from(values, "request"), as_json)
+        body = call_with_progress(runner, tool.name, arguments, as_json)
         proposal = Proposal.model_validate(body)
-        is_piping_a_diff = values["format"] == "diff" and not sys.stdout.isatty()
+        is_piping_a_diff = arguments.get("format") == "diff" and not sys.stdout.isatty()
         if is_piping_a_diff and not as_json:
             _pipe_diff(proposal)
         elif not as_json:
-            show(propose_edits.TOOL, body)
+            show(tool, body)
         applied = None
         if apply and proposal.complete:
             applied = call_with_progress(runner, apply_edits.TOOL.name, {"id": proposal.id}, as_json)
@@ -43,7 +53,7 @@ def edit(apply: bool, as_json: bool, roots: tuple[str, ...], **values: Any) -> N
             only = "" if proposal.complete else " --only N"
             advice = f"{'Not applied. ' * apply}To apply: wideread apply {proposal.id}{only}"
             show_aside(advice, sys.stderr if is_piping_a_diff else sys.stdout)
-        if not proposal.complete and (apply or is_piping_a_diff) and not values["dry_run"]:
+        if not proposal.complete and (apply or is_piping_a_diff) and not arguments.get("dryRun"):
             sys.exit(FAILURE)
 
 

@@ -104,19 +104,22 @@ def _callers(lines: list[Listed], names: Names) -> Iterator[Defined]:
                 )
 
 
-def _gaps(name: str, snapshot: Snapshot, unparsed: set[str]) -> Iterator[str]:
-    omitted = snapshot.omitted
-    unread = [
-        f"{path} ({why})"
-        for path, why in omitted.items()
+def unread_holders(name: str, snapshot: Snapshot) -> dict[str, Omission]:
+    """Return the files that were not read but may hold a name, each with the reason."""
+    return {
+        path: why
+        for path, why in snapshot.omitted.items()
         if (
             why in _SEARCHED_AS_BYTES
             and not path.endswith(".map")
             and may_hold(snapshot, path, name, _LARGEST_SEARCHED)
         )
         or (why in _NOT_ON_DISK and (why is Omission.SUBMODULE or hinted_role(path) in _ROLES))
-    ]
-    if unread:
+    }
+
+
+def _gaps(name: str, snapshot: Snapshot, unparsed: set[str]) -> Iterator[str]:
+    if unread := [f"{path} ({why})" for path, why in unread_holders(name, snapshot).items()]:
         yield f"Not read, but may hold the name: {some_of(unread)}."
     if unparsed := unparsed & snapshot.files.keys():
         yield f"Could not be parsed, so nothing in them is certain or ruled out: {some_of(sorted(unparsed))}."

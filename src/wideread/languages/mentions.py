@@ -40,6 +40,8 @@ class Mention(NamedTuple):
     """Whether it is a link in a comment, which is only text unless it is certain."""
     qualifies: str = ""
     """The member that is taken from it, where a property that is named for its type may mean either."""
+    is_shorthand: bool = False
+    """Whether it is the key of a shorthand, in which the one word is a variable too."""
 
 
 class Spot(NamedTuple):

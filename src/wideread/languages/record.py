@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tree_sitter import Tree
 
     from wideread.languages.imports import FileImports, ImportResolver
+    from wideread.languages.naming import Naming
     from wideread.languages.project import Project
     from wideread.languages.scope_reader import Scoping
     from wideread.languages.signatures import SignatureRules
@@ -67,6 +68,7 @@ class Language(NamedTuple):
     imports: Imports | None = None
     scopes: Callable[[], Scoping] | None = None
     signatures: Callable[[], SignatureRules] | None = None
+    naming: Callable[[], Naming] | None = None
     entry_points: Callable[[], EntryPatterns] | None = None
     review: Callable[[], ReviewNodes] | None = None
     security: Callable[[], SecurityNodes] | None = None

@@ -21,7 +21,7 @@ from wideread.writes.transaction import Writer, writing
 class ApplyRequest(Request):
     """The arguments of `apply_edits`."""
 
-    id: ShortText = Field(description="The id of a propose_edits result.")
+    id: ShortText = Field(description="The id of a proposal.")
     only: list[int] = Field([], description="Apply just these edits, numbered from 1.")
 
 
@@ -61,7 +61,7 @@ def _finish(write: InterruptedWrite, request: ApplyRequest, writer: Writer, call
 def _recipe(proposal: Saved) -> Any:
     if proposal.heading.tool == "ask-gemini" and proposal.attachment:
         return proposal.attachment["recipe"]
-    return proposal.attachment if proposal.heading.tool == "propose_edits" else None
+    return proposal.attachment if proposal.heading.tool in ("propose_edits", "rename_symbol") else None
 
 
 def _chosen(request: ApplyRequest, proposal: Saved) -> list[int]:

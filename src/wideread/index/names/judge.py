@@ -227,11 +227,11 @@ class Judge:
             return False
         if not other.scoping.erases_interfaces or other.name != self.target.name:
             return False
-        asked = self._member_names(shape)
+        asked = self.member_names(shape)
         needed = {name for name in asked if name.isidentifier() and OPTIONAL + name not in asked}
-        return None in self._hierarchy.order(mine) or needed <= self._member_names(mine)
+        return None in self._hierarchy.order(mine) or needed <= self.member_names(mine)
 
-    def _member_names(self, owner: Definition) -> set[str]:
+    def member_names(self, owner: Definition) -> set[str]:
         return {
             name
             for kin in self._hierarchy.ancestors(owner)

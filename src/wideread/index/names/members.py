@@ -141,7 +141,20 @@ class Members:
         if accessor and wanted is Wanted.CALLEE:
             accessed = owner.variable_at(accessor.bindings[0].chain, None)
             return _named(None, accessed) if accessed else None
+        if not (methods or field) and owner.scoping.structural_types:
+            return self._embedded(owner, name)
         return defined(methods, receiver) or (self.variable(field, receiver) if field else None)
+
+    def _embedded(self, owner: Definition, name: str) -> Value | None:
+        """A type that a struct embeds is also a field of that name."""
+        written = next((base for base, _ in owner.scope.bases if base.rpartition(".")[2] == name), None)
+        if written is None or owner.kind != "struct":
+            return None
+        named, held = (
+            self._meaning(owner, f"{written}.{step}", None, owner.scope.start)
+            for step in (scopes.TYPE, scopes.INSTANCE)
+        )
+        return _named(held, *named.means) if named and named.means else None
 
     def keyword(self, callee: Value, name: str) -> Value | None:
         """A class takes the keywords of its constructor, or if it has none, its fields."""

@@ -12,6 +12,7 @@ CSHARP = Language(
     builtins=lazy("csharp.builtins:BUILTINS"),
     scopes=lazy("csharp.scopes:SCOPING"),
     signatures=lazy("csharp.signatures:SIGNATURES"),
+    naming=lazy("csharp.naming:NAMING"),
     entry_points=lazy("csharp.tables:ENTRY_POINTS"),
     review=lazy("csharp.tables:REVIEW"),
     security=lazy("csharp.tables:SECURITY"),

@@ -12,6 +12,7 @@ GO = Language(
     builtins=lazy("go.builtins:BUILTINS"),
     scopes=lazy("go.scopes:SCOPING"),
     signatures=lazy("go.signatures:SIGNATURES"),
+    naming=lazy("go.naming:NAMING"),
     entry_points=lazy("go.tables:ENTRY_POINTS"),
     review=lazy("go.tables:REVIEW"),
     security=lazy("go.tables:SECURITY"),

@@ -12,6 +12,7 @@ JAVA = Language(
     builtins=lazy("java.builtins:BUILTINS"),
     scopes=lazy("java.scopes:SCOPING"),
     signatures=lazy("java.signatures:SIGNATURES"),
+    naming=lazy("java.naming:NAMING"),
     entry_points=lazy("java.tables:ENTRY_POINTS"),
     review=lazy("java.tables:REVIEW"),
     security=lazy("java.tables:SECURITY"),

@@ -12,6 +12,7 @@ JAVASCRIPT = Language(
     builtins=lazy("javascript.builtins:BUILTINS"),
     scopes=lazy("javascript.scopes:SCOPING"),
     signatures=lazy("javascript.signatures:SIGNATURES"),
+    naming=lazy("javascript.naming:NAMING"),
     entry_points=lazy("javascript.tables:ENTRY_POINTS"),
     review=lazy("javascript.tables:REVIEW"),
     security=lazy("javascript.tables:SECURITY"),

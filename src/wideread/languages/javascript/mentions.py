@@ -115,7 +115,9 @@ def _key(spot: Spot) -> list[Mention] | None:
         return None
     holder = spot.inside("object", "object_pattern") or spot.parent
     as_key = Mention(
-        "write" if holder.type == "object" else "read", then(expected_of(holder) or UNKNOWN, spot.word)
+        "write" if holder.type == "object" else "read",
+        then(expected_of(holder) or UNKNOWN, spot.word),
+        is_shorthand=kind.startswith("shorthand"),
     )
     return [as_key, usual_mention(spot)] if kind == "shorthand_property_identifier" else [as_key]
 

@@ -13,6 +13,7 @@ KOTLIN = Language(
     builtins=lazy("kotlin.builtins:BUILTINS"),
     scopes=lazy("kotlin.scopes:SCOPING"),
     signatures=lazy("kotlin.signatures:SIGNATURES"),
+    naming=lazy("kotlin.naming:NAMING"),
     entry_points=lazy("kotlin.tables:ENTRY_POINTS"),
     review=lazy("kotlin.tables:REVIEW"),
     security=lazy("kotlin.tables:SECURITY"),

@@ -12,6 +12,7 @@ PYTHON = Language(
     builtins=lazy("python.builtins:BUILTINS"),
     scopes=lazy("python.scopes:SCOPING"),
     signatures=lazy("python.signatures:SIGNATURES"),
+    naming=lazy("python.naming:NAMING"),
     entry_points=lazy("python.tables:ENTRY_POINTS"),
     review=lazy("python.tables:REVIEW"),
     security=lazy("python.tables:SECURITY"),

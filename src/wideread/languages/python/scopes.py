@@ -35,6 +35,10 @@ _KEEP_THE_RESULT = frozenset(
     "staticmethod classmethod abstractmethod overload override final setter deleter cache lru_cache wraps "
     "deprecated fixture contextmanager asynccontextmanager".split()
 )
+# Each must be given the name of the variable that holds it, as in `T = TypeVar("T")`.
+_TOLD_THEIR_NAME = frozenset(
+    "TypeVar ParamSpec TypeVarTuple NewType NamedTuple namedtuple TypedDict Enum".split()
+)
 _DOTTED_BEFORE = re.compile(r"(?:\w+\.)*$")
 
 
@@ -192,7 +196,10 @@ def _quoted(spot: Spot) -> list[Mention] | None:
         return [Mention("import", spot.word)]
     holder = spot.around[1]
     callee = field_text(spot.around[2], "function") if holder.type == "argument_list" else ""
-    is_cast = callee.rpartition(".")[2] == "cast" and holder.named_child(0) == spot.parent
+    called = callee.rpartition(".")[2] if holder.named_child(0) == spot.parent else ""
+    if called in _TOLD_THEIR_NAME and assignment and field_text(assignment, "left") == text_of(spot.node):
+        return [Mention("read", spot.word)]
+    is_cast = called == "cast"
     annotation = spot.inside("type")
     generic = spot.inside("subscript", "generic_type")
     is_literal = generic and re.match(r"[\w.]*\b(?:Literal|Annotated)\b", text_of(generic))

@@ -12,6 +12,7 @@ RUST = Language(
     builtins=lazy("rust.builtins:BUILTINS"),
     scopes=lazy("rust.scopes:SCOPING"),
     signatures=lazy("rust.signatures:SIGNATURES"),
+    naming=lazy("rust.naming:NAMING"),
     entry_points=lazy("rust.tables:ENTRY_POINTS"),
     review=lazy("rust.tables:REVIEW"),
     security=lazy("rust.tables:SECURITY"),

@@ -76,11 +76,13 @@ def _in_code(spot: Spot) -> list[Mention]:
         chain = then(chain_of(parent.child_by_field_name("value")) or UNKNOWN, word)
         return [_as_used(chain, parent, spot.around[1:])]
     if parent.type == "shorthand_field_initializer":
-        return [Mention("write", _field_of(spot.around[2], "name", word)), Mention("read", word)]
+        key = Mention("write", _field_of(spot.around[2], "name", word), is_shorthand=True)
+        return [key, Mention("read", word)]
     if parent.type == "field_initializer" and spot.is_field("field"):
         return [Mention("write", _field_of(spot.around[2], "name", word))]
     if parent.type == "field_pattern" and spot.is_field("name"):
-        return [Mention("read", _field_of(spot.around[1], "type", word))]
+        is_shorthand = node.type == "shorthand_field_identifier"
+        return [Mention("read", _field_of(spot.around[1], "type", word), is_shorthand=is_shorthand)]
     if parent.type == "type_binding" and spot.is_field("name"):
         return [Mention("type", then(path_of(spot.around[2]) or UNKNOWN, PATH, word, TYPE))]
     if parent.type in SCOPED and spot.is_field("name"):

@@ -1,0 +1,48 @@
+"""The problems of a rename: each place that may keep the old name, although it means the symbol."""
+
+from collections.abc import Container, Iterator
+from typing import Literal
+
+from wideread.domain.omission import Omission
+from wideread.domain.results import Problem
+from wideread.features.edits.renaming.deciding import Decision
+from wideread.features.edits.renaming.family import Family, is_a_parameter
+from wideread.index.index import Index
+from wideread.index.usage_report import unread_holders
+from wideread.languages import family_of
+
+
+def dangling(
+    name: str,
+    detail: str,
+    path: str,
+    line: int | None,
+    certainty: Literal["certain", "possible"] = "possible",
+) -> Problem:
+    return Problem(
+        kind="dangling_reference", text=name, detail=detail, path=path, line=line, certainty=certainty
+    )
+
+
+def leftovers(decision: Decision, whole: Index, target: Container[str]) -> Iterator[Problem]:
+    for site in decision.changing:
+        if site.path not in target:
+            detail = "It is outside the target, so it was not changed."
+            yield dangling(site.word, detail, site.path, site.line, "certain")
+    for site, reason, _ in decision.unsettled:
+        line = whole.snapshot.load(site.path).place(site.line, site.line).line
+        yield dangling(site.word, f"{reason} The line is: {site.text}", site.path, line)
+    yield from _in_unseen_files(decision.family, whole)
+
+
+def _in_unseen_files(family: Family, whole: Index) -> Iterator[Problem]:
+    own, name = family.first.path, family.name
+    is_seen_elsewhere = not family.is_local or (
+        is_a_parameter(family.first) and family.naming.has_keyword_arguments
+    )
+    for path, why in unread_holders(name, whole.snapshot).items() if is_seen_elsewhere else ():
+        if why is Omission.SUBMODULE or family_of(path) == family_of(own):
+            yield dangling(name, f"The file was not read ({why}), and may hold the name.", path, None)
+    for path in sorted(whole.search.unparsed):
+        if path == own or (is_seen_elsewhere and family_of(path) == family_of(own)):
+            yield dangling(name, "The file could not be parsed, and may hold the name.", path, None)

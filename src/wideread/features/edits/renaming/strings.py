@@ -1,0 +1,63 @@
+"""The mentions in text on which the program may depend, such as the string that is given to `getattr`."""
+
+import re
+from collections.abc import Container
+
+from wideread.features.edits.renaming.family import Family, is_a_parameter
+from wideread.index.names.usages import Usage
+from wideread.languages import language_in, scripts_of
+from wideread.workspace.snapshot import Snapshot
+
+_PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
+_COMMENT_STARTS = ("#", "//", "/*", "*", "<!--", ">>>")
+
+
+def doubt_about_text(usage: Usage, family: Family, changed_files: Container[str], snapshot: Snapshot) -> str:
+    """Return why a mention in text may be a usage all the same. It is empty for one that is only prose."""
+    if usage.path.lower().endswith(_PROSE_ENDINGS) or usage.text.startswith(_COMMENT_STARTS):
+        return ""
+    language = language_in(usage.path)
+    is_own = bool(language and language.naming and language.naming() is family.naming)
+    if is_own and scripts_of(usage.path) and (family.owners or usage.path in changed_files):
+        return "The component's template may use it."
+    if _is_given_by_a_decorator(usage, family, snapshot):
+        return "A decorator may pass the parameter by this name."
+    if family.is_local:
+        return ""
+    if _is_a_full_path(usage, family):
+        return "A string gives its full name, by which it may be loaded."
+    is_quoted = re.search(rf"""(["']){re.escape(usage.word)}\1""", usage.text)
+    is_reachable = family.first.scoping.dynamic and (
+        family.owners or re.search(family.naming.by_string, usage.text)
+    )
+    return (
+        "A string is exactly its name, and may stand for it." if is_own and is_quoted and is_reachable else ""
+    )
+
+
+def _is_a_full_path(usage: Usage, family: Family) -> bool:
+    """Return True for a string such as `"shop.pay.Card"` or `"shop.cli:main"`, in any file."""
+    holders = {owner.name for owner in family.owners} or {
+        step.partition(".")[0] for found in family.declarations for step in found.path.split("/")
+    }
+    paths = re.finditer(
+        rf"""["'>= ]([\w.]*\.)?(\w+)[.:$]{re.escape(usage.word)}(?:\.[\w.]+)?(["'<]|$)""", usage.text
+    )
+    is_code = language_in(usage.path) is not None
+    return any(
+        found[2] in holders and (not is_code or found[0][0] == found[3] != "")
+        for found in paths
+        if found[1] or not family.owners
+    )
+
+
+def _is_given_by_a_decorator(usage: Usage, family: Family, snapshot: Snapshot) -> bool:
+    """Return True for a mention above a parameter's function, as in `@route("/<id>")`."""
+    function = family.first.parent
+    if not (function and is_a_parameter(family.first) and usage.path == function.path):
+        return False
+    above = snapshot.load(usage.path).lines[: function.scope.line - 1]
+    start = max((number for number, line in enumerate(above, 1) if not line.strip()), default=0)
+    return usage.line <= len(above) and any(
+        line.lstrip().startswith("@") for line in above[start : usage.line]
+    )

@@ -1,0 +1,72 @@
+"""A rename is a proposal like any other."""
+
+import json
+
+import pytest
+
+from tests.fake_secrets import made_up
+
+FILES = {
+    "a.py": "def fetch(): ...\n",
+    "b.py": "from a import fetch\nfetch()  # a fetch\n",
+    "README.md": "Call fetch.\n",
+}
+
+
+def rename(project, **arguments):
+    return project.call("rename_symbol", **{"symbol": "fetch", "newName": "load"} | arguments)
+
+
+def test_text_is_listed_and_left(project):
+    proposal = rename(project.write(FILES | {"run.sh": "git fetch\n"}))
+    assert proposal["complete"]
+    assert [(found["path"], found["line"]) for found in proposal["mentions"]] == [
+        ("README.md", 1),
+        ("b.py", 2),
+        ("run.sh", 1),
+    ]
+
+
+def test_the_command_applies_and_undo_restores(project):
+    done = project.write(FILES).command("rename", "fetch", "load", "--apply", "--json")
+    assert (project.root / "b.py").read_text() == "from a import load\nload()  # a fetch\n"
+    project.command("undo", json.loads(done.stdout)["id"])
+    assert {path: (project.root / path).read_text() for path in FILES} == FILES
+
+
+def test_the_command_applies_nothing_that_is_incomplete(project):
+    done = project.write(FILES | {"c.py": "def f(x):\n    x.fetch()\n"}).command(
+        "rename", "fetch", "load", "--apply"
+    )
+    assert (done.returncode, (project.root / "a.py").read_text()) == (3, FILES["a.py"])
+    assert "c.py:2" in done.stdout
+
+
+def test_git_takes_its_diff(project):
+    done = project.write(FILES).commit().command("rename", "fetch", "load", "--format=diff")
+    project.git("apply", input=done.stdout.encode())
+    assert (project.root / "a.py").read_text() == "def load(): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "ending"), [("utf-8", "\r\n"), ("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("latin-1", "\n")]
+)
+def test_every_other_byte_is_kept(project, encoding, ending):
+    text = 'def fetch(): ...\nprint("é", fetch)\nfetch()\nfetch()'.replace("\n", ending)
+    project.call("apply_edits", id=rename(project.write({"a.py": text.encode(encoding)}))["id"])
+    assert (project.root / "a.py").read_bytes() == text.replace("fetch", "load").encode(encoding)
+
+
+def test_a_secret_on_a_changed_line_is_kept_and_not_shown(project):
+    text = f'def fetch(*given): ...\nfetch("{made_up("github")}", fetch)\n'
+    proposal = rename(project.write({"a.py": text}))
+    project.call("apply_edits", id=proposal["id"])
+    assert made_up("github") not in json.dumps(proposal)
+    assert (project.root / "a.py").read_text() == text.replace("fetch", "load")
+
+
+def test_a_guarded_file_needs_leave(project):
+    project.write({".claude/hook.py": "def fetch(): ...\n"})
+    proposal = rename(project)
+    assert (proposal["rejected"][0]["reason"], proposal["complete"]) == ("off_limits", False)
+    assert rename(project, allowGuarded=[".claude"])["complete"]
