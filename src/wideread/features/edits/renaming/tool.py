@@ -37,7 +37,7 @@ class RenameRequest(Modelled):
     """The arguments of `rename_symbol`."""
 
     symbol: ShortText = Field(description="As for usages.")
-    new_name: ShortText
+    new_name: ShortText = Field(description="One bare name.")
     format: EditFormat = Field("edits", description="As for propose_edits.")
     allow_guarded: list[ShortText] = Field([], description="As for propose_edits.")
 
