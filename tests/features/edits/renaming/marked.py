@@ -22,7 +22,9 @@ def check(project, symbol, new_name, files, **arguments):
         for number, line in enumerate(text.split("\n"), 1)
         if _DOUBT.search(line)
     }
-    assert {(problem["path"], problem.get("line")) for problem in proposal["problems"]} == doubted
+    assert {(problem["path"], problem.get("line")) for problem in proposal["problems"]} == doubted, proposal[
+        "problems"
+    ]
     assert (proposal["rejected"], proposal["complete"]) == ([], not doubted)
     project.call("apply_edits", id=proposal["id"], only=list(range(1, len(proposal["edits"]) + 1)))
     assert {path: (project.root / path).read_bytes().decode() for path in files} == {

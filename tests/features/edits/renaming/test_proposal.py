@@ -70,3 +70,24 @@ def test_a_guarded_file_needs_leave(project):
     proposal = rename(project)
     assert (proposal["rejected"][0]["reason"], proposal["complete"]) == ("off_limits", False)
     assert rename(project, allowGuarded=[".claude"])["complete"]
+
+
+def test_a_java_file_moves_with_its_class_and_undo_brings_it_back(project):
+    files = {
+        "p/Card.java": "package p;\npublic class Card {\n  public Card() {}\n}\n",
+        "q/Shop.java": "package q;\nimport p.Card;\nclass Shop { Card card = new Card(); }\n",
+    }
+    proposal = rename(project.write(files), symbol="Card", newName="Token")
+    assert (proposal["complete"], proposal["problems"]) == (True, [])
+    project.call("apply_edits", id=proposal["id"])
+    assert java_files(project) == {
+        path.replace("Card", "Token"): text.replace("Card", "Token") for path, text in files.items()
+    }
+    project.command("undo", proposal["id"])
+    assert java_files(project) == files
+
+
+def java_files(project):
+    return {
+        path.relative_to(project.root).as_posix(): path.read_text() for path in project.root.rglob("*.java")
+    }

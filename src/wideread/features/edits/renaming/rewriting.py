@@ -61,12 +61,13 @@ class Rewriting:
         return {first.path: join(dirname(first.path), self.new_name + ending)} if must_move else {}
 
     def blocks(self) -> Iterator[EditBlock]:
-        """Yield an edit for each changed line, in the form in which a model's edits are reviewed."""
+        """Yield an edit for each changed line and each move, in the form in which a model's edits are reviewed."""
         for path, text in self.texts.items():
             lines = zip(self._snapshot.load(path).lines, text.split("\n"), strict=False)
             for number, (old, new) in enumerate(lines, 1):
                 if old != new:
                     yield EditBlock(path, number, (old,), (new,))
+        yield from (EditBlock.move(path, to) for path, to in self.moves.items())
 
     def place_after(self, path: str, at: int) -> tuple[str, int]:
         """Return where a word will be. For one that is changed, it is the place of the new name."""

@@ -13,12 +13,12 @@ from wideread.domain.results import Problem, Receipt, Wire
 from wideread.domain.text import counted
 from wideread.features.edits import propose
 from wideread.features.edits.checks.guarded import EditGuard
-from wideread.features.edits.checks.review import EditFormat, EditVerdict, Placed, Review
-from wideread.features.edits.model import Rejection
-from wideread.features.edits.proposals import recipe_for
+from wideread.features.edits.checks.review import EditFormat, EditVerdict, Review
+from wideread.features.edits.model import Placed, Rejection
+from wideread.features.edits.recipe import recipe_for
 from wideread.features.edits.renaming.collisions import require_no_collision
 from wideread.features.edits.renaming.deciding import Decision, with_doubts_settled
-from wideread.features.edits.renaming.leftovers import dangling, leftovers
+from wideread.features.edits.renaming.leftovers import leftovers
 from wideread.features.edits.renaming.outsiders import outside_problems, require_no_outside_override
 from wideread.features.edits.renaming.rewriting import Rewriting
 from wideread.features.edits.renaming.sites import survey_of
@@ -80,7 +80,6 @@ def rename_symbol(request: RenameRequest, call: Call) -> Renaming:
         blocking = [
             *leftovers(decision, whole, snapshot.files),
             *outside_problems(decision.family, new_name, decision.survey, whole.snapshot),
-            *(dangling(family.name, "Rename the file.", path, None, "certain") for path in rewriting.moves),
         ]
         problems = _with_what_it_breaks(blocking, decision, _change(rewriting, whole))
         blocking += [problem for problem in problems if problem.certainty == "certain"]
@@ -97,7 +96,7 @@ def rename_symbol(request: RenameRequest, call: Call) -> Renaming:
             ],
             problems=problems,
             diff=verdict.diff if request.format == "diff" or call.caller.is_a_person else None,
-            tool_calls=list(map(propose._tool_call, verdict.edits))
+            tool_calls=list(map(propose._tool_call, propose._callable(verdict.edits)))
             if request.format == "tool_calls"
             else None,
             edits=list(map(propose._proposed, verdict.edits)),
@@ -121,7 +120,7 @@ def _reviewed(rewriting: Rewriting, request: RenameRequest, snapshot: Snapshot) 
     with closing(Worker()) as worker:
         guard = EditGuard(snapshot, propose._GUARDED, request.allow_guarded)
         review = Review(snapshot, worker, guard, request.format)
-        results = [review.place(block) for block in rewriting.blocks()]
+        results = review.place_all(rewriting.blocks()).values()
         verdict = review.judge([result for result in results if isinstance(result, Placed)])
     verdict.rejections += [result for result in results if isinstance(result, Rejection)]
     return verdict
@@ -134,10 +133,13 @@ def _with_what_it_breaks(known: list[Problem], decision: Decision, change: Proje
         for problem in known
     ]
     cleared = {(change.moves.get(site.path, site.path), site.line) for site in decision.answers}
+    renamed = {(change.moves.get(site.path, site.path), site.line) for site in decision.changing}
     by_line = {(problem.path, problem.line): problem for problem in moved}
     for problem in broken_by(change):
         line = problem.path, problem.line
-        if problem.certainty == "certain" or line not in cleared:
+        # A call fits no worse for its callee's new name, so one that does not fit was wrong before.
+        is_old = problem.kind == "signature" and line in renamed and not decision.family.first.bindings
+        if not is_old and (problem.certainty == "certain" or line not in cleared):
             by_line.setdefault(line, problem)
     return sorted(
         by_line.values(), key=lambda one: (one.certainty != "certain", one.path or "", one.line or 0)
