@@ -58,6 +58,7 @@ _LISTED = (
         "apply",
         "Write the edits of a proposal to the files, all or nothing.",
     ),
+    Listed("undo_edits", "features.edits.undo_edits"),
     Listed(
         "codebase_analyze",
         "features.analyze.tool",

@@ -6,7 +6,7 @@ import pytest
 
 from tests.dropin.reading import after_warnings, edits_in, id_in, warnings_in
 from tests.fake_gemini import chunk, stream
-from tests.features.edits.replies import format_a, format_b
+from tests.features.edits.replies import delete, format_a, format_b, move
 from tests.project import Project
 
 BEFORE = "def f():\n    x = 1\n    y = 2\n    return x\n"
@@ -156,3 +156,19 @@ def test_a_bad_key_or_index_is_an_error(old, project, change):
     project.call("results", action="clear")
     error = old.error("ask-gemini", prompt="x", changeMode=True, chunkCacheKey=key, chunkIndex=1)
     assert error["message"].startswith("Error executing ask-gemini: This project has no edits")
+
+
+def test_moves_and_deletions_are_given_in_the_order_in_which_to_make_them(project, change):
+    project.write({"a.py": BEFORE, "b.py": "b = 1\n"})
+    text = change(
+        format_a("a.py", "", "from b import f") + move("a.py", "b.py") + delete("b.py") + format_a(*X)
+    )
+    steps = [
+        "Replace this exact text",
+        "Delete this file.",
+        "Move this file to `b.py`.",
+        "This is a new file",
+    ]
+    assert sorted(steps, key=text.index) == steps
+    project.call("apply_edits", id=id_in(text))
+    assert [(project.root / name).read_text() for name in ("a.py", "b.py")] == ["from b import f\n", WITH_X]

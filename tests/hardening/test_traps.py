@@ -37,6 +37,7 @@ CALLS = {
     "rename_symbol": [{"symbol": "pay", "newName": "settle", "format": "diff"}],
     "apply_edits": [{"id": PROPOSED, "only": [1, 2]}],
     "undo": [{"id": APPLIED}],
+    "undo_edits": [{"id": APPLIED}],
     "codebase_analyze": [{}],
     "architecture_map": [{"diagramTypes": DIAGRAMS, "includeExternal": True, "granularity": "file"}],
     "security_scan": [{"sarifPaths": ["report.sarif"], "severity": "info"}],

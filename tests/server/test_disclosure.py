@@ -170,6 +170,11 @@ async def test_prompts_derive_from_the_records(small):
         ("make changes to the scheduler", "propose_edits", None),
         ("fix the code that cancels my jobs", "propose_edits", None),
         ("apply the edits", "apply_edits", None),
+        ("undo the edits", "undo_edits", None),
+        ("revert my last change", "undo_edits", None),
+        ("roll back the rename", "undo_edits", None),
+        ("implement undo for the editor", "propose_edits", None),
+        ("how does undo restore a change", "ask", None),
         ("how do I create an expert mode", "create_analysis_mode", None),
         ("cancel my job", "results", None),
     ],
@@ -182,7 +187,9 @@ def test_help_reads_the_task(project, task, tool, changes):
     TOOLS[tool].request.model_validate(advice["arguments"])
 
 
-@pytest.mark.parametrize(("query", "tool"), [("propose-edits", "propose_edits"), ("Ask", "ask")])
+@pytest.mark.parametrize(
+    ("query", "tool"), [("propose-edits", "propose_edits"), ("Ask", "ask"), ("undo", "undo_edits")]
+)
 def test_help_lists_the_near_names(small, query, tool):
     result = small.call("help", query=query)
     assert ("advice" in result, result["tools"][0]["name"]) == (False, tool)

@@ -24,9 +24,12 @@ _WHOLE_CODEBASE = ("analy*", "architect*", "audit*")
 _ON_A_BRANCH = ("pull request", "merge request", "pr", "branch")
 _ABOUT_CHANGES = ("diff", "commit*", "uncommitted", "changes", *_ON_A_BRANCH)
 _VAGUE = ("how", "what", "why")
+_UNDOING = ("undo", "revert", "roll back", "take back")
+_APPLIED = ("edit*", "change*", "proposal", "apply", "rename", "that", "it")
 # These act on earlier results, so the size of the project has no bearing.
 _FOLLOW_UPS = {
     "apply_edits": ("apply edit*", "apply change*", "apply proposal", "apply patch"),
+    "undo_edits": tuple(f"{verb} {what}" for verb in _UNDOING for what in _APPLIED),
     "results": (
         *("cancel job*", "stop job*", "wait job*", "check job*", "my job*", "next page"),
         *("my result*", "earlier result*", "saved result*", "list results", "clear results"),
@@ -71,7 +74,9 @@ def fitting_tools(task: str, tools: Sequence[AnyTool], survey: Survey) -> list[A
         fitting,
         key=lambda tool: (
             only_reads and tool.name in ("propose_edits", *_FOLLOW_UPS),
-            not (tool.name in _FOLLOW_UPS and (not is_an_edit or task.lower().startswith("apply"))),
+            not (
+                tool.name in _FOLLOW_UPS and (not is_an_edit or task.lower().startswith(("apply", *_UNDOING)))
+            ),
             not (is_an_edit and tool.name == "propose_edits"),
             not (is_about_changes and tool.name == "ask"),
             -scores[tool.name],

@@ -20,6 +20,7 @@ from wideread.writes.transaction import (
     as_applied,
     as_undone,
     changes_of,
+    is_of_a_proposal,
     require_writable,
 )
 
@@ -52,7 +53,7 @@ class InterruptedWrite:
 
     @property
     def is_of_a_proposal(self) -> bool:
-        return self.id != self.records[0].id
+        return is_of_a_proposal(self.records[0])
 
     @property
     def changes(self) -> list[FileChange]:
@@ -189,8 +190,7 @@ def _listed(log: WriteLog, roots: Sequence[Path]) -> list[InterruptedWrite]:
     grouped = defaultdict(list)
     for root in dict.fromkeys([*roots, OUTSIDE_ROOTS]):
         for record in log.interrupted(root):
-            # The name that the writes of `setup` share is no id.
-            shown_id = record.proposal if record.proposal.isalnum() else record.id
+            shown_id = record.proposal if is_of_a_proposal(record) else record.id
             grouped[root, shown_id, record.state].append(record)
     return [InterruptedWrite(root, shown_id, records) for (root, shown_id, _), records in grouped.items()]
 

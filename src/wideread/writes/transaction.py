@@ -92,6 +92,11 @@ def changes_of(records: Sequence[Record]) -> list[FileChange]:
     return list(map(FileChange.from_json, latest.values()))
 
 
+def is_of_a_proposal(record: Record) -> bool:
+    """Any other write has its own id for a proposal's, or a name that the writes of `setup` share."""
+    return record.proposal != record.id and record.proposal.isalnum()
+
+
 def as_applied(record: Record) -> Record:
     return record._replace(state="applied") if record.is_reversible else as_undone(record)
 

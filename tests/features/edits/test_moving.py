@@ -77,7 +77,7 @@ def test_apply_and_undo(project, propose, reply, changed):
     assert (project.root / "deep").exists() == ("deep/er/c.txt" not in changed)
     for edit in (edit for edit in proposal["edits"] if edit["kind"] == "move"):
         assert modes(project)[edit["to"]] == modes_before[edit["path"]]
-    project.call("undo", id=proposal["id"])
+    project.call("undo_edits", id=proposal["id"])
     assert (files(project), modes(project)) == (BEFORE, modes_before)
 
 
@@ -134,7 +134,7 @@ def test_any_bytes_are_moved_and_restored(project, propose, data):
     proposal = propose(move("a.txt", "x.txt") + delete("b.txt"))["id"]
     project.call("apply_edits", id=proposal)
     assert (project.root / "x.txt").read_bytes() == data
-    project.call("undo", id=proposal)
+    project.call("undo_edits", id=proposal)
     assert [(project.root / name).read_bytes() for name in ("a.txt", "b.txt")] == [data, data]
 
 
@@ -161,7 +161,7 @@ def test_only(project, propose):
         project.call("apply_edits", id=proposal, only=only)
         assert "already applied" in project.error("apply_edits", id=proposal)["message"]
         assert files(project) == after(changed)
-        project.call("undo", id=proposal)
+        project.call("undo_edits", id=proposal)
         assert files(project) == BEFORE
 
 
@@ -194,7 +194,9 @@ def test_undo_does_not_overwrite_a_new_file_at_the_old_path(project, propose):
     project.write(BEFORE)
     proposal = propose(move("a.txt", "x.txt"))["id"]
     project.call("apply_edits", id=proposal)
-    assert project.write({"a.txt": "mine\n"}).error("undo", id=proposal)["details"] == {"paths": ["a.txt"]}
+    assert project.write({"a.txt": "mine\n"}).error("undo_edits", id=proposal)["details"] == {
+        "paths": ["a.txt"]
+    }
 
 
 def test_a_folder_that_holds_something_else_stays(project, propose):

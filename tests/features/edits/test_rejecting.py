@@ -184,7 +184,10 @@ def test_a_reply_with_no_edits(project, propose):
 
 def test_with_no_model(project):
     error = project.write({"a.py": "a\n"}).error("propose_edits", request="Change it.")
-    assert (error["type"], "GEMINI_API_KEY" in error["message"]) == ("MODULE_NOT_CONFIGURED", True)
+    assert (error["type"], "GEMINI_API_KEY" in error["suggestion"]) == ("MODULE_NOT_CONFIGURED", True)
+    for options in ([], ["--json"]):
+        done = project.command("edit", "Change it.", *options)
+        assert (done.stdout + done.stderr).count("GEMINI_API_KEY") == 1
 
 
 LONG = "".join(f"value_{n} = compute({n})\n" for n in range(200))

@@ -28,7 +28,9 @@ class ApplyRequest(Request):
 class Applied(Result):
     """The result of `apply_edits`."""
 
-    proposal_id: str = Field(description="`wideread undo` takes this, or the id of this result.")
+    proposal_id: str = Field(
+        description="undo_edits and `wideread undo` take this, or the id of this result."
+    )
     applied: list[int] = Field(description="The numbers of the edits.")
     files: list[str]
     left: list[str] | None = absent_when_none("After an interrupted write: the files that had changed since.")

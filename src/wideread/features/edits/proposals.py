@@ -1,4 +1,4 @@
-"""Applying a saved proposal, and undoing that."""
+"""Applying a saved proposal, and finding that again to undo it."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -32,7 +32,9 @@ def apply_recipe(
     if done:
         message = f"Edits of {record.proposal} are already applied to {some_of(done)}."
         raise WidereadError(
-            Cause.FILE_CHANGED, message, suggestion=f"`wideread undo {record.proposal}` reverts them."
+            Cause.FILE_CHANGED,
+            message,
+            suggestion=f"undo_edits, or `wideread undo {record.proposal}`, reverts them.",
         )
     chosen.require_free_paths()
     require_unchanged(root, digests, "since the proposal")
@@ -48,11 +50,11 @@ def apply_recipe(
     return changes
 
 
-def undo_applied(writer: Writer, roots: Sequence[Path], any_id: str) -> list[FileChange]:
-    """Revert an apply by its id, or all the applies of a proposal by the proposal's id."""
+def applied_records(writer: Writer, roots: Sequence[Path], any_id: str) -> tuple[Path, list[Record]]:
+    """Return the apply with this id, or all the applies of the proposal with this id, and their root."""
     for root in (*roots, OUTSIDE_ROOTS):
         if records := writer.log.applied(root, any_id):
-            return writer.undo(root, records)
+            return root, records
     message = (
         f"There is nothing to undo for {any_id}: it was not applied in this project, or is already undone."
     )

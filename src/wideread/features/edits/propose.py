@@ -115,9 +115,10 @@ class Proposal(Result):
 def propose_edits(request: EditRequest, call: Call) -> Proposal:
     chain, method = model_chain(call.settings, request.model, call.notes), method_for(request, call)
     if not chain and not request.dry_run:
-        advice = how_to_add_a_model(call.settings)
-        message = f"Edits are written by a model, and there is none. {advice}"
-        raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=advice)
+        message = "Edits are written by a model, and there is none."
+        raise WidereadError(
+            Cause.MODULE_NOT_CONFIGURED, message, suggestion=how_to_add_a_model(call.settings)
+        )
     with call.read(request) as index, closing(Worker()) as worker:
         snapshot = index.snapshot
         if not snapshot.files:

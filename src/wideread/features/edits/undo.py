@@ -1,15 +1,18 @@
-"""`undo`: put back the exact bytes from before an apply. It is a command, and no MCP tool."""
+"""`undo`: put back the exact bytes from before any write. It is a command; agents have `undo_edits`."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 from pydantic import Field
 
 from wideread.domain.markdown import code_span
 from wideread.domain.results import Result, absent_when_none
-from wideread.features.edits.proposals import undo_applied
+from wideread.features.edits.proposals import applied_records
 from wideread.toolkit.call import Call
 from wideread.toolkit.record import Annotations, Tool
 from wideread.toolkit.requests import Request, ShortText
 from wideread.writes.interrupted import interrupted_write
-from wideread.writes.transaction import writing
+from wideread.writes.transaction import Writer, writing
 
 
 class UndoRequest(Request):
@@ -19,7 +22,7 @@ class UndoRequest(Request):
 
 
 class Undone(Result):
-    """The result of `undo`."""
+    """The result of `undo` and of `undo_edits`."""
 
     files: list[str]
     left: list[str] | None = absent_when_none("After an interrupted write: the files that had changed since.")
@@ -27,10 +30,14 @@ class Undone(Result):
 
 def undo(request: UndoRequest, call: Call) -> Undone:
     with writing(call.settings, call.roots.folders, call.notes) as writer:
-        if interrupted := interrupted_write(writer, call.roots.folders, request.id):
-            written, left = interrupted.undo(writer)
-            return Undone(files=sorted(written), left=left)
-        changes = undo_applied(writer, call.roots.folders, request.id)
+        return undo_with(writer, call.roots.folders, request.id)
+
+
+def undo_with(writer: Writer, roots: Sequence[Path], any_id: str) -> Undone:
+    if interrupted := interrupted_write(writer, roots, any_id):
+        written, left = interrupted.undo(writer)
+        return Undone(files=sorted(written), left=left)
+    changes = writer.undo(*applied_records(writer, roots, any_id))
     return Undone(files=sorted(change.path for change in changes))
 
 

@@ -109,9 +109,10 @@ def create_analysis_mode(request: CreateModeRequest, call: Call) -> CreatedMode:
 def _written(request: CreateModeRequest, hint: str, call: Call) -> tuple[str, Receipt]:
     chain = model_chain(call.settings, request.model, call.notes, request.key)
     if not chain and not request.dry_run:
-        advice = how_to_add_a_model(call.settings)
-        message = f"withAi needs a model, and there is none. {advice}"
-        raise WidereadError(Cause.MODULE_NOT_CONFIGURED, message, suggestion=advice)
+        message = "withAi needs a model, and there is none."
+        raise WidereadError(
+            Cause.MODULE_NOT_CONFIGURED, message, suggestion=how_to_add_a_model(call.settings)
+        )
     shared = request.model_dump(include={"budget", "model", "timeout", "fresh", "dry_run"})
     consulting = Consulting.model_validate(shared | {"excludePatterns": request.temporary_ignore})
     write = _for_the_project if request.project_path else _from_the_hint

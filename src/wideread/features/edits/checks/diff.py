@@ -60,9 +60,10 @@ class _Diff:
         self._secret_lines = {self._line_at(start) for start, _ in original.secrets}
 
     def of_deletion(self) -> str:
-        if obstacle := next(filter(None, map(self._obstacle, range(len(self._lines)))), None):
+        numbers = range(len(self._lines) or 1)  # A file with only a byte order mark has one line.
+        if obstacle := next(filter(None, map(self._obstacle, numbers)), None):
             raise Faulted(obstacle, ())
-        removed = [("-", self._line(number)) for number in range(len(self._lines) or 1)]
+        removed = [("-", self._line(number)) for number in numbers]
         return f"--- {_quoted(f'a/{self._original.path}')}\n+++ /dev/null\n{written_hunk(0, 0, removed)}"
 
     def of(self, changes: list[Change], path: str) -> str:
@@ -141,7 +142,7 @@ class _Diff:
         if line in self._secret_lines:
             detail = f"A diff of it would show a line with a secret. {USE_EDITS}"
             return Rejected(Reason.SECRET, detail, is_final=True)
-        return self._encoding_obstacle(self._lines[line])
+        return self._encoding_obstacle(self._line(line))
 
     def _encoding_obstacle(self, line: str) -> Rejected | None:
         if self._original.decoded.encoding == "utf-8" and valid_unicode(line) == line:
