@@ -53,7 +53,7 @@ def test_a_listed_summary_is_the_commands_own(name):
 
 
 def test_every_tool_has_a_command():
-    by_hand = {"propose_edits", "load_servers", "create_analysis_mode", "use_tool"}
+    by_hand = {"undo_edits", "propose_edits", "load_servers", "create_analysis_mode", "use_tool"}
     assert TOOLS.keys() - {tool.name for tool in OLD_NAMES} - by_hand <= {
         listed.tool for listed in COMMANDS.values()
     }
@@ -70,7 +70,7 @@ def test_every_tool_has_a_command():
         ("results --tool loc", "locate"),
         ("serve --tools le", "lean"),
         ("serve --tools ask,codem", "ask,codementor ask,codementor-3"),
-        ("serve --tools un", ""),
+        ("serve --tools un", "undo_edits"),
     ],
 )
 def test_modes_and_tools_complete(project, monkeypatch, typed, offered):

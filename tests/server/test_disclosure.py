@@ -188,7 +188,7 @@ def test_help_reads_the_task(project, task, tool, changes):
 
 
 @pytest.mark.parametrize(
-    ("query", "tool"), [("propose-edits", "propose_edits"), ("Ask", "ask"), ("undo", "undo_edits")]
+    ("query", "tool"), [("propose-edits", "propose_edits"), ("Ask", "ask")]
 )
 def test_help_lists_the_near_names(small, query, tool):
     result = small.call("help", query=query)

@@ -48,3 +48,10 @@ def test_other_writes_are_left_to_the_user(project):
     for undo_id in (saved["id"], set_up):
         assert project.error("undo_edits", id=undo_id)["type"] == "NOT_ALLOWED"
         assert project.command("undo", undo_id).returncode == 0
+
+
+@pytest.mark.anyio
+async def test_help_leads_an_agent_to_it(project):
+    async with Client(project.server("lean")) as client:
+        result = await client.call_tool("help", {"query": "undo"})
+    assert [tool["name"] for tool in result.structured_content["tools"]] == ["undo_edits"]

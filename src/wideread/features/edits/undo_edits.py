@@ -39,7 +39,7 @@ def undo_edits(request: UndoEditsRequest, call: Call) -> Undone:
 
 TOOL = Tool(
     name="undo_edits",
-    command="",
+    command="undo",
     summary="Revert applied edits, byte for byte. Refused if a file has changed since.",
     request=UndoEditsRequest,
     result=Undone,
