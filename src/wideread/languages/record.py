@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tree_sitter import Tree
 
     from wideread.languages.imports import FileImports, ImportResolver
+    from wideread.languages.name_sources import NameSources
     from wideread.languages.naming import Naming
     from wideread.languages.project import Project
     from wideread.languages.scope_reader import Scoping
@@ -69,6 +70,7 @@ class Language(NamedTuple):
     scopes: Callable[[], Scoping] | None = None
     signatures: Callable[[], SignatureRules] | None = None
     naming: Callable[[], Naming] | None = None
+    name_sources: Callable[[], NameSources] | None = None
     entry_points: Callable[[], EntryPatterns] | None = None
     review: Callable[[], ReviewNodes] | None = None
     security: Callable[[], SecurityNodes] | None = None

@@ -13,6 +13,7 @@ CSHARP = Language(
     scopes=lazy("csharp.scopes:SCOPING"),
     signatures=lazy("csharp.signatures:SIGNATURES"),
     naming=lazy("csharp.naming:NAMING"),
+    name_sources=lazy("csharp.name_sources:NAME_SOURCES"),
     entry_points=lazy("csharp.tables:ENTRY_POINTS"),
     review=lazy("csharp.tables:REVIEW"),
     security=lazy("csharp.tables:SECURITY"),

@@ -13,6 +13,7 @@ GO = Language(
     scopes=lazy("go.scopes:SCOPING"),
     signatures=lazy("go.signatures:SIGNATURES"),
     naming=lazy("go.naming:NAMING"),
+    name_sources=lazy("go.name_sources:NAME_SOURCES"),
     entry_points=lazy("go.tables:ENTRY_POINTS"),
     review=lazy("go.tables:REVIEW"),
     security=lazy("go.tables:SECURITY"),

@@ -13,6 +13,7 @@ JAVA = Language(
     scopes=lazy("java.scopes:SCOPING"),
     signatures=lazy("java.signatures:SIGNATURES"),
     naming=lazy("java.naming:NAMING"),
+    name_sources=lazy("java.name_sources:NAME_SOURCES"),
     entry_points=lazy("java.tables:ENTRY_POINTS"),
     review=lazy("java.tables:REVIEW"),
     security=lazy("java.tables:SECURITY"),

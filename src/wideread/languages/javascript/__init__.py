@@ -13,6 +13,7 @@ JAVASCRIPT = Language(
     scopes=lazy("javascript.scopes:SCOPING"),
     signatures=lazy("javascript.signatures:SIGNATURES"),
     naming=lazy("javascript.naming:NAMING"),
+    name_sources=lazy("javascript.name_sources:NAME_SOURCES"),
     entry_points=lazy("javascript.tables:ENTRY_POINTS"),
     review=lazy("javascript.tables:REVIEW"),
     security=lazy("javascript.tables:SECURITY"),

@@ -14,6 +14,7 @@ KOTLIN = Language(
     scopes=lazy("kotlin.scopes:SCOPING"),
     signatures=lazy("kotlin.signatures:SIGNATURES"),
     naming=lazy("kotlin.naming:NAMING"),
+    name_sources=lazy("kotlin.name_sources:NAME_SOURCES"),
     entry_points=lazy("kotlin.tables:ENTRY_POINTS"),
     review=lazy("kotlin.tables:REVIEW"),
     security=lazy("kotlin.tables:SECURITY"),

@@ -13,6 +13,7 @@ PYTHON = Language(
     scopes=lazy("python.scopes:SCOPING"),
     signatures=lazy("python.signatures:SIGNATURES"),
     naming=lazy("python.naming:NAMING"),
+    name_sources=lazy("python.name_sources:NAME_SOURCES"),
     entry_points=lazy("python.tables:ENTRY_POINTS"),
     review=lazy("python.tables:REVIEW"),
     security=lazy("python.tables:SECURITY"),

@@ -13,6 +13,7 @@ RUST = Language(
     scopes=lazy("rust.scopes:SCOPING"),
     signatures=lazy("rust.signatures:SIGNATURES"),
     naming=lazy("rust.naming:NAMING"),
+    name_sources=lazy("rust.name_sources:NAME_SOURCES"),
     entry_points=lazy("rust.tables:ENTRY_POINTS"),
     review=lazy("rust.tables:REVIEW"),
     security=lazy("rust.tables:SECURITY"),
