@@ -9,7 +9,9 @@ import json
 import os
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import NamedTuple, TypeVar
 
 from benchmarks.history import Commit, HeldBack, commits_of, git, held_back_in
@@ -56,8 +58,12 @@ def held_back_cases(clones: Path, project: Project) -> list[HeldBack]:
 def replay(commit: Commit, checkout: Path, held_back: str | None = None) -> list[Problem]:
     git(checkout, "checkout", "--quiet", "--force", "--detach", f"{commit.sha}^")
     changes = [(old, new) for old, new in commit.changes if not held_back or old != held_back]
-    texts = {old: None for old, _ in changes if old} | {new: commit.after(new) for _, new in changes if new}
-    texts = {path: text for path, text in texts.items() if "\0" not in (text or "")}
+    texts: dict[str, str | None] = {old: None for old, _ in changes if old}
+    for path in filter(None, (new for _, new in changes)):
+        texts.pop(path, None)
+        # A clone may lack its largest files, and a proposal cannot write a binary one.
+        with suppress(CalledProcessError):
+            texts |= {} if "\0" in (text := commit.after(path)) else {path: text}
     moves = {old: new for old, new in changes if old and new and old != new and new in texts}
     with index_of(checkout, os.environ | {"WIDEREAD_HOME": str(checkout.with_name("home"))}) as index:
         return broken_by(ProjectChange.of(index, texts, moves))

@@ -187,9 +187,7 @@ def test_help_reads_the_task(project, task, tool, changes):
     TOOLS[tool].request.model_validate(advice["arguments"])
 
 
-@pytest.mark.parametrize(
-    ("query", "tool"), [("propose-edits", "propose_edits"), ("Ask", "ask")]
-)
+@pytest.mark.parametrize(("query", "tool"), [("propose-edits", "propose_edits"), ("Ask", "ask")])
 def test_help_lists_the_near_names(small, query, tool):
     result = small.call("help", query=query)
     assert ("advice" in result, result["tools"][0]["name"]) == (False, tool)
