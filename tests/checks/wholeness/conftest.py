@@ -3,6 +3,7 @@ import pytest
 from tests.indexing import index_of
 from wideread.checks.wholeness.breaks import broken_by
 from wideread.checks.wholeness.change import ProjectChange
+from wideread.checks.wholeness.unknown import unknown_names
 
 
 @pytest.fixture
@@ -15,5 +16,16 @@ def broken(project):
             return [
                 (found.kind, f"{found.path}:{found.line}", found.certainty) for found in broken_by(change)
             ]
+
+    return check
+
+
+@pytest.fixture
+def unknown(project):
+    """Return the unknown names alone, as whole problems."""
+
+    def check(files, texts):
+        with index_of(project.write(files).root) as index:
+            return list(unknown_names(ProjectChange.of(index, texts, {})))
 
     return check

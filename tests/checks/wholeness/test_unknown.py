@@ -4,10 +4,6 @@ import re
 
 import pytest
 
-from tests.indexing import index_of
-from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown import unknown_names
-
 STORE = "class Store:\n    def load(self):\n        return 1\n\ndef opened():\n    return Store()\n"
 PYTHON = {"store.py": STORE}
 SCRIPT = "export class Store {\n  load() { return 1 }\n}\nfunction inner() {}\n"
@@ -26,15 +22,6 @@ RUST = {
     "Cargo.toml": '[package]\nname = "app"\nedition = "2021"\n',
     "src/store.rs": "#[derive(Clone)]\npub struct Store { pub size: u8 }\nimpl Store {\n    pub fn load(&self) {}\n}\n",
 }
-
-
-@pytest.fixture
-def unknown(project):
-    def check(files, texts):
-        with index_of(project.write(files).root) as index:
-            return list(unknown_names(ProjectChange.of(index, texts, {})))
-
-    return check
 
 
 def summary(problems):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown_bare import UNLISTED, unbound
+from wideread.checks.wholeness.unknown_bare import GENERATED, UNLISTED, unbound
 from wideread.checks.wholeness.unknown_evidence import Evidence, Unknown, Word, name_sources_of
 from wideread.checks.wholeness.unknown_imports import missing_imports
 from wideread.checks.wholeness.unknown_members import missing_member
@@ -59,7 +59,9 @@ def _newly_unknown(change: ProjectChange, path: str, before: Evidence, after: Ev
         earlier = witness(found.name, found.owner)
         if earlier is None:
             is_settled = (
-                found.doubt == UNLISTED and found.name in lost and _was_needed(lost[found.name], change)
+                found.doubt in (UNLISTED, GENERATED)
+                and found.name in lost
+                and _was_needed(lost[found.name], change)
             )
             yield found._replace(doubt="") if is_settled else found
         elif earlier != origin and not found.doubt:

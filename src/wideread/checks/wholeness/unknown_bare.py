@@ -14,8 +14,9 @@ from wideread.languages.mentions import IMPORTED
 from wideread.languages.name_sources import is_one
 from wideread.languages.parse import keywords_of
 from wideread.languages.record import Language
+from wideread.languages.scopes import TYPE, UNKNOWN
 
-UNLISTED = "the platform or a library may provide it"
+UNLISTED, GENERATED = "the platform or a library may provide it", "the build may provide it"
 _ALIKE = 0.85
 _STRINGS_AND_COMMENTS = re.compile(r'".*?"|//.*')
 
@@ -72,15 +73,22 @@ def _may_be_declared(word: Word, evidence: Evidence) -> bool:
     """
     file, name = word.scope.in_file[0], word.text
     declared = file.declared(name)
+    if any(scope.is_callable and name in scope.scope.names for scope in word.scope.outwards()):
+        return True
     for _, place in evidence.places(name, [file.path]):
         if found := declared.get(place.at):
             if not _is_a_key(found) and _may_reach(found, word.scope):
                 return True
         elif place.at not in evidence.uses(file.path, name):
             chains = (chain for _, chain, _, in_comment, *_ in place.mentions or () if not in_comment)
-            if any(chain.startswith((name, IMPORTED)) and f".{name}" not in chain for chain in chains):
+            if any(_may_declare(chain, name) for chain in chains):
                 return True
     return False
+
+
+def _may_declare(chain: str, name: str) -> bool:
+    """A member, a key or a label of the same name declares nothing, but a token in a macro may."""
+    return chain == UNKNOWN or (chain.startswith((name, IMPORTED)) and f".{name}" not in chain)
 
 
 def _is_a_key(declaration: Definition) -> bool:
@@ -147,24 +155,38 @@ def _is_defined_elsewhere(word: Word, evidence: Evidence) -> bool:
     definitions = (
         found for defined in evidence.index.names.definitions(word.text) for found in defined.declarations
     )
-    return any(found.is_type and found.scoping is word.scope.scoping for found in definitions)
+    return any(
+        found.names_a_type and _is_at_the_top(found) and found.scoping is word.scope.scoping
+        for found in definitions
+    )
+
+
+def _is_at_the_top(definition: Definition) -> bool:
+    return bool(definition.parent and definition.parent.kind in ("file", "namespace"))
 
 
 def _doubt(word: Word, evidence: Evidence) -> str:
     file, scoping = word.scope.in_file[0], word.scope.scoping
     if doubt := evidence.makes_names(file) or _opened_unseen(word, evidence):
         return doubt
-    if evidence.is_generating and (scoping.dynamic or scoping.has_usings or word.text[0].isupper()):
-        return "the build may provide it"
+    if evidence.is_generating and scoping.dynamic:
+        return "the build may add an import for it"
+    is_capitalised = word.text[0].isupper()
     for scope in word.scope.outwards() if scoping.implicit_this else ():
         if scope.is_type and evidence.has_unseen_members(scope):
             return "it may be inherited or generated"
-        if scoping.implicit_receivers and (scope.scope.receiver or (scope.parent and not scope.name)):
+        has_a_receiver = scope.scope.receiver or (scope.parent and not scope.name)
+        if scoping.implicit_receivers and has_a_receiver and not is_capitalised:
             return "it may be a member of a receiver"
     is_on_a_page = file.path.endswith(".js") and evidence.has_pages and _is_a_script(file.path, evidence)
     if is_on_a_page or file.path.endswith(".kts"):
         return "whatever runs this script may provide it"
-    return UNLISTED if is_one(evidence.sources.unlisted, word.mention.chain) else ""
+    if evidence.is_generating and is_capitalised:
+        return GENERATED
+    lacks_its_import = (
+        scoping.default_exports and TYPE in word.steps and _is_defined_elsewhere(word, evidence)
+    )
+    return UNLISTED if is_one(evidence.sources.unlisted, word.mention.chain) and not lacks_its_import else ""
 
 
 def _opened_unseen(word: Word, evidence: Evidence) -> str:

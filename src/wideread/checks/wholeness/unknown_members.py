@@ -11,6 +11,7 @@ from wideread.languages.name_sources import is_one
 
 _NARROWS = re.compile(r"\b(?:isinstance|instanceof|is(?! (?:not )?None)|as|hasattr|match|AttributeError)\b")
 _FOR_SUBCLASSES = re.compile(r"Mixin|Base|Abstract")
+_REACH = 300
 _CHECKED_BY_A_COMPILER = (".ts", ".tsx", ".kt")
 
 
@@ -38,7 +39,10 @@ def _must_be_there(word: Word, evidence: Evidence) -> bool:
     if not word.scope.scoping.dynamic:
         return scopes.KEYWORDS not in word.steps and word.text not in ("self", "super")
     before = evidence.text(word.scope.path).encode("utf-8", "replace")[: word.place.at]
-    return word.mention.kind != "write" and before.endswith(b".") and not before.endswith(b"?.")
+    # The index takes `list(items)` for `items`, so the text must end as the chain does.
+    last = word.receiver.rpartition(".")[2]
+    ending = re.escape(last.encode()) if last.isidentifier() else rb"(?:[)\]]|super)"
+    return word.mention.kind != "write" and bool(re.search(ending + rb"!?\s*\.\Z", before[-_REACH:]))
 
 
 def _may_have(owner: Definition, word: Word, evidence: Evidence) -> bool:
@@ -53,6 +57,8 @@ def _may_have(owner: Definition, word: Word, evidence: Evidence) -> bool:
         ]
         if name in (*ancestor.children, *ancestor.scope.names, *embedded):
             return True
+        if scoping.dynamic and _is_assigned_or_quoted(name, evidence.text_of(ancestor)):
+            return True
     # An extension can be imported, or be held by a variable.
     if scoping.implicit_receivers and (
         evidence.resolver.modules.bound(word.scope.in_file[0], name)
@@ -63,6 +69,12 @@ def _may_have(owner: Definition, word: Word, evidence: Evidence) -> bool:
         found for defined in evidence.index.names.definitions(name) for found in defined.declarations
     )
     return any(_may_belong_to(owner, found, evidence) for found in declarations)
+
+
+def _is_assigned_or_quoted(name: str, text: str) -> bool:
+    """The index does not know each way of making a member: in a callback, by a pattern, or with `??=`."""
+    word = re.escape(name)
+    return bool(re.search(rf"""\.{word}\b(?:[^\n;(]*[\]}})])?\s*[?|&]*=(?![=>])|['"]{word}['"]""", text))
 
 
 def _may_belong_to(owner: Definition, member: Definition, evidence: Evidence) -> bool:

@@ -54,7 +54,8 @@ NAME_SOURCES = NameSources(
         _OF_TOOLS,
         "ArrayBufferLike ArrayBufferView BodyInit BufferEncoding BufferSource HeadersInit IteratorResult "
         "PropertyDescriptor RegExp(?:Exec|Match)Array RequestInfo TemplateStringsArray ThisParameterType ThisType "
-        "Uncapitalize bigint const intrinsic this",
+        "Algorithm Body Console Disposable Keyframe Plugin Report Transferable Transformer Uncapitalize "
+        "bigint const intrinsic this",
     ),
     members=one_of(
         r"__\w+__ apply bind call cause constructor hasOwnProperty isPrototypeOf length message name "
@@ -65,8 +66,9 @@ NAME_SOURCES = NameSources(
     makes_names=r"(?<![.\w])(?:eval\(|with \()|<reference |\{#snippet|@flow\b|\bimportScripts\(",
     makes_members=r"\bObject\.(?:assign|define\w+|setPrototypeOf)\(|\bnew Proxy\b|\bthis\["
     r"|\[\w+: \w+\]|\A\s*@|\(this[,)]",
-    makes_a_global=r"\b(?:global|globalThis|window|self)\b(?: as \w+\))?\W{1,2}NAME\b|\bdeclare\b.*\bNAME\b"
-    r"|/\*\s*globals?\b.*\bNAME\b|\bstubGlobal\(.NAME\b|\bNAME['\"]?: *(?:['\"](?:readonly|writable)|true|false)",
+    makes_a_global=r"\b(?:global|globalThis|window|self)\b(?: as \w+\))?\W{1,2}NAME\b"
+    r"|\bdeclare (?:const|let|var|function|class|enum|namespace|type|interface) NAME\b"
+    r"|/\*\s*globals?\b.*\bNAME\b|\bstubGlobal\(.NAME\b|\bNAME['\"]?: *['\"](?:readonly|writable)",
     attaches=r"(?<!\bthis)\.NAME\s*[?|]*=(?!=)|defineProperty\(.*['\"]NAME['\"]|['\"]NAME['\"] in ",
     optional_import=r"(?:\btry\s*\{[^{}]*|@ts-(?:ignore|expect-error).*\n.*)\Z",
     manifests=r"package\.json|deno\.jsonc?|import_map\.json",

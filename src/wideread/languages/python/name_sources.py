@@ -39,15 +39,17 @@ NAME_SOURCES = NameSources(
         *dir(tuple),
     ),
     plain_bases=r"object|ABC|Generic|Protocol|NamedTuple|Enum|Flag|Exception|(?:Value|Runtime|Type|Key|OS)Error",
+    # Code that also runs on Python 2 uses these in one branch.
+    unlisted=r"(?:basestring|long|raw_input|unichr|unicode|xrange)(?:\.\()?",
     makes_names=r"\b(?:globals|locals|vars)\(\)(?:\[|\.(?:update|setdefault))|[(,=] *globals\(\)|(?<![.\w])exec\("
     r"|sys\.modules\[__name__|^\s*def __getattr__\(\w+(?::[^,]+)?\)|^__getattr__\b"
-    r"|\b(?:__path__|global_enum|_convert_)\b",
-    makes_members=r"__(?:getattr|getattribute|setattr|get|dict|slots)__|\b(?:setattr|vars)\(|\bdef __new__"
+    r"|\b(?:__path__|global_enum|_convert_)\b|\bexcept\b.*\bNameError\b",
+    makes_members=r"__(?:getattr|getattribute|setattr|get|dict)__|\b(?:setattr|vars)\(|\bdef __new__"
     r"|__class__\s*=|\bmetaclass\s*=\s*(?!(?:abc\.)?ABCMeta)"
     r"|(?:\A|\n)@(?!(?:\w+\.)?(?:dataclass|final|total_ordering|unique|runtime_checkable)\b)|\A\s+@",
-    makes_a_global=r"builtins\W+(?:__dict__\W+)?NAME\b|\bglobal .*\bNAME\b",
+    makes_a_global=r"builtins\W+(?:__dict__\W+)?NAME\b|^global [\w, ]*\bNAME\b",
     attaches=r"(?<!\bself)\.NAME\s*(?::[^=]+)?=(?!=)|(?:attr|patch(?:\.object)?)\(.*['\".]NAME['\"]"
-    r"|\bglobal .*\bNAME\b",
+    r"|^global [\w, ]*\bNAME\b",
     optional_import=r"\b(?:try|except|suppress|raises|if|elif|else)\b.*:.*\n(?:[ \t].*\n|\n)*[ \t]+\Z",
     manifests=r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|tox\.ini|environment\.ya?ml|.*requirements.*\.(?:txt|in)",
 )
