@@ -22,4 +22,5 @@ def check_marks(broken, project):
         if (mark := _MARK.search(line))
     }
     found = broken(before, {path: text for path, text in after.items() if text != before[path]})
-    assert {(place, certainty) for kind, place, certainty in found if kind == "signature"} == expected
+    reported = {(place, certainty) for kind, place, certainty in found if kind == "signature"}
+    assert reported == expected, f"Missed {expected - reported}, and did not expect {reported - expected}."

@@ -140,6 +140,21 @@ CASES = {
                 def m(self, a=1): ...
         """
     },
+    "python: a new method hides an inherited one, and a class is held or a method replaced": {
+        "a.py": """
+            class A:
+                def m(self): ...
+            class B(A):
+                kind = A
+                «¦def m(self, a): ... # ?
+                def make(self): self.kind(1) # ?
+                def n(self, a): ...
+                def wrap(self):
+                    self.n = partial(self.n, 1)
+                    self.n() # ?»
+        """,
+        "b.py": "from a import B\nB().m() # !\n",
+    },
     "python: an unknown receiver": {
         "a.py": "class A:\n    def launch(self«¦, when»): ...\n",
         "b.py": "def test(rocket):\n    rocket.launch() # ?\n",
@@ -264,6 +279,19 @@ CASES = {
                 retry(2) // !»
             }
         """,
+    },
+    "kotlin: what stands in for a constructor": {
+        "a.kt": """
+            package p
+            class A(x: Int«¦, y: Int») {
+                «¦companion object {
+                    operator fun invoke(x: Int) = A(x, 0)
+                }»
+            }
+            class B(x: Int«¦, y: Int»)
+            «¦fun B(x: String) = B(0, 0)»
+        """,
+        "b.kt": 'package p\nval a = A(1)\n«¦val b = B("b")»\n',
     },
     "c#": {
         "A.cs": """

@@ -44,7 +44,9 @@ def callee_of(side: Side, scope: Definition, call: Invocation) -> Callee | None:
         if not all(found.overloads for found in made) or (is_held and not first.scoping.dynamic):
             return _UNREADABLE
         overloads = [overload for found in made for overload in found.overloads]
-        return Callee(overloads, value.is_sure and all(found.is_sure for found in made), first)
+        # A variable that holds a class may be given a subclass, whose constructor is another.
+        is_sure = value.is_sure and (not is_held or call.word == "cls")
+        return Callee(overloads, is_sure and all(found.is_sure for found in made), first)
     if call.word in ("call", "apply") and first.name != call.word:
         return _UNREADABLE
     if is_held:
@@ -82,7 +84,14 @@ def _overloads(
         overloads.append(
             Overload(function, (header.parameters if is_whole else side.parameters(function)) or ())
         )
-        is_sure &= Mark.REWRITTEN not in header.marks
+        owner = side.hierarchy.owner_of(function)
+        is_replaced = (
+            function.scoping.calls_classes
+            and function.scoping.dynamic
+            and owner
+            and function.name in owner.scope.names
+        )
+        is_sure &= Mark.REWRITTEN not in header.marks and not is_replaced
     return Callee(overloads, is_sure)
 
 
@@ -105,7 +114,13 @@ def _constructors(side: Side, made: Definition) -> Callee:
     if made.scoping.dynamic:
         return _inherited_constructor(side, made)
     members = (member for named in side.hierarchy.members(made).values() for member in named)
-    declared = [member for member in members if member.kind == "constructor" and side.headers.of(member)]
+    # Kotlin calls the `invoke` of a companion as it does a constructor.
+    declared = [
+        member
+        for member in members
+        if side.headers.of(member)
+        if member.kind == "constructor" or (member.name == "invoke" and made.scoping.calls_classes)
+    ]
     parts = [header for part in side.hierarchy.parts(made) if (header := side.headers.of(part))]
     is_sure = not any(Mark.REWRITTEN in header.marks for header in parts)
     found = _overloads(side, declared, is_sure=is_sure)

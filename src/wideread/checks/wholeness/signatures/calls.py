@@ -46,8 +46,6 @@ class CallCheck:
             self._reshaped[altered.after[0].name].append(altered)
         for definition in altered.before or altered.after:
             owner = side.hierarchy.owner_of(definition)
-            if not altered.before and (owner is None or self._change.origin_of(owner.path) is None):
-                continue  # Only a written file can call what is new, unless it hides an inherited member.
             made = owner if definition.kind == "constructor" else definition if definition.is_type else None
             for called in [made, *side.descendants(made)] if made else [definition]:
                 self._words[called.path] |= _CONSTRUCTING if made else set()
@@ -73,7 +71,7 @@ class CallCheck:
         was_meant = bool(earlier) and not any(
             Mark.OVERRIDES in self._before.headers.marks(overload.definition) for overload in earlier[0]
         )
-        is_in_doubt = self._has_an_extension(call, callee) or (
+        is_in_doubt = self._has_a_stand_in(call, callee) or (
             not was_meant and self._has_a_rival(path, call, callee)
         )
         is_certain = is_enforced and callee.is_sure and not is_in_doubt
@@ -86,7 +84,7 @@ class CallCheck:
         # Plain JavaScript has no other way to say that a parameter is optional.
         leaves_some_out = not is_enforced and call.arguments.positional <= len(nearest.parameters)
         is_rewritten = Mark.REWRITTEN in self._after.headers.marks(nearest.definition)
-        return leaves_some_out or is_rewritten or self._has_an_extension(call, callee)
+        return leaves_some_out or is_rewritten or self._has_a_stand_in(call, callee)
 
     def _earlier(self, path: str, call: Invocation) -> Iterator[Callee]:
         """Yield what this call reached before the change, if it was there with the same arguments."""
@@ -107,10 +105,11 @@ class CallCheck:
             if self._may_take(found, call)
         ]
 
-    def _has_an_extension(self, call: Invocation, callee: Callee) -> bool:
-        """A compiler turns to the extensions when no member fits."""
+    def _has_a_stand_in(self, call: Invocation, callee: Callee) -> bool:
+        """A compiler turns to the extensions, and in Kotlin to the top-level functions, when no member fits."""
         has_any = callee.overloads[0].definition.scoping.overloads
-        return has_any and any(found.scope.receiver for found in self._others_that_fit(call, callee))
+        others = self._others_that_fit(call, callee) if has_any else []
+        return any(found.scope.receiver or (found.parent and found.parent.kind == "file") for found in others)
 
     def _has_a_rival(self, path: str, call: Invocation, callee: Callee) -> bool:
         """Return True if the call may reach something else than the index of names says."""

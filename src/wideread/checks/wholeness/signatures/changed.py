@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wideread.checks.wholeness.change import ProjectChange
 from wideread.checks.wholeness.signatures.side import Side
 from wideread.index.names.definitions import Definition
+from wideread.languages.signatures import Mark
 
 
 class Altered(NamedTuple):
@@ -24,8 +25,32 @@ def altered_by(change: ProjectChange, before: Side, after: Side) -> Iterator[Alt
     for origin, path in pairs + [(path, None) for path in change.replaced if path not in kept]:
         old, new = _by_name(before, origin), _by_name(after, path)
         for name in {**old, **new}:
-            if _outline(before, old[name]) != _outline(after, new[name]):
-                yield Altered(old[name], new[name])
+            found = Altered(old[name], new[name])
+            if not found.before:
+                is_felt = any(_is_felt_outside(change, before, after, added) for added in found.after)
+            else:
+                is_felt = _outline(before, found.before) != _outline(after, found.after)
+            if is_felt or (found.after and _fields(found.before) - _fields(found.after)):
+                yield found
+
+
+def _is_felt_outside(change: ProjectChange, before: Side, after: Side, added: Definition) -> bool:
+    """Only a written file can call what is new, unless that replaces or demands a member of an existing type."""
+    owner = after.hierarchy.owner_of(added)
+    if owner is None or not counterparts(change.origin_of(owner.path), before, owner):
+        return False
+    bases = after.hierarchy.ancestors(owner) - {owner}
+    hides = added.kind == "constructor" or any(added.name in after.hierarchy.members(base) for base in bases)
+    return hides or Mark.ABSTRACT in after.headers.marks(added)
+
+
+def counterparts(path: str | None, side: Side, owner: Definition) -> list[Definition]:
+    """Return what a type is on the other side of the change, where its file is `path`."""
+    return [found for found in side.definitions_in(path) if _identity(found) == _identity(owner)]
+
+
+def _identity(owner: Definition) -> tuple[object, ...]:
+    return owner.qualified_name, owner.kind, None if owner.name else owner.scope.bases
 
 
 def _by_name(side: Side, path: str | None) -> defaultdict[str, list[Definition]]:
@@ -42,13 +67,14 @@ def _by_name(side: Side, path: str | None) -> defaultdict[str, list[Definition]]
 
 def _outline(side: Side, declarations: list[Definition]) -> list[object]:
     """Return all that a caller or an implementation depends on."""
+    headers = filter(None, map(side.headers.of, declarations))
     return [
-        (header and header[2:], found.scope.bases, found.scope.takes, found.scope.signature, _fields(found))
-        for found in declarations
-        for header in [side.headers.of(found)]
+        *((header.parameters, header.marks, header.properties) for header in headers),
+        *((found.scope.bases, found.scope.signature) for found in declarations),
+        *(found.scope.takes for found in declarations if found.scoping.overloads),
     ]
 
 
-def _fields(definition: Definition) -> set[str]:
+def _fields(declarations: list[Definition]) -> set[str]:
     """A field can implement a property."""
-    return set(definition.scope.names) if definition.is_type and definition.scope.bases else set()
+    return {name for found in declarations if found.is_type for name in found.scope.names}

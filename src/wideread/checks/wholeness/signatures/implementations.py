@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.signatures.changed import Altered
+from wideread.checks.wholeness.signatures.changed import Altered, counterparts
 from wideread.checks.wholeness.signatures.duties import Lapse, lapses_of
 from wideread.checks.wholeness.signatures.side import Side
 from wideread.domain.results import Problem
@@ -51,15 +51,6 @@ def altered_types(
     return [
         owner for owner in dict.fromkeys(found) if owner and owner.is_type and change.origin_of(owner.path)
     ]
-
-
-def counterparts(path: str | None, side: Side, owner: Definition) -> list[Definition]:
-    """Return what a type is on the other side of the change, where its file is `path`."""
-    return [found for found in side.definitions_in(path) if _identity(found) == _identity(owner)]
-
-
-def _identity(owner: Definition) -> tuple[object, ...]:
-    return owner.qualified_name, owner.kind, None if owner.name else owner.scope.bases
 
 
 def _is_excused(side: Side, definition: Definition) -> bool:
