@@ -71,7 +71,7 @@ _DECORATION = re.compile(
     r"|\|\s*(?:None|null|undefined|void)\b|\b(?:None|null|undefined|void)\s*\|"
 )
 _TYPE = re.compile(r"(?P<name>[\w$.%]+)\s*(?:(?P<bracket>[<\[])(?P<arguments>.*)[>\]])?", re.S)
-_GO_HOLDER = re.compile(r"\[\w*\]|\.\.\.|(?:<-)?chan(?:<-)?\s")
+_GO_HOLDER = re.compile(r"\[[\w +*.]*\]|\.\.\.|(?:<-)?chan(?:<-)?\s")
 _MODULE = re.compile(r"""\(\s*['"]([^'"]+)['"]\s*\)""")
 _ANYTHING = frozenset({"any", "Any", "unknown", "never", "dynamic", "var"})
 _BY_LAST_ARGUMENT = re.compile(r"(?i:dict|map|mapping|dictionary)$|^Record$")
@@ -151,6 +151,10 @@ def _inwards(node: Node) -> tuple[Node | None, str]:
         return first, "" if child_of_type(node, "slice") else INDEX
     if kind == "unary_expression" and node.children[0].type in ("&", "*"):
         return node.named_child(count - 1), ""
+    if kind == "conditional_expression" and len(branches := parts(node)[::2]) == 2:
+        # Python's `a if test else b` is known if both are calls of one thing.
+        callees = {field_text(branch, "function") if branch.type == "call" else "" for branch in branches}
+        return first if len(callees) == 1 and callees.isdisjoint(("", "cast", *_PASSING)) else None, ""
     if kind in ("as_expression", "boolean_operator", "binary_expression"):
         # `a or b` and `a ?? b` stand for `a` only if `b` cannot be an object of another of our classes.
         operator, fallback = field_text(node, "operator"), node.child_by_field_name("right")

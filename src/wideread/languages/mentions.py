@@ -102,12 +102,20 @@ def mentions_at(spot: Spot, special: Callable[[Spot], list[Mention] | None] | No
         # It is a keyword, or part of a longer name such as `$word`.
         return [Mention("read", BUILTIN + "keyword")]
     if statement := spot.inside(*_IMPORTS):
-        return [in_import(statement)]
+        return [in_import_path(spot, statement)]
     return [usual_mention(spot)]
 
 
 def in_import(statement: Node) -> Mention:
     return Mention("import", f"{IMPORTED}{line_of(statement)} {statement.end_point.row + 1}")
+
+
+def in_import_path(spot: Spot, statement: Node) -> Mention:
+    """A module or a package may be named for what is imported from it, as in `from fetch import fetch`."""
+    module, end = statement.child_by_field_name("module_name"), spot.node.end_byte
+    goes_on = (statement.text or b"")[end - statement.start_byte :].startswith(b".")
+    is_a_module = end <= module.end_byte if module else goes_on and spot.word[0].islower()
+    return Mention("import", BUILTIN + "module") if is_a_module else in_import(statement)
 
 
 def usual_mention(spot: Spot) -> Mention:

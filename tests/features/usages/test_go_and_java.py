@@ -123,3 +123,10 @@ def test_a_go_package_whose_name_is_not_its_folder_s(project):
         "main.go": 'package main\nimport "shop/payments"\nfunc main() { pay.Charge() } @@ possible\n',
     }
     check(project, "Charge", files)
+
+
+def test_an_array_whose_length_is_a_sum_holds_its_elements(project):
+    text = (
+        "package a\ntype Node struct{ label int }\nvar a [n + 1]Node\nvar b = a[0].label  @@ certain read\n"
+    )
+    check(project, "Node.label", {"a.go": text})

@@ -149,3 +149,18 @@ def start(runs: Runs):
         "test_a.py": "def test(shop): ... @@ possible\n",
     }
     check(project, "shop", files)
+
+
+def test_a_method_that_returns_the_type_of_self_and_a_choice_of_like_calls_are_followed(project):
+    text = """\
+class Card:
+    def __enter__(self: T) -> T: ...
+    def pay(self): ...
+with Card() as entered:
+    entered.pay()  @@ certain call
+chosen = Card(1) if entered else Card(2)
+chosen.pay()  @@ certain call
+either = Card() if entered else make()
+either.pay()  @@ possible call
+"""
+    check(project, "Card.pay", {"a.py": text})

@@ -42,6 +42,14 @@ class Judge:
             self._related[other] = self._is_related(other) or are_twins(self._resolver, other, self.target)
         return self._related[other]
 
+    def meets_in(self, heir: Definition, other: Definition) -> bool:
+        """Return True if a type that inherits the symbol also inherits, or has to implement, another method."""
+        theirs, scoping = self._hierarchy.owner_of(other), other.scoping
+        if theirs is None or (scoping.overloads and not may_override(self._resolver, other, self.target)):
+            return False
+        is_by_shape = scoping.structural_types or scoping.dynamic
+        return theirs in self._hierarchy.ancestors(heir) or (is_by_shape and self._satisfies(heir, theirs))
+
     def is_given_as(self, parameter: Definition) -> bool:
         """Return True if a test runner passes the symbol to any parameter that has its name."""
         is_a_parameter = (
@@ -198,13 +206,17 @@ class Judge:
     def _is_in_line(self, other: Definition) -> bool:
         """Return True for a member that the symbol overrides, or the reverse. TypeScript takes the two for one."""
         mine, theirs = self._owner, self._hierarchy.owner_of(other)
-        if mine is None or theirs is None or mine is theirs or other.name != self.target.name:
+        if mine is None or theirs is None or mine is theirs or not self._may_be_kin(other):
             return False
         return mine in self._hierarchy.ancestors(theirs) or theirs in self._hierarchy.ancestors(mine)
 
+    def _may_be_kin(self, other: Definition) -> bool:
+        """A type parameter lies in its type as a member does, but is not inherited."""
+        return other.name == self.target.name and "type parameter" not in (other.kind, self.target.kind)
+
     def _is_related(self, other: Definition) -> bool:
         mine, theirs = self._owner, self._hierarchy.owner_of(other)
-        if mine is None or theirs is None or mine is theirs or other.name != self.target.name:
+        if mine is None or theirs is None or mine is theirs or not self._may_be_kin(other):
             return False
         if other.scoping.family != self.target.scoping.family:
             return False

@@ -39,6 +39,7 @@ class Names:
         self, resolver: Resolver, search: Search, assigning: Callable[[str, str], list[str]]
     ) -> None:
         self.resolver, self.search, self._assigning = resolver, search, assigning
+        self._heirs: dict[Definition, list[Definition]] = {}
         resolver.members.is_set_outside = cache(self._is_set_outside)
 
     def definitions(self, name: str, paths: Collection[str] | None = None) -> list[Defined]:
@@ -84,6 +85,17 @@ class Names:
         found = self.search(word, paths)
         self.resolver.modules.read(path for path, places in found.items() if any(p.mentions for p in places))
         return found
+
+    def heirs(self, owner: Definition) -> list[Definition]:
+        """Return the types that extend, implement or embed a type, however far down."""
+        if owner not in self._heirs:
+            found, ancestors = [owner], self.resolver.hierarchy.ancestors
+            for base in found:
+                files = map(self.resolved_file, self.occurrences(base.name, None) if base.name else ())
+                types = (scope for file in files if file for scope in file.in_file if scope.scope.bases)
+                found += [heir for heir in types if heir not in found and owner in ancestors(heir)]
+            self._heirs[owner] = found[1:]
+        return self._heirs[owner]
 
     def _is_set_outside(self, field: Definition) -> bool:
         """Return True if an assignment that its class does not hold may give a field another value."""

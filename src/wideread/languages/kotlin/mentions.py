@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from wideread.languages.kotlin.chains import call_of, chain_of, has_arguments, name_of, receiver_of
-from wideread.languages.mentions import Mention, Spot, in_import
+from wideread.languages.mentions import Mention, Spot, in_import_path
 from wideread.languages.nodes import child_of_type, field_text, parts, text_of
 from wideread.languages.scopes import BUILTIN, CALLEE, KEYWORDS, OWN_CLASS, SUPER, TYPE, UNKNOWN, then
 
@@ -31,7 +31,7 @@ def mention(spot: Spot) -> list[Mention] | None:
     if text_of(node).strip("`") != spot.word:
         return []
     if statement := spot.inside("import"):
-        return [in_import(statement)]
+        return [in_import_path(spot, statement)]
     if spot.inside("package_header"):
         return [Mention("read", BUILTIN + "package")]
     found = _as_a_type(spot) if parent.type == "user_type" else _as_a_label(spot) or _as_a_value(spot)

@@ -60,17 +60,19 @@ def _function(reader: ScopeReader, node: Node, scope: int) -> int:
     inner = reader.open(node, scope, "prototype" if is_secondary else kind, node.child_by_field_name("name"))
     reader.scopes[inner].signature = FIXTURE if "fixture" in decorators else ""
     parameters = parts(node.child_by_field_name("parameters"))
+    own_type = ""
     is_method = reader.scopes[scope].kind in _TYPES and "staticmethod" not in decorators
     if is_method and parameters and (first := _name_in(parameters[0])).type == "identifier":
         is_of_class = "classmethod" in decorators or name in ("__new__", "__init_subclass__")
         reader.declare(inner, first, OWN_CLASS if is_of_class else SELF)
+        own_type = "" if is_of_class else field_text(parameters[0], "type")
         del parameters[0]
     for parameter in parameters:
         _parameter(reader, parameter, inner)
     if any(found not in _KEEP_THE_RESULT and not found.endswith("property") for found in decorators):
         reader.declare(inner, RETURNED, "")
     elif returned := node.child_by_field_name("return_type"):
-        is_self = text_of(returned).strip("'\"").rpartition(".")[2] == "Self"
+        is_self = text_of(returned).strip("'\"").rpartition(".")[2] == "Self" or text_of(returned) == own_type
         reader.declare(inner, RETURNED, SELF if is_self else type_of(returned))
     elif "contextmanager" in decorators:
         reader.declare(inner, RETURNED, "")

@@ -23,6 +23,14 @@ DOUBTS = {
         "Job.run",
         {"a.py": "import threading\nclass Job(threading.Thread):\n    def «run»(self): ...  @@\n"},
     ),
+    "a mixin for a base from outside": (
+        "Loud.run",
+        {
+            "a.py": "import threading\nclass Loud:\n    def «run»(self): ...  @@\n"
+            "class Job(Loud, threading.Thread): ...\n"
+        },
+    ),
+    "a page's template": ("Card.pay", {"a.py": CARD, "a.html": "<p>Please pay.</p>\n{{ card.pay() }}  @@\n"}),
     "a special method": ("__len__", {"a.py": "class A:\n    def «__len__»(self): ...  @@\n"}),
     "a standard interface": (
         "String",

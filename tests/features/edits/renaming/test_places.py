@@ -57,6 +57,17 @@ PYTHON = {
             "a.py": "class Box:\n    def __init__(self, size):\n        self.«size» = size\nBox(size=1).«size»\n"
         },
     ),
+    "a function, and not the module of its name": (
+        "fetch",
+        {"fetch.py": "def «fetch»(): ...\n", "b.py": "from fetch import «fetch»\n«fetch»()\n"},
+    ),
+    "a mixin's method, with the one that it hides": (
+        "Loud.pay",
+        {
+            "a.py": "class Loud:\n    def «pay»(self): ...\nclass Card:\n    def «pay»(self): ...\n",
+            "b.py": "from a import Card, Loud\nclass Both(Loud, Card): ...\n",
+        },
+    ),
     "a stub": ("a.py::fetch", {"a.py": "def «fetch»(): ...\n", "a.pyi": "def «fetch»() -> None: ...\n"}),
     "a global": ("count", {"a.py": "«count» = 0\ndef f():\n    global «count»\n    «count» += 1\n"}),
 }
@@ -103,6 +114,17 @@ SCRIPTS = {
             "class Cash implements Way { «pay»() {} }\nconst way: Way = { «pay»() {} };\nway.«pay»();\n"
         },
     ),
+    "a type and a value of one name": (
+        "Way",
+        {
+            "a.ts": "export const «Way» = 1;\nexport type «Way» = number;\n",
+            "b.ts": "import { «Way» } from './a';\nconst way: «Way» = «Way»;\n",
+        },
+    ),
+    "a type parameter, and not that of the base": (
+        "a.ts:2:T",
+        {"a.ts": "export interface A<T> { a: T }\ninterface B<«T»> extends A<«T»> { b: «T» }\n"},
+    ),
     "CommonJS": (
         "a.js:1",
         {
@@ -132,6 +154,29 @@ COMPILED = {
             "func f() int {\n\tc := Card{«Base»: &«Base»{}}\n\treturn c.«Base».N\n}\n"
         }
         | GO_MOD,
+    ),
+    "Go: a method that completes an interface once it is embedded": (
+        "Way.Pay",
+        {
+            "a.go": "package shop\ntype Way interface {\n\t«Pay»()\n\tVoid()\n}\ntype Base struct{}\n"
+            "func (Base) «Pay»() {}\ntype Card struct{ Base }\nfunc (Card) Void() {}\n"
+        }
+        | GO_MOD,
+    ),
+    "Java: an inherited method that implements an interface": (
+        "Base.pay",
+        {
+            "Base.java": "class Base { public void «pay»() {} }\n",
+            "Way.java": "interface Way { void «pay»(); }\n",
+            "Card.java": "class Card extends Base implements Way {}\n",
+        },
+    ),
+    "Java: a static import, and not its package": (
+        "Card.pay",
+        {
+            "pay/Card.java": "package pay;\npublic class Card { public static void «pay»() {} }\n",
+            "A.java": "import static pay.Card.«pay»;\nclass A { void f() { «pay»(); } }\n",
+        },
     ),
     "Go: the variable of a type switch": (
         "a.go:3:v",

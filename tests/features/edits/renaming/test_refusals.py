@@ -66,6 +66,14 @@ REFUSALS = {
         {"a.py": "class A:\n    def fetch(self): ...\nclass B(A):\n    def load(self): ...\n"},
         "already defined at a.py:4",
     ),
+    "a member of a base that it is mixed with": (
+        "A.fetch",
+        "load",
+        {
+            "a.py": "class A:\n    def fetch(self): ...\nclass B:\n    def load(self): ...\nclass C(A, B): ...\n"
+        },
+        "already defined at a.py:4",
+    ),
     "a star import": ("fetch", "_fetch", FETCH | {"b.py": "from a import *\nfetch()\n"}, "`import *`"),
     "a mangled name": ("A.n", "__n", {"a.py": "class A:\n    n = 1\nA().n\n"}, "private to its class"),
     "another file of the package": ("Fetch", "Load", GO | {"b.go": "package shop\nvar Load = 1\n"}, "b.go:2"),

@@ -91,7 +91,7 @@ class _Comparison:
         owner, their_owner = resolver.hierarchy.owner_of(mine), resolver.hierarchy.owner_of(other)
         if owner and their_owner:
             ancestors = resolver.hierarchy.ancestors
-            return owner in ancestors(their_owner) or their_owner in ancestors(owner)
+            return any(their_owner in ancestors(kin) for kin in (owner, *self._after.heirs(owner)))
         if owner or their_owner:
             return other is owner and scoping.has_usings
         return _share_a_scope(mine, other)

@@ -101,14 +101,28 @@ class Family:
         mine = judge.target
         for other in self._namesakes:
             if (
-                (other.kind != "type parameter" and judge.overrides(other))
+                judge.overrides(other)
+                or self._meet_in_an_heir(judge, other)
                 or _is_declared_at_once(mine, other)
+                or _are_merged(mine, other)
                 or self._narrows(other, mine)
                 or self._is_in_its_stub(mine, other)
                 or self._is_the_same_keyword(mine, other)
                 or self._passes_on(other, mine)
             ):
                 yield other
+
+    def _meet_in_an_heir(self, judge: Judge, other: Definition) -> bool:
+        """A type can inherit a method from one base, and with it implement or hide that of another."""
+        mine, owner_of = judge.target, self.names.resolver.hierarchy.owner_of
+        ours, theirs = owner_of(mine), owner_of(other)
+        if not (mine.is_callable and other.is_callable and ours and theirs) or ours is theirs:
+            return False
+        if mine.scoping.module_tree or "constructor" in (mine.kind, other.kind):
+            return False
+        if ours.kind == "interface" and mine.scoping.structural_types:
+            judge, ours, other = judge_of(self.names.resolver, (other,)), theirs, mine
+        return any(judge.meets_in(heir, other) for heir in self.names.heirs(ours))
 
     def _narrows(self, other: Definition, mine: Definition) -> bool:
         """Return True for a variable that no word declares, as Go makes one for each case of a type switch."""
@@ -161,6 +175,14 @@ def _is_declared_at_once(mine: Definition, other: Definition) -> bool:
     """One word can declare a parameter and a field, or a field and its accessor. An object's shorthand does not."""
     is_a_key = any(found.parent and found.parent.kind == "object" for found in (mine, other))
     return (mine.path, mine.scope.at) == (other.path, other.scope.at) and not is_a_key
+
+
+def _are_merged(mine: Definition, other: Definition) -> bool:
+    """TypeScript lets a type and a value share a name, and then one import or export is for both."""
+    is_top_level = mine.parent and mine.parent.kind == "file" and mine.parent is other.parent
+    return bool(
+        mine.scoping.erases_interfaces and is_top_level and mine.is_only_a_type != other.is_only_a_type
+    )
 
 
 def _is_the_export(owner: Definition) -> bool:

@@ -85,7 +85,9 @@ def _by_bases(found: Definition, family: Family, new_name: str, snapshot: Snapsh
     is_private = found.scope.private or found.name.startswith(("#", "__"))
     if owner not in family.owners or owner is None or not can_override or is_private or found.names_a_type:
         return
-    if family.naming.marks_all_overrides or (scoping.structural_types and not found.name[0].isupper()):
+    # In Go, only a struct's exported method can hide one of a type that it embeds from another package.
+    hides_nothing = scoping.structural_types and (owner.kind == "interface" or not found.name[0].isupper())
+    if family.naming.marks_all_overrides or hides_nothing:
         return
     language = language_in(found.path)
     assert language is not None
@@ -95,7 +97,9 @@ def _by_bases(found: Definition, family: Family, new_name: str, snapshot: Snapsh
     is_trusted = scoping.imports_members and re.search(
         family.naming.override_mark, snapshot.load(found.path).text
     )
-    for base in _outside_bases(owner, family):
+    # A mixin overrides the members of whatever it is mixed with.
+    heirs = family.names.heirs(owner) if scoping.dynamic else []
+    for base in (base for kin in (owner, *heirs) for base in _outside_bases(kin, family)):
         is_known = base.written in builtins.everywhere.split() and scoping.dynamic
         if family.name in well_known or not (is_known or is_trusted):
             yield f"It may override a member of {code_span(base.written)}, which is outside the project."

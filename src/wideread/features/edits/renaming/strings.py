@@ -24,6 +24,8 @@ def doubt_about_text(usage: Usage, family: Family, changed_files: Container[str]
         return "A decorator may pass the parameter by this name."
     if family.is_local:
         return ""
+    if _is_in_a_template(usage, family):
+        return "A template or a page may use it."
     if _is_a_full_path(usage, family):
         return "A string gives its full name, by which it may be loaded."
     is_quoted = re.search(rf"""(["']){re.escape(usage.word)}\1""", usage.text)
@@ -33,6 +35,15 @@ def doubt_about_text(usage: Usage, family: Family, changed_files: Container[str]
     return (
         "A string is exactly its name, and may stand for it." if is_own and is_quoted and is_reachable else ""
     )
+
+
+def _is_in_a_template(usage: Usage, family: Family) -> bool:
+    """Return True for a member as in `{{ card.total }}`, or for a script's function as in `onclick="pay()"`."""
+    word = re.escape(usage.word)
+    if family.owners:
+        return re.search(rf"(?:\{{[{{%]|\$\{{|<%)[^}}]*\.{word}\b", usage.text) is not None
+    is_a_page = usage.path.endswith((".html", ".htm")) and family.first.scoping.default_exports
+    return is_a_page and re.search(rf"\b{word}\(", usage.text) is not None
 
 
 def _is_a_full_path(usage: Usage, family: Family) -> bool:
