@@ -12,7 +12,8 @@ from wideread.cli.tool_commands import call_with_progress, json_option, show
 from wideread.domain.text import to_json
 from wideread.features.edits import apply as apply_edits
 from wideread.features.edits import propose as propose_edits
-from wideread.features.edits.propose import EditRequest, Proposal
+from wideread.features.edits.proposal import Proposal, problem_lines
+from wideread.features.edits.propose import EditRequest
 from wideread.toolkit.record import Tool
 
 apply_option = click.option("--apply", is_flag=True, help="Write the edits, if the proposal is complete.")
@@ -62,5 +63,13 @@ def _pipe_diff(proposal: Proposal) -> None:
     write_verbatim(proposal.diff or "")
     rejected = [f"Rejected in {rejection.path}: {rejection.detail}" for rejection in proposal.rejected]
     show_aside(
-        "\n".join([proposal.summary, *rejected, *receipt_lines(proposal.receipt, proposal.id)]), sys.stderr
+        "\n".join(
+            [
+                proposal.summary,
+                *rejected,
+                *problem_lines(proposal),
+                *receipt_lines(proposal.receipt, proposal.id),
+            ]
+        ),
+        sys.stderr,
     )

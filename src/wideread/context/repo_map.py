@@ -26,7 +26,7 @@ def draw_map(
     for path in paths:
         entry = _name(path) + "\n"
         if outline_room > 0:
-            outlined = entry + _outline(index.symbols(path))
+            outlined = entry + outline_of(index.symbols(path))
             outline_room -= tokens_in(outlined)
             entry = outlined if outline_room > 0 else entry
         if tokens_in(entry) > room:
@@ -49,7 +49,7 @@ def _name(path: str) -> str:
     return path if path.isprintable() and path == path.strip() else to_json(path)
 
 
-def _outline(symbols: list[Symbol]) -> str:
+def outline_of(symbols: list[Symbol]) -> str:
     """When not all fit, top-level definitions go before members, and code before data."""
     wanted = [symbol for symbol in symbols if symbol.kind != "field"]
     kept = sorted(wanted, key=lambda symbol: (symbol.kind == "variable", bool(symbol.parent)))[

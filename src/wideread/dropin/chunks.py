@@ -10,7 +10,7 @@ from wideread.domain.markdown import code_block, code_span
 from wideread.domain.paging import PAGE_BYTES, text_pieces
 from wideread.domain.text import counted, some_of
 from wideread.dropin.replies import Chunk, TextReply, drawn, notice
-from wideread.features.edits.propose import Proposal, ProposedEdit
+from wideread.features.edits.proposal import Proposal, ProposedEdit
 from wideread.store.results import Filters, Saved
 from wideread.toolkit.call import Call
 from wideread.toolkit.withholding import require_within_limits, sources_of

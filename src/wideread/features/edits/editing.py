@@ -1,22 +1,28 @@
-"""Getting edits from a model, and sending back those that are rejected."""
+"""Getting edits from a model, and sending back those that are rejected, and what the others break."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from wideread.checks.wholeness.change import ProjectChange
 from wideread.consult.consultation import try_to_consult
 from wideread.consult.inquiry import Consultation, Inquiry
+from wideread.context.plan import Plan
 from wideread.domain.errors import WidereadError
 from wideread.domain.text import counted
 from wideread.features.edits.checks.parse import ParsedReply, parse_reply
 from wideread.features.edits.checks.review import EditVerdict, Review
 from wideread.features.edits.checks.tags import as_tag
+from wideread.features.edits.consequences import Consequences
+from wideread.features.edits.mending_prompt import mending_prompt
 from wideread.features.edits.model import EditBlock, Placed, Reason, Rejection
 from wideread.features.edits.repair_prompt import repair_prompt
 from wideread.models.failures import CutOff
 from wideread.models.interface import Model, Prompt
 
 _REPAIR_ROUNDS = 2
+# Problems wait until no edit is rejected, so they may need a round more.
+_ALL_ROUNDS = 3
 # No rewording can get an edit past these.
 _BEYOND_REPAIR = (
     Reason.CUT_OFF,
@@ -39,6 +45,17 @@ class Editing:
     verdict: EditVerdict = field(default_factory=EditVerdict)
     rejections: list[Rejection] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
+    _consequences: Consequences | None = None
+    _rounds_for_problems: int = 0
+
+    @property
+    def consequences(self) -> Consequences:
+        """What the edits that stand would break."""
+        if self._consequences is None:
+            self.inquiry.progress.report("Checking the project as it would be", 94)
+            change = ProjectChange.of(self.inquiry.index, self.verdict.texts, self.verdict.moves)
+            self._consequences = Consequences(change)
+        return self._consequences
 
     def run(self) -> Consultation:
         """Return the first consultation, with every reason why the proposal is incomplete."""
@@ -49,10 +66,10 @@ class Editing:
         if idle := sum(isinstance(result, Placed) and result.is_idle for result in results):
             inquiry.note(f"Dropped {counted(idle, 'edit')} that would change nothing.")
         self._judge([*results, *parsed.unreadable])
-        for attempt in range(1, _REPAIR_ROUNDS + 1):
-            if not self._repair(attempt):
+        for attempt in range(1, _ALL_ROUNDS + 1):
+            if not (self._repair(attempt) if self.rejections else self._mend(attempt)):
                 break
-        for note in self.verdict.notes:
+        for note in (*self.verdict.notes, *self.consequences.notes):
             inquiry.note(note)
         if self.rejections:
             consultation = consultation.falling_short(
@@ -60,6 +77,8 @@ class Editing:
             )
         elif not self.verdict.edits:
             consultation = consultation.falling_short("the model proposed no edits")
+        for shortfall in self.consequences.shortfalls:
+            consultation = consultation.falling_short(shortfall)
         if consultation.shortfalls:
             inquiry.requester.forget()
         return consultation
@@ -78,10 +97,13 @@ class Editing:
         self.rejections = [
             result for result in results if isinstance(result, Rejection)
         ] + self.verdict.rejections
+        self._consequences = None
 
     def _repair(self, attempt: int) -> bool:
         """Send the rejected edits back once. Return False if there are none, or if that cannot be done."""
         inquiry = self.inquiry
+        if attempt - self._rounds_for_problems > _REPAIR_ROUNDS:
+            return False
         fixable = [
             rejection
             for rejection in self.rejections
@@ -101,6 +123,29 @@ class Editing:
         if sent:
             self._take_repairs(parse_reply(reply), sent)
         return bool(sent)
+
+    def _mend(self, attempt: int) -> bool:
+        """Send the certain problems back once. Return False if there are none, or if that changes nothing."""
+        inquiry, accepted, consequences = self.inquiry, self.verdict.accepted, self.consequences
+        if not consequences.certain or self._rounds_for_problems == _REPAIR_ROUNDS:
+            return False
+
+        def draft(model: Model, budget: int) -> tuple[Prompt | None, list[str]]:
+            prompt, shown = mending_prompt(
+                inquiry.task, consequences, accepted, inquiry.index, attempt, budget
+            )
+            inquiry.progress.report(f"Telling {model.name} what its edits would break")
+            return prompt, shown
+
+        try:
+            reply, shown = inquiry.follow_up(draft)
+        except WidereadError as error:
+            inquiry.note(f"The problems could not be sent back. {error.cause}: {error.message}")
+            return False
+        inquiry.draw_on(Plan(glimpsed=tuple(shown)))
+        self._rounds_for_problems += 1
+        self._take_repairs(parse_reply(reply), [])
+        return bool(self.rejections) or self.verdict.accepted != accepted
 
     def _take_repairs(self, parsed: ParsedReply, sent: list[Rejection]) -> None:
         standing = {edit.effect for edit in self.verdict.accepted}
@@ -124,7 +169,19 @@ class Editing:
         unreadable = [] if set(sent) & set(left) else parsed.unreadable
         if any(isinstance(result, Placed) for result in kept) and parsed.prose not in self.prose:
             self.prose.append(parsed.prose)
-        self._judge([*self.verdict.accepted, *kept, *left, *unreadable])
+        rewritten = [result for result in kept if isinstance(result, Placed) and self._rounds_for_problems]
+        accepted = [old for old in self.verdict.accepted if not any(_replaces(new, old) for new in rewritten)]
+        self._judge([*accepted, *kept, *left, *unreadable])
+
+
+def _replaces(new: Placed, old: Placed) -> bool:
+    """An edit that covers only a part of another overlaps it, as to drop the other could lose some of the change."""
+    is_of_the_same_text = (new.path, new.is_new, new.block.departs) == (
+        old.path,
+        old.is_new,
+        old.block.departs,
+    )
+    return is_of_the_same_text and new.top <= old.top and old.bottom <= new.bottom
 
 
 def _content(block: EditBlock) -> object:

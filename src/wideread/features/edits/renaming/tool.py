@@ -11,11 +11,10 @@ from wideread.consult.receipts import receipt_for
 from wideread.domain.markdown import code_span
 from wideread.domain.results import Problem, Receipt, Wire
 from wideread.domain.text import counted
-from wideread.features.edits import propose
+from wideread.features.edits import proposal
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.review import EditFormat, EditVerdict, Review
 from wideread.features.edits.model import Placed, Rejection
-from wideread.features.edits.recipe import recipe_for
 from wideread.features.edits.renaming.collisions import require_no_collision
 from wideread.features.edits.renaming.deciding import Decision, with_doubts_settled
 from wideread.features.edits.renaming.leftovers import leftovers
@@ -50,10 +49,9 @@ class TextMention(Wire):
     text: str
 
 
-class Renaming(propose.Proposal):
+class Renaming(proposal.Proposal):
     """The result of `rename_symbol`."""
 
-    problems: list[Problem] = []
     mentions: list[TextMention] = Field([], description="The first lines of text that keep the old name.")
 
 
@@ -81,28 +79,16 @@ def rename_symbol(request: RenameRequest, call: Call) -> Renaming:
             *leftovers(decision, whole, snapshot.files),
             *outside_problems(decision.family, new_name, decision.survey, whole.snapshot),
         ]
-        problems = _with_what_it_breaks(blocking, decision, _change(rewriting, whole))
+        change = _change(rewriting, whole)
+        problems = _with_what_it_breaks(blocking, decision, change)
         blocking += [problem for problem in problems if problem.certainty == "certain"]
         mentions = _mentions(decision, snapshot)
         call.notes.extend(verdict.notes)
-        call.ledger.attachment = recipe_for(verdict.edits)
         shortfalls = _shortfalls(verdict, [problem for problem in problems if problem in blocking])
-        return Renaming(
-            summary=f"{incomplete(shortfalls)} {_summary(rewriting, decision, len(mentions))}".strip(),
-            complete=not shortfalls,
-            rejected=[
-                propose.RejectedEdit(path=rejection.path, reason=rejection.reason, detail=rejection.detail)
-                for rejection in verdict.rejections
-            ],
-            problems=problems,
-            diff=verdict.diff if request.format == "diff" or call.caller.is_a_person else None,
-            tool_calls=list(map(propose._tool_call, propose._callable(verdict.edits)))
-            if request.format == "tool_calls"
-            else None,
-            edits=list(map(propose._proposed, verdict.edits)),
-            mentions=mentions[:_MOST_MENTIONS],
-            receipt=_receipt(snapshot, decision.receipt),
-        )
+        summary = f"{incomplete(shortfalls)} {_summary(rewriting, decision, len(mentions))}".strip()
+        proposed = proposal.proposal_of(summary, verdict, problems, change, request.format, call)
+        own = {"complete": not shortfalls, "receipt": _receipt(snapshot, decision.receipt)}
+        return Renaming(**dict(proposed) | own, mentions=mentions[:_MOST_MENTIONS])
 
 
 def _change(rewriting: Rewriting, whole: Index) -> ProjectChange:
@@ -118,7 +104,7 @@ def _require_free(new_name: str, decision: Decision, whole: Index) -> None:
 
 def _reviewed(rewriting: Rewriting, request: RenameRequest, snapshot: Snapshot) -> EditVerdict:
     with closing(Worker()) as worker:
-        guard = EditGuard(snapshot, propose._GUARDED, request.allow_guarded)
+        guard = EditGuard(snapshot, proposal.GUARDED, request.allow_guarded)
         review = Review(snapshot, worker, guard, request.format)
         results = review.place_all(rewriting.blocks()).values()
         verdict = review.judge([result for result in results if isinstance(result, Placed)])
@@ -188,15 +174,12 @@ def _receipt(snapshot: Snapshot, of_a_model: Receipt | None) -> Receipt:
 
 
 def render(result: Renaming) -> str:
-    problems = [
-        f"- {p.certainty} {code_span(f'{p.path}:{p.line}')}: {code_span(p.detail)}" for p in result.problems
-    ]
     mentions = [
         f"- {code_span(f'{mention.path}:{mention.line}')}: {code_span(mention.text)}"
         for mention in result.mentions
     ]
     in_text = ["## Left in text", "\n".join(mentions)] if mentions else []
-    return "\n\n".join(filter(None, [propose.render(result), "\n".join(problems), *in_text]))
+    return "\n\n".join(filter(None, [proposal.render(result), *in_text]))
 
 
 TOOL = Tool(

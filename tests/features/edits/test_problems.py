@@ -1,0 +1,112 @@
+"""What a proposal would break goes back to the model, and blocks the proposal if it remains."""
+
+import pytest
+
+from tests.fake_gemini import failure
+from tests.features.edits.replies import format_a
+
+FILES = {
+    "a.py": "def fetch(x):\n    return x\n\n\ndef clean(x):\n    return x.strip()\n",
+    "b.py": "import a\n\n\ndef run():\n    return a.fetch(1)\n",
+    "tests/test_b.py": "from b import run\n\n\ndef test_run():\n    assert run()\n",
+}
+RENAME = format_a("a.py", "def fetch(x):", "def load(x):")
+CALLER = format_a("b.py", "    return a.fetch(1)", "    return a.load(1)")
+
+
+@pytest.fixture
+def propose(project):
+    project.write(FILES)
+    return lambda **arguments: project.call("propose_edits", request="Rename fetch to load.", **arguments)
+
+
+def places(result):
+    return [(found["kind"], found["path"], found["line"], found["certainty"]) for found in result["problems"]]
+
+
+def test_a_problem_that_remains_makes_the_proposal_incomplete(project, propose, gemini):
+    gemini.replies(RENAME)
+    result = propose()
+    assert places(result) == [("dangling_reference", "b.py", 5, "certain")]
+    assert result["summary"].startswith("INCOMPLETE: it would break the project at 1 place.")
+    assert project.error("apply_edits", id=result["id"])["cause"] == "INCOMPLETE_PROPOSAL"
+    assert propose()["receipt"]["requests"] == result["receipt"]["requests"] == 2
+
+
+def test_a_problem_goes_back_with_the_code_at_its_place(project, propose, gemini):
+    gemini.replies(RENAME, CALLER)
+    result = propose()
+    assert FILES["b.py"] in gemini.requests[1].user
+    assert "def load(x):" in gemini.requests[1].user
+    assert (result["complete"], result["problems"], result["tests"]) == (True, [], ["tests/test_b.py"])
+    project.call("apply_edits", id=result["id"])
+    assert "a.load(1)" in (project.root / "b.py").read_text()
+
+
+def test_an_accepted_edit_is_corrected_by_writing_it_again(propose, gemini):
+    written = [
+        format_a("b.py", "    return a.fetch(1)", f"    return a.{name}('x')") for name in ("tidy", "clean")
+    ]
+    gemini.replies(*written)
+    result = propose()
+    assert "def clean(x):" in gemini.requests[1].user
+    assert (result["complete"], [edit["newText"].strip() for edit in result["edits"]]) == (
+        True,
+        ["return a.clean('x')"],
+    )
+
+
+def test_a_new_file_is_corrected_by_creating_it_again(propose, gemini):
+    gemini.replies(format_a("c.py", "", "print(os.sep)"), format_a("c.py", "", "import os\nprint(os.sep)"))
+    result = propose()
+    assert (result["complete"], [edit["newText"] for edit in result["edits"]]) == (
+        True,
+        ["import os\nprint(os.sep)\n"],
+    )
+
+
+def test_a_correction_of_part_of_an_edit_does_not_drop_the_rest(propose, gemini):
+    whole = format_a("b.py", "def run():\n    return a.fetch(1)", "def run(y=0):\n    return a.tidy(y)")
+    gemini.replies(whole, format_a("b.py", "    return a.fetch(1)", "    return a.clean(y)"), "No.")
+    assert [rejection["reason"] for rejection in propose()["rejected"]] == ["overlap"]
+
+
+def test_problems_still_get_a_round_after_two_of_rejections(propose, gemini):
+    missing = [format_a("a.py", f"def fetch({name}):", "def load(x):") for name in "yz"]
+    gemini.replies(*missing, RENAME, CALLER)
+    assert propose()["complete"]
+
+
+def test_a_usage_outside_the_target_blocks_but_is_not_sent(propose, gemini):
+    gemini.replies(RENAME)
+    result = propose(target="a.py")
+    assert (result["complete"], places(result)[0][1], len(gemini.requests)) == (False, "b.py", 1)
+
+
+def test_a_possible_problem_is_listed_and_does_not_block(project, gemini):
+    project.write(
+        {"a.py": "class Store:\n    def fetch_rows(self): ...\n", "b.py": "def run(s):\n    s.fetch_rows()\n"}
+    )
+    gemini.replies(format_a("a.py", "    def fetch_rows(self): ...", "    def load_rows(self): ..."))
+    result = project.call("propose_edits", request="Rename it.")
+    assert (result["complete"], places(result)) == (True, [("dangling_reference", "b.py", 2, "possible")])
+    assert len(gemini.requests) == 1
+
+
+def test_the_problems_stand_if_they_cannot_be_sent_back(propose, gemini):
+    gemini.replies(RENAME, failure(400, "No."))
+    result = propose()
+    assert (result["complete"], len(result["edits"])) == (False, 1)
+    assert any("could not be sent back" in note for note in result["receipt"]["notes"])
+
+
+def test_a_language_that_cannot_be_checked_is_named(project, gemini):
+    gemini.replies(format_a("a.rb", "def fetch", "def load"))
+    result = project.write({"a.rb": "def fetch\nend\n"}).call("propose_edits", request="Rename it.")
+    assert any("not checked" in note and "a.rb (Ruby)" in note for note in result["receipt"]["notes"])
+
+
+def test_the_command_and_the_change_mode_show_the_problem(project, propose, gemini):
+    gemini.replies(RENAME)
+    assert "Certain dangling_reference at `b.py:5`" in project.command("edit", "Rename.").stdout
+    assert "`b.py:5`" in project.call("ask-gemini", prompt="Rename.", changeMode=True)["reply"]
