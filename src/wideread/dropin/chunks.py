@@ -113,6 +113,11 @@ def _rejections(proposal: Proposal) -> list[str]:
             [code_span(path) for path in dict.fromkeys(rejection.path or "?" for rejection in rest)]
         )
         lines.append(f"Rejected {len(rest):,} more, to {paths}.")
+    certain = [problem for problem in proposal.problems if problem.certainty == "certain"]
+    lines += [
+        f"It would break {code_span(f'{problem.path}:{problem.line}')}: {_start_of(problem.detail)}"
+        for problem in certain[:_MOST_LISTED]
+    ]
     return list(map(notice, lines))
 
 
