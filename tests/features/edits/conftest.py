@@ -19,8 +19,11 @@ def edited(project, propose):
     def call(before, reply, path="a.py"):
         project.write({path: before})
         proposal = propose(reply)
-        assert (proposal["rejected"], proposal["complete"]) == ([], True)
-        project.call("apply_edits", id=proposal["id"])
+        # Most of these files are lines such as `a` and `b`, so their new lines have unknown names.
+        unknown = [found for found in proposal["problems"] if found["kind"] == "unknown_name"]
+        assert (proposal["rejected"], proposal["problems"]) == ([], unknown)
+        assert proposal["complete"] == all(found["certainty"] == "possible" for found in unknown)
+        project.call("apply_edits", id=proposal["id"], only=list(range(1, len(proposal["edits"]) + 1)))
         after = (project.root / path).read_bytes()
         repairs = sorted({repair for edit in proposal["edits"] for repair in edit["repairs"]})
         return after if isinstance(before, bytes) else after.decode(), repairs

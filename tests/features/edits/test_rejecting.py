@@ -231,11 +231,13 @@ def test_a_rejected_edit_that_the_repair_ignores_stays_rejected(project, propose
 
 
 def test_a_repair_can_merge_overlapping_edits_or_name_another_file(project, propose):
-    project.write({"a.py": "a\nb\nc\n", "real.py": "p = 1\n"})
+    project.write({"a.txt": "a\nb\nc\n", "real.py": "p = 1\n"})
     first = (
-        format_a("a.py", "a\nb", "x") + format_a("a.py", "b\nc", "y") + format_a("ghost.py", "p = 1", "p = 2")
+        format_a("a.txt", "a\nb", "x")
+        + format_a("a.txt", "b\nc", "y")
+        + format_a("ghost.py", "p = 1", "p = 2")
     )
-    assert propose(first, format_a("a.py", "a\nb\nc", "x\ny") + format_a("real.py", "p = 1", "p = 2"))[
+    assert propose(first, format_a("a.txt", "a\nb\nc", "x\ny") + format_a("real.py", "p = 1", "p = 2"))[
         "complete"
     ]
 
@@ -243,14 +245,14 @@ def test_a_repair_can_merge_overlapping_edits_or_name_another_file(project, prop
 @pytest.mark.parametrize(
     "first",
     [
-        format_a("a.py", "a\nb", "x\nb") + format_a("a.py", "b\nc", "b\ny"),
-        "**FILE: a.py**\n```\nOLD:\na\nNEW:\nx\nOLD:\nc\nNEW:\ny\n```\n",
+        format_a("a.txt", "a\nb", "x\nb") + format_a("a.txt", "b\nc", "b\ny"),
+        "**FILE: a.txt**\n```\nOLD:\na\nNEW:\nx\nOLD:\nc\nNEW:\ny\n```\n",
     ],
 )
 def test_repairing_one_of_two_edits_is_not_enough(project, propose, first):
-    project.write({"a.py": "a\nb\nc\n"})
-    assert not propose(first, format_a("a.py", "a", "x"))["complete"]
-    assert propose(first, format_a("a.py", "a", "x") + format_a("a.py", "c", "y"))["complete"]
+    project.write({"a.txt": "a\nb\nc\n"})
+    assert not propose(first, format_a("a.txt", "a", "x"))["complete"]
+    assert propose(first, format_a("a.txt", "a", "x") + format_a("a.txt", "c", "y"))["complete"]
 
 
 def test_a_new_file_is_not_made_beside_a_shortened_path(project, propose):

@@ -39,7 +39,7 @@ def change(project, gemini):
     "line",
     [
         'DB_PASSWORD = "Summ3rXy55ab"',
-        'DB_PASSWORD = os.environ["DB_PASSWORD"]',
+        'import os; DB_PASSWORD = os.environ["DB_PASSWORD"]',
         f'DB_PASSWORD = "{made_up("github")}"',
     ],
 )
@@ -74,7 +74,12 @@ def test_a_removed_password_is_not_shown_where_it_was_not_recognised(project, pr
 @pytest.mark.parametrize(
     ("files", "path", "old", "added"),
     [
-        ({"t.py": "import app\n"}, "t.py", "import app", LOGIN.format("bad", "badpass1")),
+        (
+            {"t.py": "from app import login\n"},
+            "t.py",
+            "from app import login",
+            LOGIN.format("bad", "badpass1"),
+        ),
         (
             {"t.py": LOGIN.format("a", PASSWORD) + LOGIN.format("b", OTHER)},
             "t.py",
@@ -113,16 +118,16 @@ def test_only_a_new_template_may_be_written_of_the_private_files(project, propos
 def test_one_secret_goes_and_others_are_indented(change):
     before = f'a_password = "{PASSWORD}"\nb_password = "{OTHER}"\nc_password = "{OTHER}9"\n'
     old = 'a_password = "[REDACTED]"\nb_password = "[REDACTED]"\nc_password = "[REDACTED]"'
-    new = 'if DEBUG:\n    a_password = "[REDACTED]"\n    c_password = "[REDACTED]"'
+    new = 'if __debug__:\n    a_password = "[REDACTED]"\n    c_password = "[REDACTED]"'
     after = change({"a.py": before}, "a.py", old, new)[1]
-    assert after == f'if DEBUG:\n    a_password = "{PASSWORD}"\n    c_password = "{OTHER}9"\n'
+    assert after == f'if __debug__:\n    a_password = "{PASSWORD}"\n    c_password = "{OTHER}9"\n'
 
 
 def test_a_private_key_is_removed_whole(change):
     before = f'KEY = """{made_up("pem")}"""\nx = 1\n'
     lines = before.split("\n")[:-2]
     old = "\n".join(line if "-----" in line or '"""' in line else "[REDACTED]" for line in lines)
-    assert change({"a.py": before}, "a.py", old, "KEY = read()")[1] == "KEY = read()\nx = 1\n"
+    assert change({"a.py": before}, "a.py", old, "KEY = input()")[1] == "KEY = input()\nx = 1\n"
 
 
 def test_an_edit_that_only_secrets_tell_apart_is_applied_by_its_line(change):
