@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from wideread.languages.nodes import child_of_type, field_text, parts, text_of
+from wideread.languages.nodes import child_of_type, descendants, field_text, parts, text_of
 from wideread.languages.scopes import (
     BUILTIN,
     CALL,
@@ -178,6 +178,8 @@ def _plain(node: Node | None) -> str:
     if node is None:
         return ""
     text = text_of(node)
+    if "[" in text and any(part.type == "lookup_type" for part in descendants(node)):
+        return ""  # `Request["body"]` is the type of a member, and not a `Request`.
     if "{" in text or "(" in text:
         text = _with_nameless_types_numbered(node)
     if len(text) > _LONGEST_TYPE:

@@ -321,3 +321,8 @@ def test_a_generated_file_of_the_package_may_define_a_name(unknown):
 def test_the_detail_names_what_was_likely_meant(unknown):
     [found] = unknown({"app.py": ""}, {"app.py": "def total(prices):\n    return sum(price)\n"})
     assert found.detail == "`price` is not defined, imported or built in (`prices` is)."
+
+
+def test_a_name_that_a_linter_is_told_to_accept_is_only_possible(unknown):
+    problems = unknown({"conf.py": ""}, {"conf.py": "print(tags)  # noqa: F821\n"})
+    assert summary(problems) == [(1, "possible", "tags")]

@@ -16,6 +16,8 @@ try:
     unichr
 except NameError:
     unichr = chr
+width: "%" = 1
+print(width)
 type Pair[T] = tuple[T, T]
 class Box[T, *Rest, **P]:
     def get(self, mode: Literal["fast"], note: Annotated[int, "a size"]) -> "T": ...
@@ -84,6 +86,8 @@ namespace Merged { export const tool = 1 }
 try {} catch ({ message }) { console.log(message) }
 const named = function again() { again() }, Other = class Self { make() { return new Self() } }
 async function use() { await using held = open(); return held }
+interface Sent { body: { data: string } }
+const dataOf = (body: Sent['body']) => body.data
 interface Cat { kind: 'cat' }
 interface Tiger extends Cat { roar(): void }
 function pet(cat: Cat, fn: Merged) { if (isTiger(cat)) cat.roar() }
@@ -216,7 +220,8 @@ fun run(point: Point, shape: Shape, vararg rest: Pair<Int, Int>): Any {
     return listOf(PI, Point.LIMIT, Mode.ON.name, point to shape, Point::class, top, point.coerceAtLeast(point))
 }
 """,
-        "app/Top.kt": "package app\n\nval top = 1\n",
+        "app/Top.kt": "package app\n\nval top = 1\nobject Limits { val MOST = 1 }\n",
+        "app/User.java": "package app;\nclass User { int most = Limits.INSTANCE.getMOST(); }\n",
     },
     "c#": {
         "App.cs": """\

@@ -19,6 +19,7 @@ from wideread.languages.imports import Reach
 from wideread.languages.mentions import Mention
 
 _MOST_WITNESSES = 8
+_WAIVER = re.compile(r"\bF821\b|ignore\[(?:name|attr)-defined|\bundefined-variable\b|\bno-undef\b")
 
 
 def unknown_names(change: ProjectChange) -> Iterator[Problem]:
@@ -27,13 +28,15 @@ def unknown_names(change: ProjectChange) -> Iterator[Problem]:
         if sources := name_sources_of(path):
             before, after = evidence_for(change.before, sources), evidence_for(change.after, sources)
             for found in dict.fromkeys(_newly_unknown(change, path, before, after)):
+                is_waived = _WAIVER.search(after.index.snapshot.load(path).lines[found.line - 1])
+                doubt = found.doubt or ("a comment there says that this is meant" if is_waived else "")
                 yield Problem(
                     kind="unknown_name",
                     text=found.name,
-                    detail=f"{found.evidence}, but {found.doubt}." if found.doubt else f"{found.evidence}.",
+                    detail=f"{found.evidence}, but {doubt}." if doubt else f"{found.evidence}.",
                     path=path,
                     line=found.line,
-                    certainty="possible" if found.doubt else "certain",
+                    certainty="possible" if doubt else "certain",
                 )
 
 

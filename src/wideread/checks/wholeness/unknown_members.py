@@ -92,6 +92,8 @@ def _added_from_outside(word: Word, receiver: Value, evidence: Evidence) -> str:
     links = evidence.imports_in_force(word.scope.path)
     has_libraries = any(link.reach is Reach.EXTERNAL for link in links)
     has_stars = any(link.reach is not Reach.INTERNAL and "*" in link.text for link in links)
+    if owner.scoping is not scoping:
+        return "the compiler of the other language may provide it"
     if scoping.module_tree and word.mention.kind == "call" and (has_libraries or has_stars):
         return "a trait from outside the project may provide it"
     if scoping.module_tree:

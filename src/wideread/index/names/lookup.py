@@ -117,7 +117,9 @@ class Lookup:
         if head.startswith(scopes.BUILTIN):
             return Value("foreign", name=head.removeprefix(scopes.BUILTIN), standard=True)
         if head.startswith(scopes.WRITTEN):
-            return defined([found] if (found := scope.starting_at(int(head[1:]))) else [])
+            # An annotation that is a string can start with that sign too.
+            found = scope.starting_at(int(head[1:])) if head[1:].isdecimal() else None
+            return defined([found] if found else [])
         if head == scopes.ROOT:
             return Value("namespace")
         own = self._hierarchy.class_around(scope)

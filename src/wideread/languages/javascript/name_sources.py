@@ -45,6 +45,7 @@ _OF_BROWSERS = (
 _OF_TOOLS = (
     r"\$\w* _ __\w+ Astro Bun Cypress Deno Fragment JSX NodeJS QUnit React browser chrome cy define gc jQuery "
     "(?:before|after)(?:All|Each)? assert context [fx]?(?:describe|it|test) expect fail jasmine jest pending spyOn "
+    "assertType chai expectTypeOf onTest(?:Failed|Finished) suite(?:Setup|Teardown) vitest "
     "specify suite vi define(?:Props|Emits|Expose|Options|Slots|Model) withDefaults"
 )
 NAME_SOURCES = NameSources(
