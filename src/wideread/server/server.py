@@ -37,12 +37,14 @@ from wideread.writes.interrupted import notices_among
 
 _PURPOSE = """\
 wideread reads the whole repository so that you do not have to. For one file that you already know, do it \
-yourself. A verified citation proves that the quote is at that place, not the claim around it. The receipt \
-says what was left out."""
+yourself. Quotes, names and usages in a `complete` result were tested against the files; `support` is a \
+model's opinion. The receipt says what was left out."""
 _ADVICE = {
     "ask": "Call `ask` instead of opening many files: for how something works, where it is used, what a "
     "change would touch, or to review changes.",
     "locate": "Call `locate` to find the right files fast and free.",
+    "verify": "Call `verify` on a sub-agent's report.",
+    "rename_symbol": "Call `rename_symbol` to rename.",
     "propose_edits": "For a change across many files, call `propose_edits`.",
     "apply_edits": "If its result is `complete`, call `apply_edits`.",
     "use_tool": "Some tools are not listed: tell `help` your task, and call what it suggests with `use_tool`.",
