@@ -137,7 +137,7 @@ def test_an_ordinary_comment_is_no_placeholder(edited, comment):
 )
 def test_an_edit_steps_around_a_secret(project, propose, old, new):
     secret = made_up("github")
-    before = f'a = 1\r\nlogin("{secret}", 5)\r\nb = 2\r\n'
+    before = f'a = 1\r\nlogin("{secret}", 5)\r\nb = 2\r\nsign_in = print\r\n'
     project.write({"a.py": before})
     proposal = propose(format_a("a.py", old, new))
     assert proposal["complete"]
