@@ -117,6 +117,7 @@ CASES = {
     },
     "python: wrong on purpose": {
         "a.py": "def f(a): ...\n",
+        "testdata/wrong.py": "def g(a): ...\n«¦g() # ?»\n",
         "test_a.py": """
             from a import f
             «¦with pytest.raises(TypeError):
