@@ -141,7 +141,8 @@ def places(problems):
         (JAVA, "app/Store.java", "keys", "names", "app/Disk.java:4"),
         (JAVA, "app/Store.java", "LIMIT", "MOST", "cli/Main.java:3"),
         (JAVA, "app/Store.java", "import java.util.List;", "", "app/Store.java:5"),
-        (JAVA, "app/Store.java", "java.util.List", "java.util.*", "app/Store.java:5?"),
+        (JAVA, "app/Store.java", "java.util.List", "java.util.*", ""),
+        (JAVA, "app/Store.java", "java.util.List", "java.awt.*", "app/Store.java:5?"),
         (RUST, "src/store.rs", "fetch", "load", "src/main.rs:2 src/main.rs:5"),
         (RUST, "src/store.rs", "save", "keep", "src/main.rs:4"),
         (RUST, "src/store.rs", "size", "count", "src/main.rs:6"),
@@ -289,3 +290,51 @@ def test_a_copy_of_a_library_may_give_way_to_the_library(problems):
 def test_an_import_of_what_is_built_in_may_go(problems):
     files = {"a.ts": "import {URL} from 'node:url';\nexport const home = new URL('');\n"}
     assert problems(files, {"a.ts": "export const home = new URL('');\n"}) == []
+
+
+def test_a_word_in_an_attribute_is_not_the_module_of_that_name(problems):
+    files = RUST | {"src/main.rs": "#[cfg(windows)]\nmod windows;\n", "src/windows.rs": "fn f() {}\n"}
+    assert problems(files, {"src/main.rs": "#[cfg(windows)]\nfn f() {}\n", "src/windows.rs": None}) == []
+
+
+def test_a_member_that_is_left_out_when_its_class_moves(problems):
+    files = {"a.py": "class A:\n    def drain(self): ...\n", "b.py": "from a import A\nA().drain()\n"}
+    assert places(problems(files, {"a.py": "from c import A\n", "c.py": "class A:\n    pass\n"})) == "b.py:2"
+
+
+def test_a_go_type_has_no_method_of_the_type_that_it_is_made_from(problems):
+    files = GO | {
+        "a.go": "package main\ntype Row []int\nfunc (r Row) Sum() {}\n",
+        "b.go": "package main\nfunc f(r Row) { r.Sum() }\n",
+    }
+    assert places(problems(files, {"a.go": "package main\ntype Row []int\n"})) == "b.go:2"
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new", "header", "expected"),
+    [
+        (
+            JAVA,
+            "app/Store.java",
+            "lib/Store.java",
+            "package lib;",
+            "app/Disk.java:2 cli/Main.java:2 cli/Main.java:3",
+        ),
+        (KOTLIN, "Store.kt", "Shop.kt", "package app", ""),
+        (KOTLIN, "Store.kt", "Store.kt", "package lib", "Disk.kt:2 Main.kt:2 Main.kt:3"),
+        (CSHARP, "Store.cs", "Shop.cs", "namespace App;", ""),
+        (CSHARP, "Store.cs", "Store.cs", "namespace Lib;", "Disk.cs:2 Main.cs:3"),
+        (GO, "store/disk.go", "store/open.go", "package store", ""),
+        (
+            GO,
+            "store/disk.go",
+            "disk/disk.go",
+            "package disk",
+            "disk/disk.go:2 disk/disk.go:3 disk/disk.go:4 main.go:4",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_move_matters_only_if_the_package_changes(problems, files, old, new, header, expected):
+    texts = {old: None} | {new: header + "\n" + files[old].partition("\n")[2]}
+    assert places(problems(files, texts, {old: new} if old != new else {})) == expected

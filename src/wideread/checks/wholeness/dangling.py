@@ -23,12 +23,13 @@ from wideread.checks.wholeness.unknown_evidence import Evidence, name_sources_of
 from wideread.domain.results import Problem
 from wideread.index.index import Index
 from wideread.index.names.definitions import Definition
+from wideread.index.names.search import may_hold
 from wideread.index.names.trait_judge import judge_of
 from wideread.languages import language_in
 from wideread.languages.imports import Reach
 from wideread.languages.mentions import Mention
 from wideread.languages.name_sources import NameSources
-from wideread.languages.scopes import KEYWORDS
+from wideread.languages.scopes import KEYWORDS, UNKNOWN
 
 _EvidenceFor = Callable[[Index, NameSources], Evidence]
 
@@ -64,7 +65,7 @@ def _usages_of(lost: LostName, change: ProjectChange, evidence_for: _EvidenceFor
         if not earlier or absence_at(earlier):
             continue
         where = place.word, place.scope.path, place.occurrence.line
-        if absence and _led_somewhere(earlier) and not _was_needless(earlier, absence):
+        if absence and _led_somewhere(earlier) and not _was_needless(place, earlier, absence):
             yield dangling(
                 *where, _fate(place, earlier, absence, lost, change), _doubt(place, earlier, absence, lost)
             )
@@ -74,7 +75,8 @@ def _usages_of(lost: LostName, change: ProjectChange, evidence_for: _EvidenceFor
 
 
 def _places_of(lost: LostName, index: Index, evidence_for: _EvidenceFor) -> Iterator[Place]:
-    for path, occurrences in index.names.occurrences(lost.word, lost.paths).items():
+    paths = lost.paths and {path for path in lost.paths if may_hold(index.snapshot, path, lost.word)}
+    for path, occurrences in index.names.occurrences(lost.word, paths).items():
         sources = name_sources_of(path) if any(found.mentions for found in occurrences) else None
         if sources is None or (file := index.names.resolved_file(path)) is None:
             continue
@@ -82,7 +84,8 @@ def _places_of(lost: LostName, index: Index, evidence_for: _EvidenceFor) -> Iter
         for occurrence in occurrences:
             for mention in (Mention(*row) for row in occurrence.mentions or ()):
                 place = Place(evidence, file.scope_at(occurrence.at), lost.word, mention, occurrence)
-                if not mention.in_comment and (place.receiver or occurrence.at not in declared):
+                is_declared = occurrence.at in declared and not place.receiver
+                if place.is_looked_up and not (mention.in_comment or is_declared):
                     yield place
 
 
@@ -95,10 +98,16 @@ def _led_somewhere(place: Place) -> bool:
     return bool(value and (value.means or value.kind == "definition" or is_a_library))
 
 
-def _was_needless(earlier: Place, absence: Absence) -> bool:
-    """Return True for an import from the standard library of what is built in too, as `URL` is in Node."""
-    return absence.doubt == BUILT_IN and any(
-        found.statement.reach is Reach.STANDARD for found in earlier.imports
+def _was_needless(place: Place, earlier: Place, absence: Absence) -> bool:
+    """Return True for an import of what is built in too, as `URL` is in Node, or of what a wildcard brings."""
+    opened = {statement.module.removesuffix(".*") for statement in place.evidence.stars(place.scope)}
+    return not absence.holder and any(
+        (statement.reach is Reach.STANDARD and absence.doubt == BUILT_IN)
+        or (
+            statement.reach is not Reach.INTERNAL
+            and statement.module.removesuffix(f".{place.word}") in opened
+        )
+        for statement, _ in earlier.imports
     )
 
 
@@ -126,6 +135,8 @@ def _fate(place: Place, earlier: Place, absence: Absence, lost: LostName, change
 
 
 def _doubt(place: Place, earlier: Place, absence: Absence, lost: LostName) -> str:
+    if any(chain == UNKNOWN for _, chain, *_ in place.occurrence.mentions or ()):
+        return "a macro may put the word to another use"
     # What was renamed was not meant to give way to an inherited member.
     if absence.doubt and not (absence.doubt == INHERITED and _new_name(earlier, lost)):
         return absence.doubt

@@ -175,11 +175,17 @@ def _from_a_type(place: Place, missing: Value) -> Absence | None:
         doubt = "other code may attach it"
     elif not missing.is_sure or _is_in_a_subclass(place, owner, is_untyped):
         doubt = "the value may be of another type there"
-    elif is_one(evidence.sources.members, word) or (
-        owner.kind != "object" and evidence.has_unseen_members(owner)
-    ):
+    elif is_one(evidence.sources.members, word) or _may_inherit(place, owner):
         doubt = INHERITED
     return Absence(f"`{owner.qualified_name}`" if owner.qualified_name else "that object", doubt)
+
+
+def _may_inherit(place: Place, owner: Definition) -> bool:
+    """In Go, a type that is made from another has its fields, but only what it embeds gives it methods."""
+    is_a_go_method = owner.scoping.structural_types and place.mention.kind == "call"
+    if owner.kind == "object" or (is_a_go_method and not owner.scope.bases):
+        return False
+    return place.evidence.has_unseen_members(owner)
 
 
 def _is_in_a_subclass(place: Place, owner: Definition, is_untyped: bool) -> bool:

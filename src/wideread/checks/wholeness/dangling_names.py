@@ -33,49 +33,70 @@ class _Entry(NamedTuple):
     """Whether it is an import that is not meant to be passed on."""
 
 
+_Entries = list[tuple[_Entry, Definition | None]]
+
+
 def lost_names(change: ProjectChange) -> list[LostName]:
     change.before.names.resolver.modules.read(change.replaced)
     change.after.names.resolver.modules.read(change.written)
+    files = filter(None, map(change.after.names.resolved_file, change.written))
+    written = {file.path: list(_entries(change.after, file)) for file in files}
     lost: dict[str, LostName] = {}
-    for loss in (loss for path in change.replaced for loss in _losses_of(path, change)):
+    for loss in (loss for path in change.replaced for loss in _losses_of(path, change, written)):
         name = lost.setdefault(loss.word, LostName(loss.word))
         name.paths = None if name.paths is None or loss.paths is None else name.paths | loss.paths
         name.definitions |= loss.definitions
     return [name for name in lost.values() if name.word.lstrip("#").replace("$", "_").isidentifier()]
 
 
-def _losses_of(path: str, change: ProjectChange) -> Iterator[LostName]:
+def _losses_of(path: str, change: ProjectChange, written: dict[str, _Entries]) -> Iterator[LostName]:
     new_path = change.moves.get(path, path)
     old, new = change.before.names.resolved_file(path), change.after.names.resolved_file(new_path)
     if old is None:
         return
+    own = {new_path} if new else set()
     has_left = new is None or new_path != path or new.scope.package != old.scope.package
     if has_left:
         yield LostName(_module_name(path), None)
-    old_entries, new_entries = (
-        list(_entries(change.before, old)),
-        list(_entries(change.after, new)) if new else [],
-    )
+    if has_left and new:
+        # A Go file uses the names of the others in its folder with no import.
+        others = (part for part in change.before.names.resolver.modules.package_of(old) if part is not old)
+        yield from (LostName(word, own) for part in others for word in (*part.children, *part.scope.names))
+    old_entries, new_entries = list(_entries(change.before, old)), written.get(new_path, [])
+    elsewhere = _moved_members(old_entries, new_entries, written)
     kept, known = Counter(entry for entry, _ in new_entries), {entry for entry, _ in old_entries}
     added = {entry: found for entry, found in new_entries if found and entry not in known}
     for entry, definition in old_entries:
         kept[entry] -= 1
         # What a type or a function holds goes with it to its new place.
-        if kept[entry] >= 0 and (entry.holder or entry.is_for_itself or not has_left):
+        if entry in elsewhere or (kept[entry] >= 0 and (entry.holder or entry.is_for_itself or not has_left)):
             continue
         word = entry.name.rpartition(" ")[2]
         if definition and definition.is_local:
-            yield LostName(word, {new_path} if new else set())
+            yield LostName(word, own)
         elif definition:
             siblings = (found for other, found in added.items() if other.holder == entry.holder)
             yield LostName(word, None, {definition: _new_name(definition, siblings, change)})
         elif entry.name == EXPORT + "default":
             yield from (LostName(local, {user}) for user, local in _takers(change.after, new_path, "default"))
         else:
-            users = {user for user, _ in _takers(change.after, new_path, word, "*")} | (
-                {new_path} if new else set()
-            )
+            users = {user for user, _ in _takers(change.after, new_path, word, "*")} | own
             yield from (LostName(part, users if entry.is_for_itself else None) for part in word.split("."))
+
+
+def _moved_members(old: _Entries, new: _Entries, written: dict[str, _Entries]) -> set[_Entry]:
+    """Return the members that left a file with their type. A search for the type's name finds their users."""
+    types = {
+        found.qualified_name
+        for _, found in old
+        if found and found.is_type and not found.scoping.partial_types
+    }
+    gone = types - {found.qualified_name for _, found in new if found}
+    rest = [pair for entries in written.values() for pair in entries] if gone else []
+    deleted = gone - {found.qualified_name for _, found in rest if found and found.is_type}
+    return {entry for entry, _ in rest if entry.holder in gone} | {
+        entry for entry, _ in old if entry.holder in deleted
+    }
 
 
 def _module_name(path: str) -> str:

@@ -30,11 +30,19 @@ class Place(NamedTuple):
         return self.mention.chain.startswith(IMPORTED)
 
     @property
+    def is_looked_up(self) -> bool:
+        """It is not if it is a keyword, or a token that no syntax explains."""
+        return self.is_in_an_import or self.word in self._names
+
+    @property
+    def _names(self) -> list[str]:
+        return [step.partition(ARITY)[0] for step in self.mention.chain.split(".")]
+
+    @property
     def receiver(self) -> str:
         """The chain of what the word is taken from. It is empty if the word stands alone."""
-        steps = self.mention.chain.split(".")
-        own = [number for number, step in enumerate(steps) if step.partition(ARITY)[0] == self.word]
-        return ".".join(steps[: max(own, default=0)])
+        own = max((number for number, name in enumerate(self._names) if name == self.word), default=0)
+        return ".".join(self.mention.chain.split(".")[:own])
 
     @property
     def imports(self) -> list[Imported]:
