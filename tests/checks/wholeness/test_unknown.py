@@ -80,6 +80,7 @@ held = Store()
 held.extra = 1
 Loose().anything(held.extra)
 join("a")  # possible join
+join("b")
 """),
     "a star import of the project": (PYTHON, "app.py", "from store import *\nopened()\nclosed()  # certain closed\n"),
     "a syntax error": (PYTHON, "app.py", "helper()  # possible helper\n\ndef (:\n"),

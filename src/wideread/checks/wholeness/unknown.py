@@ -4,7 +4,7 @@ Each written file is checked as it would be, and again as it was. What was unkno
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from wideread.checks.wholeness.change import ProjectChange
@@ -27,7 +27,7 @@ def unknown_names(change: ProjectChange) -> Iterator[Problem]:
     for path in change.written:
         if sources := name_sources_of(path):
             before, after = evidence_for(change.before, sources), evidence_for(change.after, sources)
-            for found in dict.fromkeys(_newly_unknown(change, path, before, after)):
+            for found in _without_repeats(_newly_unknown(change, path, before, after)):
                 is_waived = _WAIVER.search(after.index.snapshot.load(path).lines[found.line - 1])
                 doubt = found.doubt or ("a comment there says that this is meant" if is_waived else "")
                 yield Problem(
@@ -38,6 +38,14 @@ def unknown_names(change: ProjectChange) -> Iterator[Problem]:
                     line=found.line,
                     certainty="possible" if doubt else "certain",
                 )
+
+
+def _without_repeats(unknowns: Iterable[Unknown]) -> list[Unknown]:
+    """Each place of a certain one has to be mended. One place is enough to settle a doubt."""
+    first: dict[tuple[str, str, int], Unknown] = {}
+    for found in unknowns:
+        first.setdefault((found.name, found.owner, 0 if found.doubt else found.line), found)
+    return list(first.values())
 
 
 def _newly_unknown(change: ProjectChange, path: str, before: Evidence, after: Evidence) -> Iterator[Unknown]:
