@@ -39,6 +39,7 @@ _FOLLOW_UPS = {
 _ONLY_READS = re.compile(
     r"\W*(?:(?:how|what)\b(?! (?:to|(?:do|can|should) (?:i|we))\b)|why|where|review|explain|summar)", re.I
 )
+_RENAMES_A_SYMBOL = re.compile(r"\W*rename\b(?!.*\b(?:files?|folders?|modules?|packages?|and)\b)", re.I)
 _NUMBERS = "one two three four five six seven eight nine ten".split()
 _LAST_COMMITS = re.compile(rf"\b(\d{{1,4}}|{'|'.join(_NUMBERS)}) (?:\w+ ){{0,2}}commits\b", re.I)
 _REVISION = re.compile(
@@ -77,6 +78,7 @@ def fitting_tools(task: str, tools: Sequence[AnyTool], survey: Survey) -> list[A
             not (
                 tool.name in _FOLLOW_UPS and (not is_an_edit or task.lower().startswith(("apply", *_UNDOING)))
             ),
+            (tool.name == "rename_symbol") != bool(_RENAMES_A_SYMBOL.match(task)),
             not (is_an_edit and tool.name == "propose_edits"),
             not (is_about_changes and tool.name == "ask"),
             -scores[tool.name],

@@ -77,7 +77,7 @@ def _offers(toolbox: Toolbox) -> Iterator[_Offer]:
 
 
 def _afterwards(tool: AnyTool, toolbox: Toolbox) -> str:
-    if tool.name != "propose_edits":
+    if tool.name not in ("propose_edits", "rename_symbol"):
         return ""
     step = "call apply_edits with its id" if toolbox.can_apply_edits else "tell me to run `wideread apply ID`"
     return f" Check `complete`: if it is true, {step}; if not, tell me what is missing, and apply nothing."

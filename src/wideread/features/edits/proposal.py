@@ -168,8 +168,8 @@ def render(result: Proposal) -> str:
 
 def problem_lines(result: Proposal) -> list[str]:
     return [
-        f"- {(problem.certainty or '').capitalize()} {problem.kind} at {code_span(f'{problem.path}:{problem.line}')}: "
-        f"{problem.detail}"
+        f"- {(problem.certainty or '').capitalize()} {problem.kind} at "
+        f"{code_span(f'{problem.path}:{problem.line}' if problem.line else problem.path or '?')}: {problem.detail}"
         for problem in result.problems
     ]
 

@@ -256,6 +256,10 @@ def test_a_name_that_is_taken_only_elsewhere_is_free(project):
     check(project, "data", "load", files)
 
 
+def test_a_type_parameter_may_have_the_name_of_its_bases(project):
+    check(project, "T", "U", {"a.ts": "export interface A<U> { a: U }\ninterface B<«T»> extends A<«T»> {}\n"})
+
+
 def test_a_method_may_join_overloads_that_take_other_arguments(project):
     files = {
         "A.java": "class A {\n  int load;\n  void load(int n) { «fetch»(); }\n  void «fetch»() { load(1); }\n}\n"

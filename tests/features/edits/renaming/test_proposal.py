@@ -91,3 +91,26 @@ def java_files(project):
     return {
         path.relative_to(project.root).as_posix(): path.read_text() for path in project.root.rglob("*.java")
     }
+
+
+def test_a_problem_in_a_file_that_moves_still_blocks(project):
+    text = 'package p;\nclass Card { Object o = Class.forName("com.p.Card"); }\n'
+    proposal = rename(project.write({"p/Card.java": text}), symbol="Card", newName="Token")
+    assert (proposal["complete"], [found["path"] for found in proposal["problems"]]) == (
+        False,
+        ["p/Token.java"],
+    )
+
+
+def test_a_dry_run_applies_nothing(project):
+    project.write(FILES).command("rename", "fetch", "load", "--apply", "--dry-run")
+    assert (project.root / "a.py").read_text() == FILES["a.py"]
+
+
+@pytest.mark.parametrize(
+    ("task", "tool"),
+    [("Rename fetch to load", "rename_symbol"), ("Rename the package to shop", "propose_edits")],
+)
+def test_help_suggests_it_for_a_symbol(project, task, tool):
+    project.write({f"m{number}.py": "x = 1\n" for number in range(101)})
+    assert project.call("help", query=task)["advice"]["tool"] == tool

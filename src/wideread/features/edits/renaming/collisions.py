@@ -88,6 +88,8 @@ class _Comparison:
             return False
         if scoping.calls_only_methods and scoping.two_kinds_of_name and _sort_of(mine) != _sort_of(other):
             return False
+        if "type parameter" in (mine.kind, other.kind):
+            return mine.parent is other.parent
         owner, their_owner = resolver.hierarchy.owner_of(mine), resolver.hierarchy.owner_of(other)
         if owner and their_owner:
             ancestors = resolver.hierarchy.ancestors

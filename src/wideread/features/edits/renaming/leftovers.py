@@ -3,6 +3,9 @@
 from collections.abc import Container, Iterator
 from typing import Literal
 
+from wideread.checks.wholeness.breaks import broken_by
+from wideread.checks.wholeness.change import ProjectChange
+from wideread.domain.markdown import code_span
 from wideread.domain.omission import Omission
 from wideread.domain.results import Problem
 from wideread.features.edits.renaming.deciding import Decision
@@ -31,8 +34,38 @@ def leftovers(decision: Decision, whole: Index, target: Container[str]) -> Itera
             yield dangling(site.word, detail, site.path, site.line, "certain")
     for site, reason, _ in decision.unsettled:
         line = whole.snapshot.load(site.path).place(site.line, site.line).line
-        yield dangling(site.word, f"{reason} The line is: {site.text}", site.path, line)
+        yield dangling(site.word, f"{reason} The line is {code_span(site.text)}.", site.path, line)
     yield from _in_unseen_files(decision.family, whole)
+
+
+def with_what_it_breaks(
+    own: list[Problem], decision: Decision, change: ProjectChange
+) -> tuple[list[Problem], list[Problem]]:
+    """Add what the checks on any proposal find. Return the problems that block, and the rest, one for each line."""
+
+    def line_after(path: str | None, line: int | None) -> tuple[str | None, int | None]:
+        return change.moves.get(path or "", path), line
+
+    by_line = {line_after(problem.path, problem.line): problem for problem in reversed(own)}
+    blocking = [problem.model_copy(update={"path": path}) for (path, _), problem in by_line.items()]
+    renamed, settled = (
+        {line_after(site.path, site.line) for site in sites}
+        for sites in (decision.changing, decision.answers)
+    )
+    others = []
+    for problem in broken_by(change):
+        line = problem.path, problem.line
+        # A call fits no worse for its callee's new name, so one that does not fit was wrong before.
+        is_old = problem.kind == "signature" and line in renamed and not decision.family.first.bindings
+        if is_old or line in by_line:
+            continue
+        if problem.certainty == "certain":
+            blocking.append(problem)
+        elif line not in settled:
+            others.append(problem)
+    return sorted(
+        blocking, key=lambda one: (one.certainty != "certain", one.path or "", one.line or 0)
+    ), others
 
 
 def _in_unseen_files(family: Family, whole: Index) -> Iterator[Problem]:

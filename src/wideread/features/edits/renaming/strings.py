@@ -28,7 +28,7 @@ def doubt_about_text(usage: Usage, family: Family, changed_files: Container[str]
         return "A template or a page may use it."
     if _is_a_full_path(usage, family):
         return "A string gives its full name, by which it may be loaded."
-    is_quoted = re.search(rf"""(["']){re.escape(usage.word)}\1""", usage.text)
+    is_quoted = re.search(rf"""(?<!from )(?<!require\()(["']){re.escape(usage.word)}\1""", usage.text)
     is_reachable = family.first.scoping.dynamic and (
         family.owners or re.search(family.naming.by_string, usage.text)
     )

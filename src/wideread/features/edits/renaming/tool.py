@@ -4,7 +4,6 @@ from contextlib import closing
 
 from pydantic import Field
 
-from wideread.checks.wholeness.breaks import broken_by
 from wideread.checks.wholeness.change import ProjectChange
 from wideread.consult.consultation import incomplete
 from wideread.consult.receipts import receipt_for
@@ -17,7 +16,7 @@ from wideread.features.edits.checks.review import EditFormat, EditVerdict, Revie
 from wideread.features.edits.model import Placed, Rejection
 from wideread.features.edits.renaming.collisions import require_no_collision
 from wideread.features.edits.renaming.deciding import Decision, with_doubts_settled
-from wideread.features.edits.renaming.leftovers import leftovers
+from wideread.features.edits.renaming.leftovers import leftovers, with_what_it_breaks
 from wideread.features.edits.renaming.outsiders import outside_problems, require_no_outside_override
 from wideread.features.edits.renaming.rewriting import Rewriting
 from wideread.features.edits.renaming.sites import survey_of
@@ -30,6 +29,7 @@ from wideread.workers import Worker
 from wideread.workspace.snapshot import Snapshot
 
 _MOST_MENTIONS = 50
+_DOC_COMMENT_LINES = 20
 
 
 class RenameRequest(Modelled):
@@ -52,6 +52,9 @@ class TextMention(Wire):
 class Renaming(proposal.Proposal):
     """The result of `rename_symbol`."""
 
+    complete: bool = Field(
+        description="False if an edit was rejected, or a place may still need the new name."
+    )
     mentions: list[TextMention] = Field([], description="The first lines of text that keep the old name.")
 
 
@@ -72,23 +75,31 @@ def rename_symbol(request: RenameRequest, call: Call) -> Renaming:
         if any(decision.answers.values()):
             _require_free(new_name, decision, whole)
 
-        sites = [site for site in decision.changing if site.path in snapshot.files]
-        rewriting = Rewriting(decision.family, new_name, sites, whole.snapshot)
-        verdict = _reviewed(rewriting, request, snapshot)
-        blocking = [
-            *leftovers(decision, whole, snapshot.files),
-            *outside_problems(decision.family, new_name, decision.survey, whole.snapshot),
-        ]
-        change = _change(rewriting, whole)
-        problems = _with_what_it_breaks(blocking, decision, change)
-        blocking += [problem for problem in problems if problem.certainty == "certain"]
-        mentions = _mentions(decision, snapshot)
-        call.notes.extend(verdict.notes)
-        shortfalls = _shortfalls(verdict, [problem for problem in problems if problem in blocking])
-        summary = f"{incomplete(shortfalls)} {_summary(rewriting, decision, len(mentions))}".strip()
-        proposed = proposal.proposal_of(summary, verdict, problems, change, request.format, call)
-        own = {"complete": not shortfalls, "receipt": _receipt(snapshot, decision.receipt)}
-        return Renaming(**dict(proposed) | own, mentions=mentions[:_MOST_MENTIONS])
+        if request.dry_run:
+            summary = (
+                f"Dry run: {counted(len(decision.unsettled), 'place')} in doubt, and no model was asked."
+            )
+            return Renaming(summary=summary, complete=False, receipt=_receipt(snapshot, decision.receipt))
+        return _proposal(decision, new_name, request, call, snapshot, whole)
+
+
+def _proposal(
+    decision: Decision, new_name: str, request: RenameRequest, call: Call, target: Snapshot, whole: Index
+) -> Renaming:
+    sites = [site for site in decision.changing if site.path in target.files]
+    rewriting = Rewriting(decision.family, new_name, sites, whole.snapshot)
+    verdict, change = _reviewed(rewriting, request, target), _change(rewriting, whole)
+    call.notes.extend(verdict.notes)
+    own = [
+        *leftovers(decision, whole, target.files),
+        *outside_problems(decision.family, new_name, decision.survey, whole.snapshot),
+    ]
+    blocking, others = with_what_it_breaks(own, decision, change)
+    mentions, shortfalls = _mentions(decision, target), _shortfalls(verdict, blocking)
+    summary = f"{incomplete(shortfalls)} {_summary(rewriting, decision, len(mentions))}".strip()
+    proposed = proposal.proposal_of(summary, verdict, [*blocking, *others], change, request.format, call)
+    fields = dict(proposed) | {"complete": not shortfalls, "receipt": _receipt(target, decision.receipt)}
+    return Renaming(**fields, mentions=mentions[:_MOST_MENTIONS])
 
 
 def _change(rewriting: Rewriting, whole: Index) -> ProjectChange:
@@ -112,32 +123,14 @@ def _reviewed(rewriting: Rewriting, request: RenameRequest, snapshot: Snapshot) 
     return verdict
 
 
-def _with_what_it_breaks(known: list[Problem], decision: Decision, change: ProjectChange) -> list[Problem]:
-    """The checks on any proposal are the last guard. A line that a model has cleared is not doubted again."""
-    moved = [
-        problem.model_copy(update={"path": change.moves.get(problem.path or "", problem.path)})
-        for problem in known
-    ]
-    cleared = {(change.moves.get(site.path, site.path), site.line) for site in decision.answers}
-    renamed = {(change.moves.get(site.path, site.path), site.line) for site in decision.changing}
-    by_line = {(problem.path, problem.line): problem for problem in moved}
-    for problem in broken_by(change):
-        line = problem.path, problem.line
-        # A call fits no worse for its callee's new name, so one that does not fit was wrong before.
-        is_old = problem.kind == "signature" and line in renamed and not decision.family.first.bindings
-        if not is_old and (problem.certainty == "certain" or line not in cleared):
-            by_line.setdefault(line, problem)
-    return sorted(
-        by_line.values(), key=lambda one: (one.certainty != "certain", one.path or "", one.line or 0)
-    )
-
-
 def _mentions(decision: Decision, snapshot: Snapshot) -> list[TextMention]:
-    """Of a local name, only the mentions near its scope can be about it."""
+    """Of a local name, only the mentions in its scope, or in the comment above that, can be about it."""
     first, lines = decision.family.first, {}
     around = first.parent.scope if decision.family.is_local and first.parent else None
     for site in decision.survey.in_text:
-        is_near = not around or (site.path == first.path and around.line - 20 <= site.line <= around.end_line)
+        is_near = not around or (
+            site.path == first.path and around.line - _DOC_COMMENT_LINES <= site.line <= around.end_line
+        )
         if site.path in snapshot.files and is_near:
             line = snapshot.load(site.path).place(site.line, site.line).line
             lines[site.path, line] = TextMention(path=site.path, line=line, text=site.text)
