@@ -99,7 +99,7 @@ CASES = {
             func (Foreign) Put(key string) {}
             func NewPassed() Passed { return Passed{} }
         """,
-        "c.go": "package m\nfunc run() { Use(NewPassed()); Use(Wraps{}); Use(Foreign{}) }\n",
+        "c.go": "package m\nfunc run() { Use(NewPassed()); Use(Wraps{}); Use(Foreign{}); _ = Unused{} }\n",
         "d.go": "package m\nfunc open() (Store, error) { return &Returned{}, nil }\nvar _ Store = (*Asserted)(nil)\n",
     },
     "go: an implementation changes": {

@@ -59,7 +59,8 @@ def _variables(node: Node) -> Iterator[Fact]:
 def _assignment(node: Node) -> Iterator[Fact]:
     targets, values = parts(node.child_by_field_name("left")), parts(node.child_by_field_name("right"))
     for target, value in zip(targets, values, strict=False):
-        yield from _handover(value, chain_of(target))
+        if text_of(target) != "_":
+            yield from _handover(value, chain_of(target))
 
 
 def _return(node: Node) -> Iterator[Fact]:
