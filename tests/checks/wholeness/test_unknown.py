@@ -277,6 +277,7 @@ LOST_IMPORTS = {
         "@export let a: Store\n",
         "Store",
     ),
+    "a type of node": ({}, "app.ts", "import { Stats } from 'node:fs'\n", "@export let a: Stats\n", "Stats"),
     "go": (GO, "main.go", 'import "fmt"\n', "package main\n@func main() { fmt.Println() }\n", "fmt"),
     "java": ({}, "A.java", "import java.util.List;\n", "@class A { List<A> all; }\n", "List"),
     "kotlin": ({}, "A.kt", "import java.io.File\n", "@fun size(file: File) = 1\n", "File"),

@@ -19,6 +19,7 @@ from wideread.languages.imports import Reach
 from wideread.languages.mentions import Mention
 
 _MOST_WITNESSES = 8
+_NEVER_IMPLICIT = re.compile(r"java\.(?!lang\.)|node:(?!stream/web|url|util|buffer)")
 _WAIVER = re.compile(r"\bF821\b|ignore\[(?:name|attr)-defined|\bundefined-variable\b|\bno-undef\b")
 
 
@@ -96,7 +97,7 @@ def _was_needed(lost: Import, change: ProjectChange) -> bool:
     """Return True unless the platform may give the same name, or what took the place of a file that is gone."""
     if lost.reach is Reach.INTERNAL:
         return lost.target not in change.replaced
-    return lost.reach is Reach.EXTERNAL or (lost.module.startswith("java.") and ".lang." not in lost.module)
+    return lost.reach is Reach.EXTERNAL or bool(_NEVER_IMPLICIT.match(lost.module))
 
 
 def _unknown_before(name: str, owner: str, origin: str | None, before: Evidence) -> str | None:

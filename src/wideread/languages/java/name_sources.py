@@ -6,7 +6,7 @@ from wideread.languages.name_sources import NameSources, in_places, one_of
 JVM_MANIFESTS = r"pom\.xml|.*\.gradle(?:\.kts)?|.*\.versions\.toml|BUILD(?:\.bazel)?|build\.xml"
 JVM_GENERATORS = (
     r"(?i)annotationProcessor|\bk(?:apt|sp)\b|protobuf|antlr|com\.android|android[ .]*[{a]"
-    r"|avro|openapi|jaxb|jooq|javacc|sqldelight"
+    r"|avro|openapi|jaxb|jooq|javacc\b|sqldelight"
     r"|auto-value|immutables|dagger|querydsl|buildconfig"
 )
 JAVA_LANG = one_of(
