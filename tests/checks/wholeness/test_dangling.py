@@ -338,3 +338,14 @@ def test_a_go_type_has_no_method_of_the_type_that_it_is_made_from(problems):
 def test_a_move_matters_only_if_the_package_changes(problems, files, old, new, header, expected):
     texts = {old: None} | {new: header + "\n" + files[old].partition("\n")[2]}
     assert places(problems(files, texts, {old: new} if old != new else {})) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "class A:\n    def drain(self): ...\nclass B(BASE):\n    def run(self): self.drain()\n"),
+        ("a.ts", "export class A { drain() {} }\nclass B extends BASE { run() { this.drain() } }\n"),
+    ],
+)
+def test_a_base_that_is_computed_may_be_the_same_one(problems, path, text):
+    assert problems({path: text.replace("BASE", "A")}, {path: text.replace("BASE", "mix(A)")}) == []

@@ -65,6 +65,8 @@ def _usages_of(lost: LostName, change: ProjectChange, evidence_for: _EvidenceFor
         if not earlier or absence_at(earlier):
             continue
         where = place.word, place.scope.path, place.occurrence.line
+        if absence and _may_still_be_inherited(place, earlier, absence, lost):
+            continue
         if absence and _led_somewhere(earlier) and not _was_needless(place, earlier, absence):
             yield dangling(
                 *where, _fate(place, earlier, absence, lost, change), _doubt(place, earlier, absence, lost)
@@ -96,6 +98,12 @@ def _led_somewhere(place: Place) -> bool:
     value = place.value
     is_a_library = value is not None and value.kind == "external" and place.scope.scoping.module_tree
     return bool(value and (value.means or value.kind == "definition" or is_a_library))
+
+
+def _may_still_be_inherited(place: Place, earlier: Place, absence: Absence, lost: LostName) -> bool:
+    """Return True if a member is where it was, and only the way to it is now one that we cannot follow."""
+    is_a_member = absence.doubt == INHERITED or ((value := place.value) and value.kind == "missing")
+    return bool(absence.doubt and is_a_member and lost.definitions.keys().isdisjoint(_meant_by(earlier)))
 
 
 def _was_needless(place: Place, earlier: Place, absence: Absence) -> bool:
