@@ -43,7 +43,14 @@ class Subject(NamedTuple):
 SUBJECTS = (
     Subject("encode/httpx", "ae1b9f66238f", ".py", "pyright httpx tests"),
     Subject("sindresorhus/got", "d00d845a0b43", ".ts", "tsc --noEmit --pretty false"),
-    Subject("go-chi/chi", "735ae2b87f8c", ".go", "go vet ./...", error_mark=""),
+    Subject(
+        "go-chi/chi",
+        "735ae2b87f8c",
+        ".go",
+        # Two of the examples are modules of their own, which use a published release.
+        "go vet ./... $(ls -d ./_examples/*/ | grep -v -e rest -e versions)",
+        error_mark="",
+    ),
     Subject(
         "square/javapoet",
         "b9017a9503b7",

@@ -42,6 +42,8 @@ class Mention(NamedTuple):
     """The member that is taken from it, where a property that is named for its type may mean either."""
     is_shorthand: bool = False
     """Whether it is the key of a shorthand, in which the one word is a variable too."""
+    lends_its_name: bool = False
+    """Whether a member of a nameless type is named for it, as in `new { card.Total }`."""
 
 
 class Spot(NamedTuple):

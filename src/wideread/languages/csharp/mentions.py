@@ -135,7 +135,8 @@ def _as_a_value(node: Node, around: list[Node], chain: str) -> list[Mention]:
         else user.type.endswith("unary_expression")
         and any(part.type in ("++", "--") for part in user.children)
     )
-    return [Mention("write" if is_written else "read", chain)]
+    is_projected = user.type == "anonymous_object_creation_expression" and text_of(node.prev_sibling) != "="
+    return [Mention("write" if is_written else "read", chain, lends_its_name=is_projected)]
 
 
 def _in_comment(spot: Spot) -> list[Mention]:

@@ -138,6 +138,9 @@ def _loop(reader: ScopeReader, node: Node, scope: int) -> None:
         second = then(chain_of(counted), ELEMENT) if counted else then(chain.rsplit(".", 2)[0], INDEX)
         _bind(reader, scope, pair[0], "", mode, after)
         _bind(reader, scope, pair[1], second, mode, after)
+    elif left and left.type == "identifier" and after is None:
+        # In `[x for x in x]`, the last is the outer one.
+        reader.bind(scope, left, then(chain, ELEMENT), mode, unseen_in=source)
     elif left:
         _bind(reader, scope, left, then(chain, ELEMENT), mode, after)
 

@@ -31,6 +31,26 @@ DOUBTS = {
         },
     ),
     "a page's template": ("Card.pay", {"a.py": CARD, "a.html": "<p>Please pay.</p>\n{{ card.pay() }}  @@\n"}),
+    "a key that is passed as a keyword": (
+        "a.py:1:n",
+        {"a.py": 'def f(«n»): ...\ngiven = {"n": 1}  @@\nf(**given)\n'},
+    ),
+    "a struct that it can be converted to": (
+        "A.N",
+        {
+            "a.go": "package a\ntype A struct{ «N» int }\ntype B struct{ N int }  @@\ntype C struct{ N, M int }\n"
+        },
+    ),
+    "a member that is named for it": (
+        "A.N",
+        {
+            "A.cs": "class A {\n  int «N»;\n  object F() => new { «N» };  @@\n  object G() => new { M = «N» };\n}\n"
+        },
+    ),
+    "a component in kebab case": (
+        "MyCard",
+        {"A.vue": "<script setup>\nconst «MyCard» = {}\n</script>\n<template><my-card /></template>  @@\n"},
+    ),
     "a special method": ("__len__", {"a.py": "class A:\n    def «__len__»(self): ...  @@\n"}),
     "a standard interface": (
         "String",

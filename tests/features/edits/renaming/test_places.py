@@ -68,6 +68,10 @@ PYTHON = {
             "b.py": "from a import Card, Loud\nclass Both(Loud, Card): ...\n",
         },
     ),
+    "what a comprehension of its name runs over": (
+        "a.py:1:n",
+        {"a.py": "«n» = 3\nprint([n for n in range(«n»)])\n"},
+    ),
     "a stub": ("a.py::fetch", {"a.py": "def «fetch»(): ...\n", "a.pyi": "def «fetch»() -> None: ...\n"}),
     "a global": ("count", {"a.py": "«count» = 0\ndef f():\n    global «count»\n    «count» += 1\n"}),
 }

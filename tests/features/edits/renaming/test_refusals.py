@@ -74,6 +74,18 @@ REFUSALS = {
         },
         "already defined at a.py:4",
     ),
+    "another export's name": (
+        "f",
+        "g",
+        {"a.ts": "export function f() {}\nfunction h() {}\nexport { h as g };\n"},
+        "one of the names of a.ts",
+    ),
+    "a name that comes by another star": (
+        "fetch",
+        "load",
+        FETCH | {"b.py": "def load(): ...\n", "c.py": "from a import *\nfrom b import *\n"},
+        "one of the names of c.py",
+    ),
     "a star import": ("fetch", "_fetch", FETCH | {"b.py": "from a import *\nfetch()\n"}, "`import *`"),
     "a mangled name": ("A.n", "__n", {"a.py": "class A:\n    n = 1\nA().n\n"}, "private to its class"),
     "another file of the package": ("Fetch", "Load", GO | {"b.go": "package shop\nvar Load = 1\n"}, "b.go:2"),

@@ -77,8 +77,8 @@ class Family:
 
     def look_alikes(self) -> Iterator[Definition]:
         """Yield the namesakes whose owners may stand in for one of ours, as their shape is all that counts."""
-        owner_of = self.names.resolver.hierarchy.owner_of
-        for other in self._namesakes if self.first.scoping.erases_interfaces else ():
+        owner_of, scoping = self.names.resolver.hierarchy.owner_of, self.first.scoping
+        for other in self._namesakes if scoping.erases_interfaces or scoping.structural_types else ():
             theirs = owner_of(other)
             if theirs and other not in self.declarations and other.kind != "type parameter":
                 pairs = ((a, b) for ours in self.owners for a, b in ((ours, theirs), (theirs, ours)))
@@ -160,6 +160,10 @@ class Family:
         return bool(is_exported and is_top_level and [made.chain for made in key.bindings] == [self.name])
 
     def _has_the_shape(self, value: Definition, shape: Definition) -> bool:
+        if shape.scoping.structural_types:
+            # Go converts one struct to another if they have the same fields.
+            is_a_field = self.first.kind == "field" and value.kind == shape.kind
+            return is_a_field and _fields_of(value) == _fields_of(shape)
         if not shape.is_only_a_type:
             return False
         asked, had = map(self.judges[0].member_names, (shape, value))
@@ -183,6 +187,10 @@ def _are_merged(mine: Definition, other: Definition) -> bool:
     return bool(
         mine.scoping.erases_interfaces and is_top_level and mine.is_only_a_type != other.is_only_a_type
     )
+
+
+def _fields_of(owner: Definition) -> list[tuple[str, str]]:
+    return [(name, bindings[0][0]) for name, bindings in owner.scope.names.items()]
 
 
 def _is_the_export(owner: Definition) -> bool:

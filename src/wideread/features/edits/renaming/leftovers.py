@@ -35,6 +35,8 @@ def leftovers(decision: Decision, whole: Index, target: Container[str]) -> Itera
     for site, reason, _ in decision.unsettled:
         line = whole.snapshot.load(site.path).place(site.line, site.line).line
         yield dangling(site.word, f"{reason} The line is {code_span(site.text)}.", site.path, line)
+    for site in decision.survey.lending:
+        yield dangling(site.word, "A member of a nameless type is named for it here.", site.path, site.line)
     yield from _in_unseen_files(decision.family, whole)
 
 

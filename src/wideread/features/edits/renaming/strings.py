@@ -8,6 +8,7 @@ from wideread.index.names.usages import Usage
 from wideread.languages import language_in, scripts_of
 from wideread.workspace.snapshot import Snapshot
 
+IN_A_COMPONENT = "The component's template may use it."
 _PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
 _COMMENT_STARTS = ("#", "//", "/*", "*", "<!--", ">>>")
 
@@ -19,16 +20,18 @@ def doubt_about_text(usage: Usage, family: Family, changed_files: Container[str]
     language = language_in(usage.path)
     is_own = bool(language and language.naming and language.naming() is family.naming)
     if is_own and scripts_of(usage.path) and (family.owners or usage.path in changed_files):
-        return "The component's template may use it."
+        return IN_A_COMPONENT
     if _is_given_by_a_decorator(usage, family, snapshot):
         return "A decorator may pass the parameter by this name."
+    is_quoted = re.search(rf"""(?<!from )(?<!require\()(["']){re.escape(usage.word)}\1""", usage.text)
+    if is_own and is_quoted and _is_given_a_mapping(family, snapshot.load(usage.path).text):
+        return "It may be a key of what is passed with `**`."
     if family.is_local:
         return ""
     if _is_in_a_template(usage, family):
         return "A template or a page may use it."
     if _is_a_full_path(usage, family):
         return "A string gives its full name, by which it may be loaded."
-    is_quoted = re.search(rf"""(?<!from )(?<!require\()(["']){re.escape(usage.word)}\1""", usage.text)
     is_reachable = family.first.scoping.dynamic and (
         family.owners or re.search(family.naming.by_string, usage.text)
     )
@@ -60,6 +63,15 @@ def _is_a_full_path(usage: Usage, family: Family) -> bool:
         for found in paths
         if found[1] or not family.owners
     )
+
+
+def _is_given_a_mapping(family: Family, text: str) -> bool:
+    """Return True if a file calls a parameter's function as in `pay(**options)`."""
+    function = family.first.parent
+    if not (function and is_a_parameter(family.first) and family.naming.has_keyword_arguments):
+        return False
+    callee = function.parent if function.kind == "constructor" and function.parent else function
+    return re.search(rf"(?<!def )\b{re.escape(callee.name)}\((?:[^()]|\([^()]*+\))*?\*\*", text) is not None
 
 
 def _is_given_by_a_decorator(usage: Usage, family: Family, snapshot: Snapshot) -> bool:

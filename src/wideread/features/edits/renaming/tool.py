@@ -110,7 +110,7 @@ def _change(rewriting: Rewriting, whole: Index) -> ProjectChange:
 
 def _require_free(new_name: str, decision: Decision, whole: Index) -> None:
     rewriting = Rewriting(decision.family, new_name, decision.changing, whole.snapshot)
-    require_no_collision(rewriting, _change(rewriting, whole).after)
+    require_no_collision(rewriting, _change(rewriting, whole).after.names)
 
 
 def _reviewed(rewriting: Rewriting, request: RenameRequest, snapshot: Snapshot) -> EditVerdict:
