@@ -17,3 +17,14 @@ def test_names_are_resolved_in_the_project_as_it_would_be(project):
         assert (change.new_lines("c.py"), change.line_before("c.py", 2)) == ({1}, ("a.py", 1))
         assert [word for word, _ in change.after.search.on_lines("b.py", [2])] == ["fetch", "zebra9"]
     assert b"zebra9" not in stored_bytes()
+
+
+def test_a_file_that_cannot_be_parsed_casts_no_doubt_on_a_name_that_it_lacks(broken):
+    files = {
+        "all.ts": 'export * from "./scope"\nexport * from "./odd"\n',
+        "odd.ts": "export type A = <<>>\n",
+        "scope.ts": "export function leave() {}\n",
+        "main.ts": 'import {leave} from "./all"\n',
+    }
+    renamed = {"scope.ts": "export function exit() {}\n"}
+    assert broken(files, renamed) == [("dangling_reference", "main.ts:1", "certain")]

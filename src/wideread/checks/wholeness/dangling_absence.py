@@ -67,7 +67,7 @@ def _from_a_module(evidence: Evidence, module: Definition, name: str, value: Val
     if (value and not module.scoping.default_exports) or _offers(evidence, module, name, set()):
         return None
     holder = f"`{module.name}`" if module.parent else module.path
-    doubt = may_have_more(module, evidence) if evidence.text(module.path).strip() else ""
+    doubt = may_have_more(module, evidence, name) if evidence.text(module.path).strip() else ""
     if module.scoping.unit == "folder":
         holder, doubt = f"the package of {holder}", doubt or _in_an_unread_file(evidence, name, module.path)
     return Absence(holder, doubt)

@@ -105,10 +105,10 @@ class Evidence:
         extractor = Extractor(f"{OCCURRENCES_OF}uses of {word}", partial(_uses, word), reads_scripts=True)
         return set(self.index.extract([extractor], [path])[extractor].get(path, ()))
 
-    def _makes_names(self, file: Definition) -> str:
-        """Return why a file may have names that it is not seen to define, or nothing."""
+    def _makes_names(self, file: Definition, name: str = "") -> str:
+        """Return why a file may have names that it is not seen to define, or this one name, or nothing."""
         for part in self.resolver.modules.package_of(file):
-            if part.scope.has_errors:
+            if part.scope.has_errors and name in self.text(part.path):
                 return f"{part.path} could not be parsed whole"
             if re.search(self.sources.makes_names, self.text(part.path), re.M):
                 return f"{part.path} can make names that it does not spell out"

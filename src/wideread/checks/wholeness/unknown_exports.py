@@ -28,7 +28,9 @@ def missing_export(module: Definition, name: str, line: int, evidence: Evidence)
     if evidence.is_attached(name):
         return None
     where = f"The package of {module.path}" if is_a_folder else module.path
-    return Unknown(name, line, f"{where} does not define `{name}`", may_have_more(module, evidence), where)
+    return Unknown(
+        name, line, f"{where} does not define `{name}`", may_have_more(module, evidence, name), where
+    )
 
 
 def is_kept_private(module: Definition, name: str, evidence: Evidence) -> bool:
@@ -37,7 +39,11 @@ def is_kept_private(module: Definition, name: str, evidence: Evidence) -> bool:
     if not module.scoping.default_exports or module.path.endswith(".d.ts") or _UNREAD_EXPORTS.search(text):
         return False
     passed_on = evidence.resolver.modules.reexported(module)
-    if scopes.EXPORT + name in module.scope.names or name in passed_on or may_have_more(module, evidence):
+    if (
+        scopes.EXPORT + name in module.scope.names
+        or name in passed_on
+        or may_have_more(module, evidence, name)
+    ):
         return False
     return bool(re.search(r"^export\b", text, re.M)) and not re.search(
         rf"\bexport\b[^=({{\n]*\b{re.escape(name)}\b", text
@@ -76,8 +82,8 @@ def _is_only_listed(line: str, name: str) -> bool:
     return not re.search(rf"""(?<!["'])\b{re.escape(name)}\b""", line)
 
 
-def may_have_more(module: Definition, evidence: Evidence) -> str:
-    """Return why a module may have names that it is not seen to define, or nothing."""
+def may_have_more(module: Definition, evidence: Evidence, name: str = "") -> str:
+    """Return why a module may have names that it is not seen to define, or this one name, or nothing."""
     if module.scoping.module_tree:
         return evidence.makes_names(module.in_file[0]) or opened_in_a_tree([module], evidence)
     if module.scoping.imports_members:
@@ -85,7 +91,7 @@ def may_have_more(module: Definition, evidence: Evidence) -> str:
         return "it may be inherited or generated" if any(map(evidence.has_unseen_members, types)) else ""
     files = [module]
     for file in files:
-        if doubt := evidence.makes_names(file):
+        if doubt := evidence.makes_names(file, name):
             return doubt
         if file.scoping.default_exports and not _lists_its_exports(file, evidence):
             return f"the exports of {file.path} are made when it runs"
