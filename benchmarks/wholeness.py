@@ -42,7 +42,12 @@ TUNED = (
     Project("stleary/JSON-java", "Java", "1795e8cf2622"),
     Project("BurntSushi/walkdir", "Rust", "6fd031c82ba5"),
 )
-HELD_OUT: tuple[Project, ...] = ()
+HELD_OUT = (
+    Project("pallets/click", "Python", "2c8cd3ac958a"),
+    Project("sindresorhus/ky", "TypeScript", "3419113b48e0"),
+    Project("pmndrs/zustand", "TypeScript", "f094eebe9bd3"),
+    Project("spf13/cobra", "Go", "adbc8813901b"),
+)
 
 
 def held_back_cases(clones: Path, project: Project) -> list[HeldBack]:
