@@ -60,6 +60,12 @@ class Index:
         """Return the index of the whole root, whatever the target. Exclusions still hold."""
         return self._wider or self
 
+    def despite_patterns(self) -> "Index":
+        """Return the index of the whole root, with the files that the request excludes. The settings still hold."""
+        if not self.snapshot.scope.exclude:
+            return self.of_the_root()
+        return Index.settled(self.snapshot.despite_patterns(), self._stored, self._progress)
+
     @cached_property
     def _wider(self) -> "Index | None":
         wider = self.snapshot.widened_to(self.snapshot.target.root)

@@ -105,6 +105,11 @@ class Snapshot:
         wider = replace(self.scope, target=Target(self.target.root, folder), include=())
         return self if folder == self.target.path and not self.scope.include else self._take(wider)
 
+    def despite_patterns(self) -> "Snapshot":
+        """Return the snapshot of the root, whatever the request includes or excludes."""
+        root = self.target.root
+        return self._take(replace(self.scope, target=Target(root, root), include=(), exclude=()))
+
     def admit(self, path: str) -> bool:
         """Add a file that was left out only for its kind, as it would be read if it were the target."""
         if self.omitted.get(path) not in (Omission.LOCK, Omission.GENERATED, Omission.VENDORED):

@@ -40,3 +40,10 @@ def test_rust_keeps_its_tests_in_the_source(project):
         "src/lib.rs": "pub fn one() -> u8 {\n    1\n}\n" + tests,
     }
     assert reaching(project, files, {"src/lib.rs": files["src/lib.rs"].replace("1", "2")}) == ["src/lib.rs"]
+
+
+def test_files_that_only_support_tests_are_not_named(project):
+    user = "from shop.tax import rate\n\nrate()\n"
+    names = ("conftest.py", "roots/test-site/conf.py", "fixtures/test_input.py", "rate_test.py")
+    files = {"shop/tax.py": TAX} | {f"tests/{name}": user for name in names}
+    assert reaching(project, files, {"shop/tax.py": TAX.replace("1", "3")}) == ["tests/rate_test.py"]

@@ -4,6 +4,9 @@ import pytest
 
 from tests.fake_gemini import failure
 from tests.features.edits.replies import format_a
+from wideread.domain.errors import Cause, WidereadError
+from wideread.features.edits import consequences
+from wideread.index import extract
 
 FILES = {
     "a.py": "def fetch(x):\n    return x\n\n\ndef clean(x):\n    return x.strip()\n",
@@ -110,3 +113,63 @@ def test_the_command_and_the_change_mode_show_the_problem(project, propose, gemi
     gemini.replies(RENAME)
     assert "Certain dangling_reference at `b.py:5`" in project.command("edit", "Rename.").stdout
     assert "`b.py:5`" in str(project.call("ask-gemini", prompt="Rename.", changeMode=True))
+
+
+@pytest.mark.parametrize("narrowing", [{"excludePatterns": ["b.py"]}, {"includePatterns": ["a.py"]}])
+def test_a_usage_that_the_patterns_leave_out_blocks_but_is_not_sent(propose, gemini, narrowing):
+    gemini.replies(RENAME)
+    result = propose(**narrowing)
+    assert (result["complete"], places(result)[0][1], len(gemini.requests)) == (False, "b.py", 1)
+    assert any("not asked to mend b.py" in note for note in result["receipt"]["notes"])
+
+
+def test_places_with_the_same_evidence_share_a_line(project, propose, gemini):
+    project.write({"c.py": "import a\n\na.fetch(2)\n"})
+    gemini.replies(RENAME)
+    assert "at `b.py:5`, `c.py:3`: `fetch` is no longer" in project.command("edit", "Rename.").stdout
+
+
+def raising(error):
+    def check(_change):
+        raise error
+
+    return check
+
+
+@pytest.mark.parametrize("error", [RecursionError(), WidereadError(Cause.ANALYSIS_TIMEOUT, "Timed out.")])
+def test_a_check_that_fails_keeps_the_edits_and_the_cached_reply(
+    project, propose, gemini, monkeypatch, error
+):
+    gemini.replies(RENAME + CALLER)
+    with monkeypatch.context() as patch:
+        patch.setattr(consequences, "broken_by", raising(error))
+        result = propose()
+    assert (result["complete"], len(result["edits"])) == (False, 2)
+    assert result["summary"] == "INCOMPLETE: what it would break could not be checked."
+    assert any("did not finish" in note for note in result["receipt"]["notes"])
+    assert (propose()["complete"], len(gemini.requests)) == (True, 1)
+    project.call("apply_edits", id=result["id"], only=[1, 2])
+
+
+def test_a_failure_to_find_the_tests_costs_only_the_tests(propose, gemini, monkeypatch):
+    monkeypatch.setattr(consequences, "tests_reaching", raising(KeyError()))
+    gemini.replies(RENAME + CALLER)
+    result = propose()
+    assert (result["complete"], result["tests"]) == (True, [])
+    assert any("could not be found" in note for note in result["receipt"]["notes"])
+
+
+def test_a_parser_that_crashes_on_a_dependent_file_leaves_the_proposal_incomplete(
+    propose, gemini, monkeypatch
+):
+    parsed = extract._contained
+
+    def crashing_on_b(worker, tasks):
+        lost = [row for task in tasks if task.path == "b.py" for row in extract._failed(task, False)]
+        return lost + parsed(worker, [task for task in tasks if task.path != "b.py"])
+
+    monkeypatch.setattr(extract, "_contained", crashing_on_b)
+    gemini.replies(RENAME)
+    result = propose()
+    assert (result["complete"], len(result["edits"])) == (False, 1)
+    assert any("checked in these files: b.py" in note for note in result["receipt"]["notes"])

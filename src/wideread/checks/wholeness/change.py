@@ -19,7 +19,7 @@ class ProjectChange:
     @classmethod
     def of(cls, index: Index, texts: Mapping[str, str | None], moves: Mapping[str, str]) -> "ProjectChange":
         """`texts` has the redacted text of each new or changed file, and None for each path that goes."""
-        before = index.of_the_root()
+        before = index.despite_patterns()
         return cls(before, before.as_if(texts), moves)
 
     @cached_property

@@ -1,5 +1,6 @@
 """The tests that reach the code of a change, which are the ones to run first."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from wideread.checks.wholeness.change import ProjectChange
@@ -14,6 +15,10 @@ _MOST_HOPS = 4
 # Each symbol costs a search, and a parse of the files that hold its name.
 _MOST_SYMBOLS = 40
 _MOST_HOLDERS = 300
+# These lie among the tests, but a runner finds none in them. Python's runners go by the name of a file.
+_ONLY_SUPPORTS_TESTS = re.compile(
+    r"(?:^|/)(?:(?:testdata|fixtures|__mocks__)/|(?!test[^/]*$|[^/]*_(?:tests?|spec)\.py$)[^/]*\.py$)"
+)
 
 
 def tests_reaching(change: ProjectChange) -> list[str]:
@@ -25,7 +30,7 @@ def tests_reaching(change: ProjectChange) -> list[str]:
         *_calling(list(dict.fromkeys(changed)), change),
         *filter(_is_a_test, index.imports.importers_of(source)),
     ]
-    return list(dict.fromkeys(found))
+    return [path for path in dict.fromkeys(found) if not _ONLY_SUPPORTS_TESTS.search(path)]
 
 
 def _changed_symbols(path: str, change: ProjectChange) -> Iterator[Defined]:

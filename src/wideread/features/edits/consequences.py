@@ -1,24 +1,51 @@
-"""What a set of edits would do to the rest of the project."""
+"""What a set of edits would do to the rest of the project, as far as that can be found out."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from wideread.checks.wholeness.breaks import broken_by
 from wideread.checks.wholeness.change import ProjectChange
+from wideread.checks.wholeness.reach import tests_reaching
+from wideread.domain.errors import WidereadError
 from wideread.domain.results import Problem
 from wideread.domain.text import counted, some_of
+from wideread.index.extract import Fault
+from wideread.index.names.extractor import SCOPES
 from wideread.languages import is_code, language_name
+
+log = logging.getLogger(__name__)
+
+UNCHECKED = "what it would break could not be checked"
 
 
 @dataclass(frozen=True)
 class Consequences:
     """The problems that a change brings in, and what could not be checked."""
 
-    change: ProjectChange
+    change: ProjectChange | None
+    """None if the project could not even be indexed."""
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    is_checked: bool = True
+    """False if a check did not finish, so that there may be more problems."""
 
-    @cached_property
-    def problems(self) -> list[Problem]:
-        return broken_by(self.change)
+    @classmethod
+    def of(cls, lay_out: Callable[[], ProjectChange]) -> "Consequences":
+        """Check the change that `lay_out` returns. It is called here, as it too can fail or run out of time."""
+        failures: list[str] = []
+        with _surviving("The check of what the change breaks did not finish.", failures):
+            change = lay_out()
+            problems, notes = broken_by(change), _unresolved_languages(change)
+            faults = _parser_faults(change)
+            if faults:
+                listed = some_of([f"{path} ({fault})" for path, fault in faults.items()])
+                notes.append(f"What the change breaks could not be checked in these files: {listed}.")
+            # A file that is too large or too deep is a known limit, and asking again would not help.
+            return cls(change, problems, notes, is_checked=Fault.FAILED not in faults.values())
+        return cls(None, notes=failures, is_checked=False)
 
     @property
     def certain(self) -> list[Problem]:
@@ -26,19 +53,50 @@ class Consequences:
 
     @property
     def shortfalls(self) -> list[str]:
-        return (
-            [f"it would break the project at {counted(len(self.certain), 'place')}"] if self.certain else []
-        )
+        broken = f"it would break the project at {counted(len(self.certain), 'place')}"
+        return ([broken] if self.certain else []) + ([] if self.is_checked else [UNCHECKED])
 
-    @property
-    def notes(self) -> list[str]:
-        change = self.change
-        sides = ((change.after, change.written), (change.before, change.replaced))
-        unchecked = {
-            f"{path} ({language_name(path)})": None
-            for index, paths in sides
-            for path in paths
-            if is_code(path) and not index.names.resolved_file(path)
-        }
-        opening = "What the change breaks was not checked in these files, whose names cannot be resolved"
-        return [f"{opening}: {some_of(list(unchecked))}."] if unchecked else []
+
+def tests_to_run(change: ProjectChange | None, notes: list[str]) -> list[str]:
+    with _surviving("The tests that reach the change could not be found.", notes):
+        return tests_reaching(change) if change else []
+    return []
+
+
+@contextmanager
+def _surviving(loss: str, notes: list[str]) -> Iterator[None]:
+    """Turn a failure into a note, so that the edits, which a model was paid for, are not lost with it."""
+    try:
+        yield
+    except WidereadError as error:
+        notes.append(f"{loss} {error.cause}: {error.message}")
+    except sqlite3.Error:
+        # The store has to hear of this to discard a damaged index. The model's reply stays cached.
+        raise
+    except Exception as error:
+        log.exception(loss)
+        notes.append(f"{loss} wideread hit a bug ({type(error).__name__}), and its log has the trace.")
+
+
+def _unresolved_languages(change: ProjectChange) -> list[str]:
+    sides = ((change.after, change.written), (change.before, change.replaced))
+    unchecked = {
+        f"{path} ({language_name(path)})": None
+        for index, paths in sides
+        for path in paths
+        if is_code(path) and not index.names.resolved_file(path)
+    }
+    opening = "What the change breaks was not checked in these files, whose names cannot be resolved"
+    return [f"{opening}: {some_of(list(unchecked))}."] if unchecked else []
+
+
+def _parser_faults(change: ProjectChange) -> dict[str, str]:
+    """Return why the parser gave up on a changed file, or on one that may hold a name that was looked for."""
+    sides = ((change.after, change.written), (change.before, change.replaced))
+    return {
+        path: fault
+        for index, paths in sides
+        for path, fault in index.extract(
+            [SCOPES], filter(is_code, sorted({*paths, *index.search.unparsed}))
+        ).unparsed.items()
+    }

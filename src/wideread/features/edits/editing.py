@@ -1,7 +1,5 @@
 """Getting edits from a model, and sending back those that are rejected, and what the others break."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from wideread.checks.wholeness.change import ProjectChange
@@ -9,13 +7,14 @@ from wideread.consult.consultation import try_to_consult
 from wideread.consult.inquiry import Consultation, Inquiry
 from wideread.context.plan import Plan
 from wideread.domain.errors import WidereadError
-from wideread.domain.text import counted
+from wideread.domain.results import Problem
+from wideread.domain.text import counted, some_of
 from wideread.features.edits.checks.parse import ParsedReply, parse_reply
 from wideread.features.edits.checks.review import EditVerdict, Review
-from wideread.features.edits.checks.tags import as_tag
-from wideread.features.edits.consequences import Consequences
+from wideread.features.edits.consequences import UNCHECKED, Consequences
 from wideread.features.edits.mending_prompt import mending_prompt
 from wideread.features.edits.model import EditBlock, Placed, Reason, Rejection
+from wideread.features.edits.pairing import answers_to, is_answered
 from wideread.features.edits.repair_prompt import repair_prompt
 from wideread.models.failures import CutOff
 from wideread.models.interface import Model, Prompt
@@ -32,8 +31,6 @@ _BEYOND_REPAIR = (
     Reason.FILE_CHANGED,
     Reason.NOTEBOOK,
 )
-_ALIKE = 0.5
-_EDIT_MARKER = re.compile(r"^\W*(?:OLD:|<{7} SEARCH|/old/|@@ |(?:move|delete) (?:from|to|path)=)", re.M)
 
 
 @dataclass
@@ -52,10 +49,12 @@ class Editing:
     def consequences(self) -> Consequences:
         """What the edits that stand would break."""
         if self._consequences is None:
-            self.inquiry.progress.report("Checking the project as it would be", 94)
-            change = ProjectChange.of(self.inquiry.index, self.verdict.texts, self.verdict.moves)
-            self._consequences = Consequences(change)
+            self._consequences = Consequences.of(self._change) if self.verdict.edits else Consequences(None)
         return self._consequences
+
+    def _change(self) -> ProjectChange:
+        self.inquiry.progress.report("Checking the project as it would be", 94)
+        return ProjectChange.of(self.inquiry.index, self.verdict.texts, self.verdict.moves)
 
     def run(self) -> Consultation:
         """Return the first consultation, with every reason why the proposal is incomplete."""
@@ -69,7 +68,7 @@ class Editing:
         for attempt in range(1, _ALL_ROUNDS + 1):
             if not (self._repair(attempt) if self.rejections else self._mend(attempt)):
                 break
-        for note in (*self.verdict.notes, *self.consequences.notes):
+        for note in (*self.verdict.notes, *self.consequences.notes, *self._notes_on_reach()):
             inquiry.note(note)
         if self.rejections:
             consultation = consultation.falling_short(
@@ -79,7 +78,8 @@ class Editing:
             consultation = consultation.falling_short("the model proposed no edits")
         for shortfall in self.consequences.shortfalls:
             consultation = consultation.falling_short(shortfall)
-        if consultation.shortfalls:
+        # A reply that only could not be checked is kept, so that asking again costs nothing.
+        if set(consultation.shortfalls) - {UNCHECKED}:
             inquiry.requester.forget()
         return consultation
 
@@ -127,12 +127,13 @@ class Editing:
     def _mend(self, attempt: int) -> bool:
         """Send the certain problems back once. Return False if there are none, or if that changes nothing."""
         inquiry, accepted, consequences = self.inquiry, self.verdict.accepted, self.consequences
-        if not consequences.certain or self._rounds_for_problems == _REPAIR_ROUNDS:
+        change, problems = consequences.change, self._within_reach(consequences.certain)
+        if not (change and problems) or self._rounds_for_problems == _REPAIR_ROUNDS:
             return False
 
         def draft(model: Model, budget: int) -> tuple[Prompt | None, list[str]]:
             prompt, shown = mending_prompt(
-                inquiry.task, consequences, accepted, inquiry.index, attempt, budget
+                inquiry.task, problems, change, accepted, inquiry.index, attempt, budget
             )
             inquiry.progress.report(f"Telling {model.name} what its edits would break")
             return prompt, shown
@@ -146,6 +147,22 @@ class Editing:
         self._rounds_for_problems += 1
         self._take_repairs(parse_reply(reply), [])
         return bool(self.rejections) or self.verdict.accepted != accepted
+
+    def _within_reach(self, problems: list[Problem]) -> list[Problem]:
+        """Return the problems in files that the model may see and edit."""
+        files, written = self.inquiry.index.snapshot.files, self.verdict.texts
+        return [problem for problem in problems if problem.path in files or problem.path in written]
+
+    def _notes_on_reach(self) -> list[str]:
+        certain = self.consequences.certain
+        beyond = {problem.path or "" for problem in certain} - {
+            problem.path for problem in self._within_reach(certain)
+        }
+        note = (
+            f"The model was not asked to mend {some_of(sorted(beyond))}, which the target or the patterns "
+            "leave out. Widen them and ask again."
+        )
+        return [note] if beyond else []
 
     def _take_repairs(self, parsed: ParsedReply, sent: list[Rejection]) -> None:
         standing = {edit.effect for edit in self.verdict.accepted}
@@ -175,7 +192,7 @@ class Editing:
 
 
 def _replaces(new: Placed, old: Placed) -> bool:
-    """An edit that covers only a part of another overlaps it, as to drop the other could lose some of the change."""
+    """Return True if `new` covers all of `old`. To drop `old` for less could lose a part of the change."""
     is_of_the_same_text = (new.path, new.is_new, new.block.departs) == (
         old.path,
         old.is_new,
@@ -186,48 +203,3 @@ def _replaces(new: Placed, old: Placed) -> bool:
 
 def _content(block: EditBlock) -> object:
     return block.path, block.hint, block.old, block.new, block.departs, block.to
-
-
-def answers_to(
-    sent: list[Rejection], blocks: list[tuple[str, EditBlock]]
-) -> dict[Rejection, list[EditBlock]]:
-    """Pair each block of a repair, given with its file's path, with the rejection that it is most like."""
-    vocabularies = {
-        rejection: [_words(block) for block in rejection.blocks] or [_words_in(rejection.written)]
-        for rejection in sent
-    }
-    answers = defaultdict(list)
-    for path, block in blocks:
-        words, scored = _words(block), []
-        for rejection, versions in vocabularies.items():
-            likeness = max(len(words & theirs) / (len(words | theirs) or 1) for theirs in versions)
-            is_same_file = f"/{path}".endswith(f"/{rejection.path}") or not rejection.path
-            is_the_only_guess = len(sent) == 1 and rejection.reason in (
-                Reason.NO_SUCH_FILE,
-                Reason.UNREADABLE,
-            )
-            if is_same_file or is_the_only_guess or likeness >= _ALIKE:
-                scored.append(((is_same_file, likeness, rejection not in answers), rejection))
-        if scored:
-            answers[max(scored, key=lambda pair: pair[0])[1]].append(block)
-    return dict(answers)
-
-
-def is_answered(rejection: Rejection, answers: list[EditBlock]) -> bool:
-    """A rejection that stands for several edits needs an answer for each."""
-    if len(rejection.blocks) < 2:
-        return len(answers) >= max(1, len(_EDIT_MARKER.findall(rejection.written)))
-    covered = {line.strip() for answer in answers for line in answer.old}
-    return bool(answers) and all(_changed_lines(block) <= covered for block in rejection.blocks)
-
-
-def _changed_lines(block: EditBlock) -> set[str]:
-    return {line.strip() for line in block.old} - {line.strip() for line in block.new}
-
-
-def _words(block: EditBlock) -> set[str]:
-    return _words_in(as_tag(block) if block.departs else " ".join(block.old + block.new))
-
-
-def _words_in(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))

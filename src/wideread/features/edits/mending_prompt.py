@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from wideread.checks.wholeness.change import ProjectChange
 from wideread.context.blocks import Block, render, tokens_of
 from wideread.context.prompt import DATA_RULE, Task
 from wideread.context.repo_map import outline_of
 from wideread.domain.results import Problem
 from wideread.domain.text import tokens_in
 from wideread.features.edits.checks.parse import as_format_a
-from wideread.features.edits.consequences import Consequences
 from wideread.features.edits.model import Placed
 from wideread.index.index import Index
 from wideread.languages.imports import Reach
@@ -29,16 +29,20 @@ _SHARE_FOR_PROBLEMS = 0.6
 
 
 def mending_prompt(
-    task: Task, consequences: Consequences, accepted: list[Placed], index: Index, attempt: int, budget: int
+    task: Task,
+    problems: list[Problem],
+    change: ProjectChange,
+    accepted: list[Placed],
+    index: Index,
+    attempt: int,
+    budget: int,
 ) -> tuple[Prompt | None, list[str]]:
-    """Return the prompt, and the files that it shows. There is none if no problem is in a file that may be sent."""
+    """Return the prompt, and the files that it shows. There is none if no problem fits the budget."""
     system, closing = _RULES + DATA_RULE + task.rules, f"\nAttempt {attempt}.{task.closing}"
     room = budget - tokens_in(system) - tokens_in(closing)
-    change, told = consequences.change, dict[Block, None]()
-    within_reach = {*index.snapshot.files, *change.written}
-    problems = [problem for problem in consequences.certain if problem.path in within_reach]
+    told: dict[Block, None] = {}
     for problem in problems:
-        more = told | dict.fromkeys(_about(problem, consequences, index))
+        more = told | dict.fromkeys(_about(problem, change, index))
         if tokens_of(more) <= room * _SHARE_FOR_PROBLEMS:
             told = more
     if not told:
@@ -50,7 +54,7 @@ def mending_prompt(
         for edit in sorted(accepted, key=lambda edit: edit.path not in faulty)
     ]
     background = []
-    for block in [*edits, *_outlines(problems, consequences, index)]:
+    for block in [*edits, *_outlines(problems, change, index)]:
         if block.tokens <= room:
             background.append(block)
             room -= block.tokens
@@ -58,9 +62,9 @@ def mending_prompt(
     return Prompt(system, render(blocks) + closing), [block.path for block in blocks if block.path]
 
 
-def _about(problem: Problem, consequences: Consequences, index: Index) -> Iterator[Block]:
+def _about(problem: Problem, change: ProjectChange, index: Index) -> Iterator[Block]:
     """Yield a problem, the lines around it as they still are, and the imports of its file."""
-    change, path, line = consequences.change, problem.path or "", problem.line or 1
+    path, line = problem.path or "", problem.line or 1
     code = change.after.snapshot.load(path).excerpt(line, line).strip()[:_LONGEST_LINE]
     writer = (
         "An edit wrote this line" if change.line_before(path, line) is None else "No edit touches this line"
@@ -78,14 +82,13 @@ def _about(problem: Problem, consequences: Consequences, index: Index) -> Iterat
             yield Block("part", file.excerpt(top, bottom), origin, f"{top}-{bottom} of {len(file.lines)}")
 
 
-def _outlines(problems: list[Problem], consequences: Consequences, index: Index) -> Iterator[Block]:
+def _outlines(problems: list[Problem], change: ProjectChange, index: Index) -> Iterator[Block]:
     """A name that does not exist is mended with one that does: in the file itself, or in one that it imports."""
-    imports = consequences.change.after.imports.imports
+    imports = change.after.imports.imports
     paths = [problem.path or "" for problem in problems if problem.kind != "dangling_reference"]
     imported = [
         link.target for path in paths for link in imports.get(path, ()) if link.reach is Reach.INTERNAL
     ]
-    for path in [path for path in dict.fromkeys([*paths, *imported]) if path in index.snapshot.files][
-        :_MOST_OUTLINES
-    ]:
+    sendable = [path for path in dict.fromkeys([*paths, *imported]) if path in index.snapshot.files]
+    for path in sendable[:_MOST_OUTLINES]:
         yield Block("outline", outline_of(index.symbols(path)), path)

@@ -1,5 +1,6 @@
 """A proposal as its caller gets it, in JSON and in Markdown, whether a model or the index wrote it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
@@ -7,12 +8,12 @@ from typing import Any
 from pydantic import Field
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.reach import tests_reaching
 from wideread.domain.markdown import code_block, code_span
 from wideread.domain.results import Problem, Result, Wire, absent_when_none
 from wideread.domain.text import counted, some_of, split_lines, to_json
 from wideread.features.edits.checks.guarded import COMMAND_PLACES
 from wideread.features.edits.checks.review import EditFormat, EditVerdict
+from wideread.features.edits.consequences import tests_to_run
 from wideread.features.edits.model import Edit, EditKind, Reason, Repair
 from wideread.features.edits.recipe import recipe_for
 from wideread.formats.diff import rows_of
@@ -67,13 +68,13 @@ def proposal_of(
     summary: str,
     verdict: EditVerdict,
     problems: Sequence[Problem],
-    change: ProjectChange,
+    change: ProjectChange | None,
     form: EditFormat,
     call: Call,
 ) -> Proposal:
     """Return a proposal, for its caller to say whether it is complete, and have the call save how to apply it."""
     call.ledger.attachment = recipe_for(verdict.edits)
-    tests = tests_reaching(change)
+    tests = tests_to_run(change, call.notes)
     call.ledger.drawing.add_sent(tests)
     for items, most, what in ((problems, _MOST_PROBLEMS, "problem"), (tests, _MOST_TESTS, "test file")):
         if len(items) > most:
@@ -167,10 +168,14 @@ def render(result: Proposal) -> str:
 
 
 def problem_lines(result: Proposal) -> list[str]:
+    """Return a line for each piece of evidence, with all the places that share it."""
+    places = defaultdict(list)
+    for problem in result.problems:
+        place = f"{problem.path}:{problem.line}" if problem.line else problem.path or "?"
+        places[problem.certainty or "", problem.kind, problem.detail].append(code_span(place))
     return [
-        f"- {(problem.certainty or '').capitalize()} {problem.kind} at "
-        f"{code_span(f'{problem.path}:{problem.line}' if problem.line else problem.path or '?')}: {problem.detail}"
-        for problem in result.problems
+        f"- {certainty.capitalize()} {kind} at {', '.join(shared)}: {detail}"
+        for (certainty, kind, detail), shared in places.items()
     ]
 
 

@@ -15,6 +15,7 @@ from wideread.domain.secrets import WITHHELD
 from wideread.domain.text import counted
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.review import EditFormat, Review
+from wideread.features.edits.consequences import UNCHECKED
 from wideread.features.edits.editing import Editing
 from wideread.features.edits.proposal import GUARDED, Proposal, proposal_of, render
 from wideread.index.index import Index
@@ -109,7 +110,7 @@ def _inquiry(request: EditRequest, call: Call, index: Index, chain: list[Model],
 def _summary(editing: Editing, shortfalls: tuple[str, ...]) -> str:
     inquiry, edits = editing.inquiry, editing.verdict.edits
     warning = incomplete(shortfalls)
-    if warning and edits:
+    if edits and set(shortfalls) - {UNCHECKED}:
         warning += " The edits here are only part of the change."
     prose = with_places("\n\n".join(editing.prose), inquiry.index.snapshot)
     return f"{warning}\n\n{prose}".strip() or f"{counted(len(edits), 'edit')}."
