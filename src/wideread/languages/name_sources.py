@@ -34,6 +34,8 @@ class NameSources(NamedTuple):
     """What comes before an import whose failure is expected."""
     manifests: str = NOTHING
     """The names of the files that declare packages."""
+    well_known_packages: str = NOTHING
+    """The packages that a loose script may well import, although no manifest declares them."""
     generators: str = NOTHING
     """What a manifest says if the build writes code, or adds imports."""
 

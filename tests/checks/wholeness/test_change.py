@@ -28,3 +28,10 @@ def test_a_file_that_cannot_be_parsed_casts_no_doubt_on_a_name_that_it_lacks(bro
     }
     renamed = {"scope.ts": "export function exit() {}\n"}
     assert broken(files, renamed) == [("dangling_reference", "main.ts:1", "certain")]
+
+
+def test_a_line_that_is_often_repeated_is_not_taken_for_new(project):
+    rows = "pass\n" * 300
+    with index_of(project.write({"a.py": f"a = 1\n{rows}b = 1\n"}).root) as index:
+        change = ProjectChange.of(index, {"a.py": f"a = 2\n{rows}b = 2\n"}, {})
+        assert change.new_lines("a.py") == {1, 302}

@@ -328,3 +328,9 @@ def test_the_detail_names_what_was_likely_meant(unknown):
 def test_a_name_that_a_linter_is_told_to_accept_is_only_possible(unknown):
     problems = unknown({"conf.py": ""}, {"conf.py": "print(tags)  # noqa: F821\n"})
     assert summary(problems) == [(1, "possible", "tags")]
+
+
+@pytest.mark.parametrize(("package", "certainty"), [("requests", "possible"), ("helpers", "certain")])
+def test_a_loose_script_may_import_a_well_known_package(unknown, package, certainty):
+    (found,) = unknown({"a.py": "print(1)\n"}, {"a.py": f"import {package}\nprint(1)\n"})
+    assert found.certainty == certainty

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 
+from wideread.formats.diff import matching_lines
 from wideread.index.index import Index
 
 
@@ -43,15 +43,15 @@ class ProjectChange:
 
     def touched_lines(self, path: str) -> set[int]:
         """Return the new lines of a written file, and each line after which some were taken out."""
-        kept = self._kept[path]
-        origin = self.origin_of(path)
-        ends = (
-            {len(self.after.snapshot.load(path).lines) + 1: len(self.before.snapshot.load(origin).lines) + 1}
-            if origin
-            else {}
-        )
-        following = kept | ends
-        cuts = {line for line, earlier in kept.items() if following.get(line + 1, earlier + 1) != earlier + 1}
+        kept, origin = self._kept[path], self.origin_of(path)
+        if origin is None:
+            return self.new_lines(path)
+        # The end of the file counts as a kept line, so that a cut just before it shows too.
+        new_end = len(self.after.snapshot.load(path).lines) + 1
+        earlier_of = kept | {new_end: len(self.before.snapshot.load(origin).lines) + 1}
+        cuts = {
+            line for line, earlier in kept.items() if earlier_of.get(line + 1, earlier + 1) != earlier + 1
+        }
         return self.new_lines(path) | cuts
 
     def line_before(self, path: str, line: int) -> tuple[str, int] | None:
@@ -69,8 +69,8 @@ class ProjectChange:
     def _kept_in(self, path: str) -> dict[int, int]:
         origin = self.origin_of(path)
         old = self.before.snapshot.load(origin).lines if origin else []
-        blocks = SequenceMatcher(None, old, self.after.snapshot.load(path).lines).get_matching_blocks()
-        return {block.b + step + 1: block.a + step + 1 for block in blocks for step in range(block.size)}
+        new = self.after.snapshot.load(path).lines
+        return {after + 1: before + 1 for before, after in matching_lines(old, new)}
 
 
 def _differing(index: Index, other: Index) -> list[str]:

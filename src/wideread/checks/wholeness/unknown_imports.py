@@ -11,6 +11,7 @@ from wideread.index.names.definitions import Definition
 from wideread.index.names.members import Wanted
 from wideread.languages import language_in
 from wideread.languages.imports import Reach
+from wideread.languages.name_sources import is_one
 
 # A build writes these, so a checkout lacks them.
 _BUILT = re.compile(
@@ -121,5 +122,6 @@ def _needs_a_manifest(package: str, file: Definition, evidence: Evidence, *, has
     language = language_in(file.path)
     if file.scoping.family != "python" or language is None or language.libraries is None:
         return file.scoping.family == "go" and bool(evidence.manifests)
-    is_famous = package in re.split(r"[=, ]", language.libraries())
+    frameworks = re.split(r"[=, ]", language.libraries())
+    is_famous = package in frameworks or is_one(evidence.sources.well_known_packages, package)
     return not (evidence.manifests or has_packages or is_famous or package in evidence.stems)

@@ -52,4 +52,11 @@ NAME_SOURCES = NameSources(
     r"|^global [\w, ]*\bNAME\b",
     optional_import=r"\b(?:try|except|suppress|raises|if|elif|else)\b.*:.*\n(?:[ \t].*\n|\n)*[ \t]+\Z",
     manifests=r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|tox\.ini|environment\.ya?ml|.*requirements.*\.(?:txt|in)",
+    well_known_packages=one_of(
+        "aiofiles anthropic anyio attr attrs boto3 botocore bs4 certifi colorama cryptography cv2 dateutil dotenv",
+        "google grpc httpx hypothesis jsonschema jwt loguru lxml markdown matplotlib mock networkx openai openpyxl",
+        "orjson packaging paramiko PIL platformdirs plotly polars psutil psycopg2? pyarrow pygame pygments pymongo",
+        "pymysql pytz redis requests rich scipy seaborn selenium serial setuptools six structlog sympy tabulate",
+        "tenacity toml tomli tqdm transformers trio typing_extensions urllib3 uvicorn websockets yaml",
+    ),
 )
