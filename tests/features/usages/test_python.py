@@ -164,3 +164,15 @@ either = Card() if entered else make()
 either.pay()  @@ possible call
 """
     check(project, "Card.pay", {"a.py": text})
+
+
+def test_async_with_gives_what_is_entered(project):
+    text = """\
+class Card:
+    async def __aenter__(self) -> Self: ...
+    def pay(self): ...
+async def f():
+    async with Card() as card:
+        card.pay()  @@ certain call
+"""
+    check(project, "Card.pay", {"a.py": text})

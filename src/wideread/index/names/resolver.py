@@ -109,7 +109,8 @@ class Resolver:
             return self._element(scope, value, step)
         if step == scopes.ENTERED:
             is_a_generator = value.kind == "many"
-            return value.element if is_a_generator else self.follow(scope, value, ["__enter__", scopes.CALL])
+            entered = (self.follow(scope, value, [name, scopes.CALL]) for name in ("__enter__", "__aenter__"))
+            return value.element if is_a_generator else next(filter(None, entered), None)
         if step == scopes.KEYWORDS:
             return (
                 value._replace(kind="keywords")
