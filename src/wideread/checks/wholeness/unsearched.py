@@ -17,7 +17,7 @@ def unsearched_holders(change: ProjectChange) -> Iterator[Problem]:
     snapshot, remaining = change.after.snapshot, _defined_in(change.written, change.after)
     lost = [name for name in _defined_in(change.replaced, change.before) if name not in remaining]
     notebooks = [path for path in snapshot.files if path.endswith(".ipynb")]
-    listed = set()
+    listed: set[str] = set()
     for name, family in lost[:_MOST_NAMES]:
         reasons = {
             path: str(why)
