@@ -69,7 +69,11 @@ def reply_to(request):
     if "Reply with one JSON object" in request.system:
         return '{"summary": "Fine.", "findings": []}'
     is_an_edit = "OLD:" in request.system
-    return format_a("src/db.py", "def fetch_user():", "def load_user():") if is_an_edit else "An answer."
+    return (
+        format_a("src/db.py", "def fetch_user():", "def fetch_user(cached=False):")
+        if is_an_edit
+        else "An answer."
+    )
 
 
 @pytest.mark.parametrize(

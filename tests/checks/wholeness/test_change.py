@@ -1,3 +1,5 @@
+import pytest
+
 from tests.indexing import index_of
 from tests.project import stored_bytes
 from wideread.checks.wholeness.change import ProjectChange
@@ -35,3 +37,19 @@ def test_a_line_that_is_often_repeated_is_not_taken_for_new(project):
     with index_of(project.write({"a.py": f"a = 1\n{rows}b = 1\n"}).root) as index:
         change = ProjectChange.of(index, {"a.py": f"a = 2\n{rows}b = 2\n"}, {})
         assert change.new_lines("a.py") == {1, 302}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"lib.js": "export function run() {}\n", "lib.d.ts": "export type Hook = string\n"},
+        {
+            "lib.ts": 'import {Hook} from "./hook"\nexport {Hook} from "./hook"\nexport let last: Hook\n',
+            "hook.ts": "export type Hook = string\n",
+        },
+    ],
+    ids=["declared beside it", "imported and passed on"],
+)
+def test_a_type_that_a_module_does_offer(broken, files):
+    found = broken(files, {"main.ts": 'import {Hook} from "./lib"\nexport let hook: Hook\n'})
+    assert [problem for problem in found if problem[2] == "certain"] == []

@@ -93,6 +93,9 @@ def may_have_more(module: Definition, evidence: Evidence, name: str = "") -> str
     for file in files:
         if doubt := evidence.makes_names(file, name):
             return doubt
+        stub = f"{file.path.rpartition('.')[0]}.d.ts"
+        if stub in evidence.index.snapshot.files and name in evidence.text(stub):
+            return f"{stub} may declare it"
         if file.scoping.default_exports and not _lists_its_exports(file, evidence):
             return f"the exports of {file.path} are made when it runs"
         for statement in evidence.stars(file) if file.scoping.dynamic else ():

@@ -125,7 +125,11 @@ class Modules:
 
     def reexported(self, file: Definition) -> list[str]:
         bindings = self._bindings(file.path)
-        return [local for local, found in bindings.items() if found[0].statement.form == "reexport"]
+        return [
+            local
+            for local, found in bindings.items()
+            if any(one.statement.form == "reexport" for one in found)
+        ]
 
     def file_of(self, statement: Import) -> Definition | None:
         if statement.reach is not Reach.INTERNAL:
