@@ -5,10 +5,9 @@ from wideread.checks.wholeness.dangling import dangling_references
 from wideread.checks.wholeness.file_names import misnamed_files
 from wideread.checks.wholeness.signatures.check import misfitting_calls
 from wideread.checks.wholeness.unknown import unknown_names
-from wideread.checks.wholeness.unsearched import unsearched_holders
 from wideread.domain.results import Problem
 
-_CHECKS = (dangling_references, unknown_names, misfitting_calls, misnamed_files, unsearched_holders)
+_CHECKS = (dangling_references, unknown_names, misfitting_calls, misnamed_files)
 
 
 def broken_by(change: ProjectChange) -> list[Problem]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from wideread.checks.wholeness.breaks import broken_by
 from wideread.checks.wholeness.change import ProjectChange
 from wideread.checks.wholeness.reach import tests_reaching
+from wideread.checks.wholeness.unsearched import unsearched_holders
 from wideread.domain.errors import WidereadError
 from wideread.domain.results import Problem
 from wideread.domain.text import counted, some_of
@@ -38,8 +39,8 @@ class Consequences:
         failures: list[str] = []
         with _surviving("The check of what the change breaks did not finish.", failures):
             change = lay_out()
-            problems, notes = broken_by(change), _unresolved_languages(change)
-            faults = _parser_faults(change)
+            problems = [*broken_by(change), *unsearched_holders(change)]
+            notes, faults = _unresolved_languages(change), _parser_faults(change)
             if faults:
                 listed = some_of([f"{path} ({fault})" for path, fault in faults.items()])
                 notes.append(f"What the change breaks could not be checked in these files: {listed}.")
