@@ -180,3 +180,10 @@ def test_a_generated_file_that_holds_the_old_name_is_listed_and_does_not_block(p
     gemini.replies(RENAME + CALLER)
     result = propose()
     assert (result["complete"], [found["path"] for found in result["problems"]]) == (True, ["c_pb2.py"])
+
+
+def test_a_rename_outlives_a_check_that_fails(project, monkeypatch):
+    monkeypatch.setattr(consequences, "broken_by", raising(RecursionError()))
+    result = project.write(FILES).call("rename_symbol", symbol="fetch", newName="load")
+    assert (result["complete"], len(result["edits"])) == (False, 2)
+    assert result["summary"].startswith("INCOMPLETE: what it would break could not be checked.")

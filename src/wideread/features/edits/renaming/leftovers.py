@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterator
 from typing import Literal
 
-from wideread.checks.wholeness.breaks import broken_by
 from wideread.checks.wholeness.change import ProjectChange
 from wideread.domain.markdown import code_span
 from wideread.domain.omission import Omission
@@ -41,7 +40,7 @@ def leftovers(decision: Decision, whole: Index, target: Container[str]) -> Itera
 
 
 def with_what_it_breaks(
-    own: list[Problem], decision: Decision, change: ProjectChange
+    own: list[Problem], broken: list[Problem], decision: Decision, change: ProjectChange
 ) -> tuple[list[Problem], list[Problem]]:
     """Add what the checks on any proposal find. Return the problems that block, and the rest, one for each line."""
 
@@ -55,7 +54,8 @@ def with_what_it_breaks(
         for sites in (decision.changing, decision.answers)
     )
     others = []
-    for problem in broken_by(change):
+    # A problem with no line is a file that was not searched, which `leftovers` has accounted for.
+    for problem in (problem for problem in broken if problem.line):
         line = problem.path, problem.line
         # A call fits no worse for its callee's new name, so one that does not fit was wrong before.
         is_old = problem.kind == "signature" and line in renamed and not decision.family.first.bindings

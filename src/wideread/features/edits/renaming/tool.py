@@ -13,6 +13,7 @@ from wideread.domain.text import counted
 from wideread.features.edits import proposal
 from wideread.features.edits.checks.guarded import EditGuard
 from wideread.features.edits.checks.review import EditFormat, EditVerdict, Review
+from wideread.features.edits.consequences import UNCHECKED, Consequences
 from wideread.features.edits.model import Placed, Rejection
 from wideread.features.edits.renaming.collisions import require_no_collision
 from wideread.features.edits.renaming.deciding import Decision, with_doubts_settled
@@ -94,8 +95,12 @@ def _proposal(
         *leftovers(decision, whole, target.files),
         *outside_problems(decision.family, new_name, decision.survey, whole.snapshot),
     ]
-    blocking, others = with_what_it_breaks(own, decision, change)
+    consequences = Consequences.of(lambda: change)
+    call.notes.extend(consequences.notes)
+    blocking, others = with_what_it_breaks(own, consequences.problems, decision, change)
     mentions, shortfalls = _mentions(decision, target), _shortfalls(verdict, blocking)
+    if not consequences.is_checked:
+        shortfalls.append(UNCHECKED)
     summary = f"{incomplete(shortfalls)} {_summary(rewriting, decision, len(mentions))}".strip()
     proposed = proposal.proposal_of(summary, verdict, [*blocking, *others], change, request.format, call)
     fields = dict(proposed) | {"complete": not shortfalls, "receipt": _receipt(target, decision.receipt)}
