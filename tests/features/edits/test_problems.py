@@ -187,3 +187,12 @@ def test_a_rename_outlives_a_check_that_fails(project, monkeypatch):
     result = project.write(FILES).call("rename_symbol", symbol="fetch", newName="load")
     assert (result["complete"], len(result["edits"])) == (False, 2)
     assert result["summary"].startswith("INCOMPLETE: what it would break could not be checked.")
+
+
+def test_the_evidence_that_a_model_gets_quotes_no_excluded_file(project, propose, gemini):
+    project.write({"a.py": "def fetch(zebra_count):\n    pass\n"})
+    gemini.replies(format_a("b.py", "    return a.fetch(1)", "    return a.fetch(1, 2)"))
+    result = propose(excludePatterns=["a.py"])
+    assert "zebra_count" in result["problems"][0]["detail"]
+    assert "signature: `fetch`" in gemini.requests[1].user
+    assert "zebra_count" not in gemini.requests[1].user

@@ -69,7 +69,7 @@ def _about(problem: Problem, change: ProjectChange, index: Index) -> Iterator[Bl
     writer = (
         "An edit wrote this line" if change.line_before(path, line) is None else "No edit touches this line"
     )
-    yield Block("problem", f"In {path}: {problem.detail}\n{writer}: {code}")
+    yield Block("problem", f"In {path}: {_evidence(problem, change, index)}\n{writer}: {code}")
     if (origin := change.origin_of(path)) is None or origin not in index.snapshot.files:
         return
     file = index.snapshot.load(origin)
@@ -80,6 +80,14 @@ def _about(problem: Problem, change: ProjectChange, index: Index) -> Iterator[Bl
     for top in sorted(stretch * _STRETCH + 1 for stretch in stretches):
         if top <= (bottom := min(top + _STRETCH - 1, len(file.lines))):
             yield Block("part", file.excerpt(top, bottom), origin, f"{top}-{bottom} of {len(file.lines)}")
+
+
+def _evidence(problem: Problem, change: ProjectChange, index: Index) -> str:
+    """Evidence that names a file which the request leaves out may quote it too, and so is not sent."""
+    left_out = change.before.snapshot.files.keys() - index.snapshot.files.keys()
+    if any(path in problem.detail for path in left_out):
+        return f"{problem.kind}: `{problem.text}`. The evidence is in a file that you may not see."
+    return problem.detail
 
 
 def _outlines(problems: list[Problem], change: ProjectChange, index: Index) -> Iterator[Block]:
