@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.history import git
 from tests.indexing import index_of
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown import unknown_names
+from wideread.checks.wholeness.unknown.check import unknown_names
 from wideread.domain.results import Problem
 from wideread.index.index import Index
 from wideread.index.names.judge import meaning_of

@@ -3,7 +3,7 @@ import pytest
 from tests.indexing import index_of
 from wideread.checks.wholeness.breaks import broken_by
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown import unknown_names
+from wideread.checks.wholeness.unknown.check import unknown_names
 
 
 @pytest.fixture

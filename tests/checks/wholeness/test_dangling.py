@@ -2,7 +2,7 @@ import pytest
 
 from tests.indexing import index_of
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.dangling import dangling_references
+from wideread.checks.wholeness.dangling.check import dangling_references
 
 PYTHON = {
     "app/__init__.py": "from .store import Store, fetch\n__all__ = ['Store', 'fetch']\n",

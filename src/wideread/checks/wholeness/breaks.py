@@ -1,10 +1,10 @@
 """Running every check on a change."""
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.dangling import dangling_references
+from wideread.checks.wholeness.dangling.check import dangling_references
 from wideread.checks.wholeness.file_names import misnamed_files
 from wideread.checks.wholeness.signatures.check import misfitting_calls
-from wideread.checks.wholeness.unknown import unknown_names
+from wideread.checks.wholeness.unknown.check import unknown_names
 from wideread.domain.results import Problem
 
 _CHECKS = (dangling_references, unknown_names, misfitting_calls, misnamed_files)

@@ -8,18 +8,18 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.dangling_absence import (
+from wideread.checks.wholeness.dangling.absence import (
     BUILT_IN,
     INHERITED,
     Absence,
     absence_at,
     wildcards_around,
 )
-from wideread.checks.wholeness.dangling_imports import dangling, dangling_imports, expected_failure
-from wideread.checks.wholeness.dangling_names import LostName, lost_names
-from wideread.checks.wholeness.dangling_overrides import orphaned_overrides
-from wideread.checks.wholeness.dangling_place import Place
-from wideread.checks.wholeness.unknown_evidence import Evidence, name_sources_of
+from wideread.checks.wholeness.dangling.imports import dangling, dangling_imports, expected_failure
+from wideread.checks.wholeness.dangling.names import LostName, lost_names
+from wideread.checks.wholeness.dangling.overrides import orphaned_overrides
+from wideread.checks.wholeness.dangling.place import Place
+from wideread.checks.wholeness.unknown.evidence import Evidence, name_sources_of
 from wideread.domain.results import Problem
 from wideread.index.index import Index
 from wideread.index.names.definitions import Definition

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from wideread.checks.wholeness.unknown_evidence import Evidence, Unknown, name_sources_of
-from wideread.checks.wholeness.unknown_exports import is_kept_private, missing_export
+from wideread.checks.wholeness.unknown.evidence import Evidence, Unknown, name_sources_of
+from wideread.checks.wholeness.unknown.exports import is_kept_private, missing_export
 from wideread.index.imports.graph import Import, ImportGraph
 from wideread.index.names.definitions import Definition
 from wideread.index.names.members import Wanted

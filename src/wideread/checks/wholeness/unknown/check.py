@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown_bare import GENERATED, UNLISTED, unbound
-from wideread.checks.wholeness.unknown_evidence import Evidence, Unknown, Word, name_sources_of
-from wideread.checks.wholeness.unknown_imports import missing_imports
-from wideread.checks.wholeness.unknown_members import missing_member
+from wideread.checks.wholeness.unknown.bare import GENERATED, UNLISTED, unbound
+from wideread.checks.wholeness.unknown.evidence import Evidence, Unknown, Word, name_sources_of
+from wideread.checks.wholeness.unknown.imports import missing_imports
+from wideread.checks.wholeness.unknown.members import missing_member
 from wideread.domain.results import Problem
 from wideread.index.imports.graph import Import
 from wideread.index.names.extractor import Occurrence

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.dangling_imports import dangling
-from wideread.checks.wholeness.dangling_names import LostName
+from wideread.checks.wholeness.dangling.imports import dangling
+from wideread.checks.wholeness.dangling.names import LostName
 from wideread.domain.results import Problem
 from wideread.index.index import Index
 from wideread.index.names.definitions import Definition

@@ -2,8 +2,8 @@
 
 import re
 
-from wideread.checks.wholeness.unknown_evidence import Evidence, Unknown, Word
-from wideread.checks.wholeness.unknown_exports import missing_export
+from wideread.checks.wholeness.unknown.evidence import Evidence, Unknown, Word
+from wideread.checks.wholeness.unknown.exports import missing_export
 from wideread.index.names.definitions import Definition, Value
 from wideread.languages import language_in, scopes
 from wideread.languages.imports import Reach

@@ -3,7 +3,7 @@
 import re
 from posixpath import dirname, join
 
-from wideread.checks.wholeness.unknown_evidence import Evidence, Unknown
+from wideread.checks.wholeness.unknown.evidence import Evidence, Unknown
 from wideread.index.names.definitions import Definition
 from wideread.languages import scopes, scripts_of
 

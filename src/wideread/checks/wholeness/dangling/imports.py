@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown_evidence import name_sources_of
+from wideread.checks.wholeness.unknown.evidence import name_sources_of
 from wideread.domain.results import Problem
 from wideread.index.imports.graph import Import
 from wideread.index.index import Index

@@ -4,8 +4,8 @@ import re
 from difflib import get_close_matches
 from functools import cache
 
-from wideread.checks.wholeness.unknown_evidence import Evidence, Unknown, Word
-from wideread.checks.wholeness.unknown_exports import may_have_more, opened_in_a_tree
+from wideread.checks.wholeness.unknown.evidence import Evidence, Unknown, Word
+from wideread.checks.wholeness.unknown.exports import may_have_more, opened_in_a_tree
 from wideread.index.imports.graph import Import
 from wideread.index.names.definitions import Definition
 from wideread.languages import is_code, language_in

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wideread.checks.wholeness.change import ProjectChange
-from wideread.checks.wholeness.unknown_evidence import Evidence
+from wideread.checks.wholeness.unknown.evidence import Evidence
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.extractor import Occurrence
 from wideread.index.names.judge import meaning_of

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from wideread.checks.wholeness.dangling_place import Place
-from wideread.checks.wholeness.unknown_evidence import Evidence
-from wideread.checks.wholeness.unknown_exports import may_have_more, opened_in_a_tree
+from wideread.checks.wholeness.dangling.place import Place
+from wideread.checks.wholeness.unknown.evidence import Evidence
+from wideread.checks.wholeness.unknown.exports import may_have_more, opened_in_a_tree
 from wideread.index.names.definitions import Definition, Value
 from wideread.index.names.members import Wanted
 from wideread.index.names.modules import Imported

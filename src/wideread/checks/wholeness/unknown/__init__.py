@@ -1,0 +1,1 @@
+"""The names in new code that nothing provides. `check.py` runs the rest."""
