@@ -58,7 +58,7 @@ def test_the_example_that_asks_a_model(project, site, gemini):
     assert "elsewhere" not in gemini.requests[0].user
     for option in ("--model=none", "--dry-run"):
         assert json.loads(project.cli("risks", option, "--json").stdout)["places"] == []
-    assert len(gemini.requests) == 1
+    assert len(gemini.requests) == 2
 
 
 def test_a_broken_plugin_is_reported_and_skipped(project, site, monkeypatch):

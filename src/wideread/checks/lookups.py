@@ -19,7 +19,7 @@ _MOST_CHARACTERS = 4_000
 _TAG = re.compile(
     rf"<(?P<kind>{'|'.join(_MAIN_ARGUMENT)})(?=[\s/>])"
     # A text to search for may hold `>`, so a quoted value is read to its end.
-    r"""(?P<attributes>(?:"(?:\\"|[^"\n]){0,2000}+"|'[^'\n]{0,2000}+'|[^<>]){0,300}+)(?:>|\Z)"""
+    r"""(?P<attributes>(?>(?:"(?>(?:\\"|[^"\n]){0,2000})"|'[^'\n]{0,2000}+'|[^<>]){0,300}))(?:>|\Z)"""
     # With `<replace>` after it, `<search>` is an edit.
     r"(?:\s*+(?P<content>[^<>\n]{0,300}+)\s*+</(?P=kind)>(?!\s*+<replace))?",
     re.I,

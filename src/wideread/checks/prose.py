@@ -22,7 +22,7 @@ _TAG = "\x01"
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)"
     r"(?:[.!?]|(?P<wide>[\u3002\uff01\uff1f]))[)\"'*_]*+"
-    rf"(?:[ \n]*+{_TAG}++[.,]?)*+"  # Tags after a full stop belong to the sentence before it.
+    rf"(?>(?:[ \n]*+{_TAG}++[.,]?)*)"  # Tags after a full stop belong to the sentence before it.
     rf"(?(wide)\s*+|\s++(?![a-z{_TAG}]))"  # Chinese and Japanese put no space after theirs.
 )
 # Some checks compare each part of a sentence with the rest, so an endless one is cut, at a space if it has one.

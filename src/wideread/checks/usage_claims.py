@@ -20,7 +20,7 @@ _NARROWED = re.compile(
     r",? (?:that|which|with|without|where|when|whose|passing|using|from|on|after|before)\b", re.I
 )
 _WITHIN = re.compile(
-    r" (?:in|within|under|inside) (?:the )?+`?@?(?!this|project|repo|code|production|non)(?P<place>[\w./-]*[\w/])"
+    r" (?:in|within|under|inside) (?>(?:the )?)`?@?(?!this|project|repo|code|production|non)(?P<place>[\w./-]*[\w/])"
 )
 _OF_CALLERS = re.compile(r"\b(?:callers?|who|what|functions?|methods?|files?|modules?)\b", re.I)
 # After one of these, a sentence speaks of what might be.

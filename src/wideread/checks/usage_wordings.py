@@ -14,7 +14,7 @@ def _compiled(*patterns: str) -> Wordings:
 
 _KIND = r"(?:function|method|class|helper|constant|type|struct|interface|trait|enum|hook|component|property)"
 _QUOTED = r"`[^`]{1,200}`"
-_UNQUOTED = r"(?<![\w./`])(?<!::)[^\W\d]\w*+(?:(?:\.|::)\w++)*+(?:\(\))?(?![\w`])"
+_UNQUOTED = r"(?<![\w./`])(?<!::)[^\W\d]\w*+(?>(?:(?:\.|::)\w++)*)(?:\(\))?(?![\w`])"
 _SYMBOL = rf"(?:the )?(?:{_KIND} )?(?P<symbol>{_QUOTED}|{_UNQUOTED})(?: {_KIND})?"
 
 # What may stand between a symbol and its verb: "(a.py:3)", "in a.py", "is defined but".

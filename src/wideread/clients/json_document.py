@@ -10,7 +10,7 @@ from wideread.formats.json import plain_json, without_comments
 
 _SEPARATORS = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"[ \t]*")
-_REST_OF_LINE = re.compile(r"(?:[ \t]++|/\*[\s\S]*?\*/|//[^\r\n]*+)*+")
+_REST_OF_LINE = re.compile(r"(?>(?:[ \t]++|/\*[\s\S]*?\*/|//[^\r\n]*+)*)")
 _DECODER = json.JSONDecoder()
 
 

@@ -10,11 +10,11 @@ _DOCKERFILE = re.compile(
 )
 _PROCFILE = re.compile(r"(?:^|/)Procfile(?:\.\w+)?$")
 _INSTRUCTION = re.compile(
-    r"^[ \t]*+([A-Za-z]++)[ \t]++((?:.*\\[ \t]*+\n(?:[ \t]*+(?:#.*)?\n)*+)*+.*)",
+    r"^[ \t]*+([A-Za-z]++)[ \t]++((?>(?:.*\\[ \t]*+\n(?>(?:[ \t]*+(?:#.*)?\n)*))*).*)",
     re.M,
 )
 _HEREDOC = re.compile(r"""<<-?["']?(\w+)""")
-_CONTINUATION = re.compile(r"\\[ \t]*+\n(?:[ \t]*+(?:#.*)?\n)*+")
+_CONTINUATION = re.compile(r"\\[ \t]*+\n(?>(?:[ \t]*+(?:#.*)?\n)*)")
 _PROCESS = re.compile(r"^([\w-]++):[ \t]*+(\S.*)", re.M)
 
 

@@ -10,7 +10,7 @@ C_FLOW = "(if_statement) (for_statement) (while_statement) (do_statement)"
 HTTP_VERBS = "get|post|put|patch|delete"
 ROUTE_PATH = r"""\(\s*+[rf]?["'`](?P<name>/[^"'`\n]{0,200})["'`]"""
 ROUTE_HANDLER = r"(?:[^\n(){}]{0,200},)?\s*+(?:(?P<symbol>[\w.]++)\s*+\))?"
-_PROSE = r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|`[^`]*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_PROSE = r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|`[^`]*+`|"(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)'"""
 
 
 class Builtins(NamedTuple):

@@ -12,7 +12,9 @@ END_MARKER = "[[END OF REPLY]]"
 END_REQUEST = f"Call no tool. When your reply is complete, add one last line that holds only {END_MARKER}"
 
 # As far as the CLI reads after an `@`.
-_MENTION = re.compile(r"""(?<!\\)@(?:"[^"\r\n]*"|\\[^\r\n]|[^ \t\r\n,;!?()\[\]{}."'`]|\.(?=[^ \t\r\n]))++""")
+_MENTION = re.compile(
+    r"""(?<!\\)@(?>(?:"[^"\r\n]*"|\\[^\r\n]|[^ \t\r\n,;!?()\[\]{}."'`]|\.(?=[^ \t\r\n]))+)"""
+)
 # The CLI reads only within its own folders. The working one is empty and the rest have a random name.
 _LEADS_TO_ITS_FOLDERS = re.compile(r'^@"?\.|\.\.|/proc/')
 _NOT_A_COMMAND = "The request follows.\n\n"

@@ -49,7 +49,7 @@ _JOINTS = (
 )
 _TO_QUOTED = re.compile(f"(?:{'|'.join(f'(?:{joint})' for joint in _JOINTS)}){_OPENING}")
 _CONTENT = {
-    **{quote: re.compile(rf"((?:[^{quote}\\\n]++|\\.)*+){quote}") for quote in "\"'`"},
+    **{quote: re.compile(rf"((?>(?:[^{quote}\\\n]++|\\.)*)){quote}") for quote in "\"'`"},
     **{"\\" + quote: re.compile(rf"([^{quote}\\\n]*+)\\{quote}") for quote in "\"'`"},
     **{quote * 3: re.compile(rf"\s*+([^{quote}\s]*+)\s*+{quote * 3}") for quote in "\"'"},
 }

@@ -25,15 +25,15 @@ _LONGEST_LEAD = 160
 # Judging only the start of a value keeps the work per name bounded.
 _LONGEST_JUDGED = 80
 
-_WORD = re.compile(r"""(?:[^\s"'`\\]++|\\[^\snr"'])++""")
+_WORD = re.compile(r"""(?>(?:[^\s"'`\\]++|\\[^\snr"'])+)""")
 # A comma ends a parameter only if another `name=` follows it.
-_PARAMETER = re.compile(r"""(?:[^\s"'`\\;&<,)]++|[,)](?=[^\s"'`=]++(?!=)))++""")
+_PARAMETER = re.compile(r"""(?>(?:[^\s"'`\\;&<,)]++|[,)](?=[^\s"'`=]++(?!=)))+)""")
 # After the colon of a shell's ${NAME:?message}, ${NAME:+other} or ${NAME:0:4} comes no default.
 _EXPANSION_DEFAULT = re.compile(r"""(?![?+]|[0-9]+:)[^\s"'`}]++""")
 _EXPANSION = re.compile(r"\$\{[\w.]++(?::?[-=]|:(?![?+]))([^{}$]++)\}")
 # ODBC quotes a value with braces. A template's {name} has no capital and digit in it.
 _BRACED = re.compile(r"\{((?=[^}]*[0-9])(?=[^}]*[a-z])(?=[^}]*[A-Z!#@]|\w{12})[^{}()\[\]]+)\}")
-_PHRASE = re.compile(r"[^\s#]++(?: [^\s#]++){1,24}+(?=[ \t]*+(?:#|$))", re.MULTILINE)
+_PHRASE = re.compile(r"[^\s#]++(?>(?: [^\s#]++){1,24})(?=[ \t]*+(?:#|$))", re.MULTILINE)
 
 _CONNECTION_STRING = re.compile(
     r"\b(?:server|source|host|database|user ?(?:id|name)?|uid|accountname|endpoint)=[^;]*;|:[0-9]{2,5}[,;]"

@@ -56,13 +56,13 @@ _OPENING = re.compile(rf"\((?![\w.]*+\))(?<=(?:{_LAST_LETTERS})\()(?:{_NAME_BEFO
 _LOGINS = ("login", "signin", "sign_in", "authenticate")
 _LONGEST_NAME = 30
 
-_STRING = r"""(?:"(?:[^"\\\n]|\\.){0,300}+"|'(?:[^'\\\n]|\\.){0,300}+')"""
+_STRING = r"""(?:"(?>(?:[^"\\\n]|\\.){0,300})"|'(?>(?:[^'\\\n]|\\.){0,300})')"""
 _WRAPPER = r"(?:Some|\[\]byte|Buffer\.from|Encoding\.\w++\.GetBytes)"
 _BRACKETED = r"[(\[{][^()\[\]{}]{0,300}+[)\]}]"
 _ARGUMENT = re.compile(
     rf"""\s{{0,80}}+(?:(?:key=)?(?P<wrapper>{_WRAPPER}\()?[bu@]?(?P<literal>{_STRING})(?(wrapper)\))
     (?:\.\w++{_BRACKETED})?\s{{0,80}}+                  # "…", Some("…") or "…".getBytes()
-    |(?:{_STRING}|{_BRACKETED}|[^,()"']){{1,300}}+)[,)]""",
+    |(?>(?:{_STRING}|{_BRACKETED}|[^,()"']){{1,300}}))[,)]""",
     re.VERBOSE,
 )
 _MOST_ARGUMENTS = 5

@@ -76,7 +76,7 @@ _AFTER_USER = re.compile(
 )
 # What `expect` answers to a prompt for a password.
 _ANSWERED = re.compile(r"""assword[^\n]{0,20}+\s{1,80}+send (?:-- )?"(?P<value>[^"\\\n]{1,200}+)""")
-_CREATE_SECRET = re.compile(r"secret generic (?:[^\n|;&\\]|\\.)*+", re.DOTALL)
+_CREATE_SECRET = re.compile(r"secret generic (?>(?:[^\n|;&\\]|\\.)*)", re.DOTALL)
 _LITERAL = re.compile(r"""--from-literal[= ]["']?[\w.-]++=["']?([^\s"'`]++)""")
 
 _QUOTE = r"""(?:\\?["'])?"""

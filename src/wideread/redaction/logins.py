@@ -55,7 +55,7 @@ _FORMS: dict[str, tuple[_Form, ...]] = {
         ("url-signature", _is_signature, rf"&(?:amp;)?(?:sig|(?:x-\w++-)?signature)={_SIGNATURE}"),
     ),
     r"b(?:earer|asic) ": (
-        ("bearer-token", could_be_token, r"bearer +([\w~+/|-]{4,}+(?:\.[\w~+/|-]++)*+=*+)(?!\()"),
+        ("bearer-token", could_be_token, r"bearer +([\w~+/|-]{4,}+(?>(?:\.[\w~+/|-]++)*)=*+)(?!\()"),
         ("basic-credentials", _is_basic_credential, r"basic +([a-z0-9+/]{6,}+=*+)"),
     ),
     "zation": (

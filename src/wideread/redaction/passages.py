@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-_FENCED = re.compile(r"```[ ]?(\w{2,12}+)[^\n`]{0,80}+\n((?:[^`]++|`(?!``))*+)")
+_FENCED = re.compile(r"```[ ]?(\w{2,12}+)[^\n`]{0,80}+\n((?>(?:[^`]++|`(?!``))*))")
 _FILE_FOR_LANGUAGE = {
     **{
         name: f"a.{name}"
@@ -17,10 +17,10 @@ _FILE_FOR_LANGUAGE = {
     "terraform": "a.tf",
     "dockerfile": "dockerfile",
 }
-_PATCHED_FILE = re.compile(r"\n\+\+\+ (\S++)[^\n]*+((?:\n(?!--- |\+\+\+ )[-+ @\\][^\n]*+)++)")
+_PATCHED_FILE = re.compile(r"\n\+\+\+ (\S++)[^\n]*+((?>(?:\n(?!--- |\+\+\+ )[-+ @\\][^\n]*+)+))")
 # From a manifest's first key to its last line, as it stands in a here-document or a question.
 _MANIFEST = re.compile(
-    r"^([ ]*+)(?:apiVersion|kind):[^\n]*+(?:\n\1(?:\w++:|[ #{]|- )[^\n]*+)*+", re.MULTILINE
+    r"^([ ]*+)(?:apiVersion|kind):[^\n]*+(?>(?:\n\1(?:\w++:|[ #{]|- )[^\n]*+)*)", re.MULTILINE
 )
 _FIRST_COLUMN = re.compile(r"\n(?:@@[^\n]*+|[-+])")
 

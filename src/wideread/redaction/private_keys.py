@@ -13,16 +13,16 @@ _LONGEST_KEY = 32_000
 
 _BASE64 = r"[A-Za-z0-9+/=]"
 _FULL_LINE = re.compile(rf"(?<!{_BASE64})(?={_BASE64}{{0,60}}[0-9+/]){_BASE64}{{40}}")
-_PADDING = re.compile(r"(?:\\{1,4}[nr]|\s)*+")
-_PADDING_BACKWARDS = re.compile(r"""(?:[nr]\\{1,4}|\s)*+""")
+_PADDING = re.compile(r"(?>(?:\\{1,4}[nr]|\s)*)")
+_PADDING_BACKWARDS = re.compile(r"""(?>(?:[nr]\\{1,4}|\s)*)""")
 
 # What parts two lines of a key: line breaks, real or escaped, and the marks of strings, comments and diffs.
-_GAP = r"""(?:\\{1,4}[nr]|b?["']|[\s`+,.#*>\\-]){0,200}+"""
+_GAP = r"""(?>(?:\\{1,4}[nr]|b?["']|[\s`+,.#*>\\-]){0,200})"""
 _HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}+"
 _CUT_BODY = re.compile(
     rf"""(?:{_GAP}{_HEADER}){{0,5}}{_GAP}
     (   (?={_BASE64}{{0,60}}(?:[0-9+/]|MII)){_BASE64}{{16,}}+
-        (?:{_GAP}{_BASE64}{{20,}}+)*+
+        (?>(?:{_GAP}{_BASE64}{{20,}}+)*)
         (?:{_GAP}{_BASE64}++(?=[\n\\"']|\Z))?
     )""",
     re.VERBOSE,

@@ -69,7 +69,7 @@ _TOKEN_CHARACTERS = string.ascii_letters + string.digits + "_-"
 _SILHOUETTE = bytes(ord("x" if chr(code) in _TOKEN_CHARACTERS else " ") for code in range(256))
 _LONG_RUN = b"x" * 18
 _ORDINARY_NAME = re.compile(
-    r"[a-z_-]++(?:[0-9]{1,5}+[a-z_-]*+){0,2}+|[A-Z]*+_[A-Z_]++|[a-z_]*+(?:[A-Z][a-z]{2,}+_?)++"
+    r"[a-z_-]++(?>(?:[0-9]{1,5}+[a-z_-]*+){0,2})|[A-Z]*+_[A-Z_]++|[a-z_]*+(?>(?:[A-Z][a-z]{2,}+_?)+)"
 )
 
 

@@ -26,7 +26,7 @@ PRECAUTIONS = ("stored-", "possible-")
 _VAGUE_RULES = (*PRECAUTIONS, "command-", "call-")
 
 _SHORTEST_KNOWN_VALUE = 8
-_MASKS = re.compile(rf"(?:{re.escape(MASK)}\s*+)++")
+_MASKS = re.compile(rf"(?>(?:{re.escape(MASK)}\s*+)+)")
 
 
 class Redactor:

@@ -8,16 +8,16 @@ from wideread.redaction.names import Holds, admits, what_it_holds
 from wideread.redaction.passages import PreparedText, Syntax
 
 _LINE = re.compile(r"[^\n]++")
-_CSV_CELL = re.compile(r'(?:"(?P<quoted>(?:[^"\n]|"")*+)"|(?P<bare>[^,;\t\n]*+))(?:[,;\t]|$)')
+_CSV_CELL = re.compile(r'(?:"(?P<quoted>(?>(?:[^"\n]|"")*))"|(?P<bare>[^,;\t\n]*+))(?:[,;\t]|$)')
 
-_MARKDOWN_TABLE = re.compile(r"\n\|[ :]?-[-|: ]++((?:\n\|[^\n]*+)++)")
-_MARKDOWN_CELL = re.compile(r"\|[ *]*+(?:`(?P<quoted>[^`|]*+)`|(?P<bare>(?:[ ]*+[^ |*]++)*+))[^|]*+")
+_MARKDOWN_TABLE = re.compile(r"\n\|[ :]?-[-|: ]++((?>(?:\n\|[^\n]*+)+))")
+_MARKDOWN_CELL = re.compile(r"\|[ *]*+(?:`(?P<quoted>[^`|]*+)`|(?P<bare>(?>(?:[ ]*+[^ |*]++)*)))[^|]*+")
 
 _INSERT = re.compile(r"""insert into [\w."`\[\]]{1,100}+ ?\(([^()]{1,2000}+)\)\s*+values""")
-_SQL_STRING = r"'(?:[^'\n]|'')*+'"
-_SQL_VALUE = rf"(?:{_SQL_STRING}|\((?:{_SQL_STRING}|[^()'])*+\)|[^,()'])*+"
-_SQL_ROW = re.compile(rf"[\s,]*+\(((?:{_SQL_VALUE},)*+{_SQL_VALUE})\)")
-_SQL_CELL = re.compile(rf"\s*+(?:N?'(?P<quoted>(?:[^'\n]|'')*+)'\s*+|{_SQL_VALUE})(?:,|$)")
+_SQL_STRING = r"'(?>(?:[^'\n]|'')*)'"
+_SQL_VALUE = rf"(?>(?:{_SQL_STRING}|\((?>(?:{_SQL_STRING}|[^()'])*)\)|[^,()'])*)"
+_SQL_ROW = re.compile(rf"[\s,]*+\(((?>(?:{_SQL_VALUE},)*){_SQL_VALUE})\)")
+_SQL_CELL = re.compile(rf"\s*+(?:N?'(?P<quoted>(?>(?:[^'\n]|'')*))'\s*+|{_SQL_VALUE})(?:,|$)")
 
 _LONGEST_NAME = 40
 _Span = tuple[int, int]

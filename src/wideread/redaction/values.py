@@ -44,8 +44,8 @@ _TYPE = (
 )
 _DECLARATION = re.compile(
     rf"""
-      {_RULE}(?:\|{_RULE})++(?:\|regex:.*)?                                     # required|min:8
-    | (?:required|omitempty|nullable|optional|[a-z]++=\w++)(?:,[ ]?[a-z_]++(?:=[\w.]++)?)++   # required,min=8
+      {_RULE}(?>(?:\|{_RULE})+)(?:\|regex:.*)?                                     # required|min:8
+    | (?:required|omitempty|nullable|optional|[a-z]++=\w++)(?>(?:,[ ]?[a-z_]++(?:=[\w.]++)?)+)   # required,min=8
     | (?:min|max|size|len|between|same|different|regex|encrypted|required_\w+|current_password)[:=].+
     | (?i:{_TYPE}(?:[ ]?[(\[<][\w ,]*[)\]>])?(?:[?!]|\[\]|[ |,].*)?)            # varchar(64) not null
     """,

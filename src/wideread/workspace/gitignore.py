@@ -14,7 +14,7 @@ _NEVER = "(?!)"
 _CLASS_ITEM = re.compile(r"(\[:[^\]]*:\])|(\\.|[^\\])(?:-(\\.|[^\]\\]))?", re.S)
 # The same without captures, which inside a possessive repeat can make `re` raise SystemError.
 _WHOLE_ITEM = r"(?>\[:[^\]]*:\]|(?:\\.|[^\\])(?:-(?:\\.|[^\]\\]))?)"
-_CLASS = re.compile(rf"\[[!^]?+{_WHOLE_ITEM}(?:(?!\]){_WHOLE_ITEM})*+\]", re.S)
+_CLASS = re.compile(rf"\[[!^]?+{_WHOLE_ITEM}(?>(?:(?!\]){_WHOLE_ITEM})*)\]", re.S)
 # After a class that is never closed, nothing can match.
 _TOKEN = re.compile(rf"\\.|{_CLASS.pattern}|\[.*|\*+|.", re.S)
 _NAMED_CLASSES = {

@@ -16,7 +16,7 @@ _WRAPPER_SHARE = 0.85
 _MIGRATION = re.compile(r"migrat(?:e|ions)/\d")
 _FRONT_FILES = ("__init__.py", "doc.go", "mod.rs", "lib.rs")
 _OPENINGS = {
-    ".py": re.compile(r"""\A(?:\s|#[^\n]*)*+r?(\"\"\"|''')\s*(?P<text>.*?)(?:\1|\Z)""", re.S),
+    ".py": re.compile(r"""\A(?>(?:\s|#[^\n]*)*)r?(\"\"\"|''')\s*(?P<text>.*?)(?:\1|\Z)""", re.S),
     ".rs": re.compile(r"^(?P<text>(?://! [^#\[!<].*\n)+)", re.M),
     ".go": re.compile(r"^(?P<text>// Package .*\n(?:// .+\n)*)", re.M),
 }

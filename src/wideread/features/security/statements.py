@@ -8,7 +8,7 @@ from wideread.features.security.suppression import COMMENT_MARK, is_silenced
 
 _MOST_LINES = 12
 _LONGEST_LINE = 2_000
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`""")
+_STRING = re.compile(r""""(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^'\\]|\\.)*)'|`[^`]*+`""")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*).*")
 _OPENS_A_BLOCK = re.compile(r"(?:\)|=>) ?\{$")
 _ONLY_A_COMMENT = re.compile(rf"\s*+\{{?{COMMENT_MARK}")

@@ -7,8 +7,8 @@ from wideread.languages.imports import FileImports, LineFinder, Statement, one_l
 _TOKEN = re.compile(
     r"""^[ \t]*+#[ \t]*+(?:(?:include(?:_next)?|import)\b[ \t]*+(?P<header>"[^"\n]++"|<[^>\n]++>|\w++)"""
     r"""|(?P<opens>if(?:n?def)?)\b(?P<never>[ \t]++0[ \t]*+(?=$|/))?|(?P<other>else|elif)|(?P<ends>endif))"""
-    r"""|//(?:\\\n|[^\n])*+|/\*(?s:.*?)(?:\*/|\Z)|R"(?P<mark>\w{0,16})\((?s:.*?)(?:\)(?P=mark)"|\Z)"""
-    r"""|"(?:[^"\\\n]++|\\(?s:.))*+"?|'(?:\\.|[^'\\\n])'""",
+    r"""|//(?>(?:\\\n|[^\n])*)|/\*(?s:.*?)(?:\*/|\Z)|R"(?P<mark>\w{0,16})\((?s:.*?)(?:\)(?P=mark)"|\Z)"""
+    r"""|"(?>(?:[^"\\\n]++|\\(?s:.))*)"?|'(?:\\.|[^'\\\n])'""",
     re.M,
 )
 

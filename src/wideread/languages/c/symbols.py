@@ -18,8 +18,8 @@ _CONTEXT_BYTES = 200
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 _BLOCK_COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)"
-_REST_OF_DIRECTIVE = rb"(?:\\\n|" + _BLOCK_COMMENT + rb"|[^\n])*+"
-_LITERAL = rb"""R"\((?s:.*?)(?:\)"|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
+_REST_OF_DIRECTIVE = rb"(?>(?:\\\n|" + _BLOCK_COMMENT + rb"|[^\n])*)"
+_LITERAL = rb"""R"\((?s:.*?)(?:\)"|\Z)|"(?>(?:\\.|[^"\\\n])*)"?|'(?:\\.|[^'\\\n])'"""
 _DIRECTIVE = rb"#" + _REST_OF_DIRECTIVE
 _CONDITIONAL = rb"#[ \t]*(?:if|el|endif|pragma|error|warning)" + _REST_OF_DIRECTIVE
 _NOISE = re.compile(
@@ -27,7 +27,7 @@ _NOISE = re.compile(
 )
 
 _NAME = rb"(?:_*[A-Z][A-Z0-9_]{2,}|__\w+|_\w+_[A-Z_]{4,})\b"
-_ARGUMENTS = rb"[ \t]*\((?:[^()]|\((?:[^()]|\([^()]{0,200}+\)){0,200}+\)){0,400}+\)"
+_ARGUMENTS = rb"[ \t]*\((?>(?:[^()]|\((?>(?:[^()]|\([^()]{0,200}+\)){0,200})\)){0,400})\)"
 _MACRO = re.compile(rb"%b|%b|\b(?P<name>%b)" % (_DIRECTIVE, _LITERAL, _NAME))
 _CALL = re.compile(_ARGUMENTS)
 

@@ -9,7 +9,7 @@ from wideread.languages.imports import FileImports, Statement, one_line
 from wideread.languages.nodes import child_of_type, field_text, line_of, text_of
 
 _QUALIFIED = re.compile(
-    r"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|`[^`]*+`?|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+    r"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|`[^`]*+`?|"(?>(?:[^"\\\n]++|\\.)*)"?|'(?>(?:[^'\\\n]++|\\.)*)'?"""
     r"|\b(?<![^.]\.)(\w++)\.([^\W\d_a-z]\w*+)"
 )
 _VERSION_OR_AFFIX = re.compile(r"[/.]v\d+$|(?<=/)go-|[.-]go$")

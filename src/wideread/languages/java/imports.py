@@ -9,21 +9,24 @@ from collections.abc import Iterator
 from wideread.languages.imports import FileImports, LineFinder, Statement, blanked, one_line
 
 _NOISE = re.compile(
-    r'''//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"{3,}|\Z)|"(?:[^"\\\n]++|\\.)*+"?'''
+    r'''//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"{3,}|\Z)|"(?>(?:[^"\\\n]++|\\.)*)"?'''
     r"|'(?:\\.\w{0,4}|[^'\\\n])'"
 )
 _HEADER = re.compile(
     r"(?:^|(?<=;))[ \t]*+(?P<all>(?P<keyword>package|import)[ \t]++(?:static\s++|module[ \t]++(?=\w))?"
-    r"(?P<name>[\w$`]++(?:\s*+\.\s*+[\w$`*]++)*+)(?:[ \t]++as[ \t]++(?P<alias>[\w`]++))?)",
+    r"(?P<name>[\w$`]++(?>(?:\s*+\.\s*+[\w$`*]++)*))(?:[ \t]++as[ \t]++(?P<alias>[\w`]++))?)",
     re.M,
 )
 _FACADE = re.compile(r'@file:\s*JvmName\(\s*"(\w+)"')
 _TYPE = r"\b(?<![.:])(?:class|interface|enum|record|object|typealias)\s++(?!class\b)(?P<type>\w++)"
-_GENERICS = r"<(?:[^<>\n]|<(?:[^<>\n]|<[^<>\n]*+>)*+>)*+>"
-_MEMBER = rf"\b(?:fun|val|var)\b\s*+(?!interface\b)(?:{_GENERICS}\s*+)?(?:\w++(?:{_GENERICS})?\??\.)*+(?P<member>\w++)"
+_GENERICS = r"<(?>(?:[^<>\n]|<(?>(?:[^<>\n]|<[^<>\n]*+>)*)>)*)>"
+_MEMBER = (
+    rf"\b(?:fun|val|var)\b\s*+(?!interface\b)(?:{_GENERICS}\s*+)?"
+    rf"(?>(?:\w++(?:{_GENERICS})?\??\.)*)(?P<member>\w++)"
+)
 _JAVA_STRUCTURE = re.compile(rf"[{{}}]|{_TYPE}")
 _KOTLIN_STRUCTURE = re.compile(rf"[{{}}()]|{_TYPE}|{_MEMBER}")
-_TYPE_USE = r"\b(?<![.$])((?:[a-z]\w*+\.){1,12}+[A-Z]\w*+|[A-Z]\w*+)"
+_TYPE_USE = r"\b(?<![.$])((?>(?:[a-z]\w*+\.){1,12})[A-Z]\w*+|[A-Z]\w*+)"
 _JAVA_USE = re.compile(_TYPE_USE)
 _KOTLIN_USE = re.compile(_TYPE_USE + r"|\b([a-z]\w*+)(?=[ \t]*+[({])")
 

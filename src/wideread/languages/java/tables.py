@@ -78,7 +78,7 @@ SECURITY = SecurityNodes(
 )
 ENTRY_POINTS = EntryPatterns(
     [
-        ("void main", "main", r"^[ \t]*+(?:(?:public|static|final) )++void (?P<symbol>main)\s*+\("),
+        ("void main", "main", r"^[ \t]*+(?>(?:(?:public|static|final) )+)void (?P<symbol>main)\s*+\("),
         ("Mapping", "route", SPRING_ROUTE),
     ]
 )

@@ -9,7 +9,7 @@ from wideread.languages.record import Language
 
 _BLOCK = re.compile(
     rb"\A\s*+---(?P<front_matter>.*?)^---|<!--.*?(?:-->|\Z)"
-    rb"""|<script(?![\w-])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^>"'])*+)"""
+    rb"""|<script(?![\w-])(?P<attributes>(?>(?:"[^"]*+"|'[^']*+'|[^>"'])*))"""
     rb"(?:(?<=/)>|>(?P<code>.*?)(?:</script|\Z)|.*)",
     re.S | re.M,
 )

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from wideread.languages.imports import FileImports, LineFinder, Statement, one_line
 
 _NOISE = re.compile(
-    r'''#[^\n]*|"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|"(?:[^"\\\n]++|\\.)*+"?'''
-    r"""|'''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?|'(?:[^'\\\n]++|\\.)*+'?|\\\n""",
+    r'''#[^\n]*|"""(?>(?:[^"\\]++|\\.|"(?!""))*)(?:""")?|"(?>(?:[^"\\\n]++|\\.)*)"?'''
+    r"""|'''(?>(?:[^'\\]++|\\.|'(?!''))*)(?:''')?|'(?>(?:[^'\\\n]++|\\.)*)'?|\\\n""",
     re.S,
 )
 # Stands for a line end that does not end the statement.

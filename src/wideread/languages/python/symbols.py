@@ -11,8 +11,8 @@ _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_s
 _FUNCTION = re.compile(
     rb"""
     ^([ \t]*+)(?:async[ ])?def[ ]\w++\(
-    (?: .*:\n | \n (?:\1[ \t].*+\n)++ \1\).*:\n )
-    \1[ \t]++ (?P<body> \S.*+ (?:\n++\1[ \t]++\S.*+)*+ )
+    (?: .*:\n | \n (?>(?:\1[ \t].*+\n)+) \1\).*:\n )
+    \1[ \t]++ (?P<body> \S.*+ (?>(?:\n++\1[ \t]++\S.*+)*) )
     # Anything else may be the rest of a string or a bracket that is indented less.
     (?= \s*+ (?:def[ ]|async[ ]|class[ ]|@|\Z) )
     """,

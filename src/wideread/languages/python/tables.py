@@ -36,7 +36,9 @@ _DJANGO = (
     r"(?P<symbol>[\w.]+?)(?:\.as_view\(|\s*+[,)])"
 )
 # An example in a docstring or a comment starts nothing.
-_PYTHON_PROSE = r'''#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\''''
+_PYTHON_PROSE = (
+    r'''#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n]|\\.)*)\''''
+)
 _PYTHON_FILES = r"pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|noxfile\.py|Pipfile|.*requirements.*\.txt"
 _COVERAGE_PY = 'coverage run --branch --source=. --omit="tests/*" {} && coverage json'
 _PYTEST = _COVERAGE_PY.format("-m pytest")

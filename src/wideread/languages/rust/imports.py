@@ -10,8 +10,8 @@ from typing import NamedTuple
 from wideread.languages.imports import FileImports, Form, LineFinder, Names, Statement, blanked, one_line
 
 _NOISE = re.compile(
-    r"""//[^\n]*|/\*(?:[^*/]++|/\*(?s:.*?)(?:\*/|\Z)|\*(?!/)|/)*+(?:\*/)?"""
-    r"""|r(?P<marks>#*+)"(?s:.*?)(?:"(?P=marks)|\Z)|"(?:[^"\\]++|\\(?s:.))*+"?|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"""
+    r"""//[^\n]*|/\*(?>(?:[^*/]++|/\*(?s:.*?)(?:\*/|\Z)|\*(?!/)|/)*)(?:\*/)?"""
+    r"""|r(?P<marks>#*+)"(?s:.*?)(?:"(?P=marks)|\Z)|"(?>(?:[^"\\]++|\\(?s:.))*)"?|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"""
     r"|r#(?=\w)"
 )
 _TOKEN = re.compile(
@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"|(?P<module>mod\s++(?P<name>\w++)\s*+[;{])"
     r"|(?P<crate>extern\s++crate\s++(?P<renaming>\w[\w\s]*+);)"
     r"|(?P<function>fn\s++[\w$])"
-    r"|(?P<path>(?<![:.])[a-z_]\w*+(?:::\w++)++))"
+    r"|(?P<path>(?<![:.])[a-z_]\w*+(?>(?:::\w++)+)))"
 )
 _PATH_VALUE = re.compile(r'\s*"([^"\n]*)"')
 _TREE_TOKEN = re.compile(r"\w+|::|[{},*]")

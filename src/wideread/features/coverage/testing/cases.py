@@ -45,7 +45,7 @@ _SKIPS = re.compile(
     r"|raise\s+(?:unittest\.)?SkipTest|(?:skip|pending)(?:\s*$|[ (]\s*\"\s*\)?$)"
 )
 _HOLDS_STATEMENTS = ("statement_list", "body_statement", "block_body", "block")
-_NOTHING = re.compile(r"(?:[\s{};.]|\b(?:pass|do|end)\b)*+")
+_NOTHING = re.compile(r"(?>(?:[\s{};.]|\b(?:pass|do|end)\b)*)")
 
 
 FaultOfTest = Literal["focused-test", "empty-test", "no-assertion", "skipped-test"]

@@ -16,7 +16,7 @@ _DECLARING = re.compile(
     r"^(?:dev|(?:dev|build|optional)[-_])?dependenc|^(?:dev-)?packages$|^(?:overrides|resolutions|sources|keywords|description)$",
     re.I,
 )
-_STRING = r""""((?:\\.|[^"\\\n])*+)"|'((?:\\.|[^'\\\n])*+)'|`([^`]*+)`"""
+_STRING = r""""((?>(?:\\.|[^"\\\n])*))"|'((?>(?:\\.|[^'\\\n])*))'|`([^`]*+)`"""
 _STRINGS = {
     "python": re.compile(r"#.*|" + _STRING),
     "javascript": re.compile(r"//(?!/ <reference).*|/\*(?s:.*?)(?:\*/|\Z)|" + _STRING),

@@ -35,7 +35,7 @@ _ASSIGNMENT = re.compile(r"\s*(?:(?:export|override)\s+)*[^\s:=]+(\s*)[:?+!]*=")
 # A variable and then arguments, as in `$(CC) -o app app.c`. A call of one of make's functions has a space inside.
 _PROGRAM_IN_A_VARIABLE = re.compile(r"[-@]?\$[({]\w+[)}]\s+[^\s:=$][^:=]*$")
 _RULE_WITHOUT_A_RECIPE = re.compile(r"\.(?:PHONY|SUFFIXES|SILENT|PRECIOUS|SECONDARY|ONESHELL)\s*:")
-_RULE = re.compile(r"(?:\$[({][^)}]*[)}]|[^:=])++:(?![:]*=)")
+_RULE = re.compile(r"(?>(?:\$[({][^)}]*[)}]|[^:=])+):(?![:]*=)")
 
 
 class _CannotTell(Exception):

@@ -18,10 +18,10 @@ from wideread.features.coverage.reports.formats.stream import pieces_of
 from wideread.features.coverage.reports.model import ReportFormat
 from wideread.workspace.access import BadReport
 
-_XML_ROOT = r"(?:<[?!](?:--.*?(?:-->|\Z)|[^<>]*+>?)[\s\]>]*+)*+"
+_XML_ROOT = r"(?>(?:<[?!](?:--.*?(?:-->|\Z)|[^<>]*+>?)[\s\]>]*+)*)"
 # In order: Clover's root has the same name as Cobertura's.
 _FORMATS: list[tuple[ReportFormat, str, Callable[[Iterable[str]], ParsedReport]]] = [
-    (ReportFormat.LCOV, r"(?:#[^\n]*+\s*+)*+(?:TN|SF|KF):", parse_lcov),
+    (ReportFormat.LCOV, r"(?>(?:#[^\n]*+\s*+)*)(?:TN|SF|KF):", parse_lcov),
     (ReportFormat.GO, r"mode: (?:set|count|atomic)\b", parse_go),
     (
         ReportFormat.CLOVER,
